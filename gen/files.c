@@ -1,0 +1,84 @@
+/* Looking at the file system. */
+#include "../templates/tests/toolkit.h"
+#include "host.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *kind_name(mode_t mode)
+{
+    if (S_ISDIR(mode)) {
+        return "folder";
+    }
+    if (S_ISLNK(mode)) {
+        return "link";
+    }
+    return S_ISREG(mode) ? "file" : "other";
+}
+
+static int kind(lua_State *L)
+{
+    struct stat status;
+    const char *path = luaL_checkstring(L, 1);
+    if (stat(path, &status) != 0) {
+        return luaL_fileresult(L, 0, path);
+    }
+    lua_pushstring(L, kind_name(status.st_mode));
+    return 1;
+}
+
+static int list(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1);
+    DIR *folder = opendir(path);
+    if (folder == NULL) {
+        return luaL_fileresult(L, 0, path);
+    }
+    lua_newtable(L);
+    for (struct dirent *entry = readdir(folder); entry != NULL; entry = readdir(folder)) {
+        struct stat status;
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
+            set_string(L, entry->d_name, kind_name(status.st_mode));
+        }
+    }
+    closedir(folder);
+    return 1;
+}
+
+static int real_path(lua_State *L)
+{
+    char resolved[TOOLKIT_PATH_SIZE];
+    const char *path = luaL_checkstring(L, 1);
+    lua_pushstring(L, realpath(path, resolved) != NULL ? resolved : path);
+    return 1;
+}
+
+static int find_toolkit(lua_State *L)
+{
+    Toolkit toolkit;
+    bool found = toolkit_find(&toolkit, luaL_optstring(L, 1, NULL));
+    lua_pushstring(L, found ? toolkit.include : NULL);
+    lua_pushstring(L, toolkit.home);
+    lua_pushstring(L, toolkit.chosen_by);
+    return 3;
+}
+
+static int is_terminal(lua_State *L)
+{
+    lua_pushboolean(L, isatty((int)luaL_checkinteger(L, 1)));
+    return 1;
+}
+
+const luaL_Reg host_files[] = {
+    {"kind", kind},
+    {"list", list},
+    {"real_path", real_path},
+    {"find_toolkit", find_toolkit},
+    {"is_terminal", is_terminal},
+    {NULL, NULL},
+};

@@ -1,0 +1,35 @@
+-- handlegen init
+local Folder = require("output.folder")
+local Problems = require("util.problems")
+local files = require("util.files")
+local host = require("host")
+local list = require("util.list")
+local terminal = require("util.terminal")
+
+---@param options Options
+---@return integer exit_code
+return function(options)
+  local path, defaults = files.join(options[1], "spec"), host.embedded("spec/")
+  for _, needed in ipairs({ options[1], path }) do
+    if (host.kind(needed) or "folder") ~= "folder" then
+      Problems.refuse(needed, nil, "this is not a folder")
+    end
+  end
+  Folder.make(path)
+  local folder <close> = Folder.open(path, true)
+  -- Files that are as init would write them are fine, so that a killed run can be repeated.
+  local entries = files.list(path)
+  for _, name in ipairs(list.keys(entries)) do
+    local is_default = entries[name] == "file" and files.read(files.join(path, name)) == defaults[name]
+    if not (is_default or files.is_editor_litter(name)) then
+      Problems.refuse(path, nil, ("the folder already holds %s, and init replaces nothing"):format(name))
+    end
+  end
+  local names = list.keys(defaults)
+  for _, name in ipairs(names) do
+    folder:stage(name, defaults[name])
+  end
+  folder:commit()
+  terminal.say("%s: %d files written. Next, in %s, run: handlegen generate", path, #names, options[1])
+  return 0
+end

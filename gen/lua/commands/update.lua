@@ -1,0 +1,185 @@
+-- handlegen update
+local Folder = require("output.folder")
+local Problems = require("util.problems")
+local build = require("model.build")
+local callees = require("model.callees")
+local errors = require("model.errors")
+local files = require("util.files")
+local findings = require("toolkit.findings")
+local host = require("host")
+local list = require("util.list")
+local load = require("spec.load")
+local lock = require("toolkit.lock")
+local render = require("output.render")
+local report = require("toolkit.report")
+local scanner = require("toolkit.scan")
+local sources = require("output.sources")
+local uncovered_pairs = require("toolkit.pairs")
+local validate = require("spec.validate")
+local write = require("output.write")
+
+--- A symbol that a newer cuda.h no longer declares is still a fact about its variant.
+---@param scan Scan
+---@param old Facts?
+local function carry_symbols_over(scan, old)
+  for name, locked in pairs(old and old.functions or {}) do
+    for _, variant in ipairs(scan.functions[name] and scan.functions[name].variants or {}) do
+      local before = lock.variant(locked, variant.version)
+      local is_selected = locked.selected == variant.version
+      if not variant.symbol and before and before.params == variant.params then
+        variant.symbol = not (is_selected and not scan.functions[name].selected) and before.symbol
+      end
+    end
+  end
+end
+
+--- A declaration that the spec needs and the scan could not read is never taken for a removal.
+---@param spec Spec
+---@param scan Scan
+local function refuse_unreadable(spec, scan)
+  local problems, core = Problems.new(), list.set(callees.CORE)
+  for _, name in ipairs(list.keys(scan.unreadable)) do
+    local is_needed = core[name]
+      or list.find(spec.sources, function(source)
+        return source.name ~= load.LOCK and source.text:find("%f[%w_]" .. name .. '%s*["(]')
+      end)
+    if is_needed then
+      local found = scan.unreadable[name]
+      problems:add(
+        found.file,
+        found.line,
+        ("cannot read this declaration of %s, which the spec needs"):format(name)
+      )
+    end
+  end
+  problems:settle()
+end
+
+--- The model on `facts`, or else the failure. The error classes are `update`'s to compare.
+---@param spec Spec
+---@param facts Facts
+---@return Model? model
+---@return table? failure
+local function try_model(spec, facts)
+  local broken = spec.broken
+  spec.broken = {}
+  local built, result = pcall(build.model, spec, facts, Problems.new(), true)
+  spec.broken = broken
+  if not built and type(result) ~= "table" then
+    error(result, 0)
+  end
+  return built and result or nil, not built and result or nil
+end
+
+---@param options Options
+---@param used Callee[]
+---@return DriverProbe? probe
+---@return string path
+local function ask_driver(options, used)
+  local pins = {}
+  for _, callee in ipairs(used) do
+    pins[callee.name] = callee.variant.version
+  end
+  local path = options.driver or "libcuda.so.1"
+  local is_local_file = options.driver and not path:find("/") and host.kind(path)
+  local probe, why = host.probe_driver(is_local_file and "./" .. path or path, pins)
+  if options.driver and not probe then
+    Problems.refuse(path, nil, "cannot ask this driver: " .. why)
+  end
+  return probe, path
+end
+
+--- The spec may already be edited for the new toolkit, and then fits only that one.
+---@param spec Spec
+---@param old Facts?
+---@param scan Scan
+---@return Model model On the old lock, where the spec still fits it.
+---@return Model? next_model On the lock as it will stand.
+---@return table? failure Why there is no next model.
+local function build_models(spec, old, scan)
+  local before, old_failure
+  if old then
+    before, old_failure = try_model(spec, old)
+  end
+  if old and (scan.version < old.version or lock.format(scan) == lock.format(old)) then
+    return before or error(old_failure, 0), before
+  end
+  local after, failure = try_model(spec, scan)
+  return before or after or error(old_failure or failure, 0), after, failure
+end
+
+---@param options Options
+---@param model Model
+---@param is_older boolean
+---@param result UpdateReport
+local function conclude(options, model, is_older, result)
+  local templates = sources.templates(options.templates)
+  errors.check(model)
+  model.problems:settle()
+  local outputs = render.all(model, templates)
+  local lock_path = files.join(options.spec, load.LOCK)
+  local lock_words = is_older and "The toolkit is older than the lock, which stays as it is." or nil
+  if options["dry-run"] then
+    result.outcome = "Nothing to decide. " .. (lock_words or "This dry run wrote nothing.")
+    return
+  end
+  local comparison = write.apply(options.out, outputs, function()
+    if not is_older then
+      Folder.write_file(lock_path, lock.format(model.facts))
+    end
+  end)
+  result.written = true
+  result.outcome = ("Nothing to decide. %s %s"):format(
+    lock_words or lock_path .. " is up to date.",
+    write.summary(options.out, comparison)
+  )
+end
+
+---@param options Options
+---@return integer exit_code
+return function(options)
+  files.require_folder(options.spec, "spec")
+  local include = scanner.find(options["cuda-home"])
+  local preprocessor = scanner.start(include)
+  local problems = Problems.new()
+  local spec = validate.spec(options.spec, load.folder(options.spec), problems)
+  local old = lock.read(spec, problems)
+  problems:settle()
+  host.end_budget()
+
+  local spec_errors = errors.read(spec)
+  local scan = scanner.finish(include, preprocessor, spec_errors.evidence.body)
+  refuse_unreadable(spec, scan)
+  carry_symbols_over(scan, old)
+  local is_older = old ~= nil and scan.version < old.version
+  local model, next_model, failure = build_models(spec, old, scan)
+  local used = list.values((next_model or model).driver)
+  local probe, driver_path = ask_driver(options, used)
+
+  local found = old and findings.of_functions(model, old, scan) or {}
+  list.extend(found, findings.of_codes(spec_errors, old, scan, probe))
+  list.extend(
+    found,
+    probe and findings.of_driver(spec_errors, is_older and old or scan, used, probe) or {}
+  )
+  list.extend(found, not is_older and uncovered_pairs(model, scan, old) or {})
+
+  ---@type UpdateReport
+  local result = {
+    toolkit = { path = include, version = scan.version },
+    lock_version = old and old.version,
+    driver = probe and { path = driver_path, version = probe.version },
+    decisions = {},
+    notes = {},
+    written = false,
+    outcome = "Nothing was written. Make each edit, or another that settles it, and run update again.",
+  }
+  for _, finding in ipairs(found) do
+    table.insert(finding.is_decision and result.decisions or result.notes, finding)
+  end
+  if #result.decisions == 0 then
+    conclude(options, next_model or error(failure, 0), is_older, result)
+  end
+  report[options.format](result)
+  return #result.decisions > 0 and 1 or 0
+end

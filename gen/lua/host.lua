@@ -1,0 +1,50 @@
+---@meta host
+-- What the C side offers. This file is only read by editors and the type checker.
+
+---@alias FileKind "file"|"folder"|"link"|"other"
+
+---@class ScannedDeclaration
+---@field file string
+---@field line integer
+---@field text string
+---@field deprecated boolean
+
+---@class Explanation
+---@field name string
+---@field number integer
+---@field line integer
+---@field text string
+
+---@class DriverProbe
+---@field version integer
+---@field names table<integer, string>
+---@field strings table<integer, string>
+---@field resolved table<string, boolean>
+
+---@class host
+---@field version string
+---@field embedded fun(prefix: string): table<string, string> Contents by the rest of the path.
+---@field charge_to fun(file: string) Starts the time and memory budget, or changes whom it blames.
+---@field end_budget fun()
+---@field evaluate fun(text: string, words: string[]): Declaration[], integer, string?
+---@field compile_template fun(text: string): string?, integer, string
+---@field wrap_c fun(text: string): string
+---@field scan_declarations fun(preprocessed: string, name_prefix: string): ScannedDeclaration[]
+---@field scan_explanations fun(header: string, first: string): Explanation[]?, integer, string
+---@field kind fun(path: string): FileKind?, string, integer Follows links.
+---@field list fun(folder: string): table<string, FileKind>?, string Does not follow links.
+---@field real_path fun(path: string): string
+---@field find_toolkit fun(cuda_home: string?): string?, string, string Headers, home, chooser.
+---@field is_terminal fun(descriptor: integer): boolean
+---@field make_folder fun(path: string): boolean?, string
+---@field open_folder fun(path: string, exclusive: boolean): integer?, string Waits for its lock.
+---@field close_folder fun(folder: integer)
+---@field create_file fun(folder: integer, path: string, text: string): boolean?, string
+---@field rename_file fun(folder: integer, path: string, new_name: string): boolean?, string
+---@field remove fun(folder: integer, path: string, is_folder: boolean?): boolean?, string
+---@field start fun(arguments: string[]): userdata?, string
+---@field finish fun(process: userdata): boolean, string, string Success, output, errors.
+---@field probe_driver fun(file: string, pins: table<string, integer>): DriverProbe?, string
+local host = {}
+
+return host

@@ -1,0 +1,39 @@
+-- Runs a command, and turns whatever stops it into messages and an exit code.
+local terminal = require("util.terminal")
+
+---@class Options
+---@field command string
+---@field spec string
+---@field out string
+---@field format "text"|"markdown"|"json"
+---@field templates string?
+---@field check boolean?
+---@field depfile string?
+---@field driver string?
+---@field ["cuda-home"] string?
+---@field ["dry-run"] boolean?
+---@field [integer] string
+
+---@param failure any
+---@return any
+local function trace_bugs(failure)
+  return type(failure) == "table" and failure or debug.traceback(tostring(failure), 2)
+end
+
+---@param options Options
+---@return integer exit_code
+return function(options)
+  -- A run is short, and most of what it allocates lives until the end.
+  collectgarbage("incremental", 400)
+  local finished, result = xpcall(require("commands." .. options.command), trace_bugs, options)
+  if finished then
+    return result
+  elseif type(result) ~= "table" then
+    io.stderr:write("handlegen: internal error: ", result, "\n")
+    return 3
+  end
+  for _, problem in ipairs(result.problems) do
+    terminal.diagnose("error", problem)
+  end
+  return result.exit_code
+end

@@ -1,0 +1,156 @@
+-- What a declaration can call: driver functions, runtime steps and library destroys.
+local Problems = require("util.problems")
+local ctype = require("toolkit.ctype")
+local list = require("util.list")
+local lock = require("toolkit.lock")
+local text = require("util.text")
+local types = require("model.types")
+
+---@class Callee
+---@field kind "driver"|"step"|"library"
+---@field name string
+---@field params Type[]
+---@field returns Type?
+---@field declaration Declaration? For a driver function, the first that uses it.
+---@field variant Variant? For a driver function.
+---@field locked LockedFunction?
+---@field pinned Declaration? Its `driver` declaration, where that pins a version.
+---@field breaks_capture boolean?
+---@field values Value[]? The parameters of a step.
+---@field calls Callee[]? The driver functions that a step needs.
+
+local callees = {}
+
+--- The runtime calls these whatever the spec holds.
+callees.CORE = {
+  "cuCtxGetCurrent",
+  "cuCtxSetCurrent",
+  "cuGetErrorName",
+  "cuGetErrorString",
+  "cuInit",
+  "cuThreadExchangeStreamCaptureMode",
+}
+
+---@param model Model
+---@param name string
+---@return LockedFunction
+local function find_locked(model, name)
+  local locked = model.facts.functions[name]
+  if not locked then
+    if model.spec.broken[name] then
+      Problems.reject()
+    end
+    local hint = text.suggest(name, name:find("^cuh_") and model.steps or model.facts.functions)
+    local what = name:find("^cuh_") and "step" or "driver function"
+    Problems.reject("unknown %s '%s'%s", what, name, hint)
+  end
+  return locked
+end
+
+--- A driver function, which the layer will load from now on.
+---@param model Model
+---@param name string
+---@param user Declaration
+---@return Callee
+function callees.driver(model, name, user)
+  if model.driver[name] then
+    return model.driver[name]
+  end
+  local locked = find_locked(model, name)
+  local stated = model.driver_declarations[name]
+  local settings = stated and stated.body or {}
+  local variant = lock.variant(locked, settings.version or locked.selected)
+  if not variant then
+    Problems.reject(
+      not settings.version and "cuda.h selects no variant of %s; pin one" or nil,
+      name
+    )
+  end
+  ---@cast variant -nil
+  local params = ctype.parse_list(variant.params)
+  if not params then
+    Problems.reject("the lock's prototype of %s cannot be read", name)
+  end
+  model.driver[name] = {
+    kind = "driver",
+    name = name,
+    params = list.map(params or {}, function(param)
+      return types.of(model, param)
+    end),
+    returns = types.named(model, "CUresult"),
+    declaration = user,
+    variant = variant,
+    locked = locked,
+    pinned = settings.version and stated,
+    breaks_capture = settings.breaks_capture,
+  }
+  return model.driver[name]
+end
+
+--- The driver functions that `key` of a declaration lists.
+---@param model Model
+---@param declaration Declaration
+---@param key string
+---@return Callee[]
+function callees.listed(model, declaration, key)
+  return list.map(declaration.body[key] or {}, function(name)
+    model.problems:attempt(declaration, key, callees.driver, model, name, declaration)
+    return model.driver[name]
+  end)
+end
+
+---@param model Model
+---@param declaration Declaration
+local function check_driver_declaration(model, declaration)
+  local locked, version = find_locked(model, declaration.name), declaration.body.version
+  if version and not lock.variant(locked, version) then
+    local versions = table.concat(list.pluck(locked.variants, "version"), ", ")
+    Problems.reject("no variant has version %d; the lock has %s", version, versions)
+  end
+end
+
+---@param model Model
+---@param declaration Declaration
+local function add_step(model, declaration)
+  local values, returns = types.params(model, declaration), declaration.body.returns
+  model.spec.broken[declaration.name] = true
+  if not values then
+    return
+  end
+  model.steps[declaration.name] = {
+    kind = "step",
+    name = declaration.name,
+    declaration = declaration,
+    values = values,
+    params = list.pluck(values, "type"),
+    returns = returns and types.named(model, returns),
+    calls = callees.listed(model, declaration, "calls"),
+  }
+  model.spec.broken[declaration.name] = nil
+end
+
+---@param model Model
+function callees.build(model)
+  local by_word, problems = model.spec.by_word, model.problems
+  for _, declaration in ipairs(by_word.driver) do
+    model.driver_declarations[declaration.name] = declaration
+    problems:attempt(declaration, "version", check_driver_declaration, model, declaration)
+  end
+  for _, name in ipairs(callees.CORE) do
+    problems:attempt(by_word.layer[1], nil, callees.driver, model, name, by_word.layer[1])
+  end
+  for _, declaration in ipairs(by_word.step) do
+    problems:attempt(declaration, "returns", add_step, model, declaration)
+  end
+  for _, declaration in ipairs(by_word.library) do
+    model.steps[declaration.name] = {
+      kind = "library",
+      name = declaration.name,
+      declaration = declaration,
+      params = { types.named(model, "void **") },
+      calls = {},
+    }
+  end
+end
+
+return callees

@@ -1,0 +1,218 @@
+-- Calls such as "cuEventCreate(out, flags)", and whether their arguments fit.
+local Problems = require("util.problems")
+local callees = require("model.callees")
+local handles = require("model.handles")
+local reserved = require("spec.reserved")
+local text = require("util.text")
+local types = require("model.types")
+
+---@class Argument
+---@field text string As written.
+---@field literal string? Its C, where it names no value.
+---@field value Value?
+---@field field Value? Of the handle that `value` is.
+---@field operator "&"|"*"|nil
+---@field as_pointer boolean? An integer that is passed as `void *`.
+---@field type Type? Of `value` or `field`.
+---@field as_raw boolean? The handle is passed as its raw value.
+---@field call Call? For a stored value that a step computes.
+
+---@class Call
+---@field callee Callee
+---@field arguments Argument[]
+---@field text string In one spelling.
+
+---@class Scope
+---@field values table<string, Value>
+---@field declaration Declaration
+---@field new_locals Value[]? Where `&name` may make a local, it is added here.
+
+local calls = {}
+
+---@param word string
+---@return boolean
+local function is_literal(word)
+  return word == "NULL"
+    or word == "true"
+    or word == "false"
+    or word:find("^%-?%d+$") ~= nil and #word < 19
+    or word:find("^CU[%u%d_]*_[%u%d_]+$") ~= nil
+end
+
+calls.is_literal = is_literal
+
+---@param literal string
+---@param wanted Type
+---@return boolean
+function calls.literal_fits(literal, wanted)
+  local category = wanted.category
+  if literal == "NULL" then
+    return category == "pointer"
+  end
+  return category == "integer"
+    or category == "enum"
+    or category == "pointer" and literal:find("^CU") ~= nil
+end
+
+---@param scope Scope
+---@param name string
+---@return Value
+function calls.lookup(scope, name)
+  local value = scope.values[name]
+  if not value then
+    Problems.reject("unknown name '%s'%s", name, text.suggest(name, scope.values))
+  end
+  return value
+end
+
+---@param model Model
+---@param scope Scope
+---@param name string
+---@param wanted Type?
+local function declare_local(model, scope, name, wanted)
+  if scope.new_locals and not scope.values[name] and wanted and wanted.pointers > 0 then
+    reserved.check_variable(name)
+    local type = types.with_pointers(model, wanted, -1)
+    scope.values[name] = { name = name, type = type, origin = "local" }
+    table.insert(scope.new_locals, scope.values[name])
+  end
+end
+
+--- Reads one argument, without checking its type. `wanted` only types a new local.
+---@param model Model
+---@param scope Scope
+---@param written string
+---@param wanted Type?
+---@return Argument
+function calls.argument(model, scope, written, wanted)
+  written = written:gsub("%s", "")
+  if is_literal(written) then
+    return { text = written, literal = written }
+  end
+  local inner = written:match("^pointer%((.*)%)$")
+  local operator, name, rest = (inner or written):match("^([&*]?)([%a_][%w_]*)(.*)$")
+  local field_name = rest and rest:match("^%.([%a_][%w_]*)$")
+  if not name or rest ~= "" and not field_name or operator ~= "" and (inner or field_name) then
+    Problems.reject("cannot read the argument '%s'", written)
+  end
+  if operator == "&" then
+    declare_local(model, scope, name, wanted)
+  end
+  local value = calls.lookup(scope, name)
+  ---@type Argument
+  local argument = { text = written, value = value, type = value.type, as_pointer = inner and true }
+  argument.operator = operator ~= "" and operator or nil
+  if field_name then
+    argument.field = value.type.kind == "handle"
+        and handles.field(handles.sound(value.type), field_name)
+      or nil
+    if not argument.field then
+      Problems.reject("%s has no field '%s'", value.type.text, field_name)
+    end
+    argument.type = argument.field.type
+  end
+  return argument
+end
+
+---@param model Model
+---@param argument Argument
+---@param wanted Type
+---@return Type
+local function type_as_passed(model, argument, wanted)
+  local type, value = argument.type, argument.value
+  ---@cast type -nil
+  ---@cast value -nil
+  local held = handles.held_by(model, type)
+  if held and wanted.kind == "plain" then
+    argument.as_raw = true
+    type = held.sound and held.raw or Problems.reject()
+  elseif held then
+    type = types.named(model, held.name)
+  end
+  if argument.as_pointer then
+    if type.category ~= "integer" then
+      Problems.reject("pointer() takes an integer, and '%s' is %s", value.name, type.text)
+    end
+    type = types.named(model, "void *")
+  end
+  local change = (value.direction == "out" and 1 or 0)
+    + (argument.operator == "&" and 1 or argument.operator == "*" and -1 or 0)
+  if type.pointers + change < 0 then
+    Problems.reject("'%s' is not a pointer", value.name)
+  end
+  return change == 0 and type or types.with_pointers(model, type, change)
+end
+
+--- Nil if the argument fits; otherwise what it is.
+---@param model Model
+---@param argument Argument
+---@param wanted Type
+---@return string?
+function calls.misfit(model, argument, wanted)
+  if argument.literal then
+    return not calls.literal_fits(argument.literal, wanted) and "a literal of another type" or nil
+  end
+  local given = type_as_passed(model, argument, wanted)
+  return not types.fits(given, wanted) and given.text or nil
+end
+
+---@param model Model
+---@param scope Scope
+---@param written string
+---@return Call
+function calls.parse(model, scope, written)
+  local name, inside = written:match("^%s*([%a_][%w_]*)%s*%((.*)%)%s*$")
+  if not name then
+    Problems.reject("'%s' is not a call such as cuEventDestroy(raw)", written)
+  end
+  local callee = model.steps[name] or callees.driver(model, name, scope.declaration)
+  local pieces = {}
+  for piece in (inside:find("%S") and inside .. "," or ""):gmatch("([^,]*),") do
+    pieces[#pieces + 1] = piece
+  end
+  if #pieces ~= #callee.params then
+    Problems.reject("%s takes %s, not %d", name, text.count(#callee.params, "argument"), #pieces)
+  end
+  local arguments = {}
+  for index, wanted in ipairs(callee.params) do
+    local argument = calls.argument(model, scope, pieces[index], wanted)
+    local given = calls.misfit(model, argument, wanted)
+    if given then
+      local message = "argument %d of %s must be %s, and '%s' is %s"
+      Problems.reject(message, index, name, wanted.text, argument.text, given)
+    end
+    arguments[index], pieces[index] = argument, argument.text
+  end
+  return {
+    callee = callee,
+    arguments = arguments,
+    text = ("%s(%s)"):format(name, table.concat(pieces, ", ")),
+  }
+end
+
+--- As `parse`, for a place where only the driver will do.
+---@param model Model
+---@param scope Scope
+---@param written string
+---@return Call
+function calls.parse_driver(model, scope, written)
+  local call = calls.parse(model, scope, written)
+  if call.callee.kind ~= "driver" then
+    Problems.reject("%s is not a driver function", call.callee.name)
+  end
+  return call
+end
+
+--- The position of the argument that is the value from `origin`, if there is one.
+---@param call Call?
+---@param origin string
+---@return integer?
+function calls.position_of(call, origin)
+  for index, argument in ipairs(call and call.arguments or {}) do
+    if argument.value and argument.value.origin == origin then
+      return index
+    end
+  end
+end
+
+return calls

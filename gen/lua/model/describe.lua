@@ -1,0 +1,62 @@
+-- Facts about a function, in words. The header, `explain`, `diff` and the reference share them.
+local list = require("util.list")
+local text = require("util.text")
+
+local describe = {}
+
+--- In name order, so that reordering a spec changes nothing.
+---@param fn Function
+---@return string[]
+function describe.keeps(fn)
+  local kept = list.map(fn.slots, function(slot)
+    return slot.is_kept and slot.source.text
+  end)
+  kept[#kept + 1] = fn.shares and fn.shares.name
+  table.sort(kept)
+  return kept
+end
+
+---@param callees Callee[]
+---@return string[]
+function describe.names(callees)
+  return list.keys(list.set(list.pluck(callees, "name")))
+end
+
+--- What the last release calls, if anything.
+---@param fn Function
+---@return string?
+function describe.release(fn)
+  if fn.release then
+    return fn.release.callee.name
+  end
+  return fn.is_maker
+      and fn.release_calls[1]
+      and table.concat(describe.names(fn.release_calls), ", ")
+    or nil
+end
+
+--- The sentences that follow a function's description.
+---@param fn Function
+---@return string[]
+function describe.notes(fn)
+  local kept = describe.keeps(fn)
+  local by_step = fn.release and fn.release.callee.kind == "step"
+  local release = not by_step and describe.release(fn)
+  local optional = list.pluck(
+    list.filter(fn.params, function(param)
+      return param.optional
+    end),
+    "name"
+  )
+  return list.of(
+    #optional > 0 and ("May be null or empty: %s."):format(table.concat(optional, ", ")),
+    fn.settings.empty_gives_empty and "A null or empty input gives an empty handle.",
+    #kept > 0 and ("Keeps alive: %s."):format(table.concat(kept, ", ")),
+    release and ("The last release calls %s."):format(release),
+    fn.settings.no_release and "Releasing it destroys nothing. " .. fn.settings.no_release,
+    (fn.minimum_driver or 0) > 12000
+      and ("Needs driver %s."):format(text.version(fn.minimum_driver))
+  )
+end
+
+return describe

@@ -1,0 +1,208 @@
+-- The arguments with which the generated tests call each function.
+local Problems = require("util.problems")
+local calls = require("model.calls")
+local list = require("util.list")
+local text = require("util.text")
+
+--- Exactly one of the fields after `param` is set.
+---@class Sample
+---@field param Value
+---@field literal string?
+---@field maker Function? Its result is passed.
+---@field fixture string? A hand-written function whose result is passed.
+---@field object string? The raw type of a new object in the fake driver.
+---@field stock "host"|"text"|"memory"|"zeros"|nil
+
+---@class Round
+---@field fn Function
+---@field suffix string Tells a function's rounds apart.
+---@field is_green boolean? It takes the path of `green_create`.
+---@field samples Sample[] For every parameter but the outputs.
+
+---@class Planner
+---@field model Model
+---@field rounds table<Function, Round|false> False while it is being planned, or if it cannot be.
+---@field makers table<Handle, Function[]>
+---@field default_maker table<Handle, Function>
+
+local samples = {}
+
+local plan_function
+
+--- An owning handle proves the most, and a borrowed one the least.
+---@param fn Function
+---@return integer
+local function rank(fn)
+  local owns = fn.release or #fn.release_calls > 0
+  return fn.word == "factory" and (owns and 1 or 3) or fn.word == "wrap" and (owns and 2 or 4) or 5
+end
+
+---@param planner Planner
+---@param handle Handle
+---@return Function?
+local function find_maker(planner, handle)
+  if not planner.default_maker[handle] then
+    planner.default_maker[handle] = list.find(planner.makers[handle] or {}, function(fn)
+      return planner.rounds[fn] ~= false and pcall(plan_function, planner, fn)
+    end)
+  end
+  return planner.default_maker[handle]
+end
+
+---@param planner Planner
+---@param param Value
+---@param written string
+---@return Sample
+local function given_sample(planner, param, written)
+  local model = planner.model
+  local maker = model.function_named[written]
+  if written:find("^fixture_[%w_]+$") then
+    return { param = param, fixture = written }
+  elseif calls.is_literal(written) and calls.literal_fits(written, param.type) then
+    return { param = param, literal = written }
+  elseif maker and maker.returns == param.type and maker.word ~= "accessor" then
+    plan_function(planner, maker)
+    return { param = param, maker = maker }
+  elseif model.spec.broken[written] then
+    Problems.reject()
+  end
+  local hint = maker and "" or text.suggest(written, model.function_named)
+  Problems.reject("the sample '%s' does not give a %s%s", written, param.type.text, hint)
+  error("unreachable")
+end
+
+---@param planner Planner
+---@param fn Function
+---@param param Value
+---@param position integer
+---@return Sample?
+local function default_sample(planner, fn, param, position)
+  local type = param.type
+  local is_raw = fn.raw and fn.raw.value == param
+  if type.kind == "handle" or type.kind == "transaction" then
+    local handle = type.declared --[[@as Handle]]
+    if handle.settings.sample then
+      return given_sample(planner, param, handle.settings.sample)
+    end
+    local maker = find_maker(planner, handle)
+    return maker and { param = param, maker = maker }
+  elseif type.kind == "host" then
+    return { param = param, stock = "host" }
+  elseif
+    is_raw
+    and fn.release
+    and fn.release.callee.kind == "step"
+    and not type.text:find("^CU")
+  then
+    return nil -- only a fixture can make what a hand-written step will accept
+  elseif is_raw and fn.release and fn.release.callee.kind == "library" then
+    return { param = param, object = fn.release.callee.name }
+  elseif planner.model.handle_of_raw[type.text] then
+    return { param = param, object = type.text }
+  elseif type.kind == "callback" then
+    return nil
+  elseif type.text == "const char *" then
+    return { param = param, stock = "text" }
+  elseif type.category == "pointer" or type.category == "record" then
+    return { param = param, stock = type.category == "pointer" and "memory" or "zeros" }
+  end
+  -- Distinct numbers show swapped arguments; a device's must exist in the fake driver.
+  local literal = type.text == "bool" and "true"
+    or type.category == "enum" and "0"
+    or tostring(position)
+  return { param = param, literal = literal }
+end
+
+---@param planner Planner
+---@param fn Function
+---@param overrides table<string, any>
+---@return Sample[]
+local function plan_arguments(planner, fn, overrides)
+  local given, names = fn.settings.samples or {}, list.set(list.pluck(fn.params, "name"))
+  for _, name in ipairs(list.extend(list.keys(given), list.keys(overrides))) do
+    if not names[name] then
+      Problems.reject(
+        "a sample is for '%s', which is no parameter%s",
+        name,
+        text.suggest(name, names)
+      )
+    end
+  end
+  return list.map(fn.params, function(param, position)
+    local written = overrides[param.name]
+    if written == nil then
+      written = given[param.name]
+    end
+    if param.direction == "out" then
+      return nil
+    elseif written ~= nil then
+      return given_sample(planner, param, tostring(written))
+    end
+    local message = "the tests cannot make a %s for '%s'; name a function or a fixture in 'samples'"
+    return default_sample(planner, fn, param, position)
+      or Problems.reject(message, param.type.text, param.name)
+  end)
+end
+
+---@param planner Planner
+---@param fn Function
+---@return Round
+function plan_function(planner, fn)
+  if planner.rounds[fn] == false then
+    Problems.reject("the sample '%s' depends on itself", fn.name)
+  elseif not planner.rounds[fn] then
+    planner.rounds[fn] = false
+    local planned, result = pcall(plan_arguments, planner, fn, {})
+    planner.rounds[fn] = planned and { fn = fn, suffix = "", samples = result } or nil
+    if not planned then
+      error(result, 0)
+    end
+  end
+  return planner.rounds[fn] --[[@as Round]]
+end
+
+---@param planner Planner
+---@param fn Function
+local function add_rounds(planner, fn)
+  local rounds = { plan_function(planner, fn) }
+  if fn.settings.also_with then
+    local planned = plan_arguments(planner, fn, fn.settings.also_with)
+    rounds[2] = { fn = fn, suffix = "_again", samples = planned }
+  end
+  if fn.green_context then
+    local maker = list.find(planner.makers[fn.context.type.declared] or {}, function(candidate)
+      return list.find(candidate.slots, function(slot)
+        return slot.name == fn.green_context.field.name
+      end)
+    end) or Problems.reject("the tests cannot make a context that has a green context")
+    local planned = plan_arguments(planner, fn, { [fn.context.name] = maker.name })
+    rounds[#rounds + 1] =
+      { fn = fn, suffix = "_in_green_context", samples = planned, is_green = true }
+  end
+  planner.model.rounds[fn] = rounds
+end
+
+---@param model Model
+function samples.plan(model)
+  ---@type Planner
+  local planner = { model = model, rounds = {}, makers = {}, default_maker = {} }
+  for _, fn in ipairs(model.functions) do
+    if fn.handle and fn.word ~= "accessor" then
+      planner.makers[fn.handle] = planner.makers[fn.handle] or {}
+      table.insert(planner.makers[fn.handle], fn)
+    end
+  end
+  for _, makers in pairs(planner.makers) do
+    table.sort(makers, function(a, b)
+      if rank(a) ~= rank(b) then
+        return rank(a) < rank(b)
+      end
+      return a.name < b.name
+    end)
+  end
+  for _, fn in ipairs(model.functions) do
+    model.problems:attempt(fn.declaration, "samples", add_rounds, planner, fn)
+  end
+end
+
+return samples

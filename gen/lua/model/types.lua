@@ -1,0 +1,172 @@
+-- The types that a spec can name, and parameters declared with them.
+local Problems = require("util.problems")
+local ctype = require("toolkit.ctype")
+local list = require("util.list")
+local reserved = require("spec.reserved")
+local text = require("util.text")
+
+---@alias TypeKind "plain"|"handle"|"transaction"|"callback"|"host"|"deallocation_stream"
+
+---@class Type: CType
+---@field kind TypeKind Of the base.
+---@field declared Handle|Callback|nil For a handle, a transaction or a callback.
+---@field category "integer"|"real"|"void"|"enum"|"pointer"|"record" Of the whole type.
+---@field resolved CType
+
+---@class Value
+---@field name string
+---@field type Type For an output, what it points to.
+---@field origin "param"|"local"|"field"|"raw"|"out"
+---@field direction "in"|"out"|"inout"|nil
+---@field optional boolean?
+---@field default string? For a field.
+
+local types = {}
+
+local BUILT_IN_KINDS = { HostObject = "host", DeallocationStream = "deallocation_stream" }
+
+---@param model Model
+---@param name string
+local function reject_unknown(model, name)
+  if model.spec.broken[name] then
+    Problems.reject()
+  end
+  local known = {}
+  for _, names in ipairs({ model.declared, model.facts.types, ctype.BUILTIN, BUILT_IN_KINDS }) do
+    for key in pairs(names) do
+      known[key] = true
+    end
+  end
+  Problems.reject("unknown type '%s'%s", name, text.suggest(name, known))
+end
+
+---@param model Model
+---@param written CType
+---@return Type
+function types.of(model, written)
+  local type = model.types[written.text]
+  if type then
+    return type
+  end
+  local base, declared = written.base, model.declared[written.base]
+  local kind = declared and declared.kind or BUILT_IN_KINDS[base] or "plain"
+  if kind == "plain" and not (ctype.BUILTIN[base] or model.facts.types[base]) then
+    reject_unknown(model, base)
+  end
+  local resolved = ctype.resolve(written, model.facts.types)
+  local is_pointer = resolved.pointers > 0 or kind == "host" or kind == "callback"
+  type = ctype.make(base, written.const, written.pointers) --[[@as Type]]
+  type.kind, type.declared, type.resolved = kind, declared, resolved
+  type.category = is_pointer and "pointer"
+    or ctype.BUILTIN[resolved.base]
+    or resolved.base:find("^enum ") and "enum"
+    or "record"
+  model.types[written.text] = type
+  return type
+end
+
+---@param model Model
+---@param spelled string
+---@return Type
+function types.named(model, spelled)
+  local written, name = ctype.parse(spelled)
+  if not written or name then
+    Problems.reject("'%s' is not a type", spelled)
+  end
+  return types.of(model, written --[[@as CType]])
+end
+
+---@param model Model
+---@param type Type
+---@param change integer
+---@return Type
+function types.with_pointers(model, type, change)
+  local pointers = type.pointers + change
+  return types.of(model, ctype.make(type.base, type.const and pointers > 0, pointers))
+end
+
+--- Reads "[out|inout] Type name".
+---@param model Model
+---@param declaration string
+---@return Value
+function types.value(model, declaration)
+  local direction, rest = declaration:match("^%s*(%a+)%s(.*)")
+  if direction ~= "out" and direction ~= "inout" then
+    direction, rest = "in", declaration
+  end
+  local written, name = ctype.parse(rest)
+  if not (written and name) then
+    Problems.reject("'%s' is not a type followed by a name", declaration)
+  end
+  ---@cast name string
+  local type = types.of(model, written --[[@as CType]])
+  if direction ~= "in" then
+    if type.pointers == 0 or type.const then
+      Problems.reject("'%s' is an output, so it must be a pointer to non-const", name)
+    end
+    type = types.with_pointers(model, type, -1)
+  end
+  if type.category == "void" or type.kind ~= "plain" and type.pointers > 0 then
+    Problems.reject("'%s' cannot have the type '%s'", name, type.text)
+  end
+  return { name = name, type = type, direction = direction, origin = "param" }
+end
+
+---@param value Value
+local function check_direction(value)
+  local kind = value.type.kind
+  local allowed = kind == "plain" and value.direction ~= "inout"
+    or kind == "handle" and value.direction ~= "inout"
+    or kind == "transaction" and value.direction ~= "in"
+    or (kind == "host" or kind == "callback") and value.direction == "in"
+  if not allowed then
+    Problems.reject("'%s' cannot be an '%s' %s", value.name, value.direction, value.type.text)
+  end
+end
+
+--- Reads the `params` of a declaration. Nil where any is wrong.
+---@param model Model
+---@param declaration Declaration
+---@return Value[]?
+function types.params(model, declaration)
+  local seen, sound = {}, true
+  -- Hand-written functions have no generated variables for a name to collide with.
+  local is_generated = declaration.word ~= "procedure" and declaration.word ~= "step"
+  local params = list.map(declaration.body.params or {}, function(written)
+    local value
+    sound = model.problems:attempt(declaration, "params", function()
+      value = types.value(model, written)
+      if is_generated or value.name ~= "status" then
+        reserved.check_variable(value.name)
+      end
+      check_direction(value)
+      if seen[value.name] then
+        Problems.reject("two parameters are named '%s'", value.name)
+      end
+      seen[value.name] = true
+    end) and sound
+    return value
+  end)
+  return sound and params or nil
+end
+
+--- Whether a value of type `given` can be passed as `wanted`, with no conversion.
+---@param given Type
+---@param wanted Type
+---@return boolean
+function types.fits(given, wanted)
+  if given.kind ~= "plain" or wanted.kind ~= "plain" then
+    return given == wanted
+  end
+  local a, b = given.resolved, wanted.resolved
+  -- CUdeviceptr and CUtexObject are one C type, and never the same thing.
+  local are_rivals = given.base ~= wanted.base
+    and given.base:find("^CU")
+    and wanted.base:find("^CU")
+  return a.base == b.base
+    and a.pointers == b.pointers
+    and (b.const or not a.const)
+    and not (are_rivals and ctype.BUILTIN[a.base])
+end
+
+return types

@@ -1,0 +1,104 @@
+-- Changes files in one folder, so that a failure or a kill leaves none half written.
+local Problems = require("util.problems")
+local files = require("util.files")
+local host = require("host")
+
+---@class Folder
+---@field path string
+---@field private descriptor integer
+---@field private staged string[]
+local Folder = {}
+Folder.__index = Folder
+
+Folder.STAGING_SUFFIX = ".handlegen-tmp"
+
+---@param path string
+---@return string
+local function staging_path(path)
+  return (path:gsub("[^/]+$", ".%0" .. Folder.STAGING_SUFFIX))
+end
+
+--- Makes a folder and those above it.
+---@param path string
+function Folder.make(path)
+  for stop in (path .. "/"):gmatch("[^/]()/") do
+    local above = path:sub(1, stop - 1)
+    local made, why = host.make_folder(above)
+    if not made and host.kind(above) ~= "folder" then
+      Problems.system(("cannot make %s: %s"):format(above, why))
+    end
+  end
+end
+
+--- Waits until no other run is writing there.
+---@param path string
+---@param to_write boolean
+---@return Folder
+function Folder.open(path, to_write)
+  local descriptor, why = host.open_folder(path, to_write)
+  if not descriptor then
+    Problems.system(("cannot open %s: %s"):format(path, why))
+  end
+  return setmetatable({ path = path, descriptor = descriptor, staged = {} }, Folder)
+end
+
+--- Whatever was staged and not committed is taken away.
+function Folder:__close()
+  for _, path in ipairs(self.staged) do
+    host.remove(self.descriptor, staging_path(path))
+  end
+  host.close_folder(self.descriptor)
+end
+
+---@private
+---@param action string
+---@param path string
+---@param done boolean?
+---@param why string
+function Folder:check(action, path, done, why)
+  if not done then
+    Problems.system(("cannot %s %s: %s"):format(action, files.join(self.path, path), why))
+  end
+end
+
+--- Writes the new contents beside the file, under a hidden name.
+---@param path string
+---@param contents string
+function Folder:stage(path, contents)
+  table.insert(self.staged, path)
+  self:check("write", path, host.create_file(self.descriptor, staging_path(path), contents))
+end
+
+--- Puts each staged file in place, in order.
+function Folder:commit()
+  for _, path in ipairs(self.staged) do
+    self:check("replace", path, host.rename_file(self.descriptor, staging_path(path), path:match("[^/]+$")))
+  end
+  self.staged = {}
+end
+
+--- Removes a file, and the folders that this leaves empty.
+---@param path string
+function Folder:remove(path)
+  self:check("remove", path, host.remove(self.descriptor, path))
+  local above = path:match("^(.*)/")
+  while above and host.remove(self.descriptor, above, true) do
+    above = above:match("^(.*)/")
+  end
+end
+
+--- Replaces one file, unless it has these contents already.
+---@param path string
+---@param contents string
+function Folder.write_file(path, contents)
+  local parent, name = path:match("^(.*/)([^/]*)$")
+  if host.kind(path) == "file" and files.normalize(files.read(path)) == contents then
+    return
+  end
+  Folder.make(parent or ".")
+  local folder <close> = Folder.open(parent or ".", true)
+  folder:stage(name or path, contents)
+  folder:commit()
+end
+
+return Folder

@@ -1,0 +1,149 @@
+-- Stage one: the files of a spec become declarations.
+local Problems = require("util.problems")
+local files = require("util.files")
+local host = require("host")
+local list = require("util.list")
+local text = require("util.text")
+local vocabulary = require("spec.vocabulary")
+
+---@class Source
+---@field name string The file's name.
+---@field path string Its name in messages.
+---@field text string
+---@field lines string[]?
+
+---@class Declaration
+---@field word string
+---@field name any
+---@field body any
+---@field line integer
+---@field last_line integer?
+---@field source Source
+
+local load = {}
+
+load.LOCK = "toolkit.lock.lua"
+load.SIZE_LIMIT = 1 << 20
+local FILE_LIMIT = 500
+local DECLARATION_LIMIT = 10000
+
+local WORDS = list.keys(vocabulary)
+
+---@param name string
+---@return boolean
+function load.is_spec_file(name)
+  return name:sub(-4) == ".lua" and not files.is_editor_litter(name)
+end
+
+--- Refuses a spec of more files than the limit, before any is read.
+---@param label string
+---@param count integer
+function load.check_file_count(label, count)
+  if count > FILE_LIMIT then
+    Problems.refuse(label, nil, ("the spec exceeds the limit of %d files"):format(FILE_LIMIT))
+  elseif count == 0 then
+    Problems.refuse(label, nil, "the spec folder has no .lua file; 'handlegen init' writes one")
+  end
+end
+
+---@param folder string
+---@return Source[]
+function load.folder(folder)
+  files.require_folder(folder, "spec")
+  host.charge_to(folder)
+  local entries = files.list(folder)
+  local names = list.filter(list.keys(entries), load.is_spec_file)
+  load.check_file_count(folder, #names)
+  return list.map(names, function(name)
+    local path = files.join(folder, name)
+    -- A link could put any file of this machine into an error message.
+    if entries[name] ~= "file" then
+      Problems.refuse(path, 1, "a spec file must be a regular file, not a link or a folder")
+    end
+    return { name = name, path = path, text = files.read(path, load.SIZE_LIMIT) }
+  end)
+end
+
+---@param source Source
+---@return string? problem
+local function check_text(source)
+  local start = source.text:sub(1, 4)
+  if #source.text > load.SIZE_LIMIT then
+    return "the file exceeds the size limit of 1 MiB"
+  elseif start:find("^\27Lua") then
+    return "the file is Lua bytecode, and a spec must be text"
+  elseif start:find("^\xff\xfe") or start:find("^\xfe\xff") or start:find("\0", 1, true) then
+    local wide = start:find("\0\0", 1, true) and "UTF-32" or "UTF-16"
+    return ("the file is in %s; save it as UTF-8"):format(wide)
+  elseif source.name ~= load.LOCK and not source.name:find("^[%a_][%w_-]*%.lua$") then
+    return "a spec file's name is letters, digits, '_' and '-', and starts with a letter"
+  end
+end
+
+---@param message string
+---@return string
+local function name_limit(message)
+  if message:find("stack overflow") then
+    return "the file exceeds the nesting limit of 200 levels, or recurses without end"
+  end
+  return message:sub(1, 300)
+end
+
+---@param source Source
+---@param problems Problems
+---@return Declaration[] declarations
+---@return boolean complete
+local function evaluate(source, problems)
+  host.charge_to(source.path)
+  local declarations, line, failure = host.evaluate(source.text, WORDS)
+  local unknown_at = {}
+  local known = list.filter(declarations, function(declaration)
+    local word = declaration.word
+    if vocabulary[word] then
+      return true
+    end
+    unknown_at[declaration.line] = true
+    local name = type(word) == "string" and word or "?"
+    local hint = text.suggest(name, vocabulary)
+    problems:add(source.path, declaration.line, ("unknown word '%s'%s"):format(name, hint))
+  end)
+  for index, declaration in ipairs(known) do
+    declaration.source = source
+    declaration.last_line = known[index + 1] and known[index + 1].line - 1
+  end
+  if failure then
+    local number, message = failure:match("^:(%d+): (.*)")
+    line = math.tointeger(tonumber(number)) or line
+    if not unknown_at[line] then
+      problems:add(source.path, line, name_limit(message or failure))
+    end
+  end
+  return known, not failure
+end
+
+--- `complete` is false where a file could not be read to its end.
+---@param sources Source[]
+---@param problems Problems
+---@return Declaration[] declarations
+---@return boolean complete
+function load.declarations(sources, problems)
+  local all, complete = {}, true
+  for _, source in ipairs(sources) do
+    local problem = check_text(source)
+    if problem then
+      problems:add(source.path, 1, problem)
+      complete = false
+    else
+      source.text = files.normalize(source.text)
+      local declarations, finished = evaluate(source, problems)
+      list.extend(all, declarations)
+      complete = complete and finished
+    end
+    if #all > DECLARATION_LIMIT then
+      Problems.refuse(source.path, 1, "the spec exceeds the limit of 10,000 declarations")
+    end
+  end
+  return all, complete
+end
+
+return load

@@ -1,0 +1,78 @@
+-- Names that a spec cannot use, because some generated file could not.
+local Problems = require("util.problems")
+local list = require("util.list")
+local text = require("util.text")
+
+local reserved = {}
+
+---@type { [1]: string, [2]: string }[]
+local GROUPS = {
+  {
+    "C",
+    [[auto break case char const continue default do double else enum extern float for goto if
+    inline int long register restrict return short signed sizeof static struct switch typedef union
+    unsigned void volatile while asm typeof typeof_unqual bool true false NULL errno assert offsetof
+    stdin stdout stderr linux unix main malloc free size_t intptr_t uintptr_t uint32_t uint64_t EOF]],
+  },
+  {
+    "C++",
+    [[alignas alignof and and_eq bitand bitor catch char8_t char16_t char32_t class co_await
+    co_return co_yield compl concept const_cast consteval constexpr constinit decltype delete
+    dynamic_cast explicit export friend mutable namespace new noexcept not not_eq nullptr operator
+    or or_eq private protected public reinterpret_cast requires static_assert static_cast template
+    this thread_local throw try typeid typename using virtual wchar_t xor xor_eq]],
+  },
+  {
+    "Cython",
+    [[False None True api as async await cdef cimport complex cpdef cppclass ctypedef def del elif
+    except exec finally from fused gil global import in include is lambda nogil nonlocal object pass
+    print raise readonly with yield DEF IF ELIF ELSE]],
+  },
+}
+
+---@type table<string, string>
+local language_of = {}
+for _, group in ipairs(GROUPS) do
+  for _, word in ipairs(text.words(group[2])) do
+    language_of[word] = group[1]
+  end
+end
+
+local LOCALS = list.set(text.words([[out raw box base scope status pause result restored undone
+  guard found address restore_status pointer cydriver capi]]))
+
+local LAYER_NAMES = list.set(text.words([[init version set_host driver_info error_class error_name
+  is_sticky runtime_is_sticky runtime_error_name as_cu as_intptr as_opaque as_py is_empty retain
+  release Box Host DriverInfo ErrorClass OpaqueHandle HostObject DeallocationStream HANDLE_RETURN
+  HANDLE_RUNTIME_RETURN register_warning_category attach_rollback_failure]]))
+
+--- Rejects a name that C, C++ or Cython has a use for.
+---@param name string
+function reserved.check(name)
+  local language = language_of[name] or (name:find("^_") or name:find("__", 1, true)) and "C++"
+  if language then
+    Problems.reject("'%s' is reserved in %s", name, language)
+  elseif name:find("^cuh_") or name:find("^CU[%u_]*_") or name:find("^cu%u") then
+    Problems.reject("'%s' is reserved: CUDA's names or the layer's start that way", name)
+  end
+end
+
+--- For a parameter, a field or a local, which share a scope with generated variables.
+---@param name string
+function reserved.check_variable(name)
+  reserved.check(name)
+  if LOCALS[name] then
+    Problems.reject("'%s' is reserved for the generated code", name)
+  end
+end
+
+--- For a function or a type.
+---@param name string
+function reserved.check_symbol(name)
+  reserved.check(name)
+  if LAYER_NAMES[name] then
+    Problems.reject("'%s' is reserved: every layer has it", name)
+  end
+end
+
+return reserved

@@ -1,0 +1,104 @@
+-- Reads the facts of an installed toolkit.
+local Problems = require("util.problems")
+local files = require("util.files")
+local host = require("host")
+local list = require("util.list")
+local read_prototypes = require("toolkit.prototypes")
+local text = require("util.text")
+
+---@class Scan: Facts
+---@field include string
+---@field unreadable table<string, ScannedDeclaration>
+
+local scan = {}
+
+--- The folder of the toolkit's headers.
+---@param cuda_home string?
+---@return string
+function scan.find(cuda_home)
+  local include, home, chooser = host.find_toolkit(cuda_home)
+  if not include then
+    local message = "no cuda.h in include/ or targets/*/include/ of this toolkit, named by %s"
+    Problems.refuse(home, nil, message:format(chooser))
+  end
+  ---@cast include -nil
+  for _, name in ipairs({ "cudaTypedefs.h", "driver_types.h" }) do
+    if host.kind(files.join(include, name)) ~= "file" then
+      Problems.refuse(files.join(include, name), nil, "this header is missing from the toolkit")
+    end
+  end
+  return include:sub(1, 1) == "-" and "./" .. include or include
+end
+
+--- Starts the preprocessor, which runs beside whatever the caller does next.
+---@param include string
+---@return userdata
+function scan.start(include)
+  local command = text.words(os.getenv("CC") or "")
+  command[1] = command[1] or "cc"
+  list.extend(command, { "-E", "-dD", "-x", "c", "-I", include, include .. "/cudaTypedefs.h" })
+  local process, why = host.start(command)
+  if not process then
+    Problems.system("cannot start the C preprocessor (set CC): " .. why)
+  end
+  return process --[[@as userdata]]
+end
+
+---@param path string
+---@param first string
+---@param evidence table<Class, string>
+---@return Code[]
+local function read_codes(path, first, evidence)
+  local explanations, line, why = host.scan_explanations(files.normalize(files.read(path)), first)
+  if not explanations then
+    Problems.refuse(path, line, why)
+  end
+  local seen = {}
+  return list.map(explanations --[[@as Explanation[] ]], function(code)
+    local class = code.text:find(evidence.sticky, 1, true) and "sticky"
+      or code.text:find(evidence.context_fatal, 1, true) and "context_fatal"
+      or "ordinary"
+    if seen[code.number] then
+      Problems.refuse(path, code.line, ("%s repeats the number %d"):format(code.name, code.number))
+    end
+    seen[code.number] = true
+    return { name = code.name, number = code.number, class = class, file = path, line = code.line }
+  end)
+end
+
+---@param errors string
+local function explain_failure(errors)
+  local file, line, why = ("\n" .. errors):match("\n([^\n]-):(%d+):[%d:]* [%a ]*error: ([^\n]*)")
+  if file then
+    Problems.refuse(file, math.tointeger(tonumber(line)), why)
+  end
+  Problems.system("the C preprocessor failed: " .. (errors:match("[^\n]+") or "no message"))
+end
+
+---@param include string
+---@param process userdata From `scan.start`.
+---@param evidence table<Class, string>
+---@return Scan
+function scan.finish(include, process, evidence)
+  local driver_codes = read_codes(include .. "/cuda.h", "CUDA_SUCCESS", evidence)
+  local runtime_codes = read_codes(include .. "/driver_types.h", "cudaSuccess", evidence)
+  local succeeded, preprocessed, errors = host.finish(process)
+  if not succeeded then
+    explain_failure(errors)
+  end
+  local found = read_prototypes(host.scan_declarations(preprocessed, "cuda"))
+  if not found.version then
+    Problems.refuse(include .. "/cuda.h", 1, "the header does not define CUDA_VERSION")
+  end
+  return {
+    include = include,
+    version = found.version,
+    driver_codes = driver_codes,
+    runtime_codes = runtime_codes,
+    types = found.types,
+    functions = found.functions,
+    unreadable = found.unreadable,
+  }
+end
+
+return scan

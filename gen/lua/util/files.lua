@@ -1,0 +1,99 @@
+-- Reading files and folders.
+local Problems = require("util.problems")
+local host = require("host")
+local list = require("util.list")
+
+local files = {}
+
+local ENOENT, ENOTDIR = 2, 20
+
+---@param folder string
+---@param name string
+---@return string
+function files.join(folder, name)
+  return folder:sub(-1) == "/" and folder .. name or folder .. "/" .. name
+end
+
+--- Backups, lock files and swap files.
+---@param name string
+---@return boolean
+function files.is_editor_litter(name)
+  return (name:find("^[.#~]") or name:find("~$") or name:find("%.bak$") or name:find("%.orig$"))
+    ~= nil
+end
+
+--- Reads at most one byte more than `limit`.
+---@param path string
+---@param limit integer?
+---@return string
+function files.read(path, limit)
+  local file, why = io.open(path, "rb")
+  if not file then
+    Problems.system("cannot read " .. why)
+  end
+  ---@cast file -nil
+  local size = math.min(file:seek("end") or 0, limit and limit + 1 or math.maxinteger)
+  file:seek("set")
+  local contents, failure = file:read(size)
+  file:close()
+  if failure then
+    Problems.system(("cannot read %s: %s"):format(path, failure))
+  end
+  return contents or ""
+end
+
+--- The same text, however an editor or a checkout saved it.
+---@param contents string
+---@return string
+function files.normalize(contents)
+  if contents:sub(1, 3) == "\xef\xbb\xbf" then
+    contents = contents:sub(4)
+  end
+  return contents:find("\r", 1, true) and (contents:gsub("\r\n?", "\n")) or contents
+end
+
+---@param folder string
+---@return table<string, FileKind>
+function files.list(folder)
+  local entries, why = host.list(folder)
+  if not entries then
+    Problems.system("cannot read " .. why)
+  end
+  return entries --[[@as table]]
+end
+
+--- Refuses a folder that is not there. `role` says what it was wanted for.
+---@param folder string
+---@param role string
+function files.require_folder(folder, role)
+  local kind, why, code = host.kind(folder)
+  if not kind and code ~= ENOENT and code ~= ENOTDIR then
+    Problems.system("cannot read " .. why)
+  elseif kind ~= "folder" then
+    Problems.refuse(folder, nil, ("the %s folder does not exist"):format(role))
+  end
+end
+
+--- Everything below `root` by relative path, folders too, without following links.
+---@param root string
+---@param skip fun(path: string, name: string): boolean
+---@return table<string, FileKind>
+function files.walk(root, skip)
+  local found, pending = {}, { "" }
+  while #pending > 0 do
+    local prefix = table.remove(pending)
+    local entries = files.list(files.join(root, prefix))
+    for _, name in ipairs(list.keys(entries)) do
+      local path = prefix .. name
+      if not skip(path, name) then
+        found[path] = entries[name]
+        if entries[name] == "folder" then
+          pending[#pending + 1] = path .. "/"
+        end
+      end
+    end
+  end
+  return found
+end
+
+return files

@@ -1,0 +1,119 @@
+-- Lists and sets.
+local list = {}
+
+--- Leaves out the items for which `convert` gives nil or false.
+---@generic T, U
+---@param items T[]
+---@param convert fun(item: T, index: integer): U|false|nil
+---@return U[]
+function list.map(items, convert)
+  local result, count = {}, 0
+  for index = 1, #items do
+    local converted = convert(items[index], index)
+    if converted then
+      count = count + 1
+      result[count] = converted
+    end
+  end
+  return result
+end
+
+---@generic T
+---@param items T[]
+---@param accept fun(item: T): any
+---@return T[]
+function list.filter(items, accept)
+  return list.map(items, function(item)
+    return accept(item) and item
+  end)
+end
+
+---@generic T
+---@param items T[]
+---@param accept fun(item: T): any
+---@return T?
+function list.find(items, accept)
+  for index = 1, #items do
+    if accept(items[index]) then
+      return items[index]
+    end
+  end
+end
+
+--- One field of each item.
+---@param items table[]
+---@param key string
+---@return any[]
+function list.pluck(items, key)
+  return list.map(items, function(item)
+    return item[key]
+  end)
+end
+
+--- The arguments that are neither nil nor false.
+---@param ... any
+---@return any[]
+function list.of(...)
+  local given, result = { ... }, {}
+  for index = 1, select("#", ...) do
+    result[#result + 1] = given[index] or nil
+  end
+  return result
+end
+
+---@generic T
+---@param items T[]
+---@param more T[]
+---@return T[] items
+function list.extend(items, more)
+  return table.move(more, 1, #more, #items + 1, items)
+end
+
+---@generic T
+---@param items T[]
+---@return T[]
+function list.unique(items)
+  local seen = {}
+  return list.filter(items, function(item)
+    local is_new = not seen[item]
+    seen[item] = true
+    return is_new
+  end)
+end
+
+---@generic T
+---@param items T[]
+---@return table<T, boolean>
+function list.set(items)
+  local set = {}
+  for _, item in ipairs(items) do
+    set[item] = true
+  end
+  return set
+end
+
+--- The string keys, sorted: no output may depend on the order of `pairs`.
+---@param map table
+---@return string[]
+function list.keys(map)
+  local keys = {}
+  for key in pairs(map) do
+    if type(key) == "string" then
+      keys[#keys + 1] = key
+    end
+  end
+  table.sort(keys)
+  return keys
+end
+
+--- The values, in the order of their keys.
+---@generic T
+---@param map table<string, T>
+---@return T[]
+function list.values(map)
+  return list.map(list.keys(map), function(key)
+    return map[key]
+  end)
+end
+
+return list

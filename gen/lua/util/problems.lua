@@ -1,0 +1,127 @@
+-- Collects what is wrong with the input, so that one run reports all of it.
+
+---@class Problem
+---@field file string?
+---@field line integer?
+---@field message string
+---@field order integer?
+
+---@class Problems
+---@field private found Problem[]
+local Problems = {}
+Problems.__index = Problems
+
+local MOST_SHOWN = 100
+
+---@return Problems
+function Problems.new()
+  return setmetatable({ found = {} }, Problems)
+end
+
+--- Ends the command over one piece of bad input.
+---@param file string?
+---@param line integer?
+---@param message string
+function Problems.refuse(file, line, message)
+  error({ exit_code = 2, problems = { { file = file, line = line, message = message } } })
+end
+
+--- Ends the command because the system failed.
+---@param message string
+function Problems.system(message)
+  error({ exit_code = 3, problems = { { message = message } } })
+end
+
+--- The line of `key` within a declaration, or else the declaration's own.
+---@param declaration Declaration
+---@param key string?
+---@return integer
+function Problems.line_of(declaration, key)
+  if not (key and key:find("^[%a_][%w_]*$")) then
+    return declaration.line
+  end
+  local source = declaration.source
+  if not source.lines then
+    source.lines = {}
+    for line in (source.text .. "\n"):gmatch("([^\n]*)\n") do
+      source.lines[#source.lines + 1] = line
+    end
+  end
+  local last = math.min(declaration.last_line or math.huge, #source.lines, declaration.line + 100)
+  for number = declaration.line, last do
+    if source.lines[number]:find("^%s*" .. key .. "%s*=") then
+      return number
+    end
+  end
+  return declaration.line
+end
+
+---@param file string?
+---@param line integer?
+---@param message string
+function Problems:add(file, line, message)
+  table.insert(self.found, { file = file, line = line, message = message, order = #self.found })
+end
+
+---@param declaration Declaration
+---@param key string?
+---@param format string
+---@param ... any
+function Problems:at(declaration, key, format, ...)
+  local subject = type(declaration.name) == "string" and declaration.name or declaration.word
+  local line = Problems.line_of(declaration, key)
+  self:add(declaration.source.path, line, subject .. ": " .. format:format(...))
+end
+
+--- Abandons the enclosing `attempt`. Without a message, the cause is reported elsewhere.
+---@param format string?
+---@param ... any
+function Problems.reject(format, ...)
+  error({ rejection = format and format:format(...) or false })
+end
+
+--- Runs `work`, and records a rejection against `key` of the declaration.
+---@param declaration Declaration
+---@param key string?
+---@param work fun(...)
+---@param ... any
+---@return boolean passed
+function Problems:attempt(declaration, key, work, ...)
+  local passed, failure = pcall(work, ...)
+  if not passed then
+    if type(failure) ~= "table" or failure.rejection == nil then
+      error(failure, 0)
+    elseif failure.rejection then
+      self:at(declaration, key, "%s", failure.rejection)
+    end
+  end
+  return passed
+end
+
+---@return integer
+function Problems:count()
+  return #self.found
+end
+
+--- Ends the command if anything was found.
+function Problems:settle()
+  local found = self.found
+  if #found == 0 then
+    return
+  end
+  table.sort(found, function(a, b)
+    if a.file ~= b.file then
+      return (a.file or "") < (b.file or "")
+    elseif a.line ~= b.line then
+      return (a.line or 0) < (b.line or 0)
+    end
+    return a.order < b.order
+  end)
+  local shown = table.move(found, 1, MOST_SHOWN, 1, {})
+  if #found > MOST_SHOWN then
+    shown[MOST_SHOWN + 1] = { message = ("%d more problems"):format(#found - MOST_SHOWN) }
+  end
+  error({ exit_code = 2, problems = shown })
+end
+
+return Problems

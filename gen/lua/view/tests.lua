@@ -1,0 +1,332 @@
+-- How the generated tests call each function, and what they expect of it.
+local c = require("view.c")
+local calls = require("model.calls")
+local checks_of = require("model.checks")
+local ctype = require("toolkit.ctype")
+local handles = require("model.handles")
+local list = require("util.list")
+local ownership = require("model.ownership")
+
+local STOCK = { host = "trial_host_object()", text = '"sample"', memory = "trial_memory()" }
+
+---@class TestIndex
+---@field model Model
+---@field accessors table<Handle, Function[]>
+---@field ref_of table<Handle, Function>
+---@field makers table<string, Function> Those whose result is some test's argument.
+---@field fixtures table<string, string> Their prototypes.
+
+---@param names string[]
+---@return string|false
+local function name_list(names)
+  return #names > 0 and ('NAMES("%s")'):format(table.concat(names, '", "'))
+end
+
+---@param index TestIndex
+---@param sample Sample
+---@return table
+local function input_view(index, sample)
+  local param = sample.param
+  local type = c.type(param.type)
+  if sample.maker then
+    index.makers[sample.maker.name] = sample.maker
+  elseif sample.fixture then
+    index.fixtures[sample.fixture] = ctype.declare(type, sample.fixture .. "(void)")
+  end
+  local value = sample.literal
+    or sample.maker and ("sample_%s()"):format(sample.maker.name)
+    or sample.fixture and sample.fixture .. "()"
+    or sample.object and ('(%s)trial_object("%s")'):format(type, sample.object)
+    or STOCK[sample.stock]
+    or "{0}"
+  return {
+    name = param.name,
+    declaration = ("%s = %s"):format(ctype.declare(type, param.name), value),
+    is_handle = param.type.kind == "handle" or param.type.kind == "transaction",
+  }
+end
+
+--- The raw value that a successful call takes over from its caller.
+---@param fn Function
+---@return string|false
+local function adopted(fn)
+  local ends_raw = fn.body and #fn.release_calls > 0
+    or calls.position_of(fn.release, "raw") and not fn.borrows_without
+  return ends_raw
+      and fn.raw
+      and not fn.create
+      and fn.raw.value
+      and fn.raw.value.type.kind == "plain"
+      and fn.raw.text
+    or false
+end
+
+--- What an accessor gives for a field that `slot` filled, or that nothing did.
+---@param accessor Function
+---@param slot Slot?
+---@param handle string The C expression to read.
+---@return table?
+local function reading_view(accessor, slot, handle)
+  local source, field = slot and slot.source, accessor.field --[[@as Value]]
+  local expected
+  if source and (source.call or source.value and source.value.origin == "local") then
+    return nil
+  elseif accessor.handle then
+    expected = source and ("cuh_as_intptr(%s)"):format(c.source(source, c.in_call))
+  else
+    expected = source and c.source(source, c.in_call) or field.default or c.zero(field.type)
+  end
+  return {
+    call = ("cuh_%s(%s)"):format(accessor.name, handle),
+    is_handle = accessor.handle ~= nil,
+    expected = expected or false,
+  }
+end
+
+---@param index TestIndex
+---@param fn Function
+---@return table[]
+local function reading_views(index, fn)
+  if fn.word == "accessor" then
+    return { reading_view(fn, nil, ("(%s){0}"):format(c.type(fn.params[1].type))) }
+  end
+  return list.map(fn.is_maker and index.accessors[fn.handle] or {}, function(accessor)
+    return reading_view(accessor, ownership.slot_of(fn, accessor.field), "out")
+  end)
+end
+
+---@param fn Function
+---@return table[]
+local function kept_views(fn)
+  local values = list.map(fn.slots, function(slot)
+    return slot.is_kept
+      and not slot.source.field
+      and slot.source.value.origin == "param"
+      and slot.source.value
+  end)
+  values[#values + 1] = fn.shares
+  return list.map(values, function(value)
+    return { name = value.name, is_host = value.type.kind == "host" }
+  end)
+end
+
+--- Every argument that the tests leave out in turn, with the status that must follow.
+---@param fn Function
+---@return table[] omissions
+---@return table<string, boolean> names
+local function omission_views(fn)
+  local omissions = list.map(checks_of(fn), function(check)
+    local is_empty = check.status == "CUDA_SUCCESS" or fn.is_fallible
+    local status = fn.is_fallible and check.status or "CUDA_SUCCESS"
+    return { name = check.param.name, status = status, gives_nothing = tostring(is_empty) }
+  end)
+  for _, param in ipairs(fn.params) do
+    if param.optional then
+      table.insert(
+        omissions,
+        { name = param.name, status = "CUDA_SUCCESS", gives_nothing = "false" }
+      )
+    end
+  end
+  if fn.is_maker then
+    table.insert(
+      omissions,
+      1,
+      { name = "out", status = "CUDA_ERROR_INVALID_VALUE", gives_nothing = "true" }
+    )
+  end
+  return omissions, list.set(list.pluck(omissions, "name"))
+end
+
+---@param fn Function
+---@param parameters Parameter[]
+---@param omittable table<string, boolean>? Nil for a plain call, outside any trial.
+---@return string
+local function call_of(fn, parameters, omittable)
+  local arguments = list.map(parameters, function(parameter)
+    local name = parameter.name
+    if name == "restore_status" then
+      return omittable and "trial_restore_status()" or "NULL"
+    elseif omittable and omittable[name] then
+      return (parameter.is_pointer and "ADDRESS_OF(%s)" or "GIVEN(%s)"):format(name)
+    end
+    return (parameter.is_pointer and "&" or "") .. name
+  end)
+  return ("cuh_%s(%s)"):format(fn.name, table.concat(arguments, ", "))
+end
+
+---@param parameters Parameter[]
+---@return table[]
+local function output_views(parameters)
+  return list.map(parameters, function(parameter)
+    local is_output = parameter.name == "out"
+      or parameter.value and parameter.value.direction == "out"
+    return is_output
+      and {
+        name = parameter.name,
+        declaration = ctype.declare(c.type(parameter.type), parameter.name),
+        is_handle = parameter.type.kind ~= "plain",
+      }
+  end)
+end
+
+--- One for the box, and one to bind a default-stream token.
+---@param round Round
+---@return integer
+local function allocations_of(round)
+  local fn = round.fn
+  local binds_token = list.find(round.samples, function(sample)
+    local slot = ownership.slot_of(fn, sample.param)
+    return slot
+      and slot.type.kind == "deallocation_stream"
+      and sample.maker
+      and sample.maker.word == "constant"
+  end)
+  return (fn.is_maker and not fn.settings.borrowed and 1 or 0) + (binds_token and 1 or 0)
+end
+
+---@param round Round
+---@param subject table
+local function add_calls(round, subject)
+  local fn = round.fn
+  local operation = round.is_green and fn.green_create or fn.create or fn.call
+  local needs = list.pluck(fn.needs, "name")
+  needs[#needs + 1] = round.is_green and fn.green_create.callee.name or nil
+  subject.needs = name_list(needs)
+  subject.calls = name_list(
+    list.pluck(fn.body and fn.calls or list.pluck(list.of(fn.prepare, operation), "callee"), "name")
+  )
+  subject.is_generated = not fn.body
+  local release = fn.release and fn.release.callee
+    or fn.is_maker and fn.body and fn.release_calls[1]
+  subject.release = release and release.kind ~= "step" and release.name or false
+  subject.operation = fn.context and not round.is_green and operation and operation.callee.name
+    or false
+end
+
+---@param index TestIndex
+---@param round Round
+---@return table
+local function subject_view(index, round)
+  local fn = round.fn
+  local parameters = c.parameters(index.model, fn)
+  local omissions, omittable = omission_views(fn)
+  local is_registered = fn.is_maker
+    and fn.handle.settings.registry
+    and not (fn.settings.unregistered or fn.settings.borrowed)
+  local undone = fn.undo
+    and list.find(fn.undo.arguments, function(argument)
+      return argument.value and argument.value.direction == "out"
+    end)
+  local subject = {
+    name = fn.name .. round.suffix,
+    inputs = list.map(round.samples, function(sample)
+      return input_view(index, sample)
+    end),
+    outputs = output_views(parameters),
+    omissions = omissions,
+    call = call_of(fn, parameters, omittable),
+    result = fn.returns and not fn.is_maker and ctype.declare(c.type(fn.returns), "result")
+      or false,
+    result_is_handle = fn.handle ~= nil and not fn.is_maker,
+    is_fallible = fn.is_fallible,
+    status = fn.is_fallible and "status" or "CUDA_SUCCESS",
+    gives_handle = fn.handle ~= nil and fn.word ~= "accessor",
+    has_restore_status = fn.context ~= nil,
+    target = fn.context and fn.context.origin == "param" and fn.context.name .. ".raw" or "NULL",
+    adopts = adopted(fn),
+    raw = fn.raw and fn.handle.declaration and c.argument(fn.raw, c.in_call) or false,
+    handle = fn.is_maker and "out" or "result",
+    is_borrowed = fn.word == "ref" or fn.word == "constant" or fn.settings.borrowed or false,
+    found_by = is_registered and index.ref_of[fn.handle] and index.ref_of[fn.handle].name or false,
+    kept = kept_views(fn),
+    readings = reading_views(index, fn),
+    to_free = undone and undone.value.name or false,
+    allocations = allocations_of(round),
+    irreversible = fn.settings.irreversible or false,
+    reports = fn.settings.reports or false,
+  }
+  add_calls(round, subject)
+  subject.has_success_checks = (
+    subject.raw
+    or subject.is_borrowed
+    or subject.found_by
+    or subject.to_free
+    or subject.kept[1]
+    or subject.readings[1]
+  ) ~= nil
+  return subject
+end
+
+--- A sample's own inputs can call for more samples.
+---@param index TestIndex
+---@return table[]
+local function sample_views(index)
+  local views, pending = {}, list.keys(index.makers)
+  while #pending > 0 do
+    for _, name in ipairs(pending) do
+      local fn = index.makers[name]
+      views[name] = {
+        name = name,
+        type = c.type(fn.returns),
+        inputs = list.map(index.model.rounds[fn][1].samples, function(sample)
+          return input_view(index, sample)
+        end),
+        call = call_of(fn, c.parameters(index.model, fn)),
+        is_fallible = fn.is_fallible,
+        adopts = adopted(fn),
+      }
+    end
+    pending = list.filter(list.keys(index.makers), function(name)
+      return not views[name]
+    end)
+  end
+  return list.values(views)
+end
+
+---@param model Model
+---@return TestIndex
+local function index_of(model)
+  ---@type TestIndex
+  local index = { model = model, accessors = {}, ref_of = {}, makers = {}, fixtures = {} }
+  for _, fn in ipairs(model.functions) do
+    if fn.word == "ref" then
+      index.ref_of[fn.handle] = fn
+    elseif fn.word == "accessor" then
+      local handle = handles.sound(fn.params[1].type)
+      index.accessors[handle] = index.accessors[handle] or {}
+      table.insert(index.accessors[handle], fn)
+    end
+  end
+  return index
+end
+
+---@param model Model
+---@param families table[] From the layer's view.
+---@return table
+return function(model, families)
+  local index, ignored, views = index_of(model), {}, {}
+  for _, family in ipairs(families) do
+    local subjects = {}
+    for _, view in ipairs(family.functions) do
+      local fn = model.function_named[view.name]
+      list.extend(
+        ignored,
+        fn.before_release and list.pluck(fn.before_release.callee.calls, "name") or {}
+      )
+      for _, round in ipairs(model.rounds[fn]) do
+        table.insert(subjects, subject_view(index, round))
+      end
+    end
+    views[#views + 1] = #subjects > 0
+        and { name = family.name, identifier = family.name:gsub("-", "__"), subjects = subjects }
+      or nil
+  end
+  local samples = sample_views(index)
+  return {
+    families = views,
+    samples = samples,
+    fixtures = list.values(index.fixtures),
+    best_effort_calls = list.keys(list.set(ignored)),
+  }
+end

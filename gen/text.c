@@ -1,0 +1,111 @@
+/* Lua's way in to the scanners, the template compiler and the line breaker. */
+#include "../templates/tests/explanations.h"
+#include "header_scan.h"
+#include "host.h"
+#include "template.h"
+#include "wrap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Memory {
+    FILE *stream;
+    char *text;
+    size_t size;
+} Memory;
+
+static FILE *open_memory(lua_State *L, Memory *memory)
+{
+    memory->stream = open_memstream(&memory->text, &memory->size);
+    if (memory->stream == NULL) {
+        luaL_error(L, "out of memory");
+    }
+    return memory->stream;
+}
+
+static int push_memory(lua_State *L, Memory *memory)
+{
+    bool complete = !ferror(memory->stream);
+    complete = fclose(memory->stream) == 0 && complete;
+    lua_pushlstring(L, memory->text, complete ? memory->size : 0);
+    free(memory->text);
+    return complete ? 1 : luaL_error(L, "out of memory");
+}
+
+static int compile_template(lua_State *L)
+{
+    size_t size = 0;
+    const char *text = luaL_checklstring(L, 1, &size);
+    Memory lua = {0};
+    TemplateError error;
+    bool compiled = template_compile(text, size, open_memory(L, &lua), &error);
+    push_memory(L, &lua);
+    return compiled ? 1 : fail_at_line(L, error.line, error.message);
+}
+
+static int wrap(lua_State *L)
+{
+    size_t size = 0;
+    const char *text = luaL_checklstring(L, 1, &size);
+    Memory wrapped = {0};
+    wrap_c(text, size, open_memory(L, &wrapped));
+    return push_memory(L, &wrapped);
+}
+
+/* Only those of the headers whose names start with argument 2. */
+static void add_declaration(const Declaration *declaration, void *data)
+{
+    lua_State *L = data;
+    const char *prefix = lua_tostring(L, 2);
+    const char *slash = strrchr(declaration->file, '/');
+    if (strncmp(slash != NULL ? slash + 1 : declaration->file, prefix, strlen(prefix)) == 0) {
+        lua_createtable(L, 0, 4);
+        set_string(L, "file", declaration->file);
+        set_integer(L, "line", declaration->line);
+        set_string(L, "text", declaration->text);
+        set_boolean(L, "deprecated", declaration->is_deprecated);
+        append_to_list(L);
+    }
+}
+
+static int scan_declarations(lua_State *L)
+{
+    size_t size = 0;
+    const char *text = luaL_checklstring(L, 1, &size);
+    luaL_checkstring(L, 2);
+    lua_newtable(L);
+    header_scan(text, size, add_declaration, L);
+    return 1;
+}
+
+static void add_explanation(const Explanation *explanation, void *data)
+{
+    lua_State *L = data;
+    lua_createtable(L, 0, 4);
+    set_string(L, "name", explanation->name);
+    set_integer(L, "number", explanation->number);
+    set_integer(L, "line", explanation->line);
+    set_string(L, "text", explanation->text);
+    append_to_list(L);
+}
+
+static int scan_explanations(lua_State *L)
+{
+    size_t size = 0;
+    const char *text = luaL_checklstring(L, 1, &size);
+    const char *first = luaL_checkstring(L, 2);
+    ExplanationError error;
+    lua_newtable(L);
+    if (!explanations_read(text, size, first, add_explanation, L, &error)) {
+        return fail_at_line(L, error.line, error.message);
+    }
+    return 1;
+}
+
+const luaL_Reg host_text[] = {
+    {"compile_template", compile_template},
+    {"wrap_c", wrap},
+    {"scan_declarations", scan_declarations},
+    {"scan_explanations", scan_explanations},
+    {NULL, NULL},
+};

@@ -1,0 +1,105 @@
+runtime "context"
+
+handle "ContextHandle" {
+  doc = "A context: primary, green or someone else's.",
+  raw = "CUcontext",
+  registry = true,
+  fields = { "GreenCtxHandle green_ctx" },
+  sample = "get_primary_context",
+}
+
+handle "GreenCtxHandle" {
+  doc = "A green context, which is a share of a device.",
+  raw = "CUgreenCtx",
+}
+
+factory "get_primary_context" {
+  doc = "Gives a device's primary context, cached for this thread, without making it current.",
+  returns = "ContextHandle",
+  params = { "int device_id" },
+  cached = "cuh_primary_context_cached",
+  body = "cuh_primary_context_retain",
+  calls = { "cuDevicePrimaryCtxRetain" },
+  release_calls = { "cuDevicePrimaryCtxRelease" },
+}
+
+factory "get_current_context" {
+  doc = "Gives the calling thread's context, or an empty handle where it has none.",
+  returns = "ContextHandle",
+  body = "cuh_current_context",
+  calls = { "cuCtxGetCurrent" },
+  borrowed = true,
+}
+
+ref "create_context_handle_ref" {
+  doc = "Gives the registered handle of a context, or else borrows it.",
+  returns = "ContextHandle",
+  params = { "CUcontext ctx" },
+  empty_gives_empty = true,
+}
+
+factory "create_green_ctx_handle" {
+  doc = "Creates a green context from device resources.",
+  returns = "GreenCtxHandle",
+  params = {
+    "CUdevResource *resources",
+    "unsigned int nbResources",
+    "CUdevice dev",
+    "unsigned int flags",
+  },
+  prepare = "cuDevResourceGenerateDesc(&desc, resources, nbResources)",
+  create = "cuGreenCtxCreate(out, desc, dev, flags)",
+  release = "cuGreenCtxDestroy(raw)",
+}
+
+ref "create_green_ctx_handle_ref" {
+  doc = "Borrows a green context.",
+  returns = "GreenCtxHandle",
+  params = { "CUgreenCtx ctx" },
+  empty_gives_empty = true,
+}
+
+factory "create_context_handle_from_green_ctx" {
+  doc = "Gives the context through which a green context is used.",
+  returns = "ContextHandle",
+  params = { "GreenCtxHandle h_green_ctx" },
+  empty_gives_empty = true,
+  create = "cuCtxFromGreenCtx(out, h_green_ctx)",
+  no_release = "It ends with its green context.",
+  keeps = { green_ctx = "h_green_ctx" },
+  reuses = "green_ctx",
+}
+
+accessor "get_context_green_ctx" {
+  doc = "Gives the green context behind a context, or an empty handle for a plain one.",
+  returns = "GreenCtxHandle",
+  params = { "ContextHandle h" },
+  field = "green_ctx",
+}
+
+status "context_synchronize" {
+  doc = "Waits for all work in a context.",
+  params = { "ContextHandle h_context" },
+  context = "h_context",
+  call = "cuCtxSynchronize()",
+}
+
+status "context_get_stream_priority_range" {
+  doc = "Tells which priorities a context's streams can have.",
+  params = { "ContextHandle h_context", "out int *least_priority", "out int *greatest_priority" },
+  context = "h_context",
+  call = "cuCtxGetStreamPriorityRange(least_priority, greatest_priority)",
+}
+
+status "context_get_device" {
+  doc = "Tells which device a context is on.",
+  params = { "ContextHandle h_context", "out CUdevice *device" },
+  context = "h_context",
+  call = "cuCtxGetDevice(device)",
+}
+
+procedure "set_context_restore_fault_for_testing" {
+  doc = "Makes this thread's next context restoration fail with `status`; success disarms it.",
+  params = { "CUresult status" },
+  body = "cuh_scope_arm_fault",
+}

@@ -1,0 +1,3 @@
+layer {
+  format = 1,
+}

@@ -1,0 +1,95 @@
+#include "cleanup.h"
+
+#include "report.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void call_guarded(cuh_Box *box, cuh_Cleanup *cleanup)
+{
+    const cuh_Kind *kind = cuh_box_kind(box);
+    if (kind->breaks_capture) {
+        cleanup->guard = cuh_capture_relax();
+    }
+    cleanup->destroyed = kind->call(box);
+    cuh_capture_restore(&cleanup->guard);
+}
+
+void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup)
+{
+    const cuh_Kind *kind = cuh_box_kind(box);
+    *cleanup = (cuh_Cleanup){0};
+    if (kind->place != NULL) {
+        cleanup->place = kind->place(box);
+    }
+    cleanup->entered = cuh_scope_enter(&cleanup->scope, cleanup->place.context);
+    if (cleanup->entered == CUDA_SUCCESS) {
+        call_guarded(box, cleanup);
+        cleanup->restored = cuh_scope_leave(&cleanup->scope);
+    }
+}
+
+static void report_lost_ordering(const char *call_name, uintptr_t raw)
+{
+    char text[CUH_REPORT_SIZE];
+    snprintf(text, sizeof text,
+             "%s(0x%" PRIxPTR ") ran on another thread than the one whose per-thread stream was "
+             "recorded, so its ordering is lost",
+             call_name, raw);
+    cuh_report_text(text);
+}
+
+void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup)
+{
+    const char *call_name = cuh_box_kind(box)->call_name;
+    const uintptr_t *raw = &box->entry.key;
+    if (cleanup->entered != CUDA_SUCCESS) {
+        cuh_report_status(call_name, raw, cleanup->entered,
+                          "was skipped and the resource leaked, as its context was out of reach");
+        return;
+    }
+    if (cleanup->destroyed != CUDA_SUCCESS) {
+        cuh_report_status(call_name, raw, cleanup->destroyed, NULL);
+    } else if (cleanup->place.ordering_lost) {
+        report_lost_ordering(call_name, *raw);
+    }
+    cuh_capture_report(&cleanup->guard);
+    if (cleanup->restored != CUDA_SUCCESS) {
+        cuh_scope_report(&cleanup->scope, cleanup->restored);
+    }
+}
+
+void cuh_cleanup(cuh_Box *box)
+{
+    cuh_Cleanup cleanup;
+    cuh_cleanup_run(box, &cleanup);
+    cuh_cleanup_report(box, &cleanup);
+}
+
+/* A raw value that means something only in its context could name another object elsewhere. */
+static CUresult confirm_current(CUcontext context)
+{
+    CUcontext current = NULL;
+    CUresult status = cuh_driver.CtxGetCurrent(&current);
+    return status == CUDA_SUCCESS && current != context ? CUDA_ERROR_INVALID_CONTEXT : status;
+}
+
+void cuh_cleanup_undo(cuh_Box *box)
+{
+    const cuh_Kind *kind = cuh_box_kind(box);
+    if (kind->call == NULL) {
+        if (kind->destroy != NULL) {
+            kind->destroy(box);
+        }
+        return;
+    }
+    cuh_Cleanup cleanup = {0};
+    CUcontext context = kind->place != NULL ? kind->place(box).context : NULL;
+    if (context != NULL) {
+        cleanup.entered = confirm_current(context);
+    }
+    if (cleanup.entered == CUDA_SUCCESS) {
+        call_guarded(box, &cleanup);
+    }
+    cuh_cleanup_report(box, &cleanup);
+}

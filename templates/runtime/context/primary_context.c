@@ -1,0 +1,114 @@
+/* Each thread's cache of primary contexts. */
+#include "primary_context.h"
+
+#include "layer.h"
+
+typedef struct PrimaryBox {
+    cuh_ContextHandleBox shared;
+    int device_id;
+    struct PrimaryBox *next_cached;
+} PrimaryBox;
+
+/* Holds a reference to each of its boxes. */
+static _Thread_local PrimaryBox *cache;
+
+/* A host that has gone may have taken its part of the driver's state with it. */
+static CUresult release_primary(cuh_Box *base)
+{
+    if (!cuh_host_is_alive()) {
+        return CUDA_SUCCESS;
+    }
+    return cuh_driver.DevicePrimaryCtxRelease(((PrimaryBox *)base)->device_id);
+}
+
+static const cuh_Kind primary_kind = {
+    .head = {cuh_box_release},
+    .registry = &cuh_ContextHandle_registry,
+    .destroy = cuh_cleanup,
+    .call = release_primary,
+    .call_name = "cuDevicePrimaryCtxRelease",
+};
+
+void cuh_primary_cache_clear(void)
+{
+    while (cache != NULL) {
+        PrimaryBox *box = cache;
+        cache = box->next_cached;
+        cuh_box_release(&box->shared.base);
+    }
+}
+
+/* Runs no hook, because the host may not be ready for one this early in the child. */
+static void forget_cache(void)
+{
+    while (cache != NULL) {
+        PrimaryBox *box = cache;
+        cache = box->next_cached;
+        if (__atomic_sub_fetch(&box->shared.base.references, 1, __ATOMIC_RELAXED) == 0) {
+            free(box);
+        }
+    }
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    cuh_os_after_fork(forget_cache);
+}
+
+static cuh_ContextHandle new_reference(PrimaryBox *box)
+{
+    cuh_Box *base = &box->shared.base;
+    return (cuh_ContextHandle){(CUcontext)base->entry.key, cuh_box_retain(base)};
+}
+
+cuh_ContextHandle cuh_primary_context_cached(int device_id)
+{
+    for (PrimaryBox *box = cache; box != NULL; box = box->next_cached) {
+        if (box->device_id == device_id) {
+            return new_reference(box);
+        }
+    }
+    return (cuh_ContextHandle){0};
+}
+
+CUresult cuh_primary_context_retain(cuh_ContextHandle *out, int device_id)
+{
+    if (!cuh_os_at_thread_exit(cuh_primary_cache_clear)) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    PrimaryBox *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (PrimaryBox){.shared.base = cuh_box_start(&primary_kind), .device_id = device_id};
+
+    CUcontext raw = NULL;
+    CUresult status = cuh_driver.DevicePrimaryCtxRetain(&raw, device_id);
+    if (status != CUDA_SUCCESS) {
+        return cuh_box_discard(&box->shared.base, status);
+    }
+    box->shared.base.entry.key = (uintptr_t)raw;
+    cuh_registry_add(&box->shared.base);
+    box->next_cached = cache;
+    cache = box;
+    *out = new_reference(box);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuh_current_context(cuh_ContextHandle *out)
+{
+    CUcontext raw = NULL;
+    CUresult status = cuh_driver.CtxGetCurrent(&raw);
+    if (status != CUDA_SUCCESS || raw == NULL) {
+        return status;
+    }
+    /* The cache comes first: in the registry, all threads would contend for one key. */
+    for (PrimaryBox *box = cache; box != NULL; box = box->next_cached) {
+        if (box->shared.base.entry.key == (uintptr_t)raw) {
+            *out = new_reference(box);
+            return CUDA_SUCCESS;
+        }
+    }
+    *out = cuh_ContextHandle_find(raw);
+    return CUDA_SUCCESS;
+}

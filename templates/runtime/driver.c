@@ -1,0 +1,147 @@
+#include "driver.h"
+
+#include "host.h"
+#include "os.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define OLDEST_DRIVER 12000
+
+typedef CUresult (*GetVersion)(int *);
+typedef CUresult (*GetProcAddress)(const char *, void **, int, cuuint64_t,
+                                   CUdriverProcAddressQueryResult *);
+
+bool cuh_driver_is_loaded;
+
+static cuh_Mutex mutex;
+
+/* Written once, under the mutex. */
+static struct {
+    bool attempted;
+    CUresult status;
+    int version;
+    char path[4096];
+    char failure[512];
+    const char *missing[CUH_DRIVER_FUNCTION_COUNT];
+    size_t missing_count;
+} loaded;
+
+/* A child forked halfway through loading simply loads again. */
+static void forget_mutex(void)
+{
+    mutex = (cuh_Mutex){0};
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    cuh_os_after_fork(forget_mutex);
+}
+
+/* Asking at the pinned version, and no other, is what keeps a newer variant out. */
+static void resolve_functions(GetProcAddress get_address)
+{
+    loaded.missing_count = 0;
+    for (size_t i = 0; i < CUH_DRIVER_FUNCTION_COUNT; i++) {
+        const cuh_DriverFunction *function = &cuh_driver_functions[i];
+        CUdriverProcAddressQueryResult found;
+        void *address = NULL;
+        if (function->version > loaded.version ||
+            get_address(function->name, &address, function->version,
+                        CU_GET_PROC_ADDRESS_LEGACY_STREAM, &found) != CUDA_SUCCESS) {
+            address = NULL;
+        }
+        if (address == NULL) {
+            loaded.missing[loaded.missing_count++] = function->name;
+        }
+        memcpy(function->slot, &address, sizeof address);
+    }
+}
+
+static CUresult fail(CUresult status, const char *why)
+{
+    snprintf(loaded.failure, sizeof loaded.failure, "%s", why);
+    return status;
+}
+
+static CUresult load(void)
+{
+    const char *file = cuh_os_trusted_environment("CUHANDLE_DRIVER");
+    if (file == NULL) {
+        file = "libcuda.so.1";
+    }
+    snprintf(loaded.path, sizeof loaded.path, "%s", file);
+    void *library = cuh_os_open_library(file, loaded.failure, sizeof loaded.failure);
+    if (library == NULL) {
+        return CUDA_ERROR_SHARED_OBJECT_INIT_FAILED;
+    }
+
+    cuh_Function get_version = cuh_os_find_function(library, "cuDriverGetVersion");
+    if (get_version == NULL) {
+        return fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, "the file is not a CUDA driver");
+    }
+    const char *path = cuh_os_file_of(get_version);
+    snprintf(loaded.path, sizeof loaded.path, "%s", path != NULL ? path : file);
+    CUresult status = ((GetVersion)get_version)(&loaded.version);
+    if (status != CUDA_SUCCESS) {
+        return fail(status, status == CUDA_ERROR_STUB_LIBRARY ? "the file is the toolkit's stub"
+                                                              : "cuDriverGetVersion failed");
+    }
+    cuh_Function get_address = cuh_os_find_function(library, "cuGetProcAddress_v2");
+    if (loaded.version < OLDEST_DRIVER || get_address == NULL) {
+        return fail(CUDA_ERROR_NOT_SUPPORTED, "the driver is older than CUDA 12.0");
+    }
+    resolve_functions((GetProcAddress)get_address);
+    cuh_os_pin_layer();
+    return CUDA_SUCCESS;
+}
+
+CUresult cuh_driver_load_once(void)
+{
+    cuh_mutex_lock(&mutex);
+    if (!loaded.attempted) {
+        loaded.status = load();
+        loaded.attempted = true;
+    }
+    CUresult status = loaded.status;
+    __atomic_store_n(&cuh_driver_is_loaded, status == CUDA_SUCCESS, __ATOMIC_RELEASE);
+    cuh_mutex_unlock(&mutex);
+    return status;
+}
+
+CUresult cuh_init(void)
+{
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = cuh_driver_load();
+    if (status == CUDA_SUCCESS) {
+        status = cuh_driver.Init != NULL ? cuh_driver.Init(0) : CUDA_ERROR_NOT_SUPPORTED;
+    }
+    cuh_host_resume(pause);
+    return status;
+}
+
+CUresult cuh_driver_info(cuh_DriverInfo *info)
+{
+    if (info == NULL || info->size < sizeof info->size) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = cuh_driver_load();
+    cuh_host_resume(pause);
+
+    cuh_DriverInfo full = {
+        .size = info->size < sizeof full ? info->size : sizeof full,
+        .path = loaded.path,
+        .version = loaded.version,
+        .missing = loaded.missing,
+        .missing_count = loaded.missing_count,
+        .failure = status != CUDA_SUCCESS ? loaded.failure : NULL,
+    };
+    memcpy(info, &full, full.size);
+    return status;
+}
+
+int cuh_version(void)
+{
+    return CUH_VERSION;
+}

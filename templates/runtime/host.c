@@ -1,0 +1,69 @@
+#include "host.h"
+
+#include <string.h>
+
+const cuh_Host *cuh_installed_host;
+
+static cuh_Host table;
+
+/* Set by the first table or the first host object: a later host would drop what it never held. */
+static bool settled;
+
+CUresult cuh_set_host(const cuh_Host *host)
+{
+    if (host == NULL || host->size < sizeof host->size || host->size % sizeof(void *) != 0) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    cuh_Host copy = {0};
+    memcpy(&copy, host, host->size < sizeof copy ? host->size : sizeof copy);
+    if ((copy.unlock == NULL) != (copy.relock == NULL)) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    if (__atomic_exchange_n(&settled, true, __ATOMIC_RELAXED)) {
+        return CUDA_ERROR_NOT_PERMITTED;
+    }
+    table = copy;
+    __atomic_store_n(&cuh_installed_host, &table, __ATOMIC_RELEASE);
+    return CUDA_SUCCESS;
+}
+
+bool cuh_host_is_alive(void)
+{
+    const cuh_Host *host = cuh_host();
+    return host == NULL || host->is_alive == NULL || host->is_alive();
+}
+
+void *cuh_host_hold(void *object)
+{
+    const cuh_Host *host = cuh_host();
+    if (object == NULL) {
+        return NULL;
+    }
+    if (host == NULL) {
+        __atomic_store_n(&settled, true, __ATOMIC_RELAXED);
+    } else if (host->hold != NULL && cuh_host_is_alive()) {
+        host->hold(object);
+    }
+    return object;
+}
+
+void cuh_host_drop(void *object)
+{
+    const cuh_Host *host = cuh_host();
+    if (object != NULL && host != NULL && host->drop != NULL && cuh_host_is_alive()) {
+        host->drop(object);
+    }
+}
+
+void cuh_host_run(void (*function)(void *), void *argument)
+{
+    const cuh_Host *host = cuh_host();
+    if (!cuh_host_is_alive()) {
+        return;
+    }
+    if (host != NULL && host->run_locked != NULL) {
+        host->run_locked(function, argument);
+    } else {
+        function(argument);
+    }
+}

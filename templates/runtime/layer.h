@@ -1,0 +1,18 @@
+/* The runtime, as the families see it. */
+#ifndef CUH_LAYER_H
+#define CUH_LAYER_H
+
+#include "box.h"
+#include "cleanup.h"
+#include "driver.h"
+#include "host.h"
+#include "library.h"
+#include "registry.h"
+#include "report.h"
+#include "scope.h"
+#include "steps.h"
+#include "types.h"
+
+#include <stdlib.h>
+
+#endif

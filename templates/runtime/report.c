@@ -1,0 +1,147 @@
+#include "report.h"
+
+#include "driver.h"
+#include "host.h"
+#include "os.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Far more than there are pairs of call and fatal status. Past it, repeats are printed. */
+#define REMEMBERED_REPORTS 256
+
+static uint64_t printed[REMEMBERED_REPORTS];
+
+/* After such a status every release fails alike, which would bury the first report. */
+static bool is_fatal(CUresult status)
+{
+    cuh_ErrorClass class = cuh_error_class(status);
+    return class == CUH_ERROR_STICKY || class == CUH_ERROR_CONTEXT_FATAL;
+}
+
+static bool is_first_time(const char *text)
+{
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (const char *c = text; *c != '\0'; c++) {
+        hash = (hash ^ (unsigned char)*c) * UINT64_C(0x100000001b3);
+    }
+    hash |= 1; /* zero marks a free slot */
+    for (size_t i = 0; i < REMEMBERED_REPORTS; i++) {
+        uint64_t seen = 0;
+        if (__atomic_compare_exchange_n(&printed[i], &seen, hash, false, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED)) {
+            return true;
+        }
+        if (seen == hash) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void cuh_report_to_stderr(const char *text, CUresult status)
+{
+    if (is_fatal(status) && !is_first_time(text)) {
+        return;
+    }
+    char line[CUH_REPORT_SIZE];
+    snprintf(line, sizeof line, "%s", text);
+    for (char *c = line; *c != '\0'; c++) {
+        if (*c == '\n' || *c == '\r') {
+            *c = ' ';
+        }
+    }
+    cuh_os_write_error_line(line);
+}
+
+static void deliver(const char *text, CUresult status)
+{
+    const cuh_Host *host = cuh_host();
+    if (host != NULL && host->report != NULL && cuh_host_is_alive()) {
+        host->report(text, status);
+    } else {
+        cuh_report_to_stderr(text, status);
+    }
+}
+
+bool cuh_report_is_due(CUresult status)
+{
+    return status != CUDA_SUCCESS && status != CUDA_ERROR_DEINITIALIZED;
+}
+
+static const char *ask_driver(CUresult (*lookup)(CUresult, const char **), CUresult status)
+{
+    const char *text = NULL;
+    return lookup != NULL && lookup(status, &text) == CUDA_SUCCESS ? text : NULL;
+}
+
+void cuh_describe_status(char *text, size_t size, CUresult status)
+{
+    const char *name = NULL;
+    const char *description = NULL;
+    if (cuh_driver_load() == CUDA_SUCCESS) {
+        name = ask_driver(cuh_driver.GetErrorName, status);
+        description = ask_driver(cuh_driver.GetErrorString, status);
+    }
+    if (name == NULL && cuh_error_class(status) != CUH_ERROR_UNKNOWN) {
+        name = cuh_error_name(status);
+    }
+    if (name == NULL) {
+        snprintf(text, size, "CUDA error %d", (int)status);
+    } else if (description == NULL) {
+        snprintf(text, size, "%s (%d)", name, (int)status);
+    } else {
+        snprintf(text, size, "%s: %s", name, description);
+    }
+}
+
+static void name_call(char *text, size_t size, const char *operation, const uintptr_t *raw)
+{
+    if (operation == NULL) {
+        operation = "a CUDA call";
+    }
+    if (raw != NULL) {
+        snprintf(text, size, "%s(0x%" PRIxPTR ")", operation, *raw);
+    } else {
+        snprintf(text, size, "%s", operation);
+    }
+}
+
+void cuh_report_format(char text[CUH_REPORT_SIZE], const char *operation, const uintptr_t *raw,
+                       CUresult status, const char *detail)
+{
+    char call[128];
+    char error[192];
+    name_call(call, sizeof call, operation, is_fatal(status) ? NULL : raw);
+    cuh_describe_status(error, sizeof error, status);
+    snprintf(text, CUH_REPORT_SIZE, "%s %.188s: %s", call, detail != NULL ? detail : "failed",
+             error);
+}
+
+void cuh_report_status(const char *operation, const uintptr_t *raw, CUresult status,
+                       const char *detail)
+{
+    if (cuh_report_is_due(status)) {
+        char text[CUH_REPORT_SIZE];
+        cuh_report_format(text, operation, raw, status, detail);
+        deliver(text, status);
+    }
+}
+
+void cuh_report_code(const char *operation, const uintptr_t *raw, long code)
+{
+    if (code != 0) {
+        char call[128];
+        char text[CUH_REPORT_SIZE];
+        name_call(call, sizeof call, operation, raw);
+        snprintf(text, sizeof text, "%s failed with status %ld", call, code);
+        deliver(text, CUDA_SUCCESS);
+    }
+}
+
+void cuh_report_text(const char *text)
+{
+    if (text != NULL) {
+        deliver(text, CUDA_SUCCESS);
+    }
+}

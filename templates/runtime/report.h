@@ -1,0 +1,33 @@
+/* Telling the host about failures that no caller can receive. Nothing here allocates. */
+#ifndef CUH_REPORT_H
+#define CUH_REPORT_H
+
+#include <cuhandle.h>
+
+#pragma GCC visibility push(hidden)
+
+#define CUH_REPORT_SIZE 512
+
+/* False for success, and for a driver that is exiting. */
+bool cuh_report_is_due(CUresult status);
+
+/* Writes "NAME: description", or as much of it as is known. Call with the host paused. */
+void cuh_describe_status(char *text, size_t size, CUresult status);
+
+/* `raw` and `detail` may be null. Call with the host paused. */
+void cuh_report_format(char text[CUH_REPORT_SIZE], const char *operation, const uintptr_t *raw,
+                       CUresult status, const char *detail);
+void cuh_report_status(const char *operation, const uintptr_t *raw, CUresult status,
+                       const char *detail);
+
+/* For a library with codes of its own. Zero is success. */
+void cuh_report_code(const char *operation, const uintptr_t *raw, long code);
+
+void cuh_report_text(const char *text);
+
+/* What happens to a report that no host takes. */
+void cuh_report_to_stderr(const char *text, CUresult status);
+
+#pragma GCC visibility pop
+
+#endif

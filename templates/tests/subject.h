@@ -1,0 +1,98 @@
+/* What a generated test says about one function, and the checks that it makes along the way. */
+#ifndef SUBJECT_H
+#define SUBJECT_H
+
+#include "cmocka_include.h"
+#include "fake/fake.h"
+#include "runtime/types.h"
+
+#include <string.h>
+
+/* An argument to leave null or empty, and what must come of that. */
+typedef struct Omission {
+    const char *name;
+    CUresult status;
+    bool gives_nothing;
+} Omission;
+
+typedef struct Subject {
+    const char *name;
+    void (*drive)(void);       /* makes the arguments, calls once, and releases everything */
+    const char *const *calls;  /* the driver functions that the call makes, or with a body may */
+    const char *const *needs;  /* without any of these it must refuse to start */
+    const char *operation;     /* the call that runs in the target context */
+    const char *release;       /* the call that ends the result */
+    const Omission *omissions; /* up to a null name */
+    int allocations;           /* of a successful call of a generated function */
+    bool is_generated;
+    bool has_restore_status;
+    bool irreversible;
+    bool reports;
+} Subject;
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The cmocka tests. Each takes a Subject as its state. */
+void test_success(void **state);
+void test_missing_arguments(void **state);
+void test_missing_driver_functions(void **state);
+void test_every_fault(void **state);
+void test_four_outcomes(void **state);
+
+#define SUBJECT_TEST(subject, test)                                                                \
+    {                                                                                              \
+        .name = #subject ": " #test, .test_func = test_##test, .initial_state = &subject##_subject \
+    }
+
+/* Arguments. */
+bool trial_omits(const char *name);
+uintptr_t trial_object(const char *type);
+void *trial_host_object(void);
+void *trial_memory(void);
+CUresult *trial_restore_status(void);
+
+#define GIVEN(name) (trial_omits(#name) ? (__typeof__(name)){0} : (name))
+#define ADDRESS_OF(name) (trial_omits(#name) ? NULL : &(name))
+
+/* An output starts as garbage, since it must be overwritten and never read. */
+#define POISON(name) memset(&(name), trial_omits(#name) ? 0 : 0xa5, sizeof(name))
+
+/* The stages of a drive. trial_end_call is true after a plain success. */
+void trial_begin_call(CUcontext target);
+bool trial_end_call(CUresult status);
+void trial_begin_release(void);
+
+/* A raw value that the test made must end exactly once: by the layer if it was adopted. */
+void trial_track(uintptr_t raw, bool (*is_alive)(uintptr_t), void (*dispose)(uintptr_t));
+void trial_adopted(uintptr_t raw);
+
+void trial_check(bool holds, const char *claim);
+void trial_check_output(const char *name, const void *output, size_t size);
+void trial_check_result(bool is_empty);
+
+#define CHECK(claim) trial_check((claim), #claim)
+#define CHECK_OUTPUT(name) trial_check_output(#name, &(name), sizeof(name))
+
+/* The sample's own reference is the only other one. */
+#define CHECK_KEPT(h)                                                                              \
+    CHECK(!cuh_box_is_counted((h).box) || cuh_box_counter((h).box)->references > 1)
+
+/* Checks a handle that a call gives, as `got`, and releases it. */
+#define CHECK_HANDLE(call, claim)                                                                  \
+    do {                                                                                           \
+        __typeof__(call) got = (call);                                                             \
+        trial_check((claim), #call ": " #claim);                                                   \
+        cuh_release(&got);                                                                         \
+    } while (0)
+
+/* For fixtures: `settle` drops what is cached, and `tidy` what a fixture made. */
+void trial_on_settle(void (*settle)(void));
+void trial_on_tidy(void (*tidy)(void));
+
+/* The driver calls whose failure a release ignores, up to null. Generated. */
+extern const char *const best_effort_calls[];
+
+/* Installs the fake driver and the recording host. */
+int trial_set_up(void **state);
+
+#endif

@@ -1,0 +1,338 @@
+#include "trial.h"
+
+#include "allocations.h"
+#include "recording_host.h"
+#include "runtime/driver.h"
+
+#include <stdio.h>
+
+/* Neither is a status that the layer gives of its own accord. */
+static const CUresult fault_statuses[MAX_FAULTS] = {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+                                                    CUDA_ERROR_OPERATING_SYSTEM};
+
+/* What the contract says must come of the faults so far. */
+typedef struct Expected {
+    CUresult status;
+    CUresult restore_status;
+    CUresult reports[MAX_FAULTS];
+    size_t report_count;
+    bool context_is_lost;
+    bool capture_is_lost;
+    bool may_leak;
+} Expected;
+
+static struct Trial {
+    const Subject *subject;
+    Plan plan;
+    Trace trace;
+    Expected expected;
+    enum {
+        PREPARING,
+        CALLING,
+        RELEASING
+    } stage;
+    CUcontext home;
+    CUcontext elsewhere;
+    CUcontext target;
+    bool has_switched;
+    bool gave_nothing;
+    CUresult restore_status;
+    char complaint[512];
+} trial;
+
+void trial_complain(const char *format, ...)
+{
+    if (trial.complaint[0] == '\0') {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(trial.complaint, sizeof trial.complaint, format, arguments);
+        va_end(arguments);
+    }
+}
+
+void trial_check(bool holds, const char *claim)
+{
+    if (!holds) {
+        trial_complain("this does not hold: %s", claim);
+    }
+}
+
+static void on_violation(const char *message)
+{
+    trial_complain("violation in %s", message);
+}
+
+static bool is_among(const char *name, const char *const *names)
+{
+    while (names != NULL && *names != NULL && strcmp(*names, name) != 0) {
+        names++;
+    }
+    return names != NULL && *names != NULL;
+}
+
+static void expect_report(const Event *event, CUresult status)
+{
+    bool is_driver = strncmp(event->name, "cu", 2) == 0;
+    trial.expected.reports[trial.expected.report_count++] = is_driver ? status : CUDA_SUCCESS;
+}
+
+static void expect_failed_restoration(const Event *event, CUresult status)
+{
+    Expected *expected = &trial.expected;
+    expected->context_is_lost = true;
+    if (event->in_release || trial.plan.null_restore_status) {
+        expect_report(event, status);
+    } else {
+        expected->restore_status = status;
+    }
+    if (!event->in_release && !trial.subject->irreversible && expected->status == CUDA_SUCCESS) {
+        expected->status = status;
+    }
+}
+
+/* The call's first failure is returned. One in an undo or a release is reported, and may leak. */
+static void expect_fault(const Event *event, CUresult status)
+{
+    Expected *expected = &trial.expected;
+    bool is_own = is_among(event->name, trial.subject->calls) ||
+                  is_among(event->name, NAMES(ALLOCATION, "cuCtxGetCurrent", "cuCtxSetCurrent"));
+    if (event->is_restoration) {
+        expect_failed_restoration(event, status);
+    } else if (is_own && !event->in_release && expected->status == CUDA_SUCCESS) {
+        expected->status = status;
+    } else if (strcmp(event->name, "cuThreadExchangeStreamCaptureMode") == 0) {
+        expect_report(event, status);
+        expected->capture_is_lost = true;
+    } else if (!is_among(event->name, best_effort_calls)) {
+        expect_report(event, status);
+        expected->may_leak = true;
+        fake_tolerate_orphans();
+    }
+}
+
+static CUresult record(Event event)
+{
+    if (trial.trace.count == MAX_EVENTS) {
+        trial_complain("more than %d events", MAX_EVENTS);
+        return CUDA_SUCCESS;
+    }
+    event.in_release = trial.stage == RELEASING;
+    trial.trace.events[trial.trace.count++] = event;
+    for (size_t i = 0; i < MAX_FAULTS; i++) {
+        if (trial.plan.faults[i] == trial.trace.count) {
+            bool is_allocation = strcmp(event.name, ALLOCATION) == 0;
+            CUresult status = is_allocation ? CUDA_ERROR_OUT_OF_MEMORY : fault_statuses[i];
+            expect_fault(&event, status);
+            return status;
+        }
+    }
+    return CUDA_SUCCESS;
+}
+
+static bool on_allocation(void)
+{
+    return trial.stage != PREPARING && record((Event){.name = ALLOCATION}) != CUDA_SUCCESS;
+}
+
+static CUresult on_driver_call(const FakeCall *call)
+{
+    if (trial.stage == PREPARING) {
+        return CUDA_SUCCESS;
+    }
+    if (host_lock_is_held) {
+        trial_complain("%s was called with the host's lock held", call->name);
+    }
+    if (is_among(call->name, NAMES("cuGetErrorName", "cuGetErrorString"))) {
+        return CUDA_SUCCESS;
+    }
+    const char *operation = trial.subject->operation;
+    if (operation != NULL && trial.target != NULL && strcmp(call->name, operation) == 0 &&
+        fake_current_context() != trial.target) {
+        trial_complain("%s ran outside its context", operation);
+    }
+    bool is_switch = strcmp(call->name, "cuCtxSetCurrent") == 0;
+    CUresult status =
+        record((Event){call->name, .is_restoration = is_switch && trial.has_switched});
+    if (is_switch) {
+        trial.has_switched = !trial.has_switched && status == CUDA_SUCCESS;
+    }
+    if (trial.expected.capture_is_lost) {
+        (void)fake_end_capture(); /* so that an unguarded destroy still goes through */
+    }
+    return status;
+}
+
+bool trial_omits(const char *name)
+{
+    return trial.plan.omission != NULL && strcmp(trial.plan.omission->name, name) == 0;
+}
+
+CUresult *trial_restore_status(void)
+{
+    return trial.plan.null_restore_status ? NULL : &trial.restore_status;
+}
+
+/* Swaps `address` with the layer's pointer to the hidden function. */
+static void swap_hidden_function(void)
+{
+    static void *address;
+    for (size_t i = 0; trial.plan.hidden != NULL && i < CUH_DRIVER_FUNCTION_COUNT; i++) {
+        const cuh_DriverFunction *function = &cuh_driver_functions[i];
+        if (strcmp(function->name, trial.plan.hidden) == 0) {
+            void *taken = NULL;
+            memcpy(&taken, function->slot, sizeof taken);
+            memcpy(function->slot, &address, sizeof address);
+            address = taken;
+        }
+    }
+}
+
+static void begin_stage(int stage, CUcontext context)
+{
+    fake_set_current_context(context);
+    fake_begin_capture();
+    host_lock_is_held = true;
+    trial.expected.context_is_lost = false;
+    trial.stage = stage;
+}
+
+static void end_stage(CUcontext context)
+{
+    trial.stage = PREPARING;
+    CHECK(host_lock_is_held);
+    host_lock_is_held = false;
+    if (!trial.expected.capture_is_lost) {
+        trial_check(fake_end_capture(), "a capture in progress stays valid");
+        CHECK(fake_capture_mode() == CU_STREAM_CAPTURE_MODE_GLOBAL);
+    }
+    trial_check((fake_current_context() != context) == trial.expected.context_is_lost,
+                "the caller's context is current, unless its restoration failed");
+    fake_set_current_context(trial.elsewhere);
+}
+
+static CUcontext starting_context(void)
+{
+    return trial.plan.starts_in_target && trial.target != NULL ? trial.target : trial.home;
+}
+
+void trial_begin_call(CUcontext target)
+{
+    arguments_settle();
+    bool omits_target = trial.plan.omission != NULL;
+    trial.target = omits_target ? NULL : target;
+    trial.restore_status = CUDA_ERROR_UNKNOWN;
+    swap_hidden_function();
+    begin_stage(CALLING, starting_context());
+}
+
+bool trial_end_call(CUresult status)
+{
+    end_stage(starting_context());
+    swap_hidden_function();
+    const Omission *omission = trial.plan.omission;
+    CUresult expected = trial.plan.hidden != NULL ? CUDA_ERROR_NOT_SUPPORTED
+                        : omission != NULL        ? omission->status
+                                                  : trial.expected.status;
+    if (status != expected) {
+        trial_complain("it gave %s, not %s", cuh_error_name(status), cuh_error_name(expected));
+    }
+    if (trial.subject->has_restore_status && !trial.plan.null_restore_status) {
+        CHECK(trial.restore_status == trial.expected.restore_status);
+    }
+    trial.gave_nothing = status != CUDA_SUCCESS || (omission != NULL && omission->gives_nothing);
+    return status == CUDA_SUCCESS && omission == NULL;
+}
+
+void trial_check_output(const char *name, const void *output, size_t size)
+{
+    const unsigned char *bytes = output;
+    if (trial.gave_nothing ? bytes[0] != 0 || bytes[size - 1] != 0 : bytes[size - 1] == 0xa5) {
+        trial_complain("%s is %s", name, trial.gave_nothing ? "not empty" : "left unset");
+    }
+}
+
+void trial_check_result(bool is_empty)
+{
+    trial_check(is_empty == trial.gave_nothing, "the handle is empty just when nothing is given");
+}
+
+void trial_begin_release(void)
+{
+    begin_stage(RELEASING, trial.elsewhere);
+    arguments_settle();
+}
+
+static void check_reports(void)
+{
+    const Expected *expected = &trial.expected;
+    if (trial.subject->reports) {
+        CHECK(recording.report_count == 1 || trial.plan.omission != NULL);
+        return;
+    }
+    if (recording.report_count != expected->report_count) {
+        trial_complain("%zu reports, not %zu; the first: %s", recording.report_count,
+                       expected->report_count, recording.reports[0].text);
+    }
+    for (size_t i = 0; i < expected->report_count; i++) {
+        if (recording.reports[0].status != expected->reports[i] &&
+            recording.reports[1].status != expected->reports[i]) {
+            trial_complain("%s was not reported", cuh_error_name(expected->reports[i]));
+        }
+    }
+}
+
+static void fail_with_complaint(void)
+{
+    const Plan *plan = &trial.plan;
+    for (int i = 0; i < trial.trace.count; i++) {
+        const Event *event = &trial.trace.events[i];
+        bool failed = plan->faults[0] == i + 1 || plan->faults[1] == i + 1;
+        print_error("  %s %s%s\n", event->in_release ? "release:" : "call:   ", event->name,
+                    failed ? " (made to fail)" : "");
+    }
+    const char *without = plan->omission != NULL ? plan->omission->name : plan->hidden;
+    fail_msg("%s%s%s%s: %s", trial.subject->name, without != NULL ? " without " : "",
+             without != NULL ? without : "",
+             plan->null_restore_status ? " with a null restore_status" : "", trial.complaint);
+}
+
+Trace trial_run(const Subject *subject, Plan plan)
+{
+    fake_reset();
+    recording = (Recording){0};
+    trial = (struct Trial){.subject = subject, .plan = plan};
+    trial.home = (CUcontext)fake_new("CUcontext");
+    trial.elsewhere = (CUcontext)fake_new("CUcontext");
+    fake_set_current_context(trial.home);
+    fake_intercept(on_driver_call, NULL);
+    long allocations = allocations_live();
+
+    subject->drive();
+    end_stage(trial.elsewhere);
+    arguments_tidy(trial.expected.may_leak);
+    check_reports();
+    if (!trial.expected.may_leak && fake_live_objects() != 2) {
+        trial_complain("%zu driver objects leaked", fake_live_objects() - 2);
+    }
+    /* What a leaked user object holds comes back once the driver lets go of it. */
+    fake_reset();
+    arguments_settle();
+    arguments_check_host_objects();
+    if (allocations_live() != allocations) {
+        trial_complain("%ld allocations leaked", allocations_live() - allocations);
+    }
+    if (trial.complaint[0] != '\0') {
+        fail_with_complaint();
+    }
+    return trial.trace;
+}
+
+int trial_set_up(void **state)
+{
+    (void)state;
+    cuh_Host host = recording_host();
+    fake_install();
+    fake_on_violation(on_violation);
+    allocations_intercept(on_allocation);
+    return cuh_set_host(&host) == CUDA_SUCCESS && cuh_init() == CUDA_SUCCESS ? 0 : -1;
+}
