@@ -42,6 +42,10 @@ typedef struct CUdevResource_st CUdevResource;
 typedef struct CUdevResourceDesc_st *CUdevResourceDesc;
 #endif
 
+#if CUDA_VERSION < 12020
+typedef struct CUgraphNodeParams_st CUgraphNodeParams;
+#endif
+
 #if CUDA_VERSION < 12040
 typedef struct CUgreenCtx_st *CUgreenCtx;
 #endif
@@ -120,6 +124,18 @@ typedef struct cuh_OpaqueHandle {
     cuh_Box *box;
 } cuh_OpaqueHandle;
 
+/** An array in the device's own layout, or one level of a mipmapped array. */
+typedef struct cuh_OpaqueArrayHandle {
+    CUarray raw;
+    cuh_Box *box;
+} cuh_OpaqueArrayHandle;
+
+/** An array with levels of detail. */
+typedef struct cuh_MipmappedArrayHandle {
+    CUmipmappedArray raw;
+    cuh_Box *box;
+} cuh_MipmappedArrayHandle;
+
 /** A context: primary, green or someone else's. */
 typedef struct cuh_ContextHandle {
     CUcontext raw;
@@ -132,11 +148,177 @@ typedef struct cuh_GreenCtxHandle {
     cuh_Box *box;
 } cuh_GreenCtxHandle;
 
+/** A link in progress in the driver's own linker. */
+typedef struct cuh_CuLinkHandle {
+    CUlinkState raw;
+    cuh_Box *box;
+} cuh_CuLinkHandle;
+
+/** A pointer that a device can use, with the stream that it is freed on. */
+typedef struct cuh_DevicePtrHandle {
+    CUdeviceptr raw;
+    cuh_Box *box;
+} cuh_DevicePtrHandle;
+
+/** An event, with the properties that its maker stated. */
+typedef struct cuh_EventHandle {
+    CUevent raw;
+    cuh_Box *box;
+} cuh_EventHandle;
+
+/** A file descriptor, such as an exported pool's. */
+typedef struct cuh_FileDescriptorHandle {
+    int raw;
+    cuh_Box *box;
+} cuh_FileDescriptorHandle;
+
+/** A graph. It shares one count with its root and all that is nested there. */
+typedef struct cuh_GraphHandle {
+    CUgraph raw; /**< it can go stale: use cuh_as_cu */
+    cuh_Box *box;
+} cuh_GraphHandle;
+
+/** A node of a graph. Releasing it never destroys the node. */
+typedef struct cuh_GraphNodeHandle {
+    CUgraphNode raw; /**< it can go stale: use cuh_as_cu */
+    cuh_Box *box;
+} cuh_GraphNodeHandle;
+
+/** An instantiated graph. It does not keep its source alive. */
+typedef struct cuh_GraphExecHandle {
+    CUgraphExec raw;
+    cuh_Box *box;
+} cuh_GraphExecHandle;
+
+/** A graphics buffer or image that is registered with CUDA. */
+typedef struct cuh_GraphicsResourceHandle {
+    CUgraphicsResource raw;
+    cuh_Box *box;
+} cuh_GraphicsResourceHandle;
+
+/** Device code that is loaded for every context. */
+typedef struct cuh_LibraryHandle {
+    CUlibrary raw;
+    cuh_Box *box;
+} cuh_LibraryHandle;
+
+/** A kernel of a library. */
+typedef struct cuh_KernelHandle {
+    CUkernel raw;
+    cuh_Box *box;
+} cuh_KernelHandle;
+
+/** A pool for stream-ordered allocation. */
+typedef struct cuh_MemoryPoolHandle {
+    CUmemoryPool raw;
+    cuh_Box *box;
+} cuh_MemoryPoolHandle;
+
+/** An nvJitLinkHandle. */
+typedef struct cuh_NvJitLinkHandle {
+    void *raw;
+    cuh_Box *box;
+} cuh_NvJitLinkHandle;
+
+/** An nvrtcProgram. */
+typedef struct cuh_NvrtcProgramHandle {
+    void *raw;
+    cuh_Box *box;
+} cuh_NvrtcProgramHandle;
+
+/** An nvvmProgram. */
+typedef struct cuh_NvvmProgramHandle {
+    void *raw;
+    cuh_Box *box;
+} cuh_NvvmProgramHandle;
+
 /** A stream, or one of the default-stream tokens. */
 typedef struct cuh_StreamHandle {
     CUstream raw;
     cuh_Box *box;
 } cuh_StreamHandle;
+
+/** A texture object. */
+typedef struct cuh_TexObjectHandle {
+    CUtexObject raw;
+    cuh_Box *box;
+} cuh_TexObjectHandle;
+
+/** A surface object. */
+typedef struct cuh_SurfObjectHandle {
+    CUsurfObject raw;
+    cuh_Box *box;
+} cuh_SurfObjectHandle;
+
+/** Owners that are on a graph, and not yet tied to a node. Releasing it abandons it. */
+typedef struct cuh_PreparedAttachment {
+    cuh_Box *box;
+} cuh_PreparedAttachment;
+
+/** The records of a graph that is about to replace an embedded one. Releasing it abandons it. */
+typedef struct cuh_PreparedChildGraphUpdate {
+    cuh_Box *box;
+} cuh_PreparedChildGraphUpdate;
+
+/** Owners that were added to an exec, and can still be taken back. Releasing it abandons it. */
+typedef struct cuh_PreparedExecAttachment {
+    cuh_Box *box;
+} cuh_PreparedExecAttachment;
+
+/** Gives memory back to a host's allocator. The stream is only lent. */
+typedef void (*cuh_MRDeallocCallback)(void *mr, CUdeviceptr ptr, size_t size,
+                                      cuh_StreamHandle stream);
+
+/* Family: array */
+
+/**
+ * Creates an array in a context.
+ * Keeps alive: h_context.
+ * The last release calls cuArrayDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_array_handle(cuh_OpaqueArrayHandle *out,
+                                              cuh_ContextHandle h_context,
+                                              const CUDA_ARRAY3D_DESCRIPTOR *desc,
+                                              CUresult *restore_status);
+
+/**
+ * Borrows an array.
+ * A null or empty input gives an empty handle.
+ */
+CUH_MUST_USE cuh_OpaqueArrayHandle cuh_create_array_handle_ref(CUarray arr);
+
+/**
+ * Adopts an array, whose context stays unknown.
+ * A null or empty input gives an empty handle.
+ * The last release calls cuArrayDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_array_handle_owning(cuh_OpaqueArrayHandle *out, CUarray arr);
+
+/** Gives the context that an array was created in, where that is known. */
+CUH_MUST_USE cuh_ContextHandle cuh_get_array_context(cuh_OpaqueArrayHandle h);
+
+/**
+ * Creates a mipmapped array in a context.
+ * Keeps alive: h_context.
+ * The last release calls cuMipmappedArrayDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_mipmapped_array_handle(cuh_MipmappedArrayHandle *out,
+                                                        cuh_ContextHandle h_context,
+                                                        const CUDA_ARRAY3D_DESCRIPTOR *desc,
+                                                        unsigned int num_levels,
+                                                        CUresult *restore_status);
+
+/**
+ * Gives one level of a mipmapped array.
+ * Keeps alive: h_mip, h_mip.context.
+ * Releasing it destroys nothing. It is part of its mipmapped array.
+ */
+CUH_MUST_USE CUresult cuh_create_array_level_handle(cuh_OpaqueArrayHandle *out,
+                                                    cuh_MipmappedArrayHandle h_mip,
+                                                    unsigned int level);
+
+/** Gives the context that a mipmapped array was created in. */
+CUH_MUST_USE cuh_ContextHandle cuh_get_mipmapped_array_context(cuh_MipmappedArrayHandle h);
 
 /* Family: context */
 
@@ -200,6 +382,419 @@ CUH_MUST_USE CUresult cuh_context_get_device(cuh_ContextHandle h_context, CUdevi
 /** Makes this thread's next context restoration fail with `status`; success disarms it. */
 CUH_API void cuh_set_context_restore_fault_for_testing(CUresult status);
 
+/* Family: culink */
+
+/**
+ * Adopts a link state. Until the link is complete, release it only on its maker's thread.
+ * The last release calls cuLinkDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_culink_handle(cuh_CuLinkHandle *out, CUlinkState state);
+
+/** Borrows a link state. */
+CUH_MUST_USE cuh_CuLinkHandle cuh_create_culink_handle_ref(CUlinkState state);
+
+/* Family: deferred_cleanup */
+
+/** Optional, since deferred cleanup needs no set-up. It retries any that is waiting. */
+CUH_MUST_USE CUresult cuh_initialize_deferred_cleanup(void);
+
+/** Asks the host again for a drain, or drains here if no host schedules one. */
+CUH_API void cuh_retry_deferred_cleanup(void);
+
+/** Releases all that the driver has let go of. A host calls it after `schedule_drain`. */
+CUH_API void cuh_drain_deferred_cleanup(void);
+
+/* Family: deviceptr */
+
+/**
+ * Allocates from the device's current pool, in stream order.
+ * May be null or empty: h_stream.
+ * Keeps alive: h_stream.
+ * The last release calls cuMemFreeAsync.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_alloc_async(cuh_DevicePtrHandle *out, size_t size,
+                                                cuh_StreamHandle h_stream);
+
+/**
+ * Allocates from a pool, in stream order.
+ * May be null or empty: h_stream.
+ * Keeps alive: h_pool, h_stream.
+ * The last release calls cuMemFreeAsync.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_alloc_from_pool(cuh_DevicePtrHandle *out, size_t size,
+                                                    cuh_MemoryPoolHandle h_pool,
+                                                    cuh_StreamHandle h_stream);
+
+/**
+ * Allocates page-locked host memory.
+ * The last release calls cuMemFreeHost.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_alloc_host(cuh_DevicePtrHandle *out, size_t size);
+
+/** Allocates in a context, and gives a bare pointer that the caller must free. */
+CUH_MUST_USE CUresult cuh_deviceptr_alloc_raw(CUdeviceptr *ptr, size_t size,
+                                              cuh_ContextHandle h_context,
+                                              CUresult *restore_status);
+
+/** Borrows a pointer. */
+CUH_MUST_USE cuh_DevicePtrHandle cuh_deviceptr_create_ref(CUdeviceptr ptr);
+
+/**
+ * Wraps a pointer into memory that a host object owns.
+ * May be null or empty: owner.
+ * Keeps alive: owner.
+ * Releasing it destroys nothing. Its owner frees it.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_create_with_owner(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
+                                                      void *owner);
+
+/**
+ * Wraps a pointer that `callback` gives back to its owner.
+ * May be null or empty: owner, callback.
+ * Keeps alive: owner.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_create_with_deallocator(cuh_DevicePtrHandle *out,
+                                                            CUdeviceptr ptr, size_t size,
+                                                            void *owner,
+                                                            cuh_MRDeallocCallback callback);
+
+/**
+ * Wraps a pointer that the process's one registered callback gives back to `mr`.
+ * May be null or empty: mr.
+ * Keeps alive: mr.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_create_with_mr(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
+                                                   size_t size, void *mr);
+
+/**
+ * Sets the callback of every pointer made with a memory resource; null removes it.
+ * May be null or empty: cb.
+ */
+CUH_API void cuh_register_mr_dealloc_callback(cuh_MRDeallocCallback cb);
+
+/**
+ * Imports another process's pool allocation, or gives the live import of the same export.
+ * May be null or empty: h_stream.
+ * Keeps alive: h_pool, h_stream.
+ * The last release calls cuMemFreeAsync.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_import_ipc(cuh_DevicePtrHandle *out,
+                                               cuh_MemoryPoolHandle h_pool, const void *export_data,
+                                               cuh_StreamHandle h_stream);
+
+/** Gives the stream that a pointer will be freed on. */
+CUH_MUST_USE cuh_StreamHandle cuh_deallocation_stream(cuh_DevicePtrHandle h);
+
+/**
+ * Changes the stream that a pointer will be freed on. No other thread may be reading it.
+ * May be null or empty: h_stream.
+ */
+CUH_MUST_USE CUresult cuh_set_deallocation_stream(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream);
+
+/* Family: event */
+
+/**
+ * Creates an event in a context, and stores its properties unchecked.
+ * Keeps alive: h_ctx.
+ * The last release calls cuEventDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx,
+                                              unsigned int flags, bool timing_enabled,
+                                              bool is_blocking_sync, bool ipc_enabled,
+                                              int device_id, CUresult *restore_status);
+
+/**
+ * Creates an event in the context of a stream, which it does not keep.
+ * Keeps alive: stream_context.
+ * The last release calls cuEventDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_event_handle_for_stream(cuh_EventHandle *out, CUstream stream,
+                                                         unsigned int flags,
+                                                         CUresult *restore_status);
+
+/**
+ * Opens an event that another process exported.
+ * The last release calls cuEventDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_event_handle_ipc(cuh_EventHandle *out,
+                                                  const CUipcEventHandle *ipc_handle,
+                                                  bool is_blocking_sync);
+
+/** Gives the registered handle of an event, or else borrows it. */
+CUH_MUST_USE cuh_EventHandle cuh_create_event_handle_ref(CUevent event);
+
+/** Gives the context that an event was created in, where that is known. */
+CUH_MUST_USE cuh_ContextHandle cuh_get_event_context(cuh_EventHandle h);
+
+/** Gives the device that was stated for an event, or -1. */
+CUH_API int cuh_get_event_device_id(cuh_EventHandle h);
+
+/** Tells whether an event was stated to record time. */
+CUH_API bool cuh_get_event_timing_enabled(cuh_EventHandle h);
+
+/** Tells whether waiting for an event was stated to block. */
+CUH_API bool cuh_get_event_is_blocking_sync(cuh_EventHandle h);
+
+/** Tells whether an event was stated to be shareable between processes. */
+CUH_API bool cuh_get_event_ipc_enabled(cuh_EventHandle h);
+
+/* Family: fd */
+
+/** Adopts a file descriptor. */
+CUH_MUST_USE CUresult cuh_create_fd_handle(cuh_FileDescriptorHandle *out, int fd);
+
+/** Borrows a file descriptor. */
+CUH_MUST_USE cuh_FileDescriptorHandle cuh_create_fd_handle_ref(int fd);
+
+/* Family: graph */
+
+/**
+ * Adopts a graph as the root of a hierarchy. Adopt each graph only once.
+ * A null or empty input gives an empty handle.
+ * The last release calls cuGraphDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_graph_handle(cuh_GraphHandle *out, CUgraph graph);
+
+/**
+ * Gives the handle of a graph that a node of another graph owns.
+ * A null or empty input gives an empty handle.
+ * Keeps alive: h_parent.
+ * Releasing it destroys nothing. It ends with its root, whose count it shares.
+ */
+CUH_MUST_USE CUresult cuh_create_child_graph_handle(cuh_GraphHandle *out, CUgraph child_graph,
+                                                    cuh_GraphHandle h_parent,
+                                                    CUgraphNode owner_node);
+
+/**
+ * Gives the one handle of a node. A null node gives a new handle that holds the graph.
+ * Keeps alive: h_graph.
+ * Releasing it destroys nothing. It ends with its graph.
+ */
+CUH_MUST_USE CUresult cuh_create_graph_node_handle(cuh_GraphNodeHandle *out, CUgraphNode node,
+                                                   cuh_GraphHandle h_graph);
+
+/** Gives the graph that a node belongs to. */
+CUH_MUST_USE cuh_GraphHandle cuh_graph_node_get_graph(cuh_GraphNodeHandle h);
+
+/** Records that the driver has destroyed a node. Its attachment stays. */
+CUH_API void cuh_invalidate_graph_node(cuh_GraphNodeHandle h);
+
+/** Records that the driver has destroyed the graphs that a node owned. */
+CUH_API void cuh_invalidate_child_graph_state(cuh_GraphHandle h_parent, CUgraphNode owner_node);
+
+/** Records that the driver has destroyed a whole hierarchy, such as a discarded capture. */
+CUH_API void cuh_invalidate_root_graph_state(cuh_GraphHandle h_root);
+
+/**
+ * Replaces a node's parameters. The change stands even if `restore_status` shows a failure.
+ * May be null or empty: h_context.
+ * Needs driver 12.2.
+ */
+CUH_MUST_USE CUresult cuh_graph_node_set_params(CUgraphNode node, CUgraphNodeParams *params,
+                                                cuh_ContextHandle h_context,
+                                                CUresult *restore_status);
+
+/**
+ * Stages the owners of a node's next parameters, or a removal if both are empty.
+ * May be null or empty: owner0, owner1.
+ */
+CUH_MUST_USE CUresult cuh_graph_prepare_attachment(cuh_GraphHandle h_graph, cuh_OpaqueHandle owner0,
+                                                   cuh_OpaqueHandle owner1,
+                                                   cuh_PreparedAttachment *out_prepared);
+
+/** Ties staged owners to a node, and lets go of its previous ones. This stands even on error. */
+CUH_MUST_USE CUresult cuh_graph_commit_attachment(cuh_PreparedAttachment *prepared,
+                                                  CUgraphNode node);
+
+/**
+ * Gives the owners of a node's parameters. One of the outputs may be null.
+ * May be null or empty: owner0, owner1.
+ */
+CUH_MUST_USE CUresult cuh_graph_get_attachment(cuh_GraphHandle h_graph, CUgraphNode node,
+                                               cuh_OpaqueHandle *owner0, cuh_OpaqueHandle *owner1);
+
+/** Copies the records of a graph to the driver's clone or embedding of it. */
+CUH_MUST_USE CUresult cuh_graph_clone_attachments(cuh_GraphHandle h_clone,
+                                                  cuh_GraphHandle h_source);
+
+/** Notes a source's records before the driver copies it over an embedded graph. */
+CUH_MUST_USE CUresult cuh_graph_prepare_child_graph_update(cuh_GraphHandle h_parent,
+                                                           cuh_GraphHandle h_old_child,
+                                                           CUgraphNode owner_node,
+                                                           cuh_GraphHandle h_source,
+                                                           cuh_PreparedChildGraphUpdate *out_prepared);
+
+/** Kills the replaced graph's handles, and gives the handle of the new embedded graph. */
+CUH_MUST_USE CUresult cuh_graph_commit_child_graph_update(cuh_PreparedChildGraphUpdate *prepared,
+                                                          cuh_GraphHandle *out_child);
+
+/**
+ * Instantiates a graph. `params` stays as the driver wrote it.
+ * The last release calls cuGraphExecDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_graph_exec_handle(cuh_GraphExecHandle *out,
+                                                   cuh_GraphHandle h_source,
+                                                   CUDA_GRAPH_INSTANTIATE_PARAMS *params);
+
+/** Updates an exec from a whole graph. `result_info` stays as the driver wrote it. */
+CUH_MUST_USE CUresult cuh_graph_exec_update(cuh_GraphExecHandle h_exec, cuh_GraphHandle h_source,
+                                            CUgraphExecUpdateResultInfo *result_info);
+
+/**
+ * Adds owners to an exec before one of its nodes is changed.
+ * May be null or empty: owner0, owner1.
+ */
+CUH_MUST_USE CUresult cuh_graph_prepare_exec_attachment(cuh_GraphExecHandle h_exec,
+                                                        cuh_OpaqueHandle owner0,
+                                                        cuh_OpaqueHandle owner1,
+                                                        cuh_PreparedExecAttachment *out_prepared);
+
+/** Leaves the added owners with the exec until it ends or is updated as a whole. */
+CUH_API void cuh_graph_commit_exec_attachment(cuh_PreparedExecAttachment *prepared);
+
+/* Family: graphics */
+
+/**
+ * Adopts a registered graphics resource.
+ * The last release calls cuGraphicsUnregisterResource.
+ */
+CUH_MUST_USE CUresult cuh_create_graphics_resource_handle(cuh_GraphicsResourceHandle *out,
+                                                          CUgraphicsResource resource);
+
+/**
+ * Adopts the mapping of a graphics resource that the caller has mapped.
+ * May be null or empty: h_stream.
+ * Keeps alive: h_resource, h_stream.
+ * The last release calls cuGraphicsUnmapResources.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out,
+                                                           CUdeviceptr ptr,
+                                                           cuh_GraphicsResourceHandle h_resource,
+                                                           cuh_StreamHandle h_stream);
+
+/* Family: library */
+
+/**
+ * Loads a library from a file.
+ * Releasing it destroys nothing. Unloading has crashed programs, probably where its context was
+ * gone.
+ */
+CUH_MUST_USE CUresult cuh_create_library_handle_from_file(cuh_LibraryHandle *out, const char *path);
+
+/**
+ * Loads a library from memory, which need not outlive the call.
+ * Releasing it destroys nothing. Unloading has crashed programs, probably where its context was
+ * gone.
+ */
+CUH_MUST_USE CUresult cuh_create_library_handle_from_data(cuh_LibraryHandle *out, const void *data);
+
+/** Borrows a library. */
+CUH_MUST_USE cuh_LibraryHandle cuh_create_library_handle_ref(CUlibrary library);
+
+/**
+ * Looks up a kernel by name.
+ * Keeps alive: h_library.
+ * Releasing it destroys nothing. It is part of its library.
+ */
+CUH_MUST_USE CUresult cuh_create_kernel_handle(cuh_KernelHandle *out, cuh_LibraryHandle h_library,
+                                               const char *name);
+
+/** Gives the registered handle of a kernel, or else borrows it. */
+CUH_MUST_USE cuh_KernelHandle cuh_create_kernel_handle_ref(CUkernel kernel);
+
+/** Gives the library that a kernel was looked up in, where that is known. */
+CUH_MUST_USE cuh_LibraryHandle cuh_get_kernel_library(cuh_KernelHandle h);
+
+/* Family: mempool */
+
+/**
+ * Creates a memory pool.
+ * The last release calls cuMemPoolDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_mempool_handle(cuh_MemoryPoolHandle *out,
+                                                const CUmemPoolProps *props);
+
+/**
+ * Imports another process's pool. The descriptor stays the caller's.
+ * The last release calls cuMemPoolDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_mempool_handle_ipc(cuh_MemoryPoolHandle *out, int fd,
+                                                    CUmemAllocationHandleType handle_type);
+
+/** Borrows a device's current pool, asking the driver each time. */
+CUH_MUST_USE CUresult cuh_get_device_mempool(cuh_MemoryPoolHandle *out, int device_id);
+
+/** Borrows a memory pool. */
+CUH_MUST_USE cuh_MemoryPoolHandle cuh_create_mempool_handle_ref(CUmemoryPool pool);
+
+/* Family: nvjitlink */
+
+/**
+ * Adopts an nvJitLink linker.
+ * The last release calls nvJitLinkDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle);
+
+/** Borrows an nvJitLink linker. */
+CUH_MUST_USE cuh_NvJitLinkHandle cuh_create_nvjitlink_handle_ref(void *handle);
+
+/* Family: nvrtc */
+
+/**
+ * Adopts an NVRTC program.
+ * The last release calls nvrtcDestroyProgram.
+ */
+CUH_MUST_USE CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog);
+
+/** Borrows an NVRTC program. */
+CUH_MUST_USE cuh_NvrtcProgramHandle cuh_create_nvrtc_program_handle_ref(void *prog);
+
+/* Family: nvvm */
+
+/**
+ * Adopts an NVVM program.
+ * The last release calls nvvmDestroyProgram.
+ */
+CUH_MUST_USE CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog);
+
+/** Borrows an NVVM program. */
+CUH_MUST_USE cuh_NvvmProgramHandle cuh_create_nvvm_program_handle_ref(void *prog);
+
+/* Family: opaque */
+
+/**
+ * Adopts memory from malloc.
+ * A null or empty input gives an empty handle.
+ */
+CUH_MUST_USE CUresult cuh_make_opaque_malloc(cuh_OpaqueHandle *out, void *buf);
+
+/**
+ * Holds a host object.
+ * Keeps alive: obj.
+ * Releasing it destroys nothing. The host frees it.
+ */
+CUH_MUST_USE CUresult cuh_make_opaque_py(cuh_OpaqueHandle *out, void *obj);
+
+/* Family: report */
+
+/**
+ * Reports a failed call that cannot be returned. `detail` replaces the word "failed".
+ * May be null or empty: operation, detail.
+ */
+CUH_API void cuh_report_cuda_error(const char *operation, CUresult status, const char *detail);
+
+/**
+ * Reports a nonzero code of a library other than the driver.
+ * May be null or empty: operation.
+ */
+CUH_API void cuh_report_status_code(const char *operation, long code);
+
+/**
+ * Reports a message as it is.
+ * May be null or empty: message.
+ */
+CUH_API void cuh_report_message(const char *message);
+
 /* Family: stream */
 
 /**
@@ -241,12 +836,79 @@ CUH_MUST_USE cuh_StreamHandle cuh_get_legacy_stream(void);
 /** Borrows the token of the per-thread default stream. */
 CUH_MUST_USE cuh_StreamHandle cuh_get_per_thread_stream(void);
 
+/* Family: texture */
+
+/**
+ * Creates a texture over an array.
+ * May be null or empty: h_backing.
+ * Keeps alive: h_backing, h_context.
+ * The last release calls cuTexObjectDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_tex_object_handle_array(cuh_TexObjectHandle *out,
+                                                         cuh_ContextHandle h_context,
+                                                         const CUDA_RESOURCE_DESC *res,
+                                                         const CUDA_TEXTURE_DESC *tex,
+                                                         cuh_OpaqueArrayHandle h_backing,
+                                                         CUresult *restore_status);
+
+/**
+ * Creates a texture over a mipmapped array.
+ * May be null or empty: h_backing.
+ * Keeps alive: h_backing, h_context.
+ * The last release calls cuTexObjectDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_tex_object_handle_mipmap(cuh_TexObjectHandle *out,
+                                                          cuh_ContextHandle h_context,
+                                                          const CUDA_RESOURCE_DESC *res,
+                                                          const CUDA_TEXTURE_DESC *tex,
+                                                          cuh_MipmappedArrayHandle h_backing,
+                                                          CUresult *restore_status);
+
+/**
+ * Creates a texture over linear memory.
+ * May be null or empty: h_backing.
+ * Keeps alive: h_backing, h_context.
+ * The last release calls cuTexObjectDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_tex_object_handle_linear(cuh_TexObjectHandle *out,
+                                                          cuh_ContextHandle h_context,
+                                                          const CUDA_RESOURCE_DESC *res,
+                                                          const CUDA_TEXTURE_DESC *tex,
+                                                          cuh_DevicePtrHandle h_backing,
+                                                          CUresult *restore_status);
+
+/**
+ * Creates a surface over an array.
+ * May be null or empty: h_backing.
+ * Keeps alive: h_backing, h_context.
+ * The last release calls cuSurfObjectDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_surf_object_handle(cuh_SurfObjectHandle *out,
+                                                    cuh_ContextHandle h_context,
+                                                    const CUDA_RESOURCE_DESC *res,
+                                                    cuh_OpaqueArrayHandle h_backing,
+                                                    CUresult *restore_status);
+
 /* What the generic operations at the end of this file call. Other languages can bind these. */
 
 CUH_API bool cuh_OpaqueHandle_is_empty(cuh_OpaqueHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_OpaqueHandle_retain(cuh_OpaqueHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_OpaqueHandle_as_opaque(cuh_OpaqueHandle h);
 CUH_API void cuh_OpaqueHandle_release(cuh_OpaqueHandle *h);
+
+CUH_API CUarray cuh_OpaqueArrayHandle_as_cu(cuh_OpaqueArrayHandle h);
+CUH_API intptr_t cuh_OpaqueArrayHandle_as_intptr(cuh_OpaqueArrayHandle h);
+CUH_API bool cuh_OpaqueArrayHandle_is_empty(cuh_OpaqueArrayHandle h);
+CUH_MUST_USE cuh_OpaqueArrayHandle cuh_OpaqueArrayHandle_retain(cuh_OpaqueArrayHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_OpaqueArrayHandle_as_opaque(cuh_OpaqueArrayHandle h);
+CUH_API void cuh_OpaqueArrayHandle_release(cuh_OpaqueArrayHandle *h);
+
+CUH_API CUmipmappedArray cuh_MipmappedArrayHandle_as_cu(cuh_MipmappedArrayHandle h);
+CUH_API intptr_t cuh_MipmappedArrayHandle_as_intptr(cuh_MipmappedArrayHandle h);
+CUH_API bool cuh_MipmappedArrayHandle_is_empty(cuh_MipmappedArrayHandle h);
+CUH_MUST_USE cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_retain(cuh_MipmappedArrayHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_MipmappedArrayHandle_as_opaque(cuh_MipmappedArrayHandle h);
+CUH_API void cuh_MipmappedArrayHandle_release(cuh_MipmappedArrayHandle *h);
 
 CUH_API CUcontext cuh_ContextHandle_as_cu(cuh_ContextHandle h);
 CUH_API intptr_t cuh_ContextHandle_as_intptr(cuh_ContextHandle h);
@@ -262,12 +924,132 @@ CUH_MUST_USE cuh_GreenCtxHandle cuh_GreenCtxHandle_retain(cuh_GreenCtxHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_GreenCtxHandle_as_opaque(cuh_GreenCtxHandle h);
 CUH_API void cuh_GreenCtxHandle_release(cuh_GreenCtxHandle *h);
 
+CUH_API CUlinkState cuh_CuLinkHandle_as_cu(cuh_CuLinkHandle h);
+CUH_API intptr_t cuh_CuLinkHandle_as_intptr(cuh_CuLinkHandle h);
+CUH_API bool cuh_CuLinkHandle_is_empty(cuh_CuLinkHandle h);
+CUH_MUST_USE cuh_CuLinkHandle cuh_CuLinkHandle_retain(cuh_CuLinkHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_CuLinkHandle_as_opaque(cuh_CuLinkHandle h);
+CUH_API void cuh_CuLinkHandle_release(cuh_CuLinkHandle *h);
+
+CUH_API CUdeviceptr cuh_DevicePtrHandle_as_cu(cuh_DevicePtrHandle h);
+CUH_API intptr_t cuh_DevicePtrHandle_as_intptr(cuh_DevicePtrHandle h);
+CUH_API bool cuh_DevicePtrHandle_is_empty(cuh_DevicePtrHandle h);
+CUH_MUST_USE cuh_DevicePtrHandle cuh_DevicePtrHandle_retain(cuh_DevicePtrHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_DevicePtrHandle_as_opaque(cuh_DevicePtrHandle h);
+CUH_API void cuh_DevicePtrHandle_release(cuh_DevicePtrHandle *h);
+
+CUH_API CUevent cuh_EventHandle_as_cu(cuh_EventHandle h);
+CUH_API intptr_t cuh_EventHandle_as_intptr(cuh_EventHandle h);
+CUH_API bool cuh_EventHandle_is_empty(cuh_EventHandle h);
+CUH_MUST_USE cuh_EventHandle cuh_EventHandle_retain(cuh_EventHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_EventHandle_as_opaque(cuh_EventHandle h);
+CUH_API void cuh_EventHandle_release(cuh_EventHandle *h);
+
+CUH_API intptr_t cuh_FileDescriptorHandle_as_intptr(cuh_FileDescriptorHandle h);
+CUH_API bool cuh_FileDescriptorHandle_is_empty(cuh_FileDescriptorHandle h);
+CUH_MUST_USE cuh_FileDescriptorHandle cuh_FileDescriptorHandle_retain(cuh_FileDescriptorHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_FileDescriptorHandle_as_opaque(cuh_FileDescriptorHandle h);
+CUH_API void cuh_FileDescriptorHandle_release(cuh_FileDescriptorHandle *h);
+
+CUH_API CUgraph cuh_GraphHandle_as_cu(cuh_GraphHandle h);
+CUH_API intptr_t cuh_GraphHandle_as_intptr(cuh_GraphHandle h);
+CUH_API bool cuh_GraphHandle_is_empty(cuh_GraphHandle h);
+CUH_MUST_USE cuh_GraphHandle cuh_GraphHandle_retain(cuh_GraphHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_GraphHandle_as_opaque(cuh_GraphHandle h);
+CUH_API void cuh_GraphHandle_release(cuh_GraphHandle *h);
+
+CUH_API CUgraphNode cuh_GraphNodeHandle_as_cu(cuh_GraphNodeHandle h);
+CUH_API intptr_t cuh_GraphNodeHandle_as_intptr(cuh_GraphNodeHandle h);
+CUH_API bool cuh_GraphNodeHandle_is_empty(cuh_GraphNodeHandle h);
+CUH_MUST_USE cuh_GraphNodeHandle cuh_GraphNodeHandle_retain(cuh_GraphNodeHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_GraphNodeHandle_as_opaque(cuh_GraphNodeHandle h);
+CUH_API void cuh_GraphNodeHandle_release(cuh_GraphNodeHandle *h);
+
+CUH_API CUgraphExec cuh_GraphExecHandle_as_cu(cuh_GraphExecHandle h);
+CUH_API intptr_t cuh_GraphExecHandle_as_intptr(cuh_GraphExecHandle h);
+CUH_API bool cuh_GraphExecHandle_is_empty(cuh_GraphExecHandle h);
+CUH_MUST_USE cuh_GraphExecHandle cuh_GraphExecHandle_retain(cuh_GraphExecHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_GraphExecHandle_as_opaque(cuh_GraphExecHandle h);
+CUH_API void cuh_GraphExecHandle_release(cuh_GraphExecHandle *h);
+
+CUH_API CUgraphicsResource cuh_GraphicsResourceHandle_as_cu(cuh_GraphicsResourceHandle h);
+CUH_API intptr_t cuh_GraphicsResourceHandle_as_intptr(cuh_GraphicsResourceHandle h);
+CUH_API bool cuh_GraphicsResourceHandle_is_empty(cuh_GraphicsResourceHandle h);
+CUH_MUST_USE cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_retain(cuh_GraphicsResourceHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_GraphicsResourceHandle_as_opaque(cuh_GraphicsResourceHandle h);
+CUH_API void cuh_GraphicsResourceHandle_release(cuh_GraphicsResourceHandle *h);
+
+CUH_API CUlibrary cuh_LibraryHandle_as_cu(cuh_LibraryHandle h);
+CUH_API intptr_t cuh_LibraryHandle_as_intptr(cuh_LibraryHandle h);
+CUH_API bool cuh_LibraryHandle_is_empty(cuh_LibraryHandle h);
+CUH_MUST_USE cuh_LibraryHandle cuh_LibraryHandle_retain(cuh_LibraryHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_LibraryHandle_as_opaque(cuh_LibraryHandle h);
+CUH_API void cuh_LibraryHandle_release(cuh_LibraryHandle *h);
+
+CUH_API CUkernel cuh_KernelHandle_as_cu(cuh_KernelHandle h);
+CUH_API intptr_t cuh_KernelHandle_as_intptr(cuh_KernelHandle h);
+CUH_API bool cuh_KernelHandle_is_empty(cuh_KernelHandle h);
+CUH_MUST_USE cuh_KernelHandle cuh_KernelHandle_retain(cuh_KernelHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_KernelHandle_as_opaque(cuh_KernelHandle h);
+CUH_API void cuh_KernelHandle_release(cuh_KernelHandle *h);
+
+CUH_API CUmemoryPool cuh_MemoryPoolHandle_as_cu(cuh_MemoryPoolHandle h);
+CUH_API intptr_t cuh_MemoryPoolHandle_as_intptr(cuh_MemoryPoolHandle h);
+CUH_API bool cuh_MemoryPoolHandle_is_empty(cuh_MemoryPoolHandle h);
+CUH_MUST_USE cuh_MemoryPoolHandle cuh_MemoryPoolHandle_retain(cuh_MemoryPoolHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_MemoryPoolHandle_as_opaque(cuh_MemoryPoolHandle h);
+CUH_API void cuh_MemoryPoolHandle_release(cuh_MemoryPoolHandle *h);
+
+CUH_API void *cuh_NvJitLinkHandle_as_cu(cuh_NvJitLinkHandle h);
+CUH_API intptr_t cuh_NvJitLinkHandle_as_intptr(cuh_NvJitLinkHandle h);
+CUH_API bool cuh_NvJitLinkHandle_is_empty(cuh_NvJitLinkHandle h);
+CUH_MUST_USE cuh_NvJitLinkHandle cuh_NvJitLinkHandle_retain(cuh_NvJitLinkHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_NvJitLinkHandle_as_opaque(cuh_NvJitLinkHandle h);
+CUH_API void cuh_NvJitLinkHandle_release(cuh_NvJitLinkHandle *h);
+
+CUH_API void *cuh_NvrtcProgramHandle_as_cu(cuh_NvrtcProgramHandle h);
+CUH_API intptr_t cuh_NvrtcProgramHandle_as_intptr(cuh_NvrtcProgramHandle h);
+CUH_API bool cuh_NvrtcProgramHandle_is_empty(cuh_NvrtcProgramHandle h);
+CUH_MUST_USE cuh_NvrtcProgramHandle cuh_NvrtcProgramHandle_retain(cuh_NvrtcProgramHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_NvrtcProgramHandle_as_opaque(cuh_NvrtcProgramHandle h);
+CUH_API void cuh_NvrtcProgramHandle_release(cuh_NvrtcProgramHandle *h);
+
+CUH_API void *cuh_NvvmProgramHandle_as_cu(cuh_NvvmProgramHandle h);
+CUH_API intptr_t cuh_NvvmProgramHandle_as_intptr(cuh_NvvmProgramHandle h);
+CUH_API bool cuh_NvvmProgramHandle_is_empty(cuh_NvvmProgramHandle h);
+CUH_MUST_USE cuh_NvvmProgramHandle cuh_NvvmProgramHandle_retain(cuh_NvvmProgramHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_NvvmProgramHandle_as_opaque(cuh_NvvmProgramHandle h);
+CUH_API void cuh_NvvmProgramHandle_release(cuh_NvvmProgramHandle *h);
+
 CUH_API CUstream cuh_StreamHandle_as_cu(cuh_StreamHandle h);
 CUH_API intptr_t cuh_StreamHandle_as_intptr(cuh_StreamHandle h);
 CUH_API bool cuh_StreamHandle_is_empty(cuh_StreamHandle h);
 CUH_MUST_USE cuh_StreamHandle cuh_StreamHandle_retain(cuh_StreamHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_StreamHandle_as_opaque(cuh_StreamHandle h);
 CUH_API void cuh_StreamHandle_release(cuh_StreamHandle *h);
+
+CUH_API CUtexObject cuh_TexObjectHandle_as_cu(cuh_TexObjectHandle h);
+CUH_API intptr_t cuh_TexObjectHandle_as_intptr(cuh_TexObjectHandle h);
+CUH_API bool cuh_TexObjectHandle_is_empty(cuh_TexObjectHandle h);
+CUH_MUST_USE cuh_TexObjectHandle cuh_TexObjectHandle_retain(cuh_TexObjectHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_TexObjectHandle_as_opaque(cuh_TexObjectHandle h);
+CUH_API void cuh_TexObjectHandle_release(cuh_TexObjectHandle *h);
+
+CUH_API CUsurfObject cuh_SurfObjectHandle_as_cu(cuh_SurfObjectHandle h);
+CUH_API intptr_t cuh_SurfObjectHandle_as_intptr(cuh_SurfObjectHandle h);
+CUH_API bool cuh_SurfObjectHandle_is_empty(cuh_SurfObjectHandle h);
+CUH_MUST_USE cuh_SurfObjectHandle cuh_SurfObjectHandle_retain(cuh_SurfObjectHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_SurfObjectHandle_as_opaque(cuh_SurfObjectHandle h);
+CUH_API void cuh_SurfObjectHandle_release(cuh_SurfObjectHandle *h);
+
+CUH_API bool cuh_PreparedAttachment_is_empty(cuh_PreparedAttachment h);
+CUH_API void cuh_PreparedAttachment_release(cuh_PreparedAttachment *h);
+
+CUH_API bool cuh_PreparedChildGraphUpdate_is_empty(cuh_PreparedChildGraphUpdate h);
+CUH_API void cuh_PreparedChildGraphUpdate_release(cuh_PreparedChildGraphUpdate *h);
+
+CUH_API bool cuh_PreparedExecAttachment_is_empty(cuh_PreparedExecAttachment h);
+CUH_API void cuh_PreparedExecAttachment_release(cuh_PreparedExecAttachment *h);
 
 /*
  * Generic operations:
@@ -294,6 +1076,20 @@ CUH_OVERLOAD_REFERENCE(retain, cuh_OpaqueHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_OpaqueHandle)
 CUH_OVERLOAD_RELEASE(cuh_OpaqueHandle)
 
+CUH_OVERLOAD(as_cu, cuh_OpaqueArrayHandle)
+CUH_OVERLOAD(as_intptr, cuh_OpaqueArrayHandle)
+CUH_OVERLOAD(is_empty, cuh_OpaqueArrayHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_OpaqueArrayHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_OpaqueArrayHandle)
+CUH_OVERLOAD_RELEASE(cuh_OpaqueArrayHandle)
+
+CUH_OVERLOAD(as_cu, cuh_MipmappedArrayHandle)
+CUH_OVERLOAD(as_intptr, cuh_MipmappedArrayHandle)
+CUH_OVERLOAD(is_empty, cuh_MipmappedArrayHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_MipmappedArrayHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_MipmappedArrayHandle)
+CUH_OVERLOAD_RELEASE(cuh_MipmappedArrayHandle)
+
 CUH_OVERLOAD(as_cu, cuh_ContextHandle)
 CUH_OVERLOAD(as_intptr, cuh_ContextHandle)
 CUH_OVERLOAD(is_empty, cuh_ContextHandle)
@@ -308,12 +1104,132 @@ CUH_OVERLOAD_REFERENCE(retain, cuh_GreenCtxHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GreenCtxHandle)
 CUH_OVERLOAD_RELEASE(cuh_GreenCtxHandle)
 
+CUH_OVERLOAD(as_cu, cuh_CuLinkHandle)
+CUH_OVERLOAD(as_intptr, cuh_CuLinkHandle)
+CUH_OVERLOAD(is_empty, cuh_CuLinkHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_CuLinkHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_CuLinkHandle)
+CUH_OVERLOAD_RELEASE(cuh_CuLinkHandle)
+
+CUH_OVERLOAD(as_cu, cuh_DevicePtrHandle)
+CUH_OVERLOAD(as_intptr, cuh_DevicePtrHandle)
+CUH_OVERLOAD(is_empty, cuh_DevicePtrHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_DevicePtrHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_DevicePtrHandle)
+CUH_OVERLOAD_RELEASE(cuh_DevicePtrHandle)
+
+CUH_OVERLOAD(as_cu, cuh_EventHandle)
+CUH_OVERLOAD(as_intptr, cuh_EventHandle)
+CUH_OVERLOAD(is_empty, cuh_EventHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_EventHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_EventHandle)
+CUH_OVERLOAD_RELEASE(cuh_EventHandle)
+
+CUH_OVERLOAD(as_intptr, cuh_FileDescriptorHandle)
+CUH_OVERLOAD(is_empty, cuh_FileDescriptorHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_FileDescriptorHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_FileDescriptorHandle)
+CUH_OVERLOAD_RELEASE(cuh_FileDescriptorHandle)
+
+CUH_OVERLOAD(as_cu, cuh_GraphHandle)
+CUH_OVERLOAD(as_intptr, cuh_GraphHandle)
+CUH_OVERLOAD(is_empty, cuh_GraphHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_GraphHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GraphHandle)
+CUH_OVERLOAD_RELEASE(cuh_GraphHandle)
+
+CUH_OVERLOAD(as_cu, cuh_GraphNodeHandle)
+CUH_OVERLOAD(as_intptr, cuh_GraphNodeHandle)
+CUH_OVERLOAD(is_empty, cuh_GraphNodeHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_GraphNodeHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GraphNodeHandle)
+CUH_OVERLOAD_RELEASE(cuh_GraphNodeHandle)
+
+CUH_OVERLOAD(as_cu, cuh_GraphExecHandle)
+CUH_OVERLOAD(as_intptr, cuh_GraphExecHandle)
+CUH_OVERLOAD(is_empty, cuh_GraphExecHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_GraphExecHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GraphExecHandle)
+CUH_OVERLOAD_RELEASE(cuh_GraphExecHandle)
+
+CUH_OVERLOAD(as_cu, cuh_GraphicsResourceHandle)
+CUH_OVERLOAD(as_intptr, cuh_GraphicsResourceHandle)
+CUH_OVERLOAD(is_empty, cuh_GraphicsResourceHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_GraphicsResourceHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GraphicsResourceHandle)
+CUH_OVERLOAD_RELEASE(cuh_GraphicsResourceHandle)
+
+CUH_OVERLOAD(as_cu, cuh_LibraryHandle)
+CUH_OVERLOAD(as_intptr, cuh_LibraryHandle)
+CUH_OVERLOAD(is_empty, cuh_LibraryHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_LibraryHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_LibraryHandle)
+CUH_OVERLOAD_RELEASE(cuh_LibraryHandle)
+
+CUH_OVERLOAD(as_cu, cuh_KernelHandle)
+CUH_OVERLOAD(as_intptr, cuh_KernelHandle)
+CUH_OVERLOAD(is_empty, cuh_KernelHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_KernelHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_KernelHandle)
+CUH_OVERLOAD_RELEASE(cuh_KernelHandle)
+
+CUH_OVERLOAD(as_cu, cuh_MemoryPoolHandle)
+CUH_OVERLOAD(as_intptr, cuh_MemoryPoolHandle)
+CUH_OVERLOAD(is_empty, cuh_MemoryPoolHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_MemoryPoolHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_MemoryPoolHandle)
+CUH_OVERLOAD_RELEASE(cuh_MemoryPoolHandle)
+
+CUH_OVERLOAD(as_cu, cuh_NvJitLinkHandle)
+CUH_OVERLOAD(as_intptr, cuh_NvJitLinkHandle)
+CUH_OVERLOAD(is_empty, cuh_NvJitLinkHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_NvJitLinkHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_NvJitLinkHandle)
+CUH_OVERLOAD_RELEASE(cuh_NvJitLinkHandle)
+
+CUH_OVERLOAD(as_cu, cuh_NvrtcProgramHandle)
+CUH_OVERLOAD(as_intptr, cuh_NvrtcProgramHandle)
+CUH_OVERLOAD(is_empty, cuh_NvrtcProgramHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_NvrtcProgramHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_NvrtcProgramHandle)
+CUH_OVERLOAD_RELEASE(cuh_NvrtcProgramHandle)
+
+CUH_OVERLOAD(as_cu, cuh_NvvmProgramHandle)
+CUH_OVERLOAD(as_intptr, cuh_NvvmProgramHandle)
+CUH_OVERLOAD(is_empty, cuh_NvvmProgramHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_NvvmProgramHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_NvvmProgramHandle)
+CUH_OVERLOAD_RELEASE(cuh_NvvmProgramHandle)
+
 CUH_OVERLOAD(as_cu, cuh_StreamHandle)
 CUH_OVERLOAD(as_intptr, cuh_StreamHandle)
 CUH_OVERLOAD(is_empty, cuh_StreamHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_StreamHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_StreamHandle)
 CUH_OVERLOAD_RELEASE(cuh_StreamHandle)
+
+CUH_OVERLOAD(as_cu, cuh_TexObjectHandle)
+CUH_OVERLOAD(as_intptr, cuh_TexObjectHandle)
+CUH_OVERLOAD(is_empty, cuh_TexObjectHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_TexObjectHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_TexObjectHandle)
+CUH_OVERLOAD_RELEASE(cuh_TexObjectHandle)
+
+CUH_OVERLOAD(as_cu, cuh_SurfObjectHandle)
+CUH_OVERLOAD(as_intptr, cuh_SurfObjectHandle)
+CUH_OVERLOAD(is_empty, cuh_SurfObjectHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_SurfObjectHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_SurfObjectHandle)
+CUH_OVERLOAD_RELEASE(cuh_SurfObjectHandle)
+
+CUH_OVERLOAD(is_empty, cuh_PreparedAttachment)
+CUH_OVERLOAD_RELEASE(cuh_PreparedAttachment)
+
+CUH_OVERLOAD(is_empty, cuh_PreparedChildGraphUpdate)
+CUH_OVERLOAD_RELEASE(cuh_PreparedChildGraphUpdate)
+
+CUH_OVERLOAD(is_empty, cuh_PreparedExecAttachment)
+CUH_OVERLOAD_RELEASE(cuh_PreparedExecAttachment)
 
 #undef CUH_OVERLOAD
 #undef CUH_OVERLOAD_REFERENCE
@@ -322,43 +1238,156 @@ CUH_OVERLOAD_RELEASE(cuh_StreamHandle)
 #else
 
 #define cuh_as_cu(h) _Generic((h) \
+    , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_as_cu \
+    , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_as_cu \
     , cuh_ContextHandle: cuh_ContextHandle_as_cu \
     , cuh_GreenCtxHandle: cuh_GreenCtxHandle_as_cu \
+    , cuh_CuLinkHandle: cuh_CuLinkHandle_as_cu \
+    , cuh_DevicePtrHandle: cuh_DevicePtrHandle_as_cu \
+    , cuh_EventHandle: cuh_EventHandle_as_cu \
+    , cuh_GraphHandle: cuh_GraphHandle_as_cu \
+    , cuh_GraphNodeHandle: cuh_GraphNodeHandle_as_cu \
+    , cuh_GraphExecHandle: cuh_GraphExecHandle_as_cu \
+    , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_as_cu \
+    , cuh_LibraryHandle: cuh_LibraryHandle_as_cu \
+    , cuh_KernelHandle: cuh_KernelHandle_as_cu \
+    , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_as_cu \
+    , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_as_cu \
+    , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_as_cu \
+    , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_as_cu \
     , cuh_StreamHandle: cuh_StreamHandle_as_cu \
+    , cuh_TexObjectHandle: cuh_TexObjectHandle_as_cu \
+    , cuh_SurfObjectHandle: cuh_SurfObjectHandle_as_cu \
     )(h)
 
 #define cuh_as_intptr(h) _Generic((h) \
+    , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_as_intptr \
+    , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_as_intptr \
     , cuh_ContextHandle: cuh_ContextHandle_as_intptr \
     , cuh_GreenCtxHandle: cuh_GreenCtxHandle_as_intptr \
+    , cuh_CuLinkHandle: cuh_CuLinkHandle_as_intptr \
+    , cuh_DevicePtrHandle: cuh_DevicePtrHandle_as_intptr \
+    , cuh_EventHandle: cuh_EventHandle_as_intptr \
+    , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_as_intptr \
+    , cuh_GraphHandle: cuh_GraphHandle_as_intptr \
+    , cuh_GraphNodeHandle: cuh_GraphNodeHandle_as_intptr \
+    , cuh_GraphExecHandle: cuh_GraphExecHandle_as_intptr \
+    , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_as_intptr \
+    , cuh_LibraryHandle: cuh_LibraryHandle_as_intptr \
+    , cuh_KernelHandle: cuh_KernelHandle_as_intptr \
+    , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_as_intptr \
+    , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_as_intptr \
+    , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_as_intptr \
+    , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_as_intptr \
     , cuh_StreamHandle: cuh_StreamHandle_as_intptr \
+    , cuh_TexObjectHandle: cuh_TexObjectHandle_as_intptr \
+    , cuh_SurfObjectHandle: cuh_SurfObjectHandle_as_intptr \
     )(h)
 
 #define cuh_is_empty(h) _Generic((h) \
     , cuh_OpaqueHandle: cuh_OpaqueHandle_is_empty \
+    , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_is_empty \
+    , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_is_empty \
     , cuh_ContextHandle: cuh_ContextHandle_is_empty \
     , cuh_GreenCtxHandle: cuh_GreenCtxHandle_is_empty \
+    , cuh_CuLinkHandle: cuh_CuLinkHandle_is_empty \
+    , cuh_DevicePtrHandle: cuh_DevicePtrHandle_is_empty \
+    , cuh_EventHandle: cuh_EventHandle_is_empty \
+    , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_is_empty \
+    , cuh_GraphHandle: cuh_GraphHandle_is_empty \
+    , cuh_GraphNodeHandle: cuh_GraphNodeHandle_is_empty \
+    , cuh_GraphExecHandle: cuh_GraphExecHandle_is_empty \
+    , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_is_empty \
+    , cuh_LibraryHandle: cuh_LibraryHandle_is_empty \
+    , cuh_KernelHandle: cuh_KernelHandle_is_empty \
+    , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_is_empty \
+    , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_is_empty \
+    , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_is_empty \
+    , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_is_empty \
     , cuh_StreamHandle: cuh_StreamHandle_is_empty \
+    , cuh_TexObjectHandle: cuh_TexObjectHandle_is_empty \
+    , cuh_SurfObjectHandle: cuh_SurfObjectHandle_is_empty \
+    , cuh_PreparedAttachment: cuh_PreparedAttachment_is_empty \
+    , cuh_PreparedChildGraphUpdate: cuh_PreparedChildGraphUpdate_is_empty \
+    , cuh_PreparedExecAttachment: cuh_PreparedExecAttachment_is_empty \
     )(h)
 
 #define cuh_retain(h) _Generic((h) \
     , cuh_OpaqueHandle: cuh_OpaqueHandle_retain \
+    , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_retain \
+    , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_retain \
     , cuh_ContextHandle: cuh_ContextHandle_retain \
     , cuh_GreenCtxHandle: cuh_GreenCtxHandle_retain \
+    , cuh_CuLinkHandle: cuh_CuLinkHandle_retain \
+    , cuh_DevicePtrHandle: cuh_DevicePtrHandle_retain \
+    , cuh_EventHandle: cuh_EventHandle_retain \
+    , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_retain \
+    , cuh_GraphHandle: cuh_GraphHandle_retain \
+    , cuh_GraphNodeHandle: cuh_GraphNodeHandle_retain \
+    , cuh_GraphExecHandle: cuh_GraphExecHandle_retain \
+    , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_retain \
+    , cuh_LibraryHandle: cuh_LibraryHandle_retain \
+    , cuh_KernelHandle: cuh_KernelHandle_retain \
+    , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_retain \
+    , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_retain \
+    , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_retain \
+    , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_retain \
     , cuh_StreamHandle: cuh_StreamHandle_retain \
+    , cuh_TexObjectHandle: cuh_TexObjectHandle_retain \
+    , cuh_SurfObjectHandle: cuh_SurfObjectHandle_retain \
     )(h)
 
 #define cuh_as_opaque(h) _Generic((h) \
     , cuh_OpaqueHandle: cuh_OpaqueHandle_as_opaque \
+    , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_as_opaque \
+    , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_as_opaque \
     , cuh_ContextHandle: cuh_ContextHandle_as_opaque \
     , cuh_GreenCtxHandle: cuh_GreenCtxHandle_as_opaque \
+    , cuh_CuLinkHandle: cuh_CuLinkHandle_as_opaque \
+    , cuh_DevicePtrHandle: cuh_DevicePtrHandle_as_opaque \
+    , cuh_EventHandle: cuh_EventHandle_as_opaque \
+    , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_as_opaque \
+    , cuh_GraphHandle: cuh_GraphHandle_as_opaque \
+    , cuh_GraphNodeHandle: cuh_GraphNodeHandle_as_opaque \
+    , cuh_GraphExecHandle: cuh_GraphExecHandle_as_opaque \
+    , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_as_opaque \
+    , cuh_LibraryHandle: cuh_LibraryHandle_as_opaque \
+    , cuh_KernelHandle: cuh_KernelHandle_as_opaque \
+    , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_as_opaque \
+    , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_as_opaque \
+    , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_as_opaque \
+    , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_as_opaque \
     , cuh_StreamHandle: cuh_StreamHandle_as_opaque \
+    , cuh_TexObjectHandle: cuh_TexObjectHandle_as_opaque \
+    , cuh_SurfObjectHandle: cuh_SurfObjectHandle_as_opaque \
     )(h)
 
 #define cuh_release(h) _Generic((h) \
     , cuh_OpaqueHandle *: cuh_OpaqueHandle_release \
+    , cuh_OpaqueArrayHandle *: cuh_OpaqueArrayHandle_release \
+    , cuh_MipmappedArrayHandle *: cuh_MipmappedArrayHandle_release \
     , cuh_ContextHandle *: cuh_ContextHandle_release \
     , cuh_GreenCtxHandle *: cuh_GreenCtxHandle_release \
+    , cuh_CuLinkHandle *: cuh_CuLinkHandle_release \
+    , cuh_DevicePtrHandle *: cuh_DevicePtrHandle_release \
+    , cuh_EventHandle *: cuh_EventHandle_release \
+    , cuh_FileDescriptorHandle *: cuh_FileDescriptorHandle_release \
+    , cuh_GraphHandle *: cuh_GraphHandle_release \
+    , cuh_GraphNodeHandle *: cuh_GraphNodeHandle_release \
+    , cuh_GraphExecHandle *: cuh_GraphExecHandle_release \
+    , cuh_GraphicsResourceHandle *: cuh_GraphicsResourceHandle_release \
+    , cuh_LibraryHandle *: cuh_LibraryHandle_release \
+    , cuh_KernelHandle *: cuh_KernelHandle_release \
+    , cuh_MemoryPoolHandle *: cuh_MemoryPoolHandle_release \
+    , cuh_NvJitLinkHandle *: cuh_NvJitLinkHandle_release \
+    , cuh_NvrtcProgramHandle *: cuh_NvrtcProgramHandle_release \
+    , cuh_NvvmProgramHandle *: cuh_NvvmProgramHandle_release \
     , cuh_StreamHandle *: cuh_StreamHandle_release \
+    , cuh_TexObjectHandle *: cuh_TexObjectHandle_release \
+    , cuh_SurfObjectHandle *: cuh_SurfObjectHandle_release \
+    , cuh_PreparedAttachment *: cuh_PreparedAttachment_release \
+    , cuh_PreparedChildGraphUpdate *: cuh_PreparedChildGraphUpdate_release \
+    , cuh_PreparedExecAttachment *: cuh_PreparedExecAttachment_release \
     )(h)
 
 #endif

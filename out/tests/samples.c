@@ -4,8 +4,20 @@
 #include "samples.h"
 
 const char *const best_effort_calls[] = {
+    "cuDeviceGetCount",
+    "cuMemPoolSetAccess",
     NULL,
 };
+
+cuh_OpaqueArrayHandle sample_create_array_handle(void)
+{
+    cuh_ContextHandle h_context = sample_get_primary_context();
+    const CUDA_ARRAY3D_DESCRIPTOR *desc = trial_memory();
+    cuh_OpaqueArrayHandle out;
+    assert_int_equal(cuh_create_array_handle(&out, h_context, desc, NULL), CUDA_SUCCESS);
+    cuh_release(&h_context);
+    return out;
+}
 
 cuh_ContextHandle sample_create_context_handle_from_green_ctx(void)
 {
@@ -13,6 +25,59 @@ cuh_ContextHandle sample_create_context_handle_from_green_ctx(void)
     cuh_ContextHandle out;
     assert_int_equal(cuh_create_context_handle_from_green_ctx(&out, h_green_ctx), CUDA_SUCCESS);
     cuh_release(&h_green_ctx);
+    return out;
+}
+
+cuh_EventHandle sample_create_event_handle(void)
+{
+    cuh_ContextHandle h_ctx = sample_get_primary_context();
+    unsigned int flags = 2;
+    bool timing_enabled = true;
+    bool is_blocking_sync = true;
+    bool ipc_enabled = true;
+    int device_id = 6;
+    cuh_EventHandle out;
+    assert_int_equal(cuh_create_event_handle(&out, h_ctx, flags, timing_enabled, is_blocking_sync,
+                                             ipc_enabled, device_id, NULL), CUDA_SUCCESS);
+    cuh_release(&h_ctx);
+    return out;
+}
+
+cuh_GraphExecHandle sample_create_graph_exec_handle(void)
+{
+    cuh_GraphHandle h_source = sample_create_graph_handle();
+    CUDA_GRAPH_INSTANTIATE_PARAMS *params = trial_memory();
+    cuh_GraphExecHandle out;
+    assert_int_equal(cuh_create_graph_exec_handle(&out, h_source, params), CUDA_SUCCESS);
+    cuh_release(&h_source);
+    return out;
+}
+
+cuh_GraphHandle sample_create_graph_handle(void)
+{
+    CUgraph graph = (CUgraph)trial_object("CUgraph");
+    cuh_GraphHandle out;
+    assert_int_equal(cuh_create_graph_handle(&out, graph), CUDA_SUCCESS);
+    trial_adopted((uintptr_t)graph);
+    return out;
+}
+
+cuh_GraphNodeHandle sample_create_graph_node_handle(void)
+{
+    CUgraphNode node = (CUgraphNode)trial_object("CUgraphNode");
+    cuh_GraphHandle h_graph = sample_create_graph_handle();
+    cuh_GraphNodeHandle out;
+    assert_int_equal(cuh_create_graph_node_handle(&out, node, h_graph), CUDA_SUCCESS);
+    cuh_release(&h_graph);
+    return out;
+}
+
+cuh_GraphicsResourceHandle sample_create_graphics_resource_handle(void)
+{
+    CUgraphicsResource resource = (CUgraphicsResource)trial_object("CUgraphicsResource");
+    cuh_GraphicsResourceHandle out;
+    assert_int_equal(cuh_create_graphics_resource_handle(&out, resource), CUDA_SUCCESS);
+    trial_adopted((uintptr_t)resource);
     return out;
 }
 
@@ -28,6 +93,44 @@ cuh_GreenCtxHandle sample_create_green_ctx_handle(void)
     return out;
 }
 
+cuh_KernelHandle sample_create_kernel_handle(void)
+{
+    cuh_LibraryHandle h_library = sample_create_library_handle_from_data();
+    const char *name = "sample";
+    cuh_KernelHandle out;
+    assert_int_equal(cuh_create_kernel_handle(&out, h_library, name), CUDA_SUCCESS);
+    cuh_release(&h_library);
+    return out;
+}
+
+cuh_LibraryHandle sample_create_library_handle_from_data(void)
+{
+    const void *data = trial_memory();
+    cuh_LibraryHandle out;
+    assert_int_equal(cuh_create_library_handle_from_data(&out, data), CUDA_SUCCESS);
+    return out;
+}
+
+cuh_MemoryPoolHandle sample_create_mempool_handle(void)
+{
+    const CUmemPoolProps *props = trial_memory();
+    cuh_MemoryPoolHandle out;
+    assert_int_equal(cuh_create_mempool_handle(&out, props), CUDA_SUCCESS);
+    return out;
+}
+
+cuh_MipmappedArrayHandle sample_create_mipmapped_array_handle(void)
+{
+    cuh_ContextHandle h_context = sample_get_primary_context();
+    const CUDA_ARRAY3D_DESCRIPTOR *desc = trial_memory();
+    unsigned int num_levels = 3;
+    cuh_MipmappedArrayHandle out;
+    assert_int_equal(cuh_create_mipmapped_array_handle(&out, h_context, desc, num_levels, NULL),
+                     CUDA_SUCCESS);
+    cuh_release(&h_context);
+    return out;
+}
+
 cuh_StreamHandle sample_create_stream_handle(void)
 {
     cuh_ContextHandle h_ctx = sample_get_primary_context();
@@ -39,10 +142,41 @@ cuh_StreamHandle sample_create_stream_handle(void)
     return out;
 }
 
+cuh_DevicePtrHandle sample_deviceptr_alloc_async(void)
+{
+    size_t size = 1;
+    cuh_StreamHandle h_stream = sample_create_stream_handle();
+    cuh_DevicePtrHandle out;
+    assert_int_equal(cuh_deviceptr_alloc_async(&out, size, h_stream), CUDA_SUCCESS);
+    cuh_release(&h_stream);
+    return out;
+}
+
+cuh_StreamHandle sample_get_legacy_stream(void)
+{
+    cuh_StreamHandle out = cuh_get_legacy_stream();
+    return out;
+}
+
+cuh_StreamHandle sample_get_per_thread_stream(void)
+{
+    cuh_StreamHandle out = cuh_get_per_thread_stream();
+    return out;
+}
+
 cuh_ContextHandle sample_get_primary_context(void)
 {
     int device_id = 1;
     cuh_ContextHandle out;
     assert_int_equal(cuh_get_primary_context(&out, device_id), CUDA_SUCCESS);
+    return out;
+}
+
+cuh_OpaqueHandle sample_make_opaque_malloc(void)
+{
+    void *buf = fixture_buffer();
+    cuh_OpaqueHandle out;
+    assert_int_equal(cuh_make_opaque_malloc(&out, buf), CUDA_SUCCESS);
+    trial_adopted((uintptr_t)buf);
     return out;
 }

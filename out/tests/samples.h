@@ -7,11 +7,38 @@
 
 #include "subject.h"
 
+cuh_OpaqueArrayHandle sample_create_array_handle(void);
 cuh_ContextHandle sample_create_context_handle_from_green_ctx(void);
+cuh_EventHandle sample_create_event_handle(void);
+cuh_GraphExecHandle sample_create_graph_exec_handle(void);
+cuh_GraphHandle sample_create_graph_handle(void);
+cuh_GraphNodeHandle sample_create_graph_node_handle(void);
+cuh_GraphicsResourceHandle sample_create_graphics_resource_handle(void);
 cuh_GreenCtxHandle sample_create_green_ctx_handle(void);
+cuh_KernelHandle sample_create_kernel_handle(void);
+cuh_LibraryHandle sample_create_library_handle_from_data(void);
+cuh_MemoryPoolHandle sample_create_mempool_handle(void);
+cuh_MipmappedArrayHandle sample_create_mipmapped_array_handle(void);
 cuh_StreamHandle sample_create_stream_handle(void);
+cuh_DevicePtrHandle sample_deviceptr_alloc_async(void);
+cuh_StreamHandle sample_get_legacy_stream(void);
+cuh_StreamHandle sample_get_per_thread_stream(void);
 cuh_ContextHandle sample_get_primary_context(void);
+cuh_OpaqueHandle sample_make_opaque_malloc(void);
 
 /* Hand-written, in fixtures/. */
+CUgraphNode fixture_attached_node(void);
+void *fixture_buffer(void);
+cuh_GraphHandle fixture_child_graph(void);
+cuh_GraphHandle fixture_cloned_graph(void);
+cuh_MRDeallocCallback fixture_deallocator(void);
+int fixture_descriptor(void);
+cuh_GraphHandle fixture_discarded_graph(void);
+CUgraphNode fixture_owner_node(void);
+cuh_GraphHandle fixture_parent_graph(void);
+cuh_PreparedAttachment fixture_prepared_attachment(void);
+cuh_PreparedChildGraphUpdate fixture_prepared_child_update(void);
+cuh_PreparedExecAttachment fixture_prepared_exec_attachment(void);
+cuh_GraphHandle fixture_replacement_graph(void);
 
 #endif

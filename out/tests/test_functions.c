@@ -6,13 +6,45 @@
 
 #include <stdlib.h>
 
+extern const struct CMUnitTest array_tests[];
 extern const struct CMUnitTest context_tests[];
+extern const struct CMUnitTest culink_tests[];
+extern const struct CMUnitTest deferred_cleanup_tests[];
+extern const struct CMUnitTest deviceptr_tests[];
+extern const struct CMUnitTest event_tests[];
+extern const struct CMUnitTest fd_tests[];
+extern const struct CMUnitTest graph_tests[];
+extern const struct CMUnitTest graphics_tests[];
+extern const struct CMUnitTest library_tests[];
+extern const struct CMUnitTest mempool_tests[];
+extern const struct CMUnitTest nvjitlink_tests[];
+extern const struct CMUnitTest nvrtc_tests[];
+extern const struct CMUnitTest nvvm_tests[];
+extern const struct CMUnitTest opaque_tests[];
+extern const struct CMUnitTest report_tests[];
 extern const struct CMUnitTest stream_tests[];
+extern const struct CMUnitTest texture_tests[];
 
 /* Each ends with a null name. */
 static const struct CMUnitTest *const families[] = {
+    array_tests,
     context_tests,
+    culink_tests,
+    deferred_cleanup_tests,
+    deviceptr_tests,
+    event_tests,
+    fd_tests,
+    graph_tests,
+    graphics_tests,
+    library_tests,
+    mempool_tests,
+    nvjitlink_tests,
+    nvrtc_tests,
+    nvvm_tests,
+    opaque_tests,
+    report_tests,
     stream_tests,
+    texture_tests,
     NULL,
 };
 

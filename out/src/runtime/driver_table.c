@@ -8,6 +8,8 @@
 cuh_Driver cuh_driver;
 
 const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
+    {"cuArray3DCreate", 3020, &cuh_driver.Array3DCreate},
+    {"cuArrayDestroy", 2000, &cuh_driver.ArrayDestroy},
     {"cuCtxFromGreenCtx", 12040, &cuh_driver.CtxFromGreenCtx},
     {"cuCtxGetCurrent", 4000, &cuh_driver.CtxGetCurrent},
     {"cuCtxGetDevice", 2000, &cuh_driver.CtxGetDevice},
@@ -15,17 +17,59 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuCtxSetCurrent", 4000, &cuh_driver.CtxSetCurrent},
     {"cuCtxSynchronize", 2000, &cuh_driver.CtxSynchronize},
     {"cuDevResourceGenerateDesc", 12040, &cuh_driver.DevResourceGenerateDesc},
+    {"cuDeviceGetCount", 2000, &cuh_driver.DeviceGetCount},
+    {"cuDeviceGetMemPool", 11020, &cuh_driver.DeviceGetMemPool},
     {"cuDevicePrimaryCtxRelease", 11000, &cuh_driver.DevicePrimaryCtxRelease},
     {"cuDevicePrimaryCtxRetain", 7000, &cuh_driver.DevicePrimaryCtxRetain},
+    {"cuEventCreate", 2000, &cuh_driver.EventCreate},
+    {"cuEventDestroy", 4000, &cuh_driver.EventDestroy},
     {"cuGetErrorName", 6000, &cuh_driver.GetErrorName},
     {"cuGetErrorString", 6000, &cuh_driver.GetErrorString},
+    {"cuGraphChildGraphNodeGetGraph", 10000, &cuh_driver.GraphChildGraphNodeGetGraph},
+    {"cuGraphDestroy", 10000, &cuh_driver.GraphDestroy},
+    {"cuGraphExecDestroy", 10000, &cuh_driver.GraphExecDestroy},
+    {"cuGraphExecUpdate", 12000, &cuh_driver.GraphExecUpdate},
+    {"cuGraphInstantiateWithParams", 12000, &cuh_driver.GraphInstantiateWithParams},
+    {"cuGraphNodeFindInClone", 10000, &cuh_driver.GraphNodeFindInClone},
+    {"cuGraphNodeSetParams", 12020, &cuh_driver.GraphNodeSetParams},
+    {"cuGraphReleaseUserObject", 11030, &cuh_driver.GraphReleaseUserObject},
+    {"cuGraphRetainUserObject", 11030, &cuh_driver.GraphRetainUserObject},
+    {"cuGraphicsUnmapResources", 3000, &cuh_driver.GraphicsUnmapResources},
+    {"cuGraphicsUnregisterResource", 3000, &cuh_driver.GraphicsUnregisterResource},
     {"cuGreenCtxCreate", 12040, &cuh_driver.GreenCtxCreate},
     {"cuGreenCtxDestroy", 12040, &cuh_driver.GreenCtxDestroy},
     {"cuGreenCtxStreamCreate", 12050, &cuh_driver.GreenCtxStreamCreate},
     {"cuInit", 2000, &cuh_driver.Init},
+    {"cuIpcOpenEventHandle", 4010, &cuh_driver.IpcOpenEventHandle},
+    {"cuLibraryGetKernel", 12000, &cuh_driver.LibraryGetKernel},
+    {"cuLibraryLoadData", 12000, &cuh_driver.LibraryLoadData},
+    {"cuLibraryLoadFromFile", 12000, &cuh_driver.LibraryLoadFromFile},
+    {"cuLinkDestroy", 5050, &cuh_driver.LinkDestroy},
+    {"cuMemAlloc", 3020, &cuh_driver.MemAlloc},
+    {"cuMemAllocAsync", 11020, &cuh_driver.MemAllocAsync},
+    {"cuMemAllocFromPoolAsync", 11020, &cuh_driver.MemAllocFromPoolAsync},
+    {"cuMemAllocHost", 3020, &cuh_driver.MemAllocHost},
+    {"cuMemFree", 3020, &cuh_driver.MemFree},
+    {"cuMemFreeAsync", 11020, &cuh_driver.MemFreeAsync},
+    {"cuMemFreeHost", 2000, &cuh_driver.MemFreeHost},
+    {"cuMemPoolCreate", 11020, &cuh_driver.MemPoolCreate},
+    {"cuMemPoolDestroy", 11020, &cuh_driver.MemPoolDestroy},
+    {"cuMemPoolImportFromShareableHandle", 11020, &cuh_driver.MemPoolImportFromShareableHandle},
+    {"cuMemPoolImportPointer", 11020, &cuh_driver.MemPoolImportPointer},
+    {"cuMemPoolSetAccess", 11020, &cuh_driver.MemPoolSetAccess},
+    {"cuMipmappedArrayCreate", 5000, &cuh_driver.MipmappedArrayCreate},
+    {"cuMipmappedArrayDestroy", 5000, &cuh_driver.MipmappedArrayDestroy},
+    {"cuMipmappedArrayGetLevel", 5000, &cuh_driver.MipmappedArrayGetLevel},
     {"cuStreamCreateWithPriority", 5050, &cuh_driver.StreamCreateWithPriority},
     {"cuStreamDestroy", 4000, &cuh_driver.StreamDestroy},
+    {"cuStreamGetCtx", 9020, &cuh_driver.StreamGetCtx},
+    {"cuSurfObjectCreate", 5000, &cuh_driver.SurfObjectCreate},
+    {"cuSurfObjectDestroy", 5000, &cuh_driver.SurfObjectDestroy},
+    {"cuTexObjectCreate", 5000, &cuh_driver.TexObjectCreate},
+    {"cuTexObjectDestroy", 5000, &cuh_driver.TexObjectDestroy},
     {"cuThreadExchangeStreamCaptureMode", 10010, &cuh_driver.ThreadExchangeStreamCaptureMode},
+    {"cuUserObjectCreate", 11030, &cuh_driver.UserObjectCreate},
+    {"cuUserObjectRelease", 11030, &cuh_driver.UserObjectRelease},
 };
 
 /* The compiler holds each pinned prototype against the toolkit's own. */
@@ -33,6 +77,8 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     _Static_assert(_Generic(cuh_driver.name, PFN_cu##name##_v##version: 1, default: 0), \
                    "cu" #name " differs from the lock: run 'handlegen update'")
 
+CONFIRM(Array3DCreate, 3020);
+CONFIRM(ArrayDestroy, 2000);
 #if CUDA_VERSION >= 12040
 CONFIRM(CtxFromGreenCtx, 12040);
 #endif
@@ -44,10 +90,27 @@ CONFIRM(CtxSynchronize, 2000);
 #if CUDA_VERSION >= 12040
 CONFIRM(DevResourceGenerateDesc, 12040);
 #endif
+CONFIRM(DeviceGetCount, 2000);
+CONFIRM(DeviceGetMemPool, 11020);
 CONFIRM(DevicePrimaryCtxRelease, 11000);
 CONFIRM(DevicePrimaryCtxRetain, 7000);
+CONFIRM(EventCreate, 2000);
+CONFIRM(EventDestroy, 4000);
 CONFIRM(GetErrorName, 6000);
 CONFIRM(GetErrorString, 6000);
+CONFIRM(GraphChildGraphNodeGetGraph, 10000);
+CONFIRM(GraphDestroy, 10000);
+CONFIRM(GraphExecDestroy, 10000);
+CONFIRM(GraphExecUpdate, 12000);
+CONFIRM(GraphInstantiateWithParams, 12000);
+CONFIRM(GraphNodeFindInClone, 10000);
+#if CUDA_VERSION >= 12020
+CONFIRM(GraphNodeSetParams, 12020);
+#endif
+CONFIRM(GraphReleaseUserObject, 11030);
+CONFIRM(GraphRetainUserObject, 11030);
+CONFIRM(GraphicsUnmapResources, 3000);
+CONFIRM(GraphicsUnregisterResource, 3000);
 #if CUDA_VERSION >= 12040
 CONFIRM(GreenCtxCreate, 12040);
 #endif
@@ -58,6 +121,33 @@ CONFIRM(GreenCtxDestroy, 12040);
 CONFIRM(GreenCtxStreamCreate, 12050);
 #endif
 CONFIRM(Init, 2000);
+CONFIRM(IpcOpenEventHandle, 4010);
+CONFIRM(LibraryGetKernel, 12000);
+CONFIRM(LibraryLoadData, 12000);
+CONFIRM(LibraryLoadFromFile, 12000);
+CONFIRM(LinkDestroy, 5050);
+CONFIRM(MemAlloc, 3020);
+CONFIRM(MemAllocAsync, 11020);
+CONFIRM(MemAllocFromPoolAsync, 11020);
+CONFIRM(MemAllocHost, 3020);
+CONFIRM(MemFree, 3020);
+CONFIRM(MemFreeAsync, 11020);
+CONFIRM(MemFreeHost, 2000);
+CONFIRM(MemPoolCreate, 11020);
+CONFIRM(MemPoolDestroy, 11020);
+CONFIRM(MemPoolImportFromShareableHandle, 11020);
+CONFIRM(MemPoolImportPointer, 11020);
+CONFIRM(MemPoolSetAccess, 11020);
+CONFIRM(MipmappedArrayCreate, 5000);
+CONFIRM(MipmappedArrayDestroy, 5000);
+CONFIRM(MipmappedArrayGetLevel, 5000);
 CONFIRM(StreamCreateWithPriority, 5050);
 CONFIRM(StreamDestroy, 4000);
+CONFIRM(StreamGetCtx, 9020);
+CONFIRM(SurfObjectCreate, 5000);
+CONFIRM(SurfObjectDestroy, 5000);
+CONFIRM(TexObjectCreate, 5000);
+CONFIRM(TexObjectDestroy, 5000);
 CONFIRM(ThreadExchangeStreamCaptureMode, 10010);
+CONFIRM(UserObjectCreate, 11030);
+CONFIRM(UserObjectRelease, 11030);

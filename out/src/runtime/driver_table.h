@@ -11,6 +11,8 @@
 
 /* The members lack the "cu", so that no macro of cuda.h renames them. */
 typedef struct cuh_Driver {
+    CUresult (*Array3DCreate)(CUarray *, const CUDA_ARRAY3D_DESCRIPTOR *);
+    CUresult (*ArrayDestroy)(CUarray);
     CUresult (*CtxFromGreenCtx)(CUcontext *, CUgreenCtx);
     CUresult (*CtxGetCurrent)(CUcontext *);
     CUresult (*CtxGetDevice)(CUdevice *);
@@ -18,17 +20,64 @@ typedef struct cuh_Driver {
     CUresult (*CtxSetCurrent)(CUcontext);
     CUresult (*CtxSynchronize)(void);
     CUresult (*DevResourceGenerateDesc)(CUdevResourceDesc *, CUdevResource *, unsigned int);
+    CUresult (*DeviceGetCount)(int *);
+    CUresult (*DeviceGetMemPool)(CUmemoryPool *, CUdevice);
     CUresult (*DevicePrimaryCtxRelease)(CUdevice);
     CUresult (*DevicePrimaryCtxRetain)(CUcontext *, CUdevice);
+    CUresult (*EventCreate)(CUevent *, unsigned int);
+    CUresult (*EventDestroy)(CUevent);
     CUresult (*GetErrorName)(CUresult, const char **);
     CUresult (*GetErrorString)(CUresult, const char **);
+    CUresult (*GraphChildGraphNodeGetGraph)(CUgraphNode, CUgraph *);
+    CUresult (*GraphDestroy)(CUgraph);
+    CUresult (*GraphExecDestroy)(CUgraphExec);
+    CUresult (*GraphExecUpdate)(CUgraphExec, CUgraph, CUgraphExecUpdateResultInfo *);
+    CUresult (*GraphInstantiateWithParams)(CUgraphExec *, CUgraph, CUDA_GRAPH_INSTANTIATE_PARAMS *);
+    CUresult (*GraphNodeFindInClone)(CUgraphNode *, CUgraphNode, CUgraph);
+    CUresult (*GraphNodeSetParams)(CUgraphNode, CUgraphNodeParams *);
+    CUresult (*GraphReleaseUserObject)(CUgraph, CUuserObject, unsigned int);
+    CUresult (*GraphRetainUserObject)(CUgraph, CUuserObject, unsigned int, unsigned int);
+    CUresult (*GraphicsUnmapResources)(unsigned int, CUgraphicsResource *, CUstream);
+    CUresult (*GraphicsUnregisterResource)(CUgraphicsResource);
     CUresult (*GreenCtxCreate)(CUgreenCtx *, CUdevResourceDesc, CUdevice, unsigned int);
     CUresult (*GreenCtxDestroy)(CUgreenCtx);
     CUresult (*GreenCtxStreamCreate)(CUstream *, CUgreenCtx, unsigned int, int);
     CUresult (*Init)(unsigned int);
+    CUresult (*IpcOpenEventHandle)(CUevent *, CUipcEventHandle);
+    CUresult (*LibraryGetKernel)(CUkernel *, CUlibrary, const char *);
+    CUresult (*LibraryLoadData)(CUlibrary *, const void *, CUjit_option *, void **, unsigned int,
+                                CUlibraryOption *, void **, unsigned int);
+    CUresult (*LibraryLoadFromFile)(CUlibrary *, const char *, CUjit_option *, void **,
+                                    unsigned int, CUlibraryOption *, void **, unsigned int);
+    CUresult (*LinkDestroy)(CUlinkState);
+    CUresult (*MemAlloc)(CUdeviceptr *, size_t);
+    CUresult (*MemAllocAsync)(CUdeviceptr *, size_t, CUstream);
+    CUresult (*MemAllocFromPoolAsync)(CUdeviceptr *, size_t, CUmemoryPool, CUstream);
+    CUresult (*MemAllocHost)(void **, size_t);
+    CUresult (*MemFree)(CUdeviceptr);
+    CUresult (*MemFreeAsync)(CUdeviceptr, CUstream);
+    CUresult (*MemFreeHost)(void *);
+    CUresult (*MemPoolCreate)(CUmemoryPool *, const CUmemPoolProps *);
+    CUresult (*MemPoolDestroy)(CUmemoryPool);
+    CUresult (*MemPoolImportFromShareableHandle)(CUmemoryPool *, void *, CUmemAllocationHandleType,
+                                                 unsigned long long);
+    CUresult (*MemPoolImportPointer)(CUdeviceptr *, CUmemoryPool, CUmemPoolPtrExportData *);
+    CUresult (*MemPoolSetAccess)(CUmemoryPool, const CUmemAccessDesc *, size_t);
+    CUresult (*MipmappedArrayCreate)(CUmipmappedArray *, const CUDA_ARRAY3D_DESCRIPTOR *,
+                                     unsigned int);
+    CUresult (*MipmappedArrayDestroy)(CUmipmappedArray);
+    CUresult (*MipmappedArrayGetLevel)(CUarray *, CUmipmappedArray, unsigned int);
     CUresult (*StreamCreateWithPriority)(CUstream *, unsigned int, int);
     CUresult (*StreamDestroy)(CUstream);
+    CUresult (*StreamGetCtx)(CUstream, CUcontext *);
+    CUresult (*SurfObjectCreate)(CUsurfObject *, const CUDA_RESOURCE_DESC *);
+    CUresult (*SurfObjectDestroy)(CUsurfObject);
+    CUresult (*TexObjectCreate)(CUtexObject *, const CUDA_RESOURCE_DESC *,
+                                const CUDA_TEXTURE_DESC *, const CUDA_RESOURCE_VIEW_DESC *);
+    CUresult (*TexObjectDestroy)(CUtexObject);
     CUresult (*ThreadExchangeStreamCaptureMode)(CUstreamCaptureMode *);
+    CUresult (*UserObjectCreate)(CUuserObject *, void *, CUhostFn, unsigned int, unsigned int);
+    CUresult (*UserObjectRelease)(CUuserObject, unsigned int);
 } cuh_Driver;
 
 typedef struct cuh_DriverFunction {

@@ -11,6 +11,26 @@
 
 #pragma GCC visibility push(hidden)
 
+/* Runs a deallocation callback with the host's lock. */
+CUresult cuh_deallocator_run(cuh_MRDeallocCallback callback, void *owner, CUdeviceptr ptr,
+                             size_t size, cuh_StreamHandle stream);
+
+/* Runs the deallocation callback that is registered now, if any. */
+CUresult cuh_deallocator_run_registered(void *mr, CUdeviceptr ptr, size_t size,
+                                        cuh_StreamHandle stream);
+
+/* Closes a descriptor, and reports a failure. */
+void cuh_descriptor_close(int fd);
+
+/* Gives the device that a pool's memory is on, or -1. */
+int cuh_mempool_owning_device(const CUmemPoolProps *props);
+
+/* Takes away every other device's access to a pool, ignoring failures. */
+void cuh_mempool_revoke_access(CUmemoryPool pool, int owning_device);
+
+/* Frees memory from malloc. */
+void cuh_buffer_free(void *buffer);
+
 /* A body runs with its arguments checked, its outputs empty and the host paused. */
 
 /* cuh_get_primary_context */
@@ -23,6 +43,96 @@ CUresult cuh_current_context(cuh_ContextHandle *out);
 /* cuh_set_context_restore_fault_for_testing */
 void cuh_scope_arm_fault(CUresult status);
 
+/* cuh_initialize_deferred_cleanup */
+CUresult cuh_deferred_initialize(void);
+
+/* cuh_retry_deferred_cleanup */
+void cuh_deferred_retry(void);
+
+/* cuh_drain_deferred_cleanup */
+void cuh_deferred_drain(void);
+
+/* cuh_register_mr_dealloc_callback */
+void cuh_deallocator_register(cuh_MRDeallocCallback cb);
+
+/* cuh_deviceptr_import_ipc */
+CUresult cuh_deviceptr_import(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle h_pool,
+                              const void *export_data, cuh_StreamHandle h_stream);
+
+/* cuh_set_deallocation_stream */
+CUresult cuh_deviceptr_set_stream(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream);
+
+/* cuh_create_graph_handle */
+CUresult cuh_graph_adopt(cuh_GraphHandle *out, CUgraph graph);
+
+/* cuh_create_child_graph_handle */
+CUresult cuh_graph_adopt_child(cuh_GraphHandle *out, CUgraph child_graph, cuh_GraphHandle h_parent,
+                               CUgraphNode owner_node);
+
+/* cuh_create_graph_node_handle */
+CUresult cuh_graph_node_find_or_add(cuh_GraphNodeHandle *out, CUgraphNode node,
+                                    cuh_GraphHandle h_graph);
+
+/* cuh_invalidate_graph_node */
+void cuh_graph_node_invalidate(cuh_GraphNodeHandle h);
+
+/* cuh_invalidate_child_graph_state */
+void cuh_graph_invalidate_children(cuh_GraphHandle h_parent, CUgraphNode owner_node);
+
+/* cuh_invalidate_root_graph_state */
+void cuh_graph_invalidate_root(cuh_GraphHandle h_root);
+
+/* cuh_graph_prepare_attachment */
+CUresult cuh_attachment_prepare(cuh_GraphHandle h_graph, cuh_OpaqueHandle owner0,
+                                cuh_OpaqueHandle owner1, cuh_PreparedAttachment *out_prepared);
+
+/* cuh_graph_commit_attachment */
+CUresult cuh_attachment_commit(cuh_PreparedAttachment *prepared, CUgraphNode node);
+
+/* cuh_graph_get_attachment */
+CUresult cuh_attachment_get(cuh_GraphHandle h_graph, CUgraphNode node, cuh_OpaqueHandle *owner0,
+                            cuh_OpaqueHandle *owner1);
+
+/* cuh_graph_clone_attachments */
+CUresult cuh_graph_copy_records(cuh_GraphHandle h_clone, cuh_GraphHandle h_source);
+
+/* cuh_graph_prepare_child_graph_update */
+CUresult cuh_child_update_prepare(cuh_GraphHandle h_parent, cuh_GraphHandle h_old_child,
+                                  CUgraphNode owner_node, cuh_GraphHandle h_source,
+                                  cuh_PreparedChildGraphUpdate *out_prepared);
+
+/* cuh_graph_commit_child_graph_update */
+CUresult cuh_child_update_commit(cuh_PreparedChildGraphUpdate *prepared,
+                                 cuh_GraphHandle *out_child);
+
+/* cuh_create_graph_exec_handle */
+CUresult cuh_exec_instantiate(cuh_GraphExecHandle *out, cuh_GraphHandle h_source,
+                              CUDA_GRAPH_INSTANTIATE_PARAMS *params);
+
+/* cuh_graph_exec_update */
+CUresult cuh_exec_update(cuh_GraphExecHandle h_exec, cuh_GraphHandle h_source,
+                         CUgraphExecUpdateResultInfo *result_info);
+
+/* cuh_graph_prepare_exec_attachment */
+CUresult cuh_exec_attachment_prepare(cuh_GraphExecHandle h_exec, cuh_OpaqueHandle owner0,
+                                     cuh_OpaqueHandle owner1,
+                                     cuh_PreparedExecAttachment *out_prepared);
+
+/* cuh_graph_commit_exec_attachment */
+void cuh_exec_attachment_commit(cuh_PreparedExecAttachment *prepared);
+
+/* cuh_report_cuda_error */
+void cuh_report_caller_status(const char *operation, CUresult status, const char *detail);
+
+/* cuh_report_status_code */
+void cuh_report_caller_code(const char *operation, long code);
+
+/* cuh_report_message */
+void cuh_report_caller_message(const char *message);
+
+extern cuh_Library cuh_nvJitLinkDestroy_library;
+extern cuh_Library cuh_nvrtcDestroyProgram_library;
+extern cuh_Library cuh_nvvmDestroyProgram_library;
 
 #pragma GCC visibility pop
 

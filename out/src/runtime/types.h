@@ -10,6 +10,15 @@
 
 #pragma GCC visibility push(hidden)
 
+typedef struct cuh_DeallocationStream {
+    cuh_StreamHandle handle;
+    uint64_t thread; /* which one recorded a per-thread stream; else zero */
+} cuh_DeallocationStream;
+
+/* Replaces the recorded stream. After a failure nothing has changed. */
+CUresult cuh_deallocation_stream_record(cuh_DeallocationStream *recorded, cuh_StreamHandle stream);
+cuh_Place cuh_deallocation_stream_place(const cuh_DeallocationStream *recorded);
+
 /* OpaqueHandle */
 
 typedef struct cuh_OpaqueHandleBox {
@@ -25,6 +34,66 @@ static inline cuh_OpaqueHandle cuh_OpaqueHandle_keep(cuh_OpaqueHandle h)
 static inline cuh_OpaqueHandle cuh_OpaqueHandle_find(void *raw)
 {
     return (cuh_OpaqueHandle){raw, CUH_BORROWED};
+}
+
+/* OpaqueArrayHandle */
+
+typedef struct cuh_OpaqueArrayHandleBox {
+    cuh_Box base;
+    cuh_ContextHandle context;
+} cuh_OpaqueArrayHandleBox;
+
+static inline cuh_OpaqueArrayHandle cuh_OpaqueArrayHandle_keep(cuh_OpaqueArrayHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_OpaqueArrayHandle cuh_OpaqueArrayHandle_find(CUarray raw)
+{
+    return (cuh_OpaqueArrayHandle){raw, CUH_BORROWED};
+}
+
+static inline cuh_ContextHandle cuh_OpaqueArrayHandle_get_context(cuh_OpaqueArrayHandle h)
+{
+    const cuh_OpaqueArrayHandleBox *box = (const cuh_OpaqueArrayHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->context : (cuh_ContextHandle){0};
+}
+
+static inline void cuh_OpaqueArrayHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_OpaqueArrayHandleBox *box = (const cuh_OpaqueArrayHandleBox *)base;
+    cuh_box_release(box->context.box);
+}
+
+/* MipmappedArrayHandle */
+
+typedef struct cuh_MipmappedArrayHandleBox {
+    cuh_Box base;
+    cuh_ContextHandle context;
+} cuh_MipmappedArrayHandleBox;
+
+static inline cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_keep(cuh_MipmappedArrayHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_find(CUmipmappedArray raw)
+{
+    return (cuh_MipmappedArrayHandle){raw, CUH_BORROWED};
+}
+
+static inline cuh_ContextHandle cuh_MipmappedArrayHandle_get_context(cuh_MipmappedArrayHandle h)
+{
+    const cuh_MipmappedArrayHandleBox *box = (const cuh_MipmappedArrayHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->context : (cuh_ContextHandle){0};
+}
+
+static inline void cuh_MipmappedArrayHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_MipmappedArrayHandleBox *box = (const cuh_MipmappedArrayHandleBox *)base;
+    cuh_box_release(box->context.box);
 }
 
 /* ContextHandle */
@@ -77,6 +146,329 @@ static inline cuh_GreenCtxHandle cuh_GreenCtxHandle_find(CUgreenCtx raw)
     return (cuh_GreenCtxHandle){raw, CUH_BORROWED};
 }
 
+/* CuLinkHandle */
+
+typedef struct cuh_CuLinkHandleBox {
+    cuh_Box base;
+} cuh_CuLinkHandleBox;
+
+static inline cuh_CuLinkHandle cuh_CuLinkHandle_keep(cuh_CuLinkHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_CuLinkHandle cuh_CuLinkHandle_find(CUlinkState raw)
+{
+    return (cuh_CuLinkHandle){raw, CUH_BORROWED};
+}
+
+/* DevicePtrHandle */
+
+typedef struct cuh_DevicePtrHandleBox {
+    cuh_Box base;
+    cuh_DeallocationStream stream;
+} cuh_DevicePtrHandleBox;
+
+static inline cuh_DevicePtrHandle cuh_DevicePtrHandle_keep(cuh_DevicePtrHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_DevicePtrHandle cuh_DevicePtrHandle_find(CUdeviceptr raw)
+{
+    return (cuh_DevicePtrHandle){raw, CUH_BORROWED};
+}
+
+static inline cuh_StreamHandle cuh_DevicePtrHandle_get_stream(cuh_DevicePtrHandle h)
+{
+    const cuh_DevicePtrHandleBox *box = (const cuh_DevicePtrHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->stream.handle : (cuh_StreamHandle){0};
+}
+
+static inline void cuh_DevicePtrHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_DevicePtrHandleBox *box = (const cuh_DevicePtrHandleBox *)base;
+    cuh_box_release(box->stream.handle.box);
+}
+
+/* EventHandle */
+
+typedef struct cuh_EventHandleBox {
+    cuh_Box base;
+    cuh_ContextHandle context;
+    int device_id;
+    bool timing_enabled;
+    bool is_blocking_sync;
+    bool ipc_enabled;
+} cuh_EventHandleBox;
+
+extern cuh_Registry cuh_EventHandle_registry;
+
+static inline cuh_EventHandle cuh_EventHandle_keep(cuh_EventHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_EventHandle cuh_EventHandle_find(CUevent raw)
+{
+    cuh_Box *box = cuh_registry_find_or_borrow(&cuh_EventHandle_registry, (uintptr_t)raw);
+    return (cuh_EventHandle){raw, box};
+}
+
+static inline cuh_ContextHandle cuh_EventHandle_get_context(cuh_EventHandle h)
+{
+    const cuh_EventHandleBox *box = (const cuh_EventHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->context : (cuh_ContextHandle){0};
+}
+
+static inline int cuh_EventHandle_get_device_id(cuh_EventHandle h)
+{
+    const cuh_EventHandleBox *box = (const cuh_EventHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->device_id : -1;
+}
+
+static inline bool cuh_EventHandle_get_timing_enabled(cuh_EventHandle h)
+{
+    const cuh_EventHandleBox *box = (const cuh_EventHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->timing_enabled : false;
+}
+
+static inline bool cuh_EventHandle_get_is_blocking_sync(cuh_EventHandle h)
+{
+    const cuh_EventHandleBox *box = (const cuh_EventHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->is_blocking_sync : false;
+}
+
+static inline bool cuh_EventHandle_get_ipc_enabled(cuh_EventHandle h)
+{
+    const cuh_EventHandleBox *box = (const cuh_EventHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->ipc_enabled : false;
+}
+
+static inline void cuh_EventHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_EventHandleBox *box = (const cuh_EventHandleBox *)base;
+    cuh_box_release(box->context.box);
+}
+
+/* FileDescriptorHandle */
+
+typedef struct cuh_FileDescriptorHandleBox {
+    cuh_Box base;
+} cuh_FileDescriptorHandleBox;
+
+static inline cuh_FileDescriptorHandle cuh_FileDescriptorHandle_keep(cuh_FileDescriptorHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_FileDescriptorHandle cuh_FileDescriptorHandle_find(int raw)
+{
+    return (cuh_FileDescriptorHandle){raw, CUH_BORROWED};
+}
+
+/* GraphHandle */
+
+typedef struct cuh_GraphHandleBox {
+    cuh_Box base;
+} cuh_GraphHandleBox;
+
+extern cuh_Registry cuh_GraphHandle_registry;
+
+static inline cuh_GraphHandle cuh_GraphHandle_keep(cuh_GraphHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+/* GraphNodeHandle */
+
+typedef struct cuh_GraphNodeHandleBox {
+    cuh_Box base;
+    cuh_GraphHandle graph;
+} cuh_GraphNodeHandleBox;
+
+static inline cuh_GraphNodeHandle cuh_GraphNodeHandle_keep(cuh_GraphNodeHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_GraphHandle cuh_GraphNodeHandle_get_graph(cuh_GraphNodeHandle h)
+{
+    const cuh_GraphNodeHandleBox *box = (const cuh_GraphNodeHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->graph : (cuh_GraphHandle){0};
+}
+
+static inline void cuh_GraphNodeHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_GraphNodeHandleBox *box = (const cuh_GraphNodeHandleBox *)base;
+    cuh_box_release(box->graph.box);
+}
+
+/* GraphExecHandle */
+
+typedef struct cuh_GraphExecHandleBox {
+    cuh_Box base;
+} cuh_GraphExecHandleBox;
+
+static inline cuh_GraphExecHandle cuh_GraphExecHandle_keep(cuh_GraphExecHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_GraphExecHandle cuh_GraphExecHandle_find(CUgraphExec raw)
+{
+    return (cuh_GraphExecHandle){raw, CUH_BORROWED};
+}
+
+/* GraphicsResourceHandle */
+
+typedef struct cuh_GraphicsResourceHandleBox {
+    cuh_Box base;
+} cuh_GraphicsResourceHandleBox;
+
+static inline cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_keep(cuh_GraphicsResourceHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_find(CUgraphicsResource raw)
+{
+    return (cuh_GraphicsResourceHandle){raw, CUH_BORROWED};
+}
+
+/* LibraryHandle */
+
+typedef struct cuh_LibraryHandleBox {
+    cuh_Box base;
+} cuh_LibraryHandleBox;
+
+static inline cuh_LibraryHandle cuh_LibraryHandle_keep(cuh_LibraryHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_LibraryHandle cuh_LibraryHandle_find(CUlibrary raw)
+{
+    return (cuh_LibraryHandle){raw, CUH_BORROWED};
+}
+
+/* KernelHandle */
+
+typedef struct cuh_KernelHandleBox {
+    cuh_Box base;
+    cuh_LibraryHandle library;
+} cuh_KernelHandleBox;
+
+extern cuh_Registry cuh_KernelHandle_registry;
+
+static inline cuh_KernelHandle cuh_KernelHandle_keep(cuh_KernelHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_KernelHandle cuh_KernelHandle_find(CUkernel raw)
+{
+    cuh_Box *box = cuh_registry_find_or_borrow(&cuh_KernelHandle_registry, (uintptr_t)raw);
+    return (cuh_KernelHandle){raw, box};
+}
+
+static inline cuh_LibraryHandle cuh_KernelHandle_get_library(cuh_KernelHandle h)
+{
+    const cuh_KernelHandleBox *box = (const cuh_KernelHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->library : (cuh_LibraryHandle){0};
+}
+
+static inline void cuh_KernelHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_KernelHandleBox *box = (const cuh_KernelHandleBox *)base;
+    cuh_box_release(box->library.box);
+}
+
+/* MemoryPoolHandle */
+
+typedef struct cuh_MemoryPoolHandleBox {
+    cuh_Box base;
+    int owning_device;
+} cuh_MemoryPoolHandleBox;
+
+static inline cuh_MemoryPoolHandle cuh_MemoryPoolHandle_keep(cuh_MemoryPoolHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_MemoryPoolHandle cuh_MemoryPoolHandle_find(CUmemoryPool raw)
+{
+    return (cuh_MemoryPoolHandle){raw, CUH_BORROWED};
+}
+
+static inline int cuh_MemoryPoolHandle_get_owning_device(cuh_MemoryPoolHandle h)
+{
+    const cuh_MemoryPoolHandleBox *box = (const cuh_MemoryPoolHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->owning_device : -1;
+}
+
+/* NvJitLinkHandle */
+
+typedef struct cuh_NvJitLinkHandleBox {
+    cuh_Box base;
+} cuh_NvJitLinkHandleBox;
+
+static inline cuh_NvJitLinkHandle cuh_NvJitLinkHandle_keep(cuh_NvJitLinkHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_NvJitLinkHandle cuh_NvJitLinkHandle_find(void *raw)
+{
+    return (cuh_NvJitLinkHandle){raw, CUH_BORROWED};
+}
+
+/* NvrtcProgramHandle */
+
+typedef struct cuh_NvrtcProgramHandleBox {
+    cuh_Box base;
+} cuh_NvrtcProgramHandleBox;
+
+static inline cuh_NvrtcProgramHandle cuh_NvrtcProgramHandle_keep(cuh_NvrtcProgramHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_NvrtcProgramHandle cuh_NvrtcProgramHandle_find(void *raw)
+{
+    return (cuh_NvrtcProgramHandle){raw, CUH_BORROWED};
+}
+
+/* NvvmProgramHandle */
+
+typedef struct cuh_NvvmProgramHandleBox {
+    cuh_Box base;
+} cuh_NvvmProgramHandleBox;
+
+static inline cuh_NvvmProgramHandle cuh_NvvmProgramHandle_keep(cuh_NvvmProgramHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_NvvmProgramHandle cuh_NvvmProgramHandle_find(void *raw)
+{
+    return (cuh_NvvmProgramHandle){raw, CUH_BORROWED};
+}
+
 /* StreamHandle */
 
 typedef struct cuh_StreamHandleBox {
@@ -108,6 +500,40 @@ static inline void cuh_StreamHandle_drop_fields(cuh_Box *base)
 {
     const cuh_StreamHandleBox *box = (const cuh_StreamHandleBox *)base;
     cuh_box_release(box->context.box);
+}
+
+/* TexObjectHandle */
+
+typedef struct cuh_TexObjectHandleBox {
+    cuh_Box base;
+} cuh_TexObjectHandleBox;
+
+static inline cuh_TexObjectHandle cuh_TexObjectHandle_keep(cuh_TexObjectHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_TexObjectHandle cuh_TexObjectHandle_find(CUtexObject raw)
+{
+    return (cuh_TexObjectHandle){raw, CUH_BORROWED};
+}
+
+/* SurfObjectHandle */
+
+typedef struct cuh_SurfObjectHandleBox {
+    cuh_Box base;
+} cuh_SurfObjectHandleBox;
+
+static inline cuh_SurfObjectHandle cuh_SurfObjectHandle_keep(cuh_SurfObjectHandle h)
+{
+    cuh_box_retain(h.box);
+    return h;
+}
+
+static inline cuh_SurfObjectHandle cuh_SurfObjectHandle_find(CUsurfObject raw)
+{
+    return (cuh_SurfObjectHandle){raw, CUH_BORROWED};
 }
 
 #pragma GCC visibility pop

@@ -6,6 +6,45 @@
 
 const int fake_default_version = 13000;
 
+CUresult entry_cuArray3DCreate(CUarray *,
+                               const CUDA_ARRAY3D_DESCRIPTOR *) __asm__("cuArray3DCreate_v2");
+
+static FakeFunction about_cuArray3DCreate = {
+    .name = "cuArray3DCreate",
+    .address = (void (*)(void))entry_cuArray3DCreate,
+    .version = 3020,
+    .variants = {3020},
+};
+
+CUresult entry_cuArray3DCreate(CUarray *a1, const CUDA_ARRAY3D_DESCRIPTOR *a2)
+{
+    FakeCall call = {.function = &about_cuArray3DCreate,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        *a1 = (CUarray)fake_create("CUarray", true, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuArrayDestroy(CUarray) __asm__("cuArrayDestroy");
+
+static FakeFunction about_cuArrayDestroy = {
+    .name = "cuArrayDestroy",
+    .address = (void (*)(void))entry_cuArrayDestroy,
+    .version = 2000,
+    .variants = {2000},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuArrayDestroy(CUarray a1)
+{
+    FakeCall call = {.function = &about_cuArrayDestroy, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_destroy("CUarray", (uintptr_t)a1, false);
+    }
+    return fake_leave(&call);
+}
+
 CUresult entry_cuCtxFromGreenCtx(CUcontext *, CUgreenCtx) __asm__("cuCtxFromGreenCtx");
 
 static FakeFunction about_cuCtxFromGreenCtx = {
@@ -135,6 +174,43 @@ CUresult entry_cuDevResourceGenerateDesc(CUdevResourceDesc *a1, CUdevResource *a
     return fake_leave(&call);
 }
 
+CUresult entry_cuDeviceGetCount(int *) __asm__("cuDeviceGetCount");
+
+static FakeFunction about_cuDeviceGetCount = {
+    .name = "cuDeviceGetCount",
+    .address = (void (*)(void))entry_cuDeviceGetCount,
+    .version = 2000,
+    .variants = {2000},
+};
+
+CUresult entry_cuDeviceGetCount(int *a1)
+{
+    FakeCall call = {.function = &about_cuDeviceGetCount, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuDeviceGetCount(a1));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuDeviceGetMemPool(CUmemoryPool *, CUdevice) __asm__("cuDeviceGetMemPool");
+
+static FakeFunction about_cuDeviceGetMemPool = {
+    .name = "cuDeviceGetMemPool",
+    .address = (void (*)(void))entry_cuDeviceGetMemPool,
+    .version = 11020,
+    .variants = {11020},
+};
+
+CUresult entry_cuDeviceGetMemPool(CUmemoryPool *a1, CUdevice a2)
+{
+    FakeCall call = {.function = &about_cuDeviceGetMemPool,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        *a1 = (CUmemoryPool)fake_view("CUmemoryPool", 0, (uintptr_t)a2);
+    }
+    return fake_leave(&call);
+}
+
 CUresult entry_cuDevicePrimaryCtxRelease(CUdevice) __asm__("cuDevicePrimaryCtxRelease_v2");
 
 static FakeFunction about_cuDevicePrimaryCtxRelease = {
@@ -168,6 +244,42 @@ CUresult entry_cuDevicePrimaryCtxRetain(CUcontext *a1, CUdevice a2)
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
     if (fake_enter(&call)) {
         fake_refuse(fake_cuDevicePrimaryCtxRetain(a1, a2));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuEventCreate(CUevent *, unsigned int) __asm__("cuEventCreate");
+
+static FakeFunction about_cuEventCreate = {
+    .name = "cuEventCreate",
+    .address = (void (*)(void))entry_cuEventCreate,
+    .version = 2000,
+    .variants = {2000},
+};
+
+CUresult entry_cuEventCreate(CUevent *a1, unsigned int a2)
+{
+    FakeCall call = {.function = &about_cuEventCreate, .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        *a1 = (CUevent)fake_create("CUevent", true, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuEventDestroy(CUevent) __asm__("cuEventDestroy_v2");
+
+static FakeFunction about_cuEventDestroy = {
+    .name = "cuEventDestroy",
+    .address = (void (*)(void))entry_cuEventDestroy,
+    .version = 4000,
+    .variants = {4000},
+};
+
+CUresult entry_cuEventDestroy(CUevent a1)
+{
+    FakeCall call = {.function = &about_cuEventDestroy, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_destroy("CUevent", (uintptr_t)a1, false);
     }
     return fake_leave(&call);
 }
@@ -206,6 +318,224 @@ CUresult entry_cuGetErrorString(CUresult a1, const char **a2)
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
     if (fake_enter(&call)) {
         fake_refuse(fake_cuGetErrorString(a1, a2));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphChildGraphNodeGetGraph(CUgraphNode,
+                                             CUgraph *) __asm__("cuGraphChildGraphNodeGetGraph");
+
+static FakeFunction about_cuGraphChildGraphNodeGetGraph = {
+    .name = "cuGraphChildGraphNodeGetGraph",
+    .address = (void (*)(void))entry_cuGraphChildGraphNodeGetGraph,
+    .version = 10000,
+    .variants = {10000},
+};
+
+CUresult entry_cuGraphChildGraphNodeGetGraph(CUgraphNode a1, CUgraph *a2)
+{
+    FakeCall call = {.function = &about_cuGraphChildGraphNodeGetGraph,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuGraphChildGraphNodeGetGraph(a1, a2));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphDestroy(CUgraph) __asm__("cuGraphDestroy");
+
+static FakeFunction about_cuGraphDestroy = {
+    .name = "cuGraphDestroy",
+    .address = (void (*)(void))entry_cuGraphDestroy,
+    .version = 10000,
+    .variants = {10000},
+};
+
+CUresult entry_cuGraphDestroy(CUgraph a1)
+{
+    FakeCall call = {.function = &about_cuGraphDestroy, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuGraphDestroy(a1));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphExecDestroy(CUgraphExec) __asm__("cuGraphExecDestroy");
+
+static FakeFunction about_cuGraphExecDestroy = {
+    .name = "cuGraphExecDestroy",
+    .address = (void (*)(void))entry_cuGraphExecDestroy,
+    .version = 10000,
+    .variants = {10000},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuGraphExecDestroy(CUgraphExec a1)
+{
+    FakeCall call = {.function = &about_cuGraphExecDestroy, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuGraphExecDestroy(a1));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphExecUpdate(CUgraphExec, CUgraph,
+                                 CUgraphExecUpdateResultInfo *) __asm__("cuGraphExecUpdate_v2");
+
+static FakeFunction about_cuGraphExecUpdate = {
+    .name = "cuGraphExecUpdate",
+    .address = (void (*)(void))entry_cuGraphExecUpdate,
+    .version = 12000,
+    .variants = {10020, 12000},
+};
+
+CUresult entry_cuGraphExecUpdate(CUgraphExec a1, CUgraph a2, CUgraphExecUpdateResultInfo *a3)
+{
+    FakeCall call = {.function = &about_cuGraphExecUpdate,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuGraphExecUpdate(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphInstantiateWithParams(CUgraphExec *, CUgraph,
+                                            CUDA_GRAPH_INSTANTIATE_PARAMS *) __asm__("cuGraphInstantiateWithParams");
+
+static FakeFunction about_cuGraphInstantiateWithParams = {
+    .name = "cuGraphInstantiateWithParams",
+    .address = (void (*)(void))entry_cuGraphInstantiateWithParams,
+    .version = 12000,
+    .variants = {12000},
+};
+
+CUresult entry_cuGraphInstantiateWithParams(CUgraphExec *a1, CUgraph a2,
+                                            CUDA_GRAPH_INSTANTIATE_PARAMS *a3)
+{
+    FakeCall call = {.function = &about_cuGraphInstantiateWithParams,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuGraphInstantiateWithParams(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphNodeFindInClone(CUgraphNode *, CUgraphNode,
+                                      CUgraph) __asm__("cuGraphNodeFindInClone");
+
+static FakeFunction about_cuGraphNodeFindInClone = {
+    .name = "cuGraphNodeFindInClone",
+    .address = (void (*)(void))entry_cuGraphNodeFindInClone,
+    .version = 10000,
+    .variants = {10000},
+};
+
+CUresult entry_cuGraphNodeFindInClone(CUgraphNode *a1, CUgraphNode a2, CUgraph a3)
+{
+    FakeCall call = {.function = &about_cuGraphNodeFindInClone,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuGraphNodeFindInClone(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphNodeSetParams(CUgraphNode,
+                                    CUgraphNodeParams *) __asm__("cuGraphNodeSetParams");
+
+static FakeFunction about_cuGraphNodeSetParams = {
+    .name = "cuGraphNodeSetParams",
+    .address = (void (*)(void))entry_cuGraphNodeSetParams,
+    .version = 12020,
+    .variants = {12020},
+};
+
+CUresult entry_cuGraphNodeSetParams(CUgraphNode a1, CUgraphNodeParams *a2)
+{
+    FakeCall call = {.function = &about_cuGraphNodeSetParams,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        fake_use("CUgraphNode", (uintptr_t)a1);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphReleaseUserObject(CUgraph, CUuserObject,
+                                        unsigned int) __asm__("cuGraphReleaseUserObject");
+
+static FakeFunction about_cuGraphReleaseUserObject = {
+    .name = "cuGraphReleaseUserObject",
+    .address = (void (*)(void))entry_cuGraphReleaseUserObject,
+    .version = 11030,
+    .variants = {11030},
+};
+
+CUresult entry_cuGraphReleaseUserObject(CUgraph a1, CUuserObject a2, unsigned int a3)
+{
+    FakeCall call = {.function = &about_cuGraphReleaseUserObject,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuGraphReleaseUserObject(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphRetainUserObject(CUgraph, CUuserObject, unsigned int,
+                                       unsigned int) __asm__("cuGraphRetainUserObject");
+
+static FakeFunction about_cuGraphRetainUserObject = {
+    .name = "cuGraphRetainUserObject",
+    .address = (void (*)(void))entry_cuGraphRetainUserObject,
+    .version = 11030,
+    .variants = {11030},
+};
+
+CUresult entry_cuGraphRetainUserObject(CUgraph a1, CUuserObject a2, unsigned int a3,
+                                       unsigned int a4)
+{
+    FakeCall call = {.function = &about_cuGraphRetainUserObject,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuGraphRetainUserObject(a1, a2, a3, a4));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphicsUnmapResources(unsigned int, CUgraphicsResource *,
+                                        CUstream) __asm__("cuGraphicsUnmapResources");
+
+static FakeFunction about_cuGraphicsUnmapResources = {
+    .name = "cuGraphicsUnmapResources",
+    .address = (void (*)(void))entry_cuGraphicsUnmapResources,
+    .version = 3000,
+    .variants = {3000},
+};
+
+CUresult entry_cuGraphicsUnmapResources(unsigned int a1, CUgraphicsResource *a2, CUstream a3)
+{
+    FakeCall call = {.function = &about_cuGraphicsUnmapResources,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        fake_use("CUgraphicsResource", (uintptr_t)*a2);
+        fake_use("CUstream", (uintptr_t)a3);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuGraphicsUnregisterResource(CUgraphicsResource) __asm__("cuGraphicsUnregisterResource");
+
+static FakeFunction about_cuGraphicsUnregisterResource = {
+    .name = "cuGraphicsUnregisterResource",
+    .address = (void (*)(void))entry_cuGraphicsUnregisterResource,
+    .version = 3000,
+    .variants = {3000},
+};
+
+CUresult entry_cuGraphicsUnregisterResource(CUgraphicsResource a1)
+{
+    FakeCall call = {.function = &about_cuGraphicsUnregisterResource, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_destroy("CUgraphicsResource", (uintptr_t)a1, false);
     }
     return fake_leave(&call);
 }
@@ -284,6 +614,413 @@ CUresult entry_cuInit(unsigned int a1)
     return fake_leave(&call);
 }
 
+CUresult entry_cuIpcOpenEventHandle(CUevent *, CUipcEventHandle) __asm__("cuIpcOpenEventHandle");
+
+static FakeFunction about_cuIpcOpenEventHandle = {
+    .name = "cuIpcOpenEventHandle",
+    .address = (void (*)(void))entry_cuIpcOpenEventHandle,
+    .version = 4010,
+    .variants = {4010},
+};
+
+CUresult entry_cuIpcOpenEventHandle(CUevent *a1, CUipcEventHandle a2)
+{
+    (void)a2;
+    FakeCall call = {.function = &about_cuIpcOpenEventHandle, .arguments = {(uintptr_t)a1, 0}};
+    if (fake_enter(&call)) {
+        *a1 = (CUevent)fake_create("CUevent", false, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuLibraryGetKernel(CUkernel *, CUlibrary,
+                                  const char *) __asm__("cuLibraryGetKernel");
+
+static FakeFunction about_cuLibraryGetKernel = {
+    .name = "cuLibraryGetKernel",
+    .address = (void (*)(void))entry_cuLibraryGetKernel,
+    .version = 12000,
+    .variants = {12000},
+};
+
+CUresult entry_cuLibraryGetKernel(CUkernel *a1, CUlibrary a2, const char *a3)
+{
+    FakeCall call = {.function = &about_cuLibraryGetKernel,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        fake_use("CUlibrary", (uintptr_t)a2);
+        *a1 = (CUkernel)fake_view("CUkernel", (uintptr_t)a2, (uintptr_t)a2 + (uintptr_t)a3);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuLibraryLoadData(CUlibrary *, const void *, CUjit_option *, void **, unsigned int,
+                                 CUlibraryOption *, void **,
+                                 unsigned int) __asm__("cuLibraryLoadData");
+
+static FakeFunction about_cuLibraryLoadData = {
+    .name = "cuLibraryLoadData",
+    .address = (void (*)(void))entry_cuLibraryLoadData,
+    .version = 12000,
+    .variants = {12000},
+};
+
+CUresult entry_cuLibraryLoadData(CUlibrary *a1, const void *a2, CUjit_option *a3, void **a4,
+                                 unsigned int a5, CUlibraryOption *a6, void **a7, unsigned int a8)
+{
+    FakeCall call = {.function = &about_cuLibraryLoadData,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4,
+                                   (uintptr_t)a5, (uintptr_t)a6, (uintptr_t)a7, (uintptr_t)a8}};
+    if (fake_enter(&call)) {
+        *a1 = (CUlibrary)fake_view("CUlibrary", 0,
+                                   (uintptr_t)a2 + (uintptr_t)a3 + (uintptr_t)a4 + (uintptr_t)a5 + (uintptr_t)a6 + (uintptr_t)a7 + (uintptr_t)a8);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuLibraryLoadFromFile(CUlibrary *, const char *, CUjit_option *, void **,
+                                     unsigned int, CUlibraryOption *, void **,
+                                     unsigned int) __asm__("cuLibraryLoadFromFile");
+
+static FakeFunction about_cuLibraryLoadFromFile = {
+    .name = "cuLibraryLoadFromFile",
+    .address = (void (*)(void))entry_cuLibraryLoadFromFile,
+    .version = 12000,
+    .variants = {12000},
+};
+
+CUresult entry_cuLibraryLoadFromFile(CUlibrary *a1, const char *a2, CUjit_option *a3, void **a4,
+                                     unsigned int a5, CUlibraryOption *a6, void **a7,
+                                     unsigned int a8)
+{
+    FakeCall call = {.function = &about_cuLibraryLoadFromFile,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4,
+                                   (uintptr_t)a5, (uintptr_t)a6, (uintptr_t)a7, (uintptr_t)a8}};
+    if (fake_enter(&call)) {
+        *a1 = (CUlibrary)fake_view("CUlibrary", 0,
+                                   (uintptr_t)a2 + (uintptr_t)a3 + (uintptr_t)a4 + (uintptr_t)a5 + (uintptr_t)a6 + (uintptr_t)a7 + (uintptr_t)a8);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuLinkDestroy(CUlinkState) __asm__("cuLinkDestroy");
+
+static FakeFunction about_cuLinkDestroy = {
+    .name = "cuLinkDestroy",
+    .address = (void (*)(void))entry_cuLinkDestroy,
+    .version = 5050,
+    .variants = {5050},
+};
+
+CUresult entry_cuLinkDestroy(CUlinkState a1)
+{
+    FakeCall call = {.function = &about_cuLinkDestroy, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_destroy("CUlinkState", (uintptr_t)a1, false);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemAlloc(CUdeviceptr *, size_t) __asm__("cuMemAlloc_v2");
+
+static FakeFunction about_cuMemAlloc = {
+    .name = "cuMemAlloc",
+    .address = (void (*)(void))entry_cuMemAlloc,
+    .version = 3020,
+    .variants = {3020},
+};
+
+CUresult entry_cuMemAlloc(CUdeviceptr *a1, size_t a2)
+{
+    FakeCall call = {.function = &about_cuMemAlloc, .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        *a1 = (CUdeviceptr)fake_create("CUdeviceptr", true, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemAllocAsync(CUdeviceptr *, size_t, CUstream) __asm__("cuMemAllocAsync");
+
+static FakeFunction about_cuMemAllocAsync = {
+    .name = "cuMemAllocAsync",
+    .address = (void (*)(void))entry_cuMemAllocAsync,
+    .version = 11020,
+    .variants = {11020},
+};
+
+CUresult entry_cuMemAllocAsync(CUdeviceptr *a1, size_t a2, CUstream a3)
+{
+    FakeCall call = {.function = &about_cuMemAllocAsync,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        fake_use("CUstream", (uintptr_t)a3);
+        *a1 = (CUdeviceptr)fake_create("CUdeviceptr", false, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemAllocFromPoolAsync(CUdeviceptr *, size_t, CUmemoryPool,
+                                       CUstream) __asm__("cuMemAllocFromPoolAsync");
+
+static FakeFunction about_cuMemAllocFromPoolAsync = {
+    .name = "cuMemAllocFromPoolAsync",
+    .address = (void (*)(void))entry_cuMemAllocFromPoolAsync,
+    .version = 11020,
+    .variants = {11020},
+};
+
+CUresult entry_cuMemAllocFromPoolAsync(CUdeviceptr *a1, size_t a2, CUmemoryPool a3, CUstream a4)
+{
+    FakeCall call = {.function = &about_cuMemAllocFromPoolAsync,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4}};
+    if (fake_enter(&call)) {
+        fake_use("CUmemoryPool", (uintptr_t)a3);
+        fake_use("CUstream", (uintptr_t)a4);
+        *a1 = (CUdeviceptr)fake_create("CUdeviceptr", false, (uintptr_t)a3, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemAllocHost(void **, size_t) __asm__("cuMemAllocHost_v2");
+
+static FakeFunction about_cuMemAllocHost = {
+    .name = "cuMemAllocHost",
+    .address = (void (*)(void))entry_cuMemAllocHost,
+    .version = 3020,
+    .variants = {3020},
+};
+
+CUresult entry_cuMemAllocHost(void **a1, size_t a2)
+{
+    FakeCall call = {.function = &about_cuMemAllocHost,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        *a1 = (void *)fake_create("CUdeviceptr", false, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemFree(CUdeviceptr) __asm__("cuMemFree_v2");
+
+static FakeFunction about_cuMemFree = {
+    .name = "cuMemFree",
+    .address = (void (*)(void))entry_cuMemFree,
+    .version = 3020,
+    .variants = {3020},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuMemFree(CUdeviceptr a1)
+{
+    FakeCall call = {.function = &about_cuMemFree, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_destroy("CUdeviceptr", (uintptr_t)a1, false);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemFreeAsync(CUdeviceptr, CUstream) __asm__("cuMemFreeAsync");
+
+static FakeFunction about_cuMemFreeAsync = {
+    .name = "cuMemFreeAsync",
+    .address = (void (*)(void))entry_cuMemFreeAsync,
+    .version = 11020,
+    .variants = {11020},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuMemFreeAsync(CUdeviceptr a1, CUstream a2)
+{
+    FakeCall call = {.function = &about_cuMemFreeAsync,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        fake_use("CUstream", (uintptr_t)a2);
+        fake_destroy("CUdeviceptr", (uintptr_t)a1, false);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemFreeHost(void *) __asm__("cuMemFreeHost");
+
+static FakeFunction about_cuMemFreeHost = {
+    .name = "cuMemFreeHost",
+    .address = (void (*)(void))entry_cuMemFreeHost,
+    .version = 2000,
+    .variants = {2000},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuMemFreeHost(void *a1)
+{
+    FakeCall call = {.function = &about_cuMemFreeHost, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_destroy("CUdeviceptr", (uintptr_t)a1, false);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemPoolCreate(CUmemoryPool *, const CUmemPoolProps *) __asm__("cuMemPoolCreate");
+
+static FakeFunction about_cuMemPoolCreate = {
+    .name = "cuMemPoolCreate",
+    .address = (void (*)(void))entry_cuMemPoolCreate,
+    .version = 11020,
+    .variants = {11020},
+};
+
+CUresult entry_cuMemPoolCreate(CUmemoryPool *a1, const CUmemPoolProps *a2)
+{
+    FakeCall call = {.function = &about_cuMemPoolCreate,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        *a1 = (CUmemoryPool)fake_create("CUmemoryPool", false, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemPoolDestroy(CUmemoryPool) __asm__("cuMemPoolDestroy");
+
+static FakeFunction about_cuMemPoolDestroy = {
+    .name = "cuMemPoolDestroy",
+    .address = (void (*)(void))entry_cuMemPoolDestroy,
+    .version = 11020,
+    .variants = {11020},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuMemPoolDestroy(CUmemoryPool a1)
+{
+    FakeCall call = {.function = &about_cuMemPoolDestroy, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_destroy("CUmemoryPool", (uintptr_t)a1, false);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemPoolImportFromShareableHandle(CUmemoryPool *, void *, CUmemAllocationHandleType,
+                                                  unsigned long long) __asm__("cuMemPoolImportFromShareableHandle");
+
+static FakeFunction about_cuMemPoolImportFromShareableHandle = {
+    .name = "cuMemPoolImportFromShareableHandle",
+    .address = (void (*)(void))entry_cuMemPoolImportFromShareableHandle,
+    .version = 11020,
+    .variants = {11020},
+};
+
+CUresult entry_cuMemPoolImportFromShareableHandle(CUmemoryPool *a1, void *a2,
+                                                  CUmemAllocationHandleType a3,
+                                                  unsigned long long a4)
+{
+    FakeCall call = {.function = &about_cuMemPoolImportFromShareableHandle,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4}};
+    if (fake_enter(&call)) {
+        *a1 = (CUmemoryPool)fake_create("CUmemoryPool", false, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemPoolImportPointer(CUdeviceptr *, CUmemoryPool,
+                                      CUmemPoolPtrExportData *) __asm__("cuMemPoolImportPointer");
+
+static FakeFunction about_cuMemPoolImportPointer = {
+    .name = "cuMemPoolImportPointer",
+    .address = (void (*)(void))entry_cuMemPoolImportPointer,
+    .version = 11020,
+    .variants = {11020},
+};
+
+CUresult entry_cuMemPoolImportPointer(CUdeviceptr *a1, CUmemoryPool a2, CUmemPoolPtrExportData *a3)
+{
+    FakeCall call = {.function = &about_cuMemPoolImportPointer,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuMemPoolImportPointer(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemPoolSetAccess(CUmemoryPool, const CUmemAccessDesc *,
+                                  size_t) __asm__("cuMemPoolSetAccess");
+
+static FakeFunction about_cuMemPoolSetAccess = {
+    .name = "cuMemPoolSetAccess",
+    .address = (void (*)(void))entry_cuMemPoolSetAccess,
+    .version = 11020,
+    .variants = {11020},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuMemPoolSetAccess(CUmemoryPool a1, const CUmemAccessDesc *a2, size_t a3)
+{
+    FakeCall call = {.function = &about_cuMemPoolSetAccess,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        fake_use("CUmemoryPool", (uintptr_t)a1);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMipmappedArrayCreate(CUmipmappedArray *, const CUDA_ARRAY3D_DESCRIPTOR *,
+                                      unsigned int) __asm__("cuMipmappedArrayCreate");
+
+static FakeFunction about_cuMipmappedArrayCreate = {
+    .name = "cuMipmappedArrayCreate",
+    .address = (void (*)(void))entry_cuMipmappedArrayCreate,
+    .version = 5000,
+    .variants = {5000},
+};
+
+CUresult entry_cuMipmappedArrayCreate(CUmipmappedArray *a1, const CUDA_ARRAY3D_DESCRIPTOR *a2,
+                                      unsigned int a3)
+{
+    FakeCall call = {.function = &about_cuMipmappedArrayCreate,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        *a1 = (CUmipmappedArray)fake_create("CUmipmappedArray", true, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMipmappedArrayDestroy(CUmipmappedArray) __asm__("cuMipmappedArrayDestroy");
+
+static FakeFunction about_cuMipmappedArrayDestroy = {
+    .name = "cuMipmappedArrayDestroy",
+    .address = (void (*)(void))entry_cuMipmappedArrayDestroy,
+    .version = 5000,
+    .variants = {5000},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuMipmappedArrayDestroy(CUmipmappedArray a1)
+{
+    FakeCall call = {.function = &about_cuMipmappedArrayDestroy, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_destroy("CUmipmappedArray", (uintptr_t)a1, false);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMipmappedArrayGetLevel(CUarray *, CUmipmappedArray,
+                                        unsigned int) __asm__("cuMipmappedArrayGetLevel");
+
+static FakeFunction about_cuMipmappedArrayGetLevel = {
+    .name = "cuMipmappedArrayGetLevel",
+    .address = (void (*)(void))entry_cuMipmappedArrayGetLevel,
+    .version = 5000,
+    .variants = {5000},
+};
+
+CUresult entry_cuMipmappedArrayGetLevel(CUarray *a1, CUmipmappedArray a2, unsigned int a3)
+{
+    FakeCall call = {.function = &about_cuMipmappedArrayGetLevel,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    if (fake_enter(&call)) {
+        fake_use("CUmipmappedArray", (uintptr_t)a2);
+        *a1 = (CUarray)fake_view("CUarray", (uintptr_t)a2, (uintptr_t)a2 + (uintptr_t)a3);
+    }
+    return fake_leave(&call);
+}
+
 CUresult entry_cuStreamCreateWithPriority(CUstream *, unsigned int,
                                           int) __asm__("cuStreamCreateWithPriority");
 
@@ -322,6 +1059,105 @@ CUresult entry_cuStreamDestroy(CUstream a1)
     return fake_leave(&call);
 }
 
+CUresult entry_cuStreamGetCtx(CUstream, CUcontext *) __asm__("cuStreamGetCtx");
+
+static FakeFunction about_cuStreamGetCtx = {
+    .name = "cuStreamGetCtx",
+    .address = (void (*)(void))entry_cuStreamGetCtx,
+    .version = 9020,
+    .variants = {9020, 12050},
+};
+
+CUresult entry_cuStreamGetCtx(CUstream a1, CUcontext *a2)
+{
+    FakeCall call = {.function = &about_cuStreamGetCtx,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuStreamGetCtx(a1, a2));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuSurfObjectCreate(CUsurfObject *,
+                                  const CUDA_RESOURCE_DESC *) __asm__("cuSurfObjectCreate");
+
+static FakeFunction about_cuSurfObjectCreate = {
+    .name = "cuSurfObjectCreate",
+    .address = (void (*)(void))entry_cuSurfObjectCreate,
+    .version = 5000,
+    .variants = {5000},
+};
+
+CUresult entry_cuSurfObjectCreate(CUsurfObject *a1, const CUDA_RESOURCE_DESC *a2)
+{
+    FakeCall call = {.function = &about_cuSurfObjectCreate,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        *a1 = (CUsurfObject)fake_create("CUsurfObject", true, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuSurfObjectDestroy(CUsurfObject) __asm__("cuSurfObjectDestroy");
+
+static FakeFunction about_cuSurfObjectDestroy = {
+    .name = "cuSurfObjectDestroy",
+    .address = (void (*)(void))entry_cuSurfObjectDestroy,
+    .version = 5000,
+    .variants = {5000},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuSurfObjectDestroy(CUsurfObject a1)
+{
+    FakeCall call = {.function = &about_cuSurfObjectDestroy, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_destroy("CUsurfObject", (uintptr_t)a1, true);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuTexObjectCreate(CUtexObject *, const CUDA_RESOURCE_DESC *,
+                                 const CUDA_TEXTURE_DESC *,
+                                 const CUDA_RESOURCE_VIEW_DESC *) __asm__("cuTexObjectCreate");
+
+static FakeFunction about_cuTexObjectCreate = {
+    .name = "cuTexObjectCreate",
+    .address = (void (*)(void))entry_cuTexObjectCreate,
+    .version = 5000,
+    .variants = {5000},
+};
+
+CUresult entry_cuTexObjectCreate(CUtexObject *a1, const CUDA_RESOURCE_DESC *a2,
+                                 const CUDA_TEXTURE_DESC *a3, const CUDA_RESOURCE_VIEW_DESC *a4)
+{
+    FakeCall call = {.function = &about_cuTexObjectCreate,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4}};
+    if (fake_enter(&call)) {
+        *a1 = (CUtexObject)fake_create("CUtexObject", true, 0, 0);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuTexObjectDestroy(CUtexObject) __asm__("cuTexObjectDestroy");
+
+static FakeFunction about_cuTexObjectDestroy = {
+    .name = "cuTexObjectDestroy",
+    .address = (void (*)(void))entry_cuTexObjectDestroy,
+    .version = 5000,
+    .variants = {5000},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuTexObjectDestroy(CUtexObject a1)
+{
+    FakeCall call = {.function = &about_cuTexObjectDestroy, .arguments = {(uintptr_t)a1}};
+    if (fake_enter(&call)) {
+        fake_destroy("CUtexObject", (uintptr_t)a1, true);
+    }
+    return fake_leave(&call);
+}
+
 CUresult entry_cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *) __asm__("cuThreadExchangeStreamCaptureMode");
 
 static FakeFunction about_cuThreadExchangeStreamCaptureMode = {
@@ -341,7 +1177,89 @@ CUresult entry_cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *a1)
     return fake_leave(&call);
 }
 
+CUresult entry_cuUserObjectCreate(CUuserObject *, void *, CUhostFn, unsigned int,
+                                  unsigned int) __asm__("cuUserObjectCreate");
+
+static FakeFunction about_cuUserObjectCreate = {
+    .name = "cuUserObjectCreate",
+    .address = (void (*)(void))entry_cuUserObjectCreate,
+    .version = 11030,
+    .variants = {11030},
+};
+
+CUresult entry_cuUserObjectCreate(CUuserObject *a1, void *a2, CUhostFn a3, unsigned int a4,
+                                  unsigned int a5)
+{
+    FakeCall call = {.function = &about_cuUserObjectCreate,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4,
+                                   (uintptr_t)a5}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuUserObjectCreate(a1, a2, a3, a4, a5));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuUserObjectRelease(CUuserObject, unsigned int) __asm__("cuUserObjectRelease");
+
+static FakeFunction about_cuUserObjectRelease = {
+    .name = "cuUserObjectRelease",
+    .address = (void (*)(void))entry_cuUserObjectRelease,
+    .version = 11030,
+    .variants = {11030},
+};
+
+CUresult entry_cuUserObjectRelease(CUuserObject a1, unsigned int a2)
+{
+    FakeCall call = {.function = &about_cuUserObjectRelease,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    if (fake_enter(&call)) {
+        fake_refuse(fake_cuUserObjectRelease(a1, a2));
+    }
+    return fake_leave(&call);
+}
+
+static FakeFunction about_nvJitLinkDestroy = {.name = "nvJitLinkDestroy"};
+
+int nvJitLinkDestroy(void **object);
+int nvJitLinkDestroy(void **object)
+{
+    FakeCall call = {.function = &about_nvJitLinkDestroy, .arguments = {(uintptr_t)object}};
+    if (fake_enter(&call)) {
+        fake_destroy("nvJitLinkDestroy", (uintptr_t)*object, false);
+        *object = NULL;
+    }
+    return (int)fake_leave(&call);
+}
+
+static FakeFunction about_nvrtcDestroyProgram = {.name = "nvrtcDestroyProgram"};
+
+int nvrtcDestroyProgram(void **object);
+int nvrtcDestroyProgram(void **object)
+{
+    FakeCall call = {.function = &about_nvrtcDestroyProgram, .arguments = {(uintptr_t)object}};
+    if (fake_enter(&call)) {
+        fake_destroy("nvrtcDestroyProgram", (uintptr_t)*object, false);
+        *object = NULL;
+    }
+    return (int)fake_leave(&call);
+}
+
+static FakeFunction about_nvvmDestroyProgram = {.name = "nvvmDestroyProgram"};
+
+int nvvmDestroyProgram(void **object);
+int nvvmDestroyProgram(void **object)
+{
+    FakeCall call = {.function = &about_nvvmDestroyProgram, .arguments = {(uintptr_t)object}};
+    if (fake_enter(&call)) {
+        fake_destroy("nvvmDestroyProgram", (uintptr_t)*object, false);
+        *object = NULL;
+    }
+    return (int)fake_leave(&call);
+}
+
 FakeFunction *const fake_functions[] = {
+    &about_cuArray3DCreate,
+    &about_cuArrayDestroy,
     &about_cuCtxFromGreenCtx,
     &about_cuCtxGetCurrent,
     &about_cuCtxGetDevice,
@@ -349,17 +1267,62 @@ FakeFunction *const fake_functions[] = {
     &about_cuCtxSetCurrent,
     &about_cuCtxSynchronize,
     &about_cuDevResourceGenerateDesc,
+    &about_cuDeviceGetCount,
+    &about_cuDeviceGetMemPool,
     &about_cuDevicePrimaryCtxRelease,
     &about_cuDevicePrimaryCtxRetain,
+    &about_cuEventCreate,
+    &about_cuEventDestroy,
     &about_cuGetErrorName,
     &about_cuGetErrorString,
+    &about_cuGraphChildGraphNodeGetGraph,
+    &about_cuGraphDestroy,
+    &about_cuGraphExecDestroy,
+    &about_cuGraphExecUpdate,
+    &about_cuGraphInstantiateWithParams,
+    &about_cuGraphNodeFindInClone,
+    &about_cuGraphNodeSetParams,
+    &about_cuGraphReleaseUserObject,
+    &about_cuGraphRetainUserObject,
+    &about_cuGraphicsUnmapResources,
+    &about_cuGraphicsUnregisterResource,
     &about_cuGreenCtxCreate,
     &about_cuGreenCtxDestroy,
     &about_cuGreenCtxStreamCreate,
     &about_cuInit,
+    &about_cuIpcOpenEventHandle,
+    &about_cuLibraryGetKernel,
+    &about_cuLibraryLoadData,
+    &about_cuLibraryLoadFromFile,
+    &about_cuLinkDestroy,
+    &about_cuMemAlloc,
+    &about_cuMemAllocAsync,
+    &about_cuMemAllocFromPoolAsync,
+    &about_cuMemAllocHost,
+    &about_cuMemFree,
+    &about_cuMemFreeAsync,
+    &about_cuMemFreeHost,
+    &about_cuMemPoolCreate,
+    &about_cuMemPoolDestroy,
+    &about_cuMemPoolImportFromShareableHandle,
+    &about_cuMemPoolImportPointer,
+    &about_cuMemPoolSetAccess,
+    &about_cuMipmappedArrayCreate,
+    &about_cuMipmappedArrayDestroy,
+    &about_cuMipmappedArrayGetLevel,
     &about_cuStreamCreateWithPriority,
     &about_cuStreamDestroy,
+    &about_cuStreamGetCtx,
+    &about_cuSurfObjectCreate,
+    &about_cuSurfObjectDestroy,
+    &about_cuTexObjectCreate,
+    &about_cuTexObjectDestroy,
     &about_cuThreadExchangeStreamCaptureMode,
+    &about_cuUserObjectCreate,
+    &about_cuUserObjectRelease,
+    &about_nvJitLinkDestroy,
+    &about_nvrtcDestroyProgram,
+    &about_nvvmDestroyProgram,
     NULL,
 };
 

@@ -10,11 +10,24 @@
 CUresult fake_cuCtxFromGreenCtx(CUcontext *, CUgreenCtx);
 CUresult fake_cuCtxGetCurrent(CUcontext *);
 CUresult fake_cuCtxSetCurrent(CUcontext);
+CUresult fake_cuDeviceGetCount(int *);
 CUresult fake_cuDevicePrimaryCtxRelease(CUdevice);
 CUresult fake_cuDevicePrimaryCtxRetain(CUcontext *, CUdevice);
 CUresult fake_cuGetErrorName(CUresult, const char **);
 CUresult fake_cuGetErrorString(CUresult, const char **);
+CUresult fake_cuGraphChildGraphNodeGetGraph(CUgraphNode, CUgraph *);
+CUresult fake_cuGraphDestroy(CUgraph);
+CUresult fake_cuGraphExecDestroy(CUgraphExec);
+CUresult fake_cuGraphExecUpdate(CUgraphExec, CUgraph, CUgraphExecUpdateResultInfo *);
+CUresult fake_cuGraphInstantiateWithParams(CUgraphExec *, CUgraph, CUDA_GRAPH_INSTANTIATE_PARAMS *);
+CUresult fake_cuGraphNodeFindInClone(CUgraphNode *, CUgraphNode, CUgraph);
+CUresult fake_cuGraphReleaseUserObject(CUgraph, CUuserObject, unsigned int);
+CUresult fake_cuGraphRetainUserObject(CUgraph, CUuserObject, unsigned int, unsigned int);
 CUresult fake_cuGreenCtxStreamCreate(CUstream *, CUgreenCtx, unsigned int, int);
+CUresult fake_cuMemPoolImportPointer(CUdeviceptr *, CUmemoryPool, CUmemPoolPtrExportData *);
+CUresult fake_cuStreamGetCtx(CUstream, CUcontext *);
 CUresult fake_cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *);
+CUresult fake_cuUserObjectCreate(CUuserObject *, void *, CUhostFn, unsigned int, unsigned int);
+CUresult fake_cuUserObjectRelease(CUuserObject, unsigned int);
 
 #endif

@@ -1,0 +1,18 @@
+handle "CuLinkHandle" {
+  doc = "A link in progress in the driver's own linker.",
+  raw = "CUlinkState",
+}
+
+wrap "create_culink_handle" {
+  doc = "Adopts a link state. Until the link is complete, release it only on its maker's thread.",
+  returns = "CuLinkHandle",
+  params = { "CUlinkState state" },
+  raw = "state",
+  release = "cuLinkDestroy(raw)",
+}
+
+ref "create_culink_handle_ref" {
+  doc = "Borrows a link state.",
+  returns = "CuLinkHandle",
+  params = { "CUlinkState state" },
+}

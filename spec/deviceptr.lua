@@ -1,0 +1,151 @@
+runtime "deviceptr"
+
+handle "DevicePtrHandle" {
+  doc = "A pointer that a device can use, with the stream that it is freed on.",
+  raw = "CUdeviceptr",
+  fields = { "DeallocationStream stream" },
+}
+
+driver "cuMemFree" { breaks_capture = true }
+driver "cuMemFreeAsync" { breaks_capture = true }
+driver "cuMemFreeHost" { breaks_capture = true }
+
+factory "deviceptr_alloc_async" {
+  doc = "Allocates from the device's current pool, in stream order.",
+  returns = "DevicePtrHandle",
+  params = { "size_t size", "StreamHandle h_stream" },
+  optional = { "h_stream" },
+  create = "cuMemAllocAsync(out, size, h_stream)",
+  release = "cuMemFreeAsync(raw, stream)",
+  release_context = "stream",
+  keeps = { stream = "h_stream" },
+  also_with = { h_stream = "get_legacy_stream" },
+}
+
+factory "deviceptr_alloc_from_pool" {
+  doc = "Allocates from a pool, in stream order.",
+  returns = "DevicePtrHandle",
+  params = { "size_t size", "MemoryPoolHandle h_pool", "StreamHandle h_stream" },
+  optional = { "h_stream" },
+  create = "cuMemAllocFromPoolAsync(out, size, h_pool, h_stream)",
+  release = "cuMemFreeAsync(raw, stream)",
+  release_context = "stream",
+  keeps = { "h_pool", stream = "h_stream" },
+  also_with = { h_stream = "get_per_thread_stream" },
+}
+
+factory "deviceptr_alloc_host" {
+  doc = "Allocates page-locked host memory.",
+  returns = "DevicePtrHandle",
+  params = { "size_t size" },
+  create = "cuMemAllocHost(pointer(out), size)",
+  release = "cuMemFreeHost(pointer(raw))",
+}
+
+status "deviceptr_alloc_raw" {
+  doc = "Allocates in a context, and gives a bare pointer that the caller must free.",
+  params = { "out CUdeviceptr *ptr", "size_t size", "ContextHandle h_context" },
+  context = "h_context",
+  call = "cuMemAlloc(ptr, size)",
+  undo = "cuMemFree(*ptr)",
+}
+
+ref "deviceptr_create_ref" {
+  doc = "Borrows a pointer.",
+  returns = "DevicePtrHandle",
+  params = { "CUdeviceptr ptr" },
+}
+
+wrap "deviceptr_create_with_owner" {
+  doc = "Wraps a pointer into memory that a host object owns.",
+  returns = "DevicePtrHandle",
+  params = { "CUdeviceptr ptr", "HostObject owner" },
+  raw = "ptr",
+  no_release = "Its owner frees it.",
+  keeps = { "owner" },
+  borrows_without = "owner",
+}
+
+callback "MRDeallocCallback" {
+  doc = "Gives memory back to a host's allocator. The stream is only lent.",
+  params = { "HostObject mr", "CUdeviceptr ptr", "size_t size", "StreamHandle stream" },
+}
+
+step "cuh_deallocator_run" {
+  doc = "Runs a deallocation callback with the host's lock.",
+  returns = "CUresult",
+  params = {
+    "MRDeallocCallback callback",
+    "HostObject owner",
+    "CUdeviceptr ptr",
+    "size_t size",
+    "StreamHandle stream",
+  },
+}
+
+step "cuh_deallocator_run_registered" {
+  doc = "Runs the deallocation callback that is registered now, if any.",
+  returns = "CUresult",
+  params = { "HostObject mr", "CUdeviceptr ptr", "size_t size", "StreamHandle stream" },
+}
+
+wrap "deviceptr_create_with_deallocator" {
+  doc = "Wraps a pointer that `callback` gives back to its owner.",
+  returns = "DevicePtrHandle",
+  params = { "CUdeviceptr ptr", "size_t size", "HostObject owner", "MRDeallocCallback callback" },
+  optional = { "callback" },
+  raw = "ptr",
+  release = "cuh_deallocator_run(callback, owner, raw, size, stream)",
+  release_context = "stream",
+  keeps = { "owner" },
+  borrows_without = "owner",
+  samples = { callback = "fixture_deallocator" },
+}
+
+wrap "deviceptr_create_with_mr" {
+  doc = "Wraps a pointer that the process's one registered callback gives back to `mr`.",
+  returns = "DevicePtrHandle",
+  params = { "CUdeviceptr ptr", "size_t size", "HostObject mr" },
+  raw = "ptr",
+  release = "cuh_deallocator_run_registered(mr, raw, size, stream)",
+  release_context = "stream",
+  keeps = { "mr" },
+  borrows_without = "mr",
+}
+
+procedure "register_mr_dealloc_callback" {
+  doc = "Sets the callback of every pointer made with a memory resource; null removes it.",
+  params = { "MRDeallocCallback cb" },
+  optional = { "cb" },
+  body = "cuh_deallocator_register",
+  samples = { cb = "fixture_deallocator" },
+}
+
+factory "deviceptr_import_ipc" {
+  doc = "Imports another process's pool allocation, or gives the live import of the same export.",
+  returns = "DevicePtrHandle",
+  params = { "MemoryPoolHandle h_pool", "const void *export_data", "StreamHandle h_stream" },
+  optional = { "h_stream" },
+  body = "cuh_deviceptr_import",
+  calls = { "cuMemPoolImportPointer" },
+  release_calls = { "cuMemFreeAsync" },
+  release_context = "stream",
+  keeps = { "h_pool", stream = "h_stream" },
+  also_with = { h_stream = "get_legacy_stream" },
+}
+
+accessor "deallocation_stream" {
+  doc = "Gives the stream that a pointer will be freed on.",
+  returns = "StreamHandle",
+  params = { "DevicePtrHandle h" },
+  field = "stream",
+}
+
+status "set_deallocation_stream" {
+  doc = "Changes the stream that a pointer will be freed on. No other thread may be reading it.",
+  params = { "DevicePtrHandle h", "StreamHandle h_stream" },
+  optional = { "h_stream" },
+  body = "cuh_deviceptr_set_stream",
+  may_call = { "cuCtxGetCurrent" },
+  also_with = { h_stream = "get_legacy_stream" },
+}

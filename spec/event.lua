@@ -1,0 +1,97 @@
+handle "EventHandle" {
+  doc = "An event, with the properties that its maker stated.",
+  raw = "CUevent",
+  registry = true,
+  skips_superseded = true,
+  fields = {
+    "ContextHandle context",
+    "int device_id = -1",
+    "bool timing_enabled",
+    "bool is_blocking_sync",
+    "bool ipc_enabled",
+  },
+}
+
+factory "create_event_handle" {
+  doc = "Creates an event in a context, and stores its properties unchecked.",
+  returns = "EventHandle",
+  params = {
+    "ContextHandle h_ctx",
+    "unsigned int flags",
+    "bool timing_enabled",
+    "bool is_blocking_sync",
+    "bool ipc_enabled",
+    "int device_id",
+  },
+  context = "h_ctx",
+  create = "cuEventCreate(out, flags)",
+  release = "cuEventDestroy(raw)",
+  keeps = { context = "h_ctx" },
+  stores = {
+    device_id = "device_id",
+    timing_enabled = "timing_enabled",
+    is_blocking_sync = "is_blocking_sync",
+    ipc_enabled = "ipc_enabled",
+  },
+}
+
+factory "create_event_handle_for_stream" {
+  doc = "Creates an event in the context of a stream, which it does not keep.",
+  returns = "EventHandle",
+  params = { "CUstream stream", "unsigned int flags" },
+  prepare = "cuStreamGetCtx(stream, &stream_context)",
+  context = "stream_context",
+  create = "cuEventCreate(out, flags)",
+  release = "cuEventDestroy(raw)",
+  keeps = { context = "stream_context" },
+}
+
+factory "create_event_handle_ipc" {
+  doc = "Opens an event that another process exported.",
+  returns = "EventHandle",
+  params = { "const CUipcEventHandle *ipc_handle", "bool is_blocking_sync" },
+  create = "cuIpcOpenEventHandle(out, *ipc_handle)",
+  release = "cuEventDestroy(raw)",
+  stores = { is_blocking_sync = "is_blocking_sync", ipc_enabled = true },
+}
+
+ref "create_event_handle_ref" {
+  doc = "Gives the registered handle of an event, or else borrows it.",
+  returns = "EventHandle",
+  params = { "CUevent event" },
+}
+
+accessor "get_event_context" {
+  doc = "Gives the context that an event was created in, where that is known.",
+  returns = "ContextHandle",
+  params = { "EventHandle h" },
+  field = "context",
+}
+
+accessor "get_event_device_id" {
+  doc = "Gives the device that was stated for an event, or -1.",
+  returns = "int",
+  params = { "EventHandle h" },
+  field = "device_id",
+}
+
+accessor "get_event_timing_enabled" {
+  doc = "Tells whether an event was stated to record time.",
+  returns = "bool",
+  params = { "EventHandle h" },
+  field = "timing_enabled",
+}
+
+accessor "get_event_is_blocking_sync" {
+  doc = "Tells whether waiting for an event was stated to block.",
+  returns = "bool",
+  params = { "EventHandle h" },
+  field = "is_blocking_sync",
+}
+
+accessor "get_event_ipc_enabled" {
+  doc = "Tells whether an event was stated to be shareable between processes.",
+  returns = "bool",
+  params = { "EventHandle h" },
+  field = "ipc_enabled",
+}

@@ -1,0 +1,225 @@
+runtime "graph"
+
+handle "GraphHandle" {
+  doc = "A graph. It shares one count with its root and all that is nested there.",
+  raw = "CUgraph",
+  registry = true,
+  raw_can_die = true,
+  sample = "create_graph_handle",
+}
+
+handle "GraphNodeHandle" {
+  doc = "A node of a graph. Releasing it never destroys the node.",
+  raw = "CUgraphNode",
+  raw_can_die = true,
+  null_is_none = true,
+  fields = { "GraphHandle graph" },
+}
+
+wrap "create_graph_handle" {
+  doc = "Adopts a graph as the root of a hierarchy. Adopt each graph only once.",
+  returns = "GraphHandle",
+  params = { "CUgraph graph" },
+  empty_gives_empty = true,
+  raw = "graph",
+  body = "cuh_graph_adopt",
+  release_calls = { "cuGraphDestroy" },
+}
+
+wrap "create_child_graph_handle" {
+  doc = "Gives the handle of a graph that a node of another graph owns.",
+  returns = "GraphHandle",
+  params = { "CUgraph child_graph", "GraphHandle h_parent", "CUgraphNode owner_node" },
+  empty_gives_empty = true,
+  raw = "child_graph",
+  body = "cuh_graph_adopt_child",
+  no_release = "It ends with its root, whose count it shares.",
+  shares = "h_parent",
+}
+
+wrap "create_graph_node_handle" {
+  doc = "Gives the one handle of a node. A null node gives a new handle that holds the graph.",
+  returns = "GraphNodeHandle",
+  params = { "CUgraphNode node", "GraphHandle h_graph" },
+  raw = "node",
+  body = "cuh_graph_node_find_or_add",
+  no_release = "It ends with its graph.",
+  keeps = { graph = "h_graph" },
+}
+
+accessor "graph_node_get_graph" {
+  doc = "Gives the graph that a node belongs to.",
+  returns = "GraphHandle",
+  params = { "GraphNodeHandle h" },
+  field = "graph",
+}
+
+procedure "invalidate_graph_node" {
+  doc = "Records that the driver has destroyed a node. Its attachment stays.",
+  params = { "GraphNodeHandle h" },
+  body = "cuh_graph_node_invalidate",
+}
+
+procedure "invalidate_child_graph_state" {
+  doc = "Records that the driver has destroyed the graphs that a node owned.",
+  params = { "GraphHandle h_parent", "CUgraphNode owner_node" },
+  body = "cuh_graph_invalidate_children",
+  samples = { h_parent = "fixture_parent_graph", owner_node = "fixture_owner_node" },
+}
+
+procedure "invalidate_root_graph_state" {
+  doc = "Records that the driver has destroyed a whole hierarchy, such as a discarded capture.",
+  params = { "GraphHandle h_root" },
+  body = "cuh_graph_invalidate_root",
+  samples = { h_root = "fixture_discarded_graph" },
+}
+
+status "graph_node_set_params" {
+  doc = "Replaces a node's parameters. The change stands even if `restore_status` shows a failure.",
+  params = { "CUgraphNode node", "CUgraphNodeParams *params", "ContextHandle h_context" },
+  optional = { "h_context" },
+  context = "h_context",
+  call = "cuGraphNodeSetParams(node, params)",
+  irreversible = true,
+}
+
+transaction "PreparedAttachment" {
+  doc = "Owners that are on a graph, and not yet tied to a node.",
+  sample = "fixture_prepared_attachment",
+}
+
+status "graph_prepare_attachment" {
+  doc = "Stages the owners of a node's next parameters, or a removal if both are empty.",
+  params = {
+    "GraphHandle h_graph",
+    "OpaqueHandle owner0",
+    "OpaqueHandle owner1",
+    "out PreparedAttachment *out_prepared",
+  },
+  optional = { "owner0", "owner1" },
+  body = "cuh_attachment_prepare",
+  calls = { "cuUserObjectCreate", "cuGraphRetainUserObject", "cuUserObjectRelease" },
+  release_calls = { "cuGraphReleaseUserObject" },
+}
+
+status "graph_commit_attachment" {
+  doc = "Ties staged owners to a node, and lets go of its previous ones. This stands even on error.",
+  params = { "inout PreparedAttachment *prepared", "CUgraphNode node" },
+  body = "cuh_attachment_commit",
+  may_call = { "cuGraphReleaseUserObject" },
+  samples = { node = "fixture_attached_node" },
+}
+
+status "graph_get_attachment" {
+  doc = "Gives the owners of a node's parameters. One of the outputs may be null.",
+  params = {
+    "GraphHandle h_graph",
+    "CUgraphNode node",
+    "out OpaqueHandle *owner0",
+    "out OpaqueHandle *owner1",
+  },
+  optional = { "owner0", "owner1" },
+  body = "cuh_attachment_get",
+  samples = { h_graph = "fixture_parent_graph", node = "fixture_attached_node" },
+}
+
+status "graph_clone_attachments" {
+  doc = "Copies the records of a graph to the driver's clone or embedding of it.",
+  params = { "GraphHandle h_clone", "GraphHandle h_source" },
+  body = "cuh_graph_copy_records",
+  calls = { "cuGraphNodeFindInClone", "cuGraphChildGraphNodeGetGraph" },
+  samples = { h_clone = "fixture_cloned_graph", h_source = "fixture_parent_graph" },
+}
+
+transaction "PreparedChildGraphUpdate" {
+  doc = "The records of a graph that is about to replace an embedded one.",
+  sample = "fixture_prepared_child_update",
+}
+
+status "graph_prepare_child_graph_update" {
+  doc = "Notes a source's records before the driver copies it over an embedded graph.",
+  params = {
+    "GraphHandle h_parent",
+    "GraphHandle h_old_child",
+    "CUgraphNode owner_node",
+    "GraphHandle h_source",
+    "out PreparedChildGraphUpdate *out_prepared",
+  },
+  body = "cuh_child_update_prepare",
+  release_calls = { "cuGraphChildGraphNodeGetGraph", "cuGraphNodeFindInClone" },
+  samples = {
+    h_parent = "fixture_parent_graph",
+    h_old_child = "fixture_child_graph",
+    owner_node = "fixture_owner_node",
+    h_source = "fixture_replacement_graph",
+  },
+}
+
+status "graph_commit_child_graph_update" {
+  doc = "Kills the replaced graph's handles, and gives the handle of the new embedded graph.",
+  params = { "inout PreparedChildGraphUpdate *prepared", "out GraphHandle *out_child" },
+  body = "cuh_child_update_commit",
+  may_call = { "cuGraphChildGraphNodeGetGraph", "cuGraphNodeFindInClone" },
+}
+
+handle "GraphExecHandle" {
+  doc = "An instantiated graph. It does not keep its source alive.",
+  raw = "CUgraphExec",
+}
+
+driver "cuGraphExecDestroy" { breaks_capture = true }
+
+factory "create_graph_exec_handle" {
+  doc = "Instantiates a graph. `params` stays as the driver wrote it.",
+  returns = "GraphExecHandle",
+  params = { "GraphHandle h_source", "CUDA_GRAPH_INSTANTIATE_PARAMS *params" },
+  body = "cuh_exec_instantiate",
+  calls = {
+    "cuUserObjectCreate",
+    "cuGraphRetainUserObject",
+    "cuGraphInstantiateWithParams",
+    "cuGraphReleaseUserObject",
+    "cuUserObjectRelease",
+  },
+  release_calls = { "cuGraphExecDestroy" },
+}
+
+status "graph_exec_update" {
+  doc = "Updates an exec from a whole graph. `result_info` stays as the driver wrote it.",
+  params = {
+    "GraphExecHandle h_exec",
+    "GraphHandle h_source",
+    "CUgraphExecUpdateResultInfo *result_info",
+  },
+  body = "cuh_exec_update",
+  calls = {
+    "cuUserObjectCreate",
+    "cuGraphRetainUserObject",
+    "cuGraphExecUpdate",
+    "cuGraphReleaseUserObject",
+    "cuUserObjectRelease",
+  },
+}
+
+transaction "PreparedExecAttachment" {
+  doc = "Owners that were added to an exec, and can still be taken back.",
+  sample = "fixture_prepared_exec_attachment",
+}
+
+status "graph_prepare_exec_attachment" {
+  doc = "Adds owners to an exec before one of its nodes is changed.",
+  params = {
+    "GraphExecHandle h_exec",
+    "OpaqueHandle owner0",
+    "OpaqueHandle owner1",
+    "out PreparedExecAttachment *out_prepared",
+  },
+  optional = { "owner0", "owner1" },
+  body = "cuh_exec_attachment_prepare",
+}
+
+procedure "graph_commit_exec_attachment" {
+  doc = "Leaves the added owners with the exec until it ends or is updated as a whole.",
+  params = { "inout PreparedExecAttachment *prepared" },
+  body = "cuh_exec_attachment_commit",
+}

@@ -1,0 +1,57 @@
+local never_unloaded = "Unloading has crashed programs, probably where its context was gone."
+
+handle "LibraryHandle" {
+  doc = "Device code that is loaded for every context.",
+  raw = "CUlibrary",
+}
+
+handle "KernelHandle" {
+  doc = "A kernel of a library.",
+  raw = "CUkernel",
+  registry = true,
+  fields = { "LibraryHandle library" },
+}
+
+factory "create_library_handle_from_file" {
+  doc = "Loads a library from a file.",
+  returns = "LibraryHandle",
+  params = { "const char *path" },
+  create = "cuLibraryLoadFromFile(out, path, NULL, NULL, 0, NULL, NULL, 0)",
+  no_release = never_unloaded,
+}
+
+factory "create_library_handle_from_data" {
+  doc = "Loads a library from memory, which need not outlive the call.",
+  returns = "LibraryHandle",
+  params = { "const void *data" },
+  create = "cuLibraryLoadData(out, data, NULL, NULL, 0, NULL, NULL, 0)",
+  no_release = never_unloaded,
+}
+
+ref "create_library_handle_ref" {
+  doc = "Borrows a library.",
+  returns = "LibraryHandle",
+  params = { "CUlibrary library" },
+}
+
+factory "create_kernel_handle" {
+  doc = "Looks up a kernel by name.",
+  returns = "KernelHandle",
+  params = { "LibraryHandle h_library", "const char *name" },
+  create = "cuLibraryGetKernel(out, h_library, name)",
+  no_release = "It is part of its library.",
+  keeps = { library = "h_library" },
+}
+
+ref "create_kernel_handle_ref" {
+  doc = "Gives the registered handle of a kernel, or else borrows it.",
+  returns = "KernelHandle",
+  params = { "CUkernel kernel" },
+}
+
+accessor "get_kernel_library" {
+  doc = "Gives the library that a kernel was looked up in, where that is known.",
+  returns = "LibraryHandle",
+  params = { "KernelHandle h" },
+  field = "library",
+}

@@ -1,0 +1,26 @@
+runtime "opaque"
+
+step "cuh_buffer_free" {
+  doc = "Frees memory from malloc.",
+  params = { "void *buffer" },
+  survives_fork = true,
+}
+
+wrap "make_opaque_malloc" {
+  doc = "Adopts memory from malloc.",
+  returns = "OpaqueHandle",
+  params = { "void *buf" },
+  empty_gives_empty = true,
+  raw = "buf",
+  release = "cuh_buffer_free(raw)",
+  samples = { buf = "fixture_buffer" },
+}
+
+wrap "make_opaque_py" {
+  doc = "Holds a host object.",
+  returns = "OpaqueHandle",
+  params = { "HostObject obj" },
+  raw = "obj",
+  no_release = "The host frees it.",
+  keeps = { "obj" },
+}

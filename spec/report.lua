@@ -1,0 +1,27 @@
+runtime "report"
+
+procedure "report_cuda_error" {
+  doc = 'Reports a failed call that cannot be returned. `detail` replaces the word "failed".',
+  params = { "const char *operation", "CUresult status", "const char *detail" },
+  optional = { "operation", "detail" },
+  body = "cuh_report_caller_status",
+  may_call = { "cuGetErrorName", "cuGetErrorString" },
+  reports = true,
+  samples = { status = "CUDA_ERROR_UNKNOWN" },
+}
+
+procedure "report_status_code" {
+  doc = "Reports a nonzero code of a library other than the driver.",
+  params = { "const char *operation", "long code" },
+  optional = { "operation" },
+  body = "cuh_report_caller_code",
+  reports = true,
+}
+
+procedure "report_message" {
+  doc = "Reports a message as it is.",
+  params = { "const char *message" },
+  optional = { "message" },
+  body = "cuh_report_caller_message",
+  reports = true,
+}

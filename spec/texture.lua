@@ -1,0 +1,83 @@
+-- A texture or surface is a number that means something only in its context, so it is released
+-- there. Its backing is held and never inspected.
+
+handle "TexObjectHandle" {
+  doc = "A texture object.",
+  raw = "CUtexObject",
+}
+
+driver "cuTexObjectDestroy" { breaks_capture = true }
+
+factory "create_tex_object_handle_array" {
+  doc = "Creates a texture over an array.",
+  returns = "TexObjectHandle",
+  params = {
+    "ContextHandle h_context",
+    "const CUDA_RESOURCE_DESC *res",
+    "const CUDA_TEXTURE_DESC *tex",
+    "OpaqueArrayHandle h_backing",
+  },
+  optional = { "h_backing" },
+  context = "h_context",
+  create = "cuTexObjectCreate(out, res, tex, NULL)",
+  release = "cuTexObjectDestroy(raw)",
+  release_context = "h_context",
+  keeps = { "h_context", "h_backing" },
+}
+
+factory "create_tex_object_handle_mipmap" {
+  doc = "Creates a texture over a mipmapped array.",
+  returns = "TexObjectHandle",
+  params = {
+    "ContextHandle h_context",
+    "const CUDA_RESOURCE_DESC *res",
+    "const CUDA_TEXTURE_DESC *tex",
+    "MipmappedArrayHandle h_backing",
+  },
+  optional = { "h_backing" },
+  context = "h_context",
+  create = "cuTexObjectCreate(out, res, tex, NULL)",
+  release = "cuTexObjectDestroy(raw)",
+  release_context = "h_context",
+  keeps = { "h_context", "h_backing" },
+}
+
+factory "create_tex_object_handle_linear" {
+  doc = "Creates a texture over linear memory.",
+  returns = "TexObjectHandle",
+  params = {
+    "ContextHandle h_context",
+    "const CUDA_RESOURCE_DESC *res",
+    "const CUDA_TEXTURE_DESC *tex",
+    "DevicePtrHandle h_backing",
+  },
+  optional = { "h_backing" },
+  context = "h_context",
+  create = "cuTexObjectCreate(out, res, tex, NULL)",
+  release = "cuTexObjectDestroy(raw)",
+  release_context = "h_context",
+  keeps = { "h_context", "h_backing" },
+}
+
+handle "SurfObjectHandle" {
+  doc = "A surface object.",
+  raw = "CUsurfObject",
+}
+
+driver "cuSurfObjectDestroy" { breaks_capture = true }
+
+factory "create_surf_object_handle" {
+  doc = "Creates a surface over an array.",
+  returns = "SurfObjectHandle",
+  params = {
+    "ContextHandle h_context",
+    "const CUDA_RESOURCE_DESC *res",
+    "OpaqueArrayHandle h_backing",
+  },
+  optional = { "h_backing" },
+  context = "h_context",
+  create = "cuSurfObjectCreate(out, res)",
+  release = "cuSurfObjectDestroy(raw)",
+  release_context = "h_context",
+  keeps = { "h_context", "h_backing" },
+}

@@ -1,0 +1,19 @@
+/* Work that the driver's callback thread hands over, since it may call neither CUDA nor a host. */
+#ifndef CUH_DEFERRED_H
+#define CUH_DEFERRED_H
+
+#include <cuhandle.h>
+
+#pragma GCC visibility push(hidden)
+
+typedef struct cuh_Deferred {
+    struct cuh_Deferred *next;
+    void (*run)(struct cuh_Deferred *item);
+} cuh_Deferred;
+
+/* A user object's destructor: `item` is a cuh_Deferred. It neither allocates nor locks. */
+void CUDA_CB cuh_deferred_push(void *item);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,81 @@
+/* The stream that a pointer is freed on. A default token is bound to the context it meant. */
+#include "layer.h"
+
+static const cuh_Kind bound_token_kind = {
+    .head = {cuh_box_release},
+    .drop = cuh_StreamHandle_drop_fields,
+};
+
+/* Unlike a thread id, this number is never given to a later thread. */
+static uint64_t thread_number(void)
+{
+    static uint64_t last;
+    static _Thread_local uint64_t mine;
+    if (mine == 0) {
+        mine = __atomic_add_fetch(&last, 1, __ATOMIC_RELAXED);
+    }
+    return mine;
+}
+
+static bool is_default_token(cuh_StreamHandle stream)
+{
+    return stream.box != NULL && (stream.raw == NULL || stream.raw == CU_STREAM_LEGACY ||
+                                  stream.raw == CU_STREAM_PER_THREAD);
+}
+
+static CUresult bind_to_current_context(cuh_StreamHandle *out, CUstream token)
+{
+    cuh_ContextHandle context;
+    CUresult status = cuh_get_current_context(&context);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+    if (context.box == NULL) {
+        return CUDA_ERROR_INVALID_CONTEXT;
+    }
+    cuh_StreamHandleBox *box = malloc(sizeof *box);
+    if (box == NULL) {
+        cuh_box_release(context.box);
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (cuh_StreamHandleBox){.base = cuh_box_start(&bound_token_kind), .context = context};
+    box->base.entry.key = (uintptr_t)token;
+    *out = (cuh_StreamHandle){token, &box->base};
+    return CUDA_SUCCESS;
+}
+
+CUresult cuh_deallocation_stream_record(cuh_DeallocationStream *recorded, cuh_StreamHandle stream)
+{
+    if (is_default_token(stream) && cuh_StreamHandle_get_context(stream).box == NULL) {
+        CUresult status = bind_to_current_context(&stream, stream.raw);
+        if (status != CUDA_SUCCESS) {
+            return status;
+        }
+    } else {
+        cuh_box_retain(stream.box);
+    }
+    cuh_Box *replaced = recorded->handle.box;
+    recorded->handle = stream;
+    recorded->thread = stream.raw == CU_STREAM_PER_THREAD ? thread_number() : 0;
+    cuh_box_release(replaced);
+    return CUDA_SUCCESS;
+}
+
+cuh_Place cuh_deallocation_stream_place(const cuh_DeallocationStream *recorded)
+{
+    if (!is_default_token(recorded->handle)) {
+        return (cuh_Place){0};
+    }
+    return (cuh_Place){
+        .context = cuh_StreamHandle_get_context(recorded->handle).raw,
+        .ordering_lost = recorded->thread != 0 && recorded->thread != thread_number(),
+    };
+}
+
+CUresult cuh_deviceptr_set_stream(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream)
+{
+    if (!cuh_box_is_counted(h.box)) {
+        return CUDA_SUCCESS;
+    }
+    return cuh_deallocation_stream_record(&((cuh_DevicePtrHandleBox *)h.box)->stream, h_stream);
+}

@@ -1,0 +1,156 @@
+/* Node attachments: owners that the driver keeps for as long as anything can run the node. */
+#include "graph.h"
+
+typedef struct PreparedBox {
+    cuh_Box base;
+    cuh_GraphHandle graph;
+    cuh_IndexEntry *staged; /* null for a removal, and once committed */
+} PreparedBox;
+
+CUresult cuh_graph_add_user_object(CUuserObject *out, CUgraph graph, cuh_Deferred *payload)
+{
+    cuh_deferred_retry();
+    CUuserObject object = NULL;
+    CUresult status = cuh_driver.UserObjectCreate(&object, payload, cuh_deferred_push, 1,
+                                                  CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);
+    if (status != CUDA_SUCCESS) {
+        payload->run(payload);
+        return status;
+    }
+    status = cuh_driver.GraphRetainUserObject(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE);
+    if (status != CUDA_SUCCESS) {
+        uintptr_t raw = (uintptr_t)object;
+        cuh_report_status("cuUserObjectRelease", &raw, cuh_driver.UserObjectRelease(object, 1),
+                          NULL);
+        return status;
+    }
+    *out = object;
+    return CUDA_SUCCESS;
+}
+
+static void free_attachment(cuh_Deferred *item)
+{
+    cuh_Attachment *attachment = (cuh_Attachment *)item;
+    cuh_box_release(attachment->owners[0].box);
+    cuh_box_release(attachment->owners[1].box);
+    free(attachment);
+}
+
+static void abandon(cuh_Box *base)
+{
+    PreparedBox *box = (PreparedBox *)base;
+    cuh_Graph *graph = cuh_graph_if_live(box->graph);
+    if (box->staged != NULL && graph != NULL) {
+        CUuserObject object = box->staged->attachment->object;
+        uintptr_t raw = (uintptr_t)object;
+        CUresult status = cuh_driver.GraphReleaseUserObject(cuh_graph_raw(graph), object, 1);
+        cuh_report_status("cuGraphReleaseUserObject", &raw, status, NULL);
+    }
+}
+
+static void drop_prepared(cuh_Box *base)
+{
+    PreparedBox *box = (PreparedBox *)base;
+    free(box->staged);
+    cuh_box_release(box->graph.box);
+}
+
+static const cuh_Kind prepared_kind = {
+    .head = {cuh_box_release},
+    .destroy = abandon,
+    .drop = drop_prepared,
+};
+
+static CUresult stage(PreparedBox *box, CUgraph graph, cuh_OpaqueHandle owner0,
+                      cuh_OpaqueHandle owner1)
+{
+    box->staged = malloc(sizeof *box->staged);
+    cuh_Attachment *attachment = box->staged != NULL ? malloc(sizeof *attachment) : NULL;
+    if (attachment == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *attachment = (cuh_Attachment){
+        .item.run = free_attachment,
+        .owners = {cuh_OpaqueHandle_keep(owner0), cuh_OpaqueHandle_keep(owner1)},
+    };
+    *box->staged = (cuh_IndexEntry){.attachment = attachment};
+    return cuh_graph_add_user_object(&attachment->object, graph, &attachment->item);
+}
+
+CUresult cuh_attachment_prepare(cuh_GraphHandle h_graph, cuh_OpaqueHandle owner0,
+                                cuh_OpaqueHandle owner1, cuh_PreparedAttachment *out_prepared)
+{
+    cuh_Graph *graph = cuh_graph_if_live(h_graph);
+    if (graph == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    PreparedBox *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (PreparedBox){
+        .base = cuh_box_start(&prepared_kind),
+        .graph = cuh_GraphHandle_keep(h_graph),
+    };
+    if (owner0.box != NULL || owner1.box != NULL) {
+        CUresult status = stage(box, cuh_graph_raw(graph), owner0, owner1);
+        if (status != CUDA_SUCCESS) {
+            return cuh_box_discard(&box->base, status);
+        }
+    }
+    out_prepared->box = &box->base;
+    return CUDA_SUCCESS;
+}
+
+static CUresult commit(PreparedBox *box, CUgraphNode node)
+{
+    cuh_Graph *graph = cuh_graph_if_live(box->graph);
+    if (graph == NULL || (node == NULL && box->staged == NULL)) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    if (node == NULL) {
+        return CUDA_SUCCESS;
+    }
+    cuh_Entry *previous = NULL;
+    if (box->staged != NULL) {
+        box->staged->entry.key = (uintptr_t)node;
+        previous = cuh_table_put(&graph->attachments, &box->staged->entry);
+        box->staged = NULL;
+    } else {
+        previous = cuh_table_find(&graph->attachments, (uintptr_t)node);
+    }
+    if (previous == NULL) {
+        return CUDA_SUCCESS;
+    }
+    cuh_table_remove(&graph->attachments, previous);
+    CUuserObject object = ((cuh_IndexEntry *)previous)->attachment->object;
+    free(previous);
+    return cuh_driver.GraphReleaseUserObject(cuh_graph_raw(graph), object, 1);
+}
+
+CUresult cuh_attachment_commit(cuh_PreparedAttachment *prepared, CUgraphNode node)
+{
+    PreparedBox *box = (PreparedBox *)prepared->box;
+    if (box == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    prepared->box = NULL;
+    return cuh_box_discard(&box->base, commit(box, node));
+}
+
+CUresult cuh_attachment_get(cuh_GraphHandle h_graph, CUgraphNode node, cuh_OpaqueHandle *owner0,
+                            cuh_OpaqueHandle *owner1)
+{
+    cuh_Graph *graph = cuh_graph_if_live(h_graph);
+    if (graph == NULL || node == NULL || (owner0 == NULL && owner1 == NULL)) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    cuh_IndexEntry *found = (cuh_IndexEntry *)cuh_table_find(&graph->attachments, (uintptr_t)node);
+    if (found != NULL && owner0 != NULL) {
+        *owner0 = cuh_OpaqueHandle_keep(found->attachment->owners[0]);
+    }
+    if (found != NULL && owner1 != NULL) {
+        *owner1 = cuh_OpaqueHandle_keep(found->attachment->owners[1]);
+    }
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,235 @@
+/* Following the driver when it copies a graph: snapshot the records, translate, then publish. */
+#include "graph.h"
+
+typedef struct UpdateBox {
+    cuh_Box base;
+    cuh_GraphHandle parent;
+    cuh_GraphHandle source;
+    cuh_Graph *old_child; /* its memory lives as long as the parent's hierarchy */
+    cuh_Graph *snapshot;  /* null once published */
+} UpdateBox;
+
+static void free_tree(cuh_Graph *tree)
+{
+    while (tree != NULL) {
+        cuh_Graph *child = tree->first_child;
+        if (child != NULL) {
+            tree->first_child = child->next_sibling;
+            tree = child;
+        } else {
+            cuh_Graph *parent = tree->parent;
+            cuh_graph_free(tree);
+            tree = parent;
+        }
+    }
+}
+
+static bool copy_attachments(cuh_Graph *copy, cuh_Graph *source)
+{
+    for (cuh_Entry *entry = cuh_table_next(&source->attachments, NULL); entry != NULL;
+         entry = cuh_table_next(&source->attachments, entry)) {
+        cuh_IndexEntry *copied = malloc(sizeof *copied);
+        if (copied == NULL) {
+            return false;
+        }
+        *copied = *(cuh_IndexEntry *)entry;
+        cuh_table_put(&copy->attachments, &copied->entry);
+    }
+    return true;
+}
+
+static cuh_Graph *copy_tree(cuh_Graph *top)
+{
+    cuh_Graph *tree = NULL;
+    cuh_Graph *last = NULL;
+    cuh_Graph *last_copy = NULL;
+    for (cuh_Graph *source = top; source != NULL; source = cuh_graph_next(source, top)) {
+        cuh_Graph *copy = cuh_graph_new(NULL, source->owner_node);
+        if (copy == NULL) {
+            free_tree(tree);
+            return NULL;
+        }
+        if (tree == NULL) {
+            tree = copy;
+        } else {
+            for (; last != source->parent; last = last->parent) {
+                last_copy = last_copy->parent;
+            }
+            cuh_graph_link(copy, last_copy);
+        }
+        if (!copy_attachments(copy, source)) {
+            free_tree(tree);
+            return NULL;
+        }
+        last = source;
+        last_copy = copy;
+    }
+    return tree;
+}
+
+/* Unpublished records that still name the source's nodes, or null without memory. */
+static cuh_Graph *snapshot(cuh_Graph *source)
+{
+    cuh_mutex_lock(&cuh_graph_mutex);
+    cuh_Graph *tree = copy_tree(source);
+    cuh_mutex_unlock(&cuh_graph_mutex);
+    return tree;
+}
+
+static CUresult translate_attachments(cuh_Graph *graph)
+{
+    CUresult status = CUDA_SUCCESS;
+    cuh_Entry *entry = cuh_table_take_all(&graph->attachments);
+    while (entry != NULL) {
+        cuh_Entry *next = entry->next;
+        CUgraphNode node = NULL;
+        if (status == CUDA_SUCCESS) {
+            status = cuh_driver.GraphNodeFindInClone(&node, (CUgraphNode)entry->key,
+                                                     cuh_graph_raw(graph));
+        }
+        if (status == CUDA_SUCCESS && cuh_table_find(&graph->attachments, (uintptr_t)node)) {
+            status = CUDA_ERROR_INVALID_VALUE;
+        }
+        if (status == CUDA_SUCCESS) {
+            entry->key = (uintptr_t)node;
+            cuh_table_put(&graph->attachments, entry);
+        } else {
+            free(entry);
+        }
+        entry = next;
+    }
+    return status;
+}
+
+static CUresult locate_copy(cuh_Graph *child)
+{
+    CUgraph raw = NULL;
+    CUresult status = cuh_driver.GraphNodeFindInClone(&child->owner_node, child->owner_node,
+                                                      cuh_graph_raw(child->parent));
+    if (status == CUDA_SUCCESS) {
+        status = cuh_driver.GraphChildGraphNodeGetGraph(child->owner_node, &raw);
+    }
+    child->box.base.entry.key = (uintptr_t)raw;
+    return status;
+}
+
+static CUresult translate(cuh_Graph *tree, CUgraph copy)
+{
+    tree->box.base.entry.key = (uintptr_t)copy;
+    CUresult status = translate_attachments(tree);
+    for (cuh_Graph *graph = tree->first_child; graph != NULL && status == CUDA_SUCCESS;
+         graph = cuh_graph_next(graph, tree)) {
+        status = locate_copy(graph);
+        if (status == CUDA_SUCCESS) {
+            status = translate_attachments(graph);
+        }
+    }
+    return status;
+}
+
+/* Moves the snapshot's index and children into a graph that has a record already. */
+static void merge(cuh_Graph *clone, cuh_Graph *tree)
+{
+    cuh_graph_clear_attachments(clone);
+    clone->attachments = tree->attachments;
+    tree->attachments = (cuh_Table){0};
+    cuh_mutex_lock(&cuh_graph_mutex);
+    while (tree->first_child != NULL) {
+        cuh_Graph *child = tree->first_child;
+        tree->first_child = child->next_sibling;
+        cuh_graph_publish(child, clone);
+    }
+    cuh_mutex_unlock(&cuh_graph_mutex);
+}
+
+CUresult cuh_graph_copy_records(cuh_GraphHandle h_clone, cuh_GraphHandle h_source)
+{
+    cuh_Graph *clone = cuh_graph_if_live(h_clone);
+    cuh_Graph *source = cuh_graph_if_live(h_source);
+    if (clone == NULL || source == NULL || clone->attachments.size != 0) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    cuh_Graph *tree = snapshot(source);
+    if (tree == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    CUresult status = translate(tree, cuh_graph_raw(clone));
+    if (status == CUDA_SUCCESS) {
+        merge(clone, tree);
+    }
+    free_tree(tree);
+    return status;
+}
+
+static void drop_update(cuh_Box *base)
+{
+    UpdateBox *box = (UpdateBox *)base;
+    free_tree(box->snapshot);
+    cuh_box_release(box->source.box);
+    cuh_box_release(box->parent.box);
+}
+
+static const cuh_Kind update_kind = {.head = {cuh_box_release}, .drop = drop_update};
+
+CUresult cuh_child_update_prepare(cuh_GraphHandle h_parent, cuh_GraphHandle h_old_child,
+                                  CUgraphNode owner_node, cuh_GraphHandle h_source,
+                                  cuh_PreparedChildGraphUpdate *out_prepared)
+{
+    cuh_Graph *parent = cuh_graph_if_live(h_parent);
+    cuh_Graph *old_child = cuh_graph_if_live(h_old_child);
+    cuh_Graph *source = cuh_graph_if_live(h_source);
+    if (parent == NULL || old_child == NULL || source == NULL || old_child->parent != parent ||
+        old_child->owner_node != owner_node || source->box.counter == parent->box.counter) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    UpdateBox *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (UpdateBox){
+        .base = cuh_box_start(&update_kind),
+        .parent = cuh_GraphHandle_keep(h_parent),
+        .source = cuh_GraphHandle_keep(h_source),
+        .old_child = old_child,
+        .snapshot = snapshot(source),
+    };
+    if (box->snapshot == NULL) {
+        return cuh_box_discard(&box->base, CUDA_ERROR_OUT_OF_MEMORY);
+    }
+    box->snapshot->owner_node = owner_node;
+    out_prepared->box = &box->base;
+    return CUDA_SUCCESS;
+}
+
+static CUresult commit_update(UpdateBox *box, cuh_GraphHandle *out_child)
+{
+    cuh_Graph *parent = cuh_graph_if_live(box->parent);
+    cuh_Graph *child = box->snapshot;
+    if (parent == NULL || cuh_graph_raw(box->old_child) == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    CUgraph raw = NULL;
+    CUresult status = cuh_driver.GraphChildGraphNodeGetGraph(child->owner_node, &raw);
+    if (status == CUDA_SUCCESS) {
+        status = translate(child, raw);
+    }
+    cuh_mutex_lock(&cuh_graph_mutex);
+    cuh_graph_kill(box->old_child); /* the driver has replaced it either way */
+    if (status == CUDA_SUCCESS) {
+        cuh_graph_publish(child, parent);
+        box->snapshot = NULL;
+        *out_child = (cuh_GraphHandle){raw, cuh_box_retain(&child->box.base)};
+    }
+    cuh_mutex_unlock(&cuh_graph_mutex);
+    return status;
+}
+
+CUresult cuh_child_update_commit(cuh_PreparedChildGraphUpdate *prepared, cuh_GraphHandle *out_child)
+{
+    UpdateBox *box = (UpdateBox *)prepared->box;
+    if (box == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    prepared->box = NULL;
+    return cuh_box_discard(&box->base, commit_update(box, out_child));
+}

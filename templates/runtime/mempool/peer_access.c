@@ -1,0 +1,24 @@
+/* A pool made at the address of a destroyed one inherits its peer access, unless it is revoked. */
+#include "layer.h"
+
+int cuh_mempool_owning_device(const CUmemPoolProps *props)
+{
+    return props->location.type == CU_MEM_LOCATION_TYPE_DEVICE ? props->location.id : -1;
+}
+
+/* One device a call: the driver refuses a whole request over a single entry that it dislikes. */
+void cuh_mempool_revoke_access(CUmemoryPool pool, int owning_device)
+{
+    int count = 0;
+    if (cuh_driver.DeviceGetCount(&count) != CUDA_SUCCESS) {
+        return;
+    }
+    for (int device = 0; device < count; device++) {
+        if (device != owning_device) {
+            CUmemAccessDesc access = {.flags = CU_MEM_ACCESS_FLAGS_PROT_NONE};
+            access.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+            access.location.id = device;
+            (void)cuh_driver.MemPoolSetAccess(pool, &access, 1);
+        }
+    }
+}
