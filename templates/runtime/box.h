@@ -2,7 +2,7 @@
 #ifndef CUH_BOX_H
 #define CUH_BOX_H
 
-#include "box_layout.h"
+#include <cuhandle_box.h>
 
 #pragma GCC visibility push(hidden)
 

@@ -109,13 +109,10 @@ return function(options)
     write_depfile(options, model, templates)
   end
   for _, path in ipairs(result.strangers) do
-    terminal.diagnose(
-      "warning",
-      {
-        file = files.join(options.out, path),
-        message = "handlegen did not write this file, so it stays",
-      }
-    )
+    terminal.diagnose("warning", {
+      file = files.join(options.out, path),
+      message = "handlegen did not write this file, so it stays",
+    })
   end
   terminal.say("%s", write.summary(options.out, result))
   return 0

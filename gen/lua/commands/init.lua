@@ -16,20 +16,31 @@ return function(options)
     end
   end
   Folder.make(path)
-  local folder <close> = Folder.open(path, true)
   -- Files that are as init would write them are fine, so that a killed run can be repeated.
   local entries = files.list(path)
   for _, name in ipairs(list.keys(entries)) do
-    local is_default = entries[name] == "file" and files.read(files.join(path, name)) == defaults[name]
+    local is_default = entries[name] == "file"
+      and files.read(files.join(path, name)) == defaults[name]
     if not (is_default or files.is_editor_litter(name)) then
-      Problems.refuse(path, nil, ("the folder already holds %s, and init replaces nothing"):format(name))
+      Problems.refuse(
+        path,
+        nil,
+        ("the folder already holds %s, and init replaces nothing"):format(name)
+      )
     end
   end
   local names = list.keys(defaults)
-  for _, name in ipairs(names) do
-    folder:stage(name, defaults[name])
-  end
-  folder:commit()
-  terminal.say("%s: %d files written. Next, in %s, run: handlegen generate", path, #names, options[1])
+  Folder.with(path, true, function(folder)
+    for _, name in ipairs(names) do
+      folder:stage(name, defaults[name])
+    end
+    folder:commit()
+  end)
+  terminal.say(
+    "%s: %d files written. Next, in %s, run: handlegen generate",
+    path,
+    #names,
+    options[1]
+  )
   return 0
 end

@@ -18,7 +18,12 @@ Engine.__index = Engine
 local INCLUDE_LIMIT = 20
 
 ---@type table<string, fun(value: string): string>
-local FILTERS = { comment = text.c_comment, string = text.c_string, markdown = text.markdown }
+local FILTERS = {
+  comment = text.c_comment,
+  python_comment = text.python_comment,
+  string = text.c_string,
+  markdown = text.markdown,
+}
 
 local type = type
 

@@ -5,8 +5,8 @@ local host = require("host")
 
 ---@class Folder
 ---@field path string
----@field private descriptor integer
----@field private staged string[]
+---@field descriptor integer
+---@field staged string[]
 local Folder = {}
 Folder.__index = Folder
 
@@ -30,24 +30,28 @@ function Folder.make(path)
   end
 end
 
---- Waits until no other run is writing there.
+--- Runs `work` once no other run is writing there. What it stages and does not commit is removed.
+---@generic T
 ---@param path string
 ---@param to_write boolean
----@return Folder
-function Folder.open(path, to_write)
+---@param work fun(folder: Folder): T
+---@return T
+function Folder.with(path, to_write, work)
   local descriptor, why = host.open_folder(path, to_write)
   if not descriptor then
     Problems.system(("cannot open %s: %s"):format(path, why))
   end
-  return setmetatable({ path = path, descriptor = descriptor, staged = {} }, Folder)
-end
-
---- Whatever was staged and not committed is taken away.
-function Folder:__close()
-  for _, path in ipairs(self.staged) do
-    host.remove(self.descriptor, staging_path(path))
+  ---@cast descriptor -nil
+  local folder = setmetatable({ path = path, descriptor = descriptor, staged = {} }, Folder)
+  local finished, result = pcall(work, folder)
+  for _, staged in ipairs(folder.staged) do
+    host.remove(descriptor, staging_path(staged))
   end
-  host.close_folder(self.descriptor)
+  host.close_folder(descriptor)
+  if not finished then
+    error(result, 0)
+  end
+  return result
 end
 
 ---@private
@@ -72,7 +76,11 @@ end
 --- Puts each staged file in place, in order.
 function Folder:commit()
   for _, path in ipairs(self.staged) do
-    self:check("replace", path, host.rename_file(self.descriptor, staging_path(path), path:match("[^/]+$")))
+    self:check(
+      "replace",
+      path,
+      host.rename_file(self.descriptor, staging_path(path), path:match("[^/]+$"))
+    )
   end
   self.staged = {}
 end
@@ -96,9 +104,10 @@ function Folder.write_file(path, contents)
     return
   end
   Folder.make(parent or ".")
-  local folder <close> = Folder.open(parent or ".", true)
-  folder:stage(name or path, contents)
-  folder:commit()
+  Folder.with(parent or ".", true, function(folder)
+    folder:stage(name or path, contents)
+    folder:commit()
+  end)
 end
 
 return Folder

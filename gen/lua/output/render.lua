@@ -1,6 +1,8 @@
 -- Stage four: the model becomes the text of every output file. Nothing is written yet.
 local Engine = require("output.engine")
 local Problems = require("util.problems")
+local cython_view = require("view.cython")
+local docs_view = require("view.docs")
 local errors_view = require("view.errors")
 local fake_view = require("view.fake")
 local host = require("host")
@@ -20,6 +22,18 @@ local PACKAGE = "\1"
 --- The templates that are rendered once, from the whole view.
 local SINGLE = {
   ["header.h.in"] = "include/cuhandle.h",
+  ["handles.hpp.in"] = "include/cuhandle_handles.hpp",
+  ["capi.pxd.in"] = "python/" .. PACKAGE .. "/capi.pxd",
+  ["handles.pxd.in"] = "python/" .. PACKAGE .. "/handles.pxd",
+  ["handles.pyx.in"] = "python/" .. PACKAGE .. "/handles.pyx",
+  ["exceptions.py.in"] = "python/" .. PACKAGE .. "/_exceptions.py",
+  ["pyproject.toml.in"] = "pyproject.toml",
+  ["setup.py.in"] = "setup.py",
+  ["MANIFEST.in.in"] = "MANIFEST.in",
+  ["api.md.in"] = "docs/api.md",
+  ["ownership.md.in"] = "docs/ownership.md",
+  ["vocabulary.md.in"] = "docs/vocabulary.md",
+  ["annotations.lua.in"] = "docs/spec.meta.lua",
   ["types.h.in"] = "src/runtime/types.h",
   ["types.c.in"] = "src/runtime/types.c",
   ["steps.h.in"] = "src/runtime/steps.h",
@@ -38,12 +52,14 @@ local SINGLE = {
 local BUILD_FILES = {
   ["build.ninja.in"] = "build.ninja",
   ["layer.ninja.in"] = "layer.ninja",
+  ["CMakeLists.txt.in"] = "CMakeLists.txt",
 }
 
 local COMMENT_STYLES = {
   c = "/* %s */\n/* %s */\n",
   h = "/* %s */\n/* %s */\n",
   hpp = "/* %s */\n/* %s */\n",
+  lua = "-- %s\n-- %s\n",
   md = "<!-- %s %s -->\n",
 }
 
@@ -109,6 +125,8 @@ function render.all(model, templates)
   local view = layer_view(model)
   view.package = PACKAGE
   view.errors = errors_view(model)
+  view.cython = cython_view(model, view)
+  view.docs = docs_view(model)
   view.fake = fake_view(model, defined)
   view.tests = tests_view(model, view.families)
 

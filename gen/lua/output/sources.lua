@@ -16,6 +16,7 @@ local DESTINATIONS = {
   runtime = "src/runtime/",
   fake = "tests/fake/",
   fixtures = "tests/fixtures/",
+  include = "include/",
   tests = "tests/",
   python = "python/\1/",
   tools = "tools/",

@@ -21,13 +21,18 @@ local write = {}
 
 --- Lists what the generator wrote, so that it can tell its own leftovers from a user's files.
 local MANIFEST = ".handlegen-files"
-local READ_LIMIT = 32 << 20
+local READ_LIMIT = 32 * 1024 * 1024
 
 ---@param outputs table<string, string>
 ---@return table<string, string>
 local function with_manifest(outputs)
   local paths = list.keys(outputs)
-  local all = { [MANIFEST] = ("# %s: the files that it may replace or delete.\n%s\n"):format(render.MARK, table.concat(paths, "\n")) }
+  local all = {
+    [MANIFEST] = ("# %s: the files that it may replace or delete.\n%s\n"):format(
+      render.MARK,
+      table.concat(paths, "\n")
+    ),
+  }
   for _, path in ipairs(paths) do
     all[path] = outputs[path]
   end
@@ -67,7 +72,11 @@ local function check_obstacles(root, present, paths, problems)
   for _, path in ipairs(list.keys(wanted)) do
     if present[path] and present[path] ~= wanted[path] then
       local found = present[path] == "other" and "special file" or present[path]
-      problems:add(files.join(root, path), nil, ("this is a %s, and the output needs a %s here"):format(found, wanted[path]))
+      problems:add(
+        files.join(root, path),
+        nil,
+        ("this is a %s, and the output needs a %s here"):format(found, wanted[path])
+      )
     end
   end
   problems:settle()
@@ -82,7 +91,9 @@ local function compare(root, outputs, to_write)
   local paths, problems = list.keys(outputs), Problems.new()
   check_obstacles(root, present, paths, problems)
   local function read(path)
-    return present[path] == "file" and files.normalize(files.read(files.join(root, path), READ_LIMIT)) or nil
+    return present[path] == "file"
+        and files.normalize(files.read(files.join(root, path), READ_LIMIT))
+      or nil
   end
   local listed = {}
   for path in (read(MANIFEST) or ""):gmatch("[^\n]+") do
@@ -96,7 +107,11 @@ local function compare(root, outputs, to_write)
     if old ~= outputs[path] then
       table.insert(result.changes, { path = path, old = old, new = outputs[path] })
       if to_write and old and old ~= "" and not (listed[path] or has_banner(old)) then
-        problems:add(files.join(root, path), nil, "handlegen did not write this file, and will not replace it")
+        problems:add(
+          files.join(root, path),
+          nil,
+          "handlegen did not write this file, and will not replace it"
+        )
       end
     end
   end
@@ -130,20 +145,16 @@ end
 ---@return Comparison
 function write.compare(root, outputs)
   refuse_non_folder(root)
-  local _ <close> = host.kind(root) and Folder.open(root, false) or nil
-  return compare(root, with_manifest(outputs), false)
+  local function look()
+    return compare(root, with_manifest(outputs), false)
+  end
+  return host.kind(root) and Folder.with(root, false, look) or look()
 end
 
---- Unchanged files are left untouched, so that a build skips what depends on them.
----@param root string
----@param outputs table<string, string>
----@param before_commit fun()? Runs once everything is staged, so that its failure changes nothing.
----@return Comparison
-function write.apply(root, outputs, before_commit)
-  refuse_non_folder(root)
-  Folder.make(root)
-  local folder <close> = Folder.open(root, true)
-  local result = compare(root, with_manifest(outputs), true)
+---@param folder Folder
+---@param result Comparison
+---@param before_commit fun()?
+local function carry_out(folder, result, before_commit)
   for _, path in ipairs(result.abandoned) do
     folder:remove(path)
   end
@@ -162,7 +173,21 @@ function write.apply(root, outputs, before_commit)
     end
   end
   folder:commit()
-  return result
+end
+
+--- Unchanged files are left untouched, so that a build skips what depends on them.
+---@param root string
+---@param outputs table<string, string>
+---@param before_commit fun()? Runs once everything is staged, so that its failure changes nothing.
+---@return Comparison
+function write.apply(root, outputs, before_commit)
+  refuse_non_folder(root)
+  Folder.make(root)
+  return Folder.with(root, true, function(folder)
+    local result = compare(root, with_manifest(outputs), true)
+    carry_out(folder, result, before_commit)
+    return result
+  end)
 end
 
 --- One line on what `apply` did.
@@ -174,7 +199,12 @@ function write.summary(root, result)
     return not change.new
   end)
   local written = #result.changes - removed
-  return ("%s: %d written, %d removed, %d unchanged"):format(root, written, removed, result.total - written)
+  return ("%s: %d written, %d removed, %d unchanged"):format(
+    root,
+    written,
+    removed,
+    result.total - written
+  )
 end
 
 return write

@@ -23,7 +23,7 @@ local vocabulary = require("spec.vocabulary")
 local load = {}
 
 load.LOCK = "toolkit.lock.lua"
-load.SIZE_LIMIT = 1 << 20
+load.SIZE_LIMIT = 1024 * 1024
 local FILE_LIMIT = 500
 local DECLARATION_LIMIT = 10000
 

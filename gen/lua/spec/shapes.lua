@@ -21,7 +21,7 @@ end
 ---@param value any
 ---@return boolean
 local function is_integer(value)
-  return math.type(value) == "integer" and value >= 0 and value < 1 << 31
+  return math.type(value) == "integer" and value >= 0 and value <= 0x7fffffff
 end
 
 --- A table whose list part fits `item`, and whose named part fits `named`.

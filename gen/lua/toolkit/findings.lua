@@ -206,15 +206,12 @@ local function compare_codes(spec_errors, old, new, is_older, found)
     elseif not (before or is_older or reported[code.name]) then
       local class = errors.spell(errors.class_of(spec_errors.by_number[code.number]))
       local message = ("%d is a new %s code"):format(code.number, class)
-      table.insert(
-        found,
-        {
-          kind = "new-code",
-          subject = code.name,
-          message = message,
-          header = findings.header_place(code),
-        }
-      )
+      table.insert(found, {
+        kind = "new-code",
+        subject = code.name,
+        message = message,
+        header = findings.header_place(code),
+      })
     end
   end
 end
@@ -298,17 +295,14 @@ function findings.of_driver(spec_errors, facts, used, probe)
   local found = {}
   local function add(kind, subject, message, declaration, edit)
     local place = declaration and findings.spec_place(declaration)
-    table.insert(
-      found,
-      {
-        kind = kind,
-        is_decision = edit ~= nil,
-        subject = subject,
-        message = message,
-        spec = place,
-        edit = edit,
-      }
-    )
+    table.insert(found, {
+      kind = kind,
+      is_decision = edit ~= nil,
+      subject = subject,
+      message = message,
+      spec = place,
+      edit = edit,
+    })
   end
   compare_driver_codes(spec_errors, facts, probe, add)
   for _, callee in ipairs(used) do

@@ -23,7 +23,7 @@ end
 ---@param number integer
 ---@return string
 function text.version(number)
-  return ("%d.%d"):format(number // 1000, number % 1000 // 10)
+  return ("%d.%d"):format(math.floor(number / 1000), math.floor(number % 1000 / 10))
 end
 
 ---@param count integer
@@ -46,7 +46,8 @@ local function distance(a, b)
   for i = 1, #x do
     local row = { [0] = i }
     for j = 1, #y do
-      row[j] = math.min(row[j - 1] + 1, previous[j] + 1, previous[j - 1] + (x[i] == y[j] and 0 or 1))
+      row[j] =
+        math.min(row[j - 1] + 1, previous[j] + 1, previous[j - 1] + (x[i] == y[j] and 0 or 1))
       if j > 1 and x[i] == y[j - 1] and x[i - 1] == y[j] then
         row[j] = math.min(row[j], older[j - 2] + 1)
       end
@@ -65,7 +66,7 @@ local searches_left = 20
 ---@return string
 function text.suggest(name, known)
   searches_left = searches_left - 1
-  local best, limit = nil, math.min(3, #name // 3 + 1)
+  local best, limit = nil, math.min(3, math.floor(#name / 3) + 1)
   for _, candidate in ipairs(searches_left >= 0 and #name < 80 and list.keys(known) or {}) do
     if math.abs(#candidate - #name) <= limit then
       local edits = distance(name, candidate)
@@ -111,6 +112,13 @@ function text.c_comment(value)
     return value
   end
   return (value:gsub("%*/", "* /"):gsub("/%*", "/ *"):gsub("%?%?/", "?? /"))
+end
+
+--- A comment of the form "word: ..." can be a directive to Cython, distutils or a checker.
+---@param value string
+---@return string
+function text.python_comment(value)
+  return value:find("^[%s#]*[%w_]*%s*:") and "(" .. value .. ")" or value
 end
 
 ---@param value string

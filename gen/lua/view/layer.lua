@@ -192,6 +192,9 @@ return function(model)
     steps = list.map(model.spec.by_word.step, function(declaration)
       return step_view(model, declaration)
     end),
+    runtime_parts = list.map(model.spec.by_word.runtime, function(declaration)
+      return declaration.name:upper()
+    end),
     libraries = list.pluck(model.spec.by_word.library, "name"),
     driver_functions = list.map(list.values(model.driver), driver_view),
     newer_types = newer_types(model),

@@ -9,6 +9,16 @@
 
 #include <cuhandle.h>
 
+/* The optional parts of the runtime that the spec includes. */
+#define CUH_HAS_CONTEXT 1
+#define CUH_HAS_DEFERRED 1
+#define CUH_HAS_DEVICEPTR 1
+#define CUH_HAS_FD 1
+#define CUH_HAS_GRAPH 1
+#define CUH_HAS_MEMPOOL 1
+#define CUH_HAS_OPAQUE 1
+#define CUH_HAS_REPORT 1
+
 #pragma GCC visibility push(hidden)
 
 /* Runs a deallocation callback with the host's lock. */

@@ -5,7 +5,7 @@
 #ifndef CUH_TABLE_H
 #define CUH_TABLE_H
 
-#include "box_layout.h"
+#include <cuhandle_box.h>
 
 #pragma GCC visibility push(hidden)
 

@@ -1,0 +1,1 @@
+# Lets Cython find the .pxd files of this package.
