@@ -23,7 +23,8 @@ local vocabulary = require("spec.vocabulary")
 local load = {}
 
 load.LOCK = "toolkit.lock.lua"
-load.SIZE_LIMIT = 1024 * 1024
+local SIZE_LIMIT = 1024 * 1024
+local TOTAL_SIZE_LIMIT = 8 * SIZE_LIMIT
 local FILE_LIMIT = 500
 local DECLARATION_LIMIT = 10000
 
@@ -46,6 +47,18 @@ function load.check_file_count(label, count)
   end
 end
 
+--- `total` includes this file.
+---@param path string
+---@param size integer
+---@param total integer
+function load.check_size(path, size, total)
+  if size > SIZE_LIMIT then
+    Problems.refuse(path, 1, "the file exceeds the size limit of 1 MiB")
+  elseif total > TOTAL_SIZE_LIMIT then
+    Problems.refuse(path, 1, "the spec exceeds the size limit of 8 MiB in all")
+  end
+end
+
 ---@param folder string
 ---@return Source[]
 function load.folder(folder)
@@ -54,13 +67,17 @@ function load.folder(folder)
   local entries = files.list(folder)
   local names = list.filter(list.keys(entries), load.is_spec_file)
   load.check_file_count(folder, #names)
+  local total = 0
   return list.map(names, function(name)
     local path = files.join(folder, name)
     -- A link could put any file of this machine into an error message.
     if entries[name] ~= "file" then
       Problems.refuse(path, 1, "a spec file must be a regular file, not a link or a folder")
     end
-    return { name = name, path = path, text = files.read(path, load.SIZE_LIMIT) }
+    local contents = files.read(path, SIZE_LIMIT)
+    total = total + #contents
+    load.check_size(path, #contents, total)
+    return { name = name, path = path, text = contents }
   end)
 end
 
@@ -68,9 +85,7 @@ end
 ---@return string? problem
 local function check_text(source)
   local start = source.text:sub(1, 4)
-  if #source.text > load.SIZE_LIMIT then
-    return "the file exceeds the size limit of 1 MiB"
-  elseif start:find("^\27Lua") then
+  if start:find("^\27Lua") then
     return "the file is Lua bytecode, and a spec must be text"
   elseif start:find("^\xff\xfe") or start:find("^\xfe\xff") or start:find("\0", 1, true) then
     local wide = start:find("\0\0", 1, true) and "UTF-32" or "UTF-16"

@@ -1,0 +1,155 @@
+-- handlegen diff
+local aspects = require("model.aspects")
+local build = require("model.build")
+local host = require("host")
+local json = require("util.json")
+local list = require("util.list")
+local read_revision = require("spec.revision")
+local terminal = require("util.terminal")
+local text = require("util.text")
+
+---@class Difference
+---@field impact Impact
+---@field kind string
+---@field name string
+---@field change "added"|"removed"|"changed"
+---@field aspect string?
+---@field old string?
+---@field new string?
+
+local IMPACTS = { "breaking", "behavioural", "compatible" }
+
+---@param operand string
+---@param folder string
+---@return table<string, Item>
+local function items_of(operand, folder)
+  local sources = host.kind(operand) ~= "folder" and read_revision(operand, folder) or nil
+  local items = aspects.all(build.from(sources and operand .. ":" .. folder or operand, sources))
+  host.end_budget()
+  return items
+end
+
+---@param old Item
+---@param new Item
+---@return Difference[]
+local function changes_between(old, new)
+  local found = {}
+  for index, after in ipairs(new.aspects) do
+    local before = old.aspects[index]
+    local old_key, new_key = before.key or before.text, after.key or after.text
+    -- A changed signature shows the names already.
+    local is_implied = after.label == "parameter names" and found[1] and found[#found].aspect == "signature"
+    if old_key ~= new_key and not is_implied then
+      table.insert(found, {
+        impact = after.is_loosened and after.is_loosened(old_key, new_key) and "compatible" or after.impact,
+        kind = new.kind,
+        name = new.name,
+        change = "changed",
+        aspect = after.label,
+        old = before.text,
+        new = after.text,
+      })
+    end
+  end
+  return found
+end
+
+--- The gravest first.
+---@param old table<string, Item>
+---@param new table<string, Item>
+---@return Difference[]
+local function compare(old, new)
+  local found = {}
+  for _, key in ipairs(list.keys(list.set(list.extend(list.keys(old), list.keys(new))))) do
+    local item = new[key] or old[key]
+    if old[key] and new[key] then
+      list.extend(found, changes_between(old[key], item))
+    elseif item.kind ~= "driver function" then -- it comes and goes with the functions that call it
+      local impact = new[key] and (item.arrival or "compatible") or item.departure or "breaking"
+      table.insert(found, { impact = impact, kind = item.kind, name = item.name, change = new[key] and "added" or "removed" })
+    end
+  end
+  local sorted = {}
+  for _, impact in ipairs(IMPACTS) do
+    list.extend(sorted, list.filter(found, function(difference)
+      return difference.impact == impact
+    end))
+  end
+  return sorted
+end
+
+---@param differences Difference[]
+---@return table<Impact, integer>
+local function count(differences)
+  local counts = { breaking = 0, behavioural = 0, compatible = 0 }
+  for _, difference in ipairs(differences) do
+    counts[difference.impact] = counts[difference.impact] + 1
+  end
+  return counts
+end
+
+---@param differences Difference[]
+---@return string
+local function summary(differences)
+  local counts = count(differences)
+  local parts = list.map(IMPACTS, function(impact)
+    return counts[impact] > 0 and ("%d %s"):format(counts[impact], impact)
+  end)
+  return #parts > 0 and table.concat(parts, ", ") or "no change"
+end
+
+---@param words string?
+---@return string
+local function or_none(words)
+  return words ~= "" and words or "none"
+end
+
+---@type table<string, fun(differences: Difference[])>
+local FORMATS = {}
+
+function FORMATS.text(differences)
+  for _, difference in ipairs(differences) do
+    local detail = difference.aspect
+        and ("%s: %s -> %s"):format(difference.aspect, or_none(difference.old), or_none(difference.new))
+      or difference.change
+    local label = ("%-11s"):format(difference.impact)
+    io.stdout:write(difference.impact == "breaking" and terminal.paint(1, "red", label) or label, " ")
+    terminal.say("%s %s: %s", difference.kind, difference.name, detail)
+  end
+  terminal.say("%s", summary(differences))
+end
+
+function FORMATS.markdown(differences)
+  local lines = { "## Handle layer: " .. summary(differences) }
+  if #differences > 0 then
+    list.extend(lines, { "", "| Impact | What | Change | Before | After |", "|---|---|---|---|---|" })
+  end
+  for _, difference in ipairs(differences) do
+    local cells = {
+      difference.impact == "breaking" and "**breaking**" or difference.impact,
+      ("%s `%s`"):format(difference.kind, difference.name),
+      difference.aspect or difference.change,
+      difference.aspect and text.markdown(or_none(difference.old)) or "",
+      difference.aspect and text.markdown(or_none(difference.new)) or "",
+    }
+    table.insert(lines, "| " .. table.concat(cells, " | ") .. " |")
+  end
+  io.stdout:write(table.concat(lines, "\n"), "\n")
+end
+
+function FORMATS.json(differences)
+  for _, difference in ipairs(differences) do
+    for _, key in ipairs({ "aspect", "old", "new" }) do
+      difference[key] = difference[key] or json.null
+    end
+  end
+  io.stdout:write(json.encode({ format = 1, summary = count(differences), changes = differences }), "\n")
+end
+
+---@param options Options
+---@return integer exit_code
+return function(options)
+  local differences = compare(items_of(options[1], options.spec), items_of(options[2], options.spec))
+  FORMATS[options.format](differences)
+  return count(differences).breaking > 0 and 1 or 0
+end

@@ -1,0 +1,88 @@
+-- handlegen explain
+local Problems = require("util.problems")
+local aspects = require("model.aspects")
+local build = require("model.build")
+local errors = require("model.errors")
+local host = require("host")
+local list = require("util.list")
+local terminal = require("util.terminal")
+local text = require("util.text")
+
+---@param item Item
+---@param label string
+---@param words string
+local function add(item, label, words)
+  table.insert(item.aspects, { label = label, text = words })
+end
+
+---@param model Model
+---@param code Code
+---@return Item
+local function explain_code(model, code)
+  local item, waiver = aspects.of_code(model, code), model.errors.waivers[code.name]
+  local mark = model.errors.evidence.body[code.class]
+  local why = mark and ("its comment in the toolkit says '%s'"):format(mark) or "its comment in the toolkit marks no class"
+  add(item, "why", why)
+  add(item, "reason", item.declaration and item.declaration.body.reason or "")
+  if waiver then
+    add(item, "waived", ("that would make it %s. %s"):format(errors.spell(code.class), waiver.body.reason))
+    item.declaration = waiver
+  end
+  return item
+end
+
+---@param model Model
+---@param declared Handle|Callback
+---@return Item
+local function explain_type(model, declared)
+  local item = aspects.of_type(model, declared)
+  local makers = list.filter(model.functions, function(fn)
+    return fn.handle == declared
+  end)
+  add(item, "comes from", table.concat(list.pluck(makers, "name"), ", "))
+  return item
+end
+
+--- A number can name a code of the driver and one of the runtime.
+---@param model Model
+---@param name string
+---@return Item[]
+local function find(model, name)
+  local bare = name:gsub("^" .. model.names.prefix .. "_", "")
+  local fn = model.function_named[name] or model.function_named[bare]
+  local declared = model.declared[name] or model.declared[bare]
+  local found = list.of(fn and aspects.of_function(model, fn), declared and explain_type(model, declared))
+  for _, codes in ipairs({ model.facts.driver_codes, model.facts.runtime_codes }) do
+    for _, code in ipairs(codes) do
+      if code.name == name or tostring(code.number) == name or code.name == "CUDA_ERROR_" .. name then
+        table.insert(found, explain_code(model, code))
+      end
+    end
+  end
+  return found
+end
+
+---@param options Options
+---@return integer exit_code
+return function(options)
+  local model, name = build.from(options.spec), options[1]
+  host.end_budget()
+  local items = find(model, name)
+  if #items == 0 then
+    local known = list.set(list.pluck(list.values(aspects.all(model)), "name"))
+    known[name] = nil
+    local hint = name:find("^%d+$") and "" or text.suggest(name, known)
+    Problems.refuse(nil, nil, ("no function, type or error is called '%s'%s"):format(name, hint))
+  end
+  for index, item in ipairs(items) do
+    io.stdout:write(index > 1 and "\n" or "", terminal.paint(1, "bold", item.kind .. " " .. item.name), "\n")
+    add(item, "spec", item.declaration and ("%s:%d"):format(item.declaration.source.path, item.declaration.line) or "")
+    for _, aspect in ipairs(item.aspects) do
+      local words = aspect.text:gsub("%f[%w]cuh_", model.names.prefix .. "_")
+      if words ~= "" and aspect.label ~= "parameter names" then
+        terminal.say("  %-20s %s", aspect.label .. ":", words)
+      end
+    end
+  end
+  return 0
+end
