@@ -38,10 +38,13 @@ local function changes_between(old, new)
     local before = old.aspects[index]
     local old_key, new_key = before.key or before.text, after.key or after.text
     -- A changed signature shows the names already.
-    local is_implied = after.label == "parameter names" and found[1] and found[#found].aspect == "signature"
+    local is_implied = after.label == "parameter names"
+      and found[1]
+      and found[#found].aspect == "signature"
     if old_key ~= new_key and not is_implied then
       table.insert(found, {
-        impact = after.is_loosened and after.is_loosened(old_key, new_key) and "compatible" or after.impact,
+        impact = after.is_loosened and after.is_loosened(old_key, new_key) and "compatible"
+          or after.impact,
         kind = new.kind,
         name = new.name,
         change = "changed",
@@ -66,14 +69,22 @@ local function compare(old, new)
       list.extend(found, changes_between(old[key], item))
     elseif item.kind ~= "driver function" then -- it comes and goes with the functions that call it
       local impact = new[key] and (item.arrival or "compatible") or item.departure or "breaking"
-      table.insert(found, { impact = impact, kind = item.kind, name = item.name, change = new[key] and "added" or "removed" })
+      table.insert(found, {
+        impact = impact,
+        kind = item.kind,
+        name = item.name,
+        change = new[key] and "added" or "removed",
+      })
     end
   end
   local sorted = {}
   for _, impact in ipairs(IMPACTS) do
-    list.extend(sorted, list.filter(found, function(difference)
-      return difference.impact == impact
-    end))
+    list.extend(
+      sorted,
+      list.filter(found, function(difference)
+        return difference.impact == impact
+      end)
+    )
   end
   return sorted
 end
@@ -110,10 +121,17 @@ local FORMATS = {}
 function FORMATS.text(differences)
   for _, difference in ipairs(differences) do
     local detail = difference.aspect
-        and ("%s: %s -> %s"):format(difference.aspect, or_none(difference.old), or_none(difference.new))
+        and ("%s: %s -> %s"):format(
+          difference.aspect,
+          or_none(difference.old),
+          or_none(difference.new)
+        )
       or difference.change
     local label = ("%-11s"):format(difference.impact)
-    io.stdout:write(difference.impact == "breaking" and terminal.paint(1, "red", label) or label, " ")
+    io.stdout:write(
+      difference.impact == "breaking" and terminal.paint(1, "red", label) or label,
+      " "
+    )
     terminal.say("%s %s: %s", difference.kind, difference.name, detail)
   end
   terminal.say("%s", summary(differences))
@@ -122,7 +140,10 @@ end
 function FORMATS.markdown(differences)
   local lines = { "## Handle layer: " .. summary(differences) }
   if #differences > 0 then
-    list.extend(lines, { "", "| Impact | What | Change | Before | After |", "|---|---|---|---|---|" })
+    list.extend(
+      lines,
+      { "", "| Impact | What | Change | Before | After |", "|---|---|---|---|---|" }
+    )
   end
   for _, difference in ipairs(differences) do
     local cells = {
@@ -143,13 +164,17 @@ function FORMATS.json(differences)
       difference[key] = difference[key] or json.null
     end
   end
-  io.stdout:write(json.encode({ format = 1, summary = count(differences), changes = differences }), "\n")
+  io.stdout:write(
+    json.encode({ format = 1, summary = count(differences), changes = differences }),
+    "\n"
+  )
 end
 
 ---@param options Options
 ---@return integer exit_code
 return function(options)
-  local differences = compare(items_of(options[1], options.spec), items_of(options[2], options.spec))
+  local differences =
+    compare(items_of(options[1], options.spec), items_of(options[2], options.spec))
   FORMATS[options.format](differences)
   return count(differences).breaking > 0 and 1 or 0
 end

@@ -21,11 +21,16 @@ end
 local function explain_code(model, code)
   local item, waiver = aspects.of_code(model, code), model.errors.waivers[code.name]
   local mark = model.errors.evidence.body[code.class]
-  local why = mark and ("its comment in the toolkit says '%s'"):format(mark) or "its comment in the toolkit marks no class"
+  local why = mark and ("its comment in the toolkit says '%s'"):format(mark)
+    or "its comment in the toolkit marks no class"
   add(item, "why", why)
   add(item, "reason", item.declaration and item.declaration.body.reason or "")
   if waiver then
-    add(item, "waived", ("that would make it %s. %s"):format(errors.spell(code.class), waiver.body.reason))
+    add(
+      item,
+      "waived",
+      ("that would make it %s. %s"):format(errors.spell(code.class), waiver.body.reason)
+    )
     item.declaration = waiver
   end
   return item
@@ -51,10 +56,15 @@ local function find(model, name)
   local bare = name:gsub("^" .. model.names.prefix .. "_", "")
   local fn = model.function_named[name] or model.function_named[bare]
   local declared = model.declared[name] or model.declared[bare]
-  local found = list.of(fn and aspects.of_function(model, fn), declared and explain_type(model, declared))
+  local found =
+    list.of(fn and aspects.of_function(model, fn), declared and explain_type(model, declared))
   for _, codes in ipairs({ model.facts.driver_codes, model.facts.runtime_codes }) do
     for _, code in ipairs(codes) do
-      if code.name == name or tostring(code.number) == name or code.name == "CUDA_ERROR_" .. name then
+      if
+        code.name == name
+        or tostring(code.number) == name
+        or code.name == "CUDA_ERROR_" .. name
+      then
         table.insert(found, explain_code(model, code))
       end
     end
@@ -75,8 +85,17 @@ return function(options)
     Problems.refuse(nil, nil, ("no function, type or error is called '%s'%s"):format(name, hint))
   end
   for index, item in ipairs(items) do
-    io.stdout:write(index > 1 and "\n" or "", terminal.paint(1, "bold", item.kind .. " " .. item.name), "\n")
-    add(item, "spec", item.declaration and ("%s:%d"):format(item.declaration.source.path, item.declaration.line) or "")
+    io.stdout:write(
+      index > 1 and "\n" or "",
+      terminal.paint(1, "bold", item.kind .. " " .. item.name),
+      "\n"
+    )
+    add(
+      item,
+      "spec",
+      item.declaration and ("%s:%d"):format(item.declaration.source.path, item.declaration.line)
+        or ""
+    )
     for _, aspect in ipairs(item.aspects) do
       local words = aspect.text:gsub("%f[%w]cuh_", model.names.prefix .. "_")
       if words ~= "" and aspect.label ~= "parameter names" then

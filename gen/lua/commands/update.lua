@@ -162,7 +162,15 @@ return function(options)
     found,
     probe and findings.of_driver(spec_errors, is_older and old or scan, used, probe) or {}
   )
-  list.extend(found, not is_older and uncovered_pairs(model, scan, old) or {})
+  -- A dry run on the lock's own toolkit has nothing new to tell, so it lists every uncovered pair.
+  local lists_all = options["dry-run"]
+    and old
+    and old.version == scan.version
+    and lock.format(scan) == lock.format(old)
+  list.extend(
+    found,
+    not is_older and uncovered_pairs(model, scan, not lists_all and old or nil) or {}
+  )
 
   ---@type UpdateReport
   local result = {

@@ -76,15 +76,17 @@ end
 ---@return string
 local function traits_of(fn)
   local settings = fn.settings
-  return join(list.of(
-    settings.borrowed and "borrowed",
-    settings.unregistered and "unregistered",
-    settings.empty_gives_empty and "empty gives empty",
-    settings.irreversible and "irreversible",
-    settings.cached and "cached by " .. settings.cached,
-    fn.reuses and "reuses a handle with its " .. fn.reuses.name,
-    fn.borrows_without and "borrows without " .. fn.borrows_without.name
-  ))
+  return join(
+    list.of(
+      settings.borrowed and "borrowed",
+      settings.unregistered and "unregistered",
+      settings.empty_gives_empty and "empty gives empty",
+      settings.irreversible and "irreversible",
+      settings.cached and "cached by " .. settings.cached,
+      fn.reuses and "reuses a handle with its " .. fn.reuses.name,
+      fn.borrows_without and "borrows without " .. fn.borrows_without.name
+    )
+  )
 end
 
 ---@param fn Function
@@ -131,7 +133,11 @@ function aspects.of_function(model, fn)
     aspects = {
       { label = "description", impact = "compatible", text = fn.doc },
       aspect("signature", "breaking", signature),
-      { label = "parameter names", impact = "compatible", text = join(list.pluck(fn.params, "name")) },
+      {
+        label = "parameter names",
+        impact = "compatible",
+        text = join(list.pluck(fn.params, "name")),
+      },
       required_of(fn),
       aspect("driver calls", "behavioural", steps_of(fn)),
       aspect("runs in context", "behavioural", fn.context and fn.context.name),
@@ -163,15 +169,30 @@ end
 function aspects.of_type(model, declared)
   local settings = declared.settings or {}
   local fields = list.map(declared.fields or {}, function(field)
-    return ("%s %s%s"):format(field.type.text, field.name, field.default and " = " .. field.default or "")
+    return ("%s %s%s"):format(
+      field.type.text,
+      field.name,
+      field.default and " = " .. field.default or ""
+    )
   end)
   table.sort(fields)
-  local traits = list.filter(text.words("registry skips_superseded raw_can_die null_is_none"), function(key)
-    return settings[key]
-  end)
+  local traits = list.filter(
+    text.words("registry skips_superseded raw_can_die null_is_none"),
+    function(key)
+      return settings[key]
+    end
+  )
   local shape = declared.kind == "callback"
-      and aspect_maker(declared --[[@as Callback]])("shape", "breaking", ("callback (%s)"):format(c.parameter_list(c.parameters(model, declared --[[@as Callback]]))))
-    or { label = "shape", impact = "breaking", text = declared.raw and "handle of " .. declared.raw.text or "transaction" }
+      and aspect_maker(declared --[[@as Callback]])(
+        "shape",
+        "breaking",
+        ("callback (%s)"):format(c.parameter_list(c.parameters(model, declared --[[@as Callback]])))
+      )
+    or {
+      label = "shape",
+      impact = "breaking",
+      text = declared.raw and "handle of " .. declared.raw.text or "transaction",
+    }
   return {
     kind = "type",
     name = declared.name,
@@ -213,8 +234,16 @@ local function of_driver_function(callee)
     kind = "driver function",
     name = callee.name,
     aspects = {
-      { label = "ABI", impact = "behavioural", text = ("version %d (%s)"):format(variant.version, variant.params) },
-      { label = "capture guard", impact = "behavioural", text = callee.breaks_capture and "yes" or "no" },
+      {
+        label = "ABI",
+        impact = "behavioural",
+        text = ("version %d (%s)"):format(variant.version, variant.params),
+      },
+      {
+        label = "capture guard",
+        impact = "behavioural",
+        text = callee.breaks_capture and "yes" or "no",
+      },
     },
   }
 end

@@ -52,7 +52,8 @@ return function(revision, folder)
     end
     total = total + entry.size
     load.check_size(path, entry.size, total)
-    local contents = git("cat-file", "blob", entry.object) or Problems.system("git cannot read " .. path)
+    local contents = git("cat-file", "blob", entry.object)
+      or Problems.system("git cannot read " .. path)
     return { name = name, path = path, text = contents }
   end)
 end

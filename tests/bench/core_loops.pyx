@@ -1,0 +1,131 @@
+"""The loops that run.py times: cuda.core's layer, from Cython and without the GIL."""
+
+from cuda.bindings.cydriver cimport CU_EVENT_DISABLE_TIMING, CU_STREAM_NON_BLOCKING, CUevent
+from libc.stdint cimport uintptr_t
+from libcpp.vector cimport vector
+
+from cuda.core._resource_handles cimport (
+    ContextHandle,
+    DevicePtrHandle,
+    EventHandle,
+    StreamHandle,
+    as_cu,
+    create_event_handle,
+    create_event_handle_ref,
+    create_stream_handle,
+    deviceptr_alloc_async,
+    deviceptr_create_ref,
+    get_current_context,
+    get_primary_context,
+)
+
+cdef StreamHandle kept_stream
+cdef EventHandle kept_event
+cdef vector[EventHandle] crowd
+
+
+cdef ContextHandle primary_context() except *:
+    cdef ContextHandle context
+    context = get_primary_context(0)
+    return context
+
+
+def set_up():
+    global kept_stream, kept_event
+    cdef ContextHandle context = primary_context()
+    kept_stream = create_stream_handle(context, CU_STREAM_NON_BLOCKING, 0)
+    kept_event = create_event_handle(context, CU_EVENT_DISABLE_TIMING, False, False, False, 0)
+    assert as_cu(kept_stream) != NULL and as_cu(kept_event) != NULL
+
+
+def keep_alive(long count):
+    cdef ContextHandle context = primary_context()
+    cdef long i
+    crowd.clear()
+    crowd.resize(count)
+    for i in range(count):
+        crowd[i] = create_event_handle(context, CU_EVENT_DISABLE_TIMING, False, False, False, 0)
+
+
+def event(long count):
+    cdef ContextHandle context = primary_context()
+    cdef EventHandle made
+    cdef long i
+    with nogil:
+        for i in range(count):
+            made = create_event_handle(context, CU_EVENT_DISABLE_TIMING, False, False, False, 0)
+            made.reset()
+
+
+def stream(long count):
+    cdef ContextHandle context = primary_context()
+    cdef StreamHandle made
+    cdef long i
+    with nogil:
+        for i in range(count):
+            made = create_stream_handle(context, CU_STREAM_NON_BLOCKING, 0)
+            made.reset()
+
+
+def allocation(long count):
+    cdef DevicePtrHandle made
+    cdef long i
+    with nogil:
+        for i in range(count):
+            made = deviceptr_alloc_async(1024, kept_stream)
+            made.reset()
+
+
+def plain_ref(long count):
+    cdef DevicePtrHandle made
+    cdef long i
+    with nogil:
+        for i in range(count):
+            made = deviceptr_create_ref(i + 1)
+            made.reset()
+
+
+def miss(long count):
+    cdef EventHandle made
+    cdef long i
+    with nogil:
+        for i in range(count):
+            made = create_event_handle_ref(<CUevent><uintptr_t>((i & 63) * 2 + 1))
+            made.reset()
+
+
+def hit(long count):
+    cdef EventHandle made
+    cdef long i
+    with nogil:
+        for i in range(count):
+            made = create_event_handle_ref(as_cu(kept_event))
+            made.reset()
+
+
+def current(long count):
+    cdef ContextHandle context = primary_context()
+    cdef ContextHandle made
+    cdef long i
+    with nogil:
+        for i in range(count):
+            made = get_current_context()
+            made.reset()
+
+
+def primary(long count):
+    cdef ContextHandle made
+    cdef long i
+    with nogil:
+        for i in range(count):
+            made = get_primary_context(0)
+            made.reset()
+
+
+def copy(long count):
+    cdef EventHandle made
+    cdef long i
+    with nogil:
+        for i in range(count):
+            made = kept_event
+            made.reset()

@@ -1,0 +1,307 @@
+/* Every family that works without a display, really used. */
+#include "gpu_test.h"
+
+#include <dlfcn.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static CUcontext current(void)
+{
+    CUcontext context = NULL;
+    OK(DRIVER(cuCtxGetCurrent)(&context));
+    return context;
+}
+
+static int fetch(const char *kernel, cuh_TexObjectHandle texture)
+{
+    cuh_DevicePtrHandle result = new_int();
+    gpu_run(kernel, cuh_as_cu(result), cuh_as_cu(texture));
+    int value = gpu_read(cuh_as_cu(result));
+    cuh_release(&result);
+    return value;
+}
+
+static void store_on(cuh_StreamHandle stream, CUdeviceptr pointer, int value)
+{
+    cuh_KernelHandle kernel = gpu_kernel("store");
+    OK(gpu_launch(kernel, cuh_as_cu(stream), (void *[]){&pointer, &value}));
+    OK(DRIVER(cuStreamSynchronize)(cuh_as_cu(stream)));
+    cuh_release(&kernel);
+}
+
+static void context_queries_leave_no_context_current(void **state)
+{
+    (void)state;
+    int least = 1;
+    int greatest = 1;
+    CUdevice device = -1;
+    cuh_ContextHandle found;
+    OK(cuh_get_current_context(&found));
+    assert_ptr_equal(found.box, primary.box);
+    cuh_release(&found);
+
+    OK(DRIVER(cuCtxSetCurrent)(NULL));
+    OK(cuh_context_get_stream_priority_range(primary, &least, &greatest, NULL));
+    OK(cuh_context_get_device(primary, &device, NULL));
+    OK(cuh_get_current_context(&found));
+    assert_true(least == 0 && greatest < 0 && device == 0 && cuh_is_empty(found));
+    assert_null(current());
+}
+
+static void green_context_runs_a_kernel_after_its_handles_are_gone(void **state)
+{
+    (void)state;
+    cuh_GreenCtxHandle green = gpu_green_context();
+    cuh_ContextHandle context;
+    cuh_StreamHandle stream;
+    cuh_EventHandle event;
+    OK(cuh_create_context_handle_from_green_ctx(&context, green));
+    assert_int_equal(cuh_as_intptr(context), cuh_as_intptr(green));
+    OK(cuh_create_stream_handle(&stream, context, CU_STREAM_NON_BLOCKING, 0, NULL));
+    OK(cuh_create_event_handle_for_stream(&event, cuh_as_cu(stream), 0, NULL));
+    cuh_release(&green);
+    cuh_release(&context);
+
+    cuh_DevicePtrHandle result = new_int();
+    store_on(stream, cuh_as_cu(result), 7);
+    OK(DRIVER(cuEventRecord)(cuh_as_cu(event), cuh_as_cu(stream)));
+    OK(DRIVER(cuEventSynchronize)(cuh_as_cu(event)));
+    assert_int_equal(gpu_read(cuh_as_cu(result)), 7);
+    cuh_release(&event);
+    cuh_release(&stream);
+    cuh_release(&result);
+}
+
+static cuh_TexObjectHandle texture_of(cuh_ContextHandle context, int value)
+{
+    cuh_OpaqueArrayHandle array;
+    cuh_TexObjectHandle texture;
+    OK(cuh_create_array_handle(&array, context, &gpu_array_shape, NULL));
+    CUDA_RESOURCE_DESC resource = gpu_array_resource(array);
+    OK(cuh_create_tex_object_handle_array(&texture, context, &resource, &gpu_point_sampling, array,
+                                          NULL));
+    OK(DRIVER(cuCtxPushCurrent)(cuh_as_cu(context)));
+    gpu_fill_array(array, value);
+    OK(DRIVER(cuCtxPopCurrent)(NULL));
+    cuh_release(&array);
+    return texture;
+}
+
+static void two_contexts_on_one_device_keep_their_own_textures(void **state)
+{
+    (void)state;
+    CUcontext raw = NULL;
+    CUresult (*create)(CUcontext *, unsigned int, CUdevice) =
+        (CUresult(*)(CUcontext *, unsigned int, CUdevice))(uintptr_t)gpu_symbol("cuCtxCreate_v2");
+    OK(create(&raw, 0, 0));
+    OK(DRIVER(cuCtxPopCurrent)(NULL));
+    cuh_ContextHandle second = cuh_create_context_handle_ref(raw);
+    cuh_TexObjectHandle here = texture_of(primary, 1);
+    cuh_TexObjectHandle there = texture_of(second, 2);
+
+    cuh_StreamHandle stream;
+    CUcontext of_stream = NULL;
+    OK(cuh_create_stream_handle(&stream, second, 0, 0, NULL));
+    OK(DRIVER(cuStreamGetCtx)(cuh_as_cu(stream), &of_stream));
+    assert_ptr_equal(of_stream, raw);
+    cuh_release(&stream);
+    cuh_release(&there);
+
+    assert_ptr_equal(current(), cuh_as_cu(primary));
+    assert_int_equal(fetch("fetch_2d", here), 1);
+    cuh_release(&here);
+    OK(DRIVER(cuCtxDestroy)(raw));
+}
+
+static void every_kind_of_memory_holds_a_value(void **state)
+{
+    (void)state;
+    cuh_StreamHandle stream;
+    cuh_MemoryPoolHandle pools[2];
+    cuh_DevicePtrHandle pointers[5];
+    CUmemPoolProps props = gpu_pool_props(CU_MEM_HANDLE_TYPE_NONE);
+    OK(cuh_create_stream_handle(&stream, primary, 0, 0, NULL));
+    OK(cuh_create_mempool_handle(&pools[0], &props));
+    OK(cuh_get_device_mempool(&pools[1], 0));
+    OK(cuh_deviceptr_alloc_from_pool(&pointers[0], 4, pools[0], stream));
+    OK(cuh_deviceptr_alloc_from_pool(&pointers[1], 4, pools[1], stream));
+    OK(cuh_deviceptr_alloc_async(&pointers[2], 4, stream));
+    OK(cuh_deviceptr_alloc_async(&pointers[3], 4, cuh_get_per_thread_stream()));
+    OK(cuh_deviceptr_alloc_host(&pointers[4], 4));
+    CUdeviceptr bare = 0;
+    OK(cuh_deviceptr_alloc_raw(&bare, 4, primary, NULL));
+    OK(cuh_context_synchronize(primary, NULL));
+    cuh_release(&pools[0]);
+
+    store_on(stream, bare, 9);
+    assert_int_equal(gpu_read(bare), 9);
+    OK(DRIVER(cuMemFree)(bare));
+    for (int i = 0; i < 5; i++) {
+        store_on(stream, cuh_as_cu(pointers[i]), i + 1);
+        assert_int_equal(gpu_read(cuh_as_cu(pointers[i])), i + 1);
+    }
+    OK(DRIVER(cuCtxSetCurrent)(NULL));
+    cuh_release(&stream);
+    for (int i = 0; i < 5; i++) {
+        cuh_release(&pointers[i]);
+    }
+    assert_null(current());
+}
+
+static void surface_writes_what_a_texture_reads(void **state)
+{
+    (void)state;
+    CUarray raw = NULL;
+    cuh_OpaqueArrayHandle array;
+    cuh_SurfObjectHandle surface;
+    cuh_TexObjectHandle texture;
+    OK(DRIVER(cuArray3DCreate)(&raw, &gpu_array_shape));
+    OK(cuh_create_array_handle_owning(&array, raw));
+    CUDA_RESOURCE_DESC resource = gpu_array_resource(array);
+    OK(cuh_create_surf_object_handle(&surface, primary, &resource, array, NULL));
+    OK(cuh_create_tex_object_handle_array(&texture, primary, &resource, &gpu_point_sampling, array,
+                                          NULL));
+    cuh_release(&array);
+    gpu_run("paint", cuh_as_cu(surface), 11);
+    assert_int_equal(fetch("fetch_2d", texture), 11);
+    cuh_release(&surface);
+    cuh_release(&texture);
+}
+
+static void textures_read_a_mipmap_and_linear_memory(void **state)
+{
+    (void)state;
+    cuh_MipmappedArrayHandle mipmap;
+    cuh_OpaqueArrayHandle level;
+    cuh_TexObjectHandle texture;
+    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY};
+    CUDA_TEXTURE_DESC sampling = gpu_point_sampling;
+    sampling.flags |= CU_TRSF_NORMALIZED_COORDINATES;
+    sampling.addressMode[0] = sampling.addressMode[1] = CU_TR_ADDRESS_MODE_CLAMP;
+    OK(cuh_create_mipmapped_array_handle(&mipmap, primary, &gpu_array_shape, 2, NULL));
+    OK(cuh_create_array_level_handle(&level, mipmap, 0));
+    resource.res.mipmap.hMipmappedArray = cuh_as_cu(mipmap);
+    OK(cuh_create_tex_object_handle_mipmap(&texture, primary, &resource, &sampling, mipmap, NULL));
+    cuh_release(&mipmap);
+    gpu_fill_array(level, 12);
+    cuh_release(&level);
+    assert_int_equal(fetch("fetch_2d", texture), 12);
+    cuh_release(&texture);
+
+    cuh_DevicePtrHandle memory = new_int();
+    gpu_run("store", cuh_as_cu(memory), 13);
+    resource = (CUDA_RESOURCE_DESC){.resType = CU_RESOURCE_TYPE_LINEAR};
+    resource.res.linear.devPtr = cuh_as_cu(memory);
+    resource.res.linear.format = CU_AD_FORMAT_SIGNED_INT32;
+    resource.res.linear.numChannels = 1;
+    resource.res.linear.sizeInBytes = sizeof(int);
+    OK(cuh_create_tex_object_handle_linear(&texture, primary, &resource, &gpu_point_sampling,
+                                           memory, NULL));
+    cuh_release(&memory);
+    assert_int_equal(fetch("fetch_1d", texture), 13);
+    cuh_release(&texture);
+}
+
+static void linked_code_loads_from_a_file_and_runs(void **state)
+{
+    (void)state;
+    CUlinkState raw = NULL;
+    cuh_CuLinkHandle link;
+    void *image = NULL;
+    size_t size = 0;
+    OK(DRIVER(cuLinkCreate)(0, NULL, NULL, &raw));
+    OK(cuh_create_culink_handle(&link, raw));
+    OK(DRIVER(cuLinkAddData)(raw, CU_JIT_INPUT_PTX, (void *)gpu_kernels, strlen(gpu_kernels) + 1,
+                             "kernels", 0, NULL, NULL));
+    OK(DRIVER(cuLinkComplete)(raw, &image, &size));
+
+    char path[] = "/tmp/cuhandle-XXXXXX";
+    cuh_FileDescriptorHandle file;
+    OK(cuh_create_fd_handle(&file, mkstemp(path)));
+    assert_int_equal(write((int)cuh_as_intptr(file), image, size), size);
+    cuh_release(&file);
+    cuh_release(&link);
+
+    cuh_LibraryHandle library;
+    cuh_KernelHandle kernel;
+    OK(cuh_create_library_handle_from_file(&library, path));
+    OK(cuh_create_kernel_handle(&kernel, library, "store"));
+    cuh_release(&library);
+    cuh_DevicePtrHandle result = new_int();
+    OK(gpu_launch(kernel, NULL, (void *[]){&result.raw, &(int){14}}));
+    assert_int_equal(gpu_read(cuh_as_cu(result)), 14);
+    unlink(path);
+    cuh_release(&kernel);
+    cuh_release(&result);
+}
+
+static uintptr_t compiler_function(const char *file, const char *older_file, const char *name)
+{
+    void *library = dlopen(file, RTLD_LAZY);
+    library = library != NULL ? library : dlopen(older_file, RTLD_LAZY);
+    if (library == NULL) {
+        print_message("skipped: no %s\n", file);
+        skip();
+    }
+    return (uintptr_t)dlsym(library, name);
+}
+
+/* A destroy that is not found is silent, so see that more than the handles' own memory returns. */
+#define RELEASE_ALL(handles)                                                                       \
+    do {                                                                                           \
+        size_t before = mallinfo2().uordblks;                                                      \
+        for (int i = 0; i < COUNT; i++) {                                                          \
+            cuh_release(&(handles)[i]);                                                            \
+        }                                                                                          \
+        assert_true(before - mallinfo2().uordblks > (size_t)COUNT * 64);                           \
+    } while (0)
+
+static void compiler_objects_are_destroyed_by_their_own_libraries(void **state)
+{
+    (void)state;
+    enum {
+        COUNT = 200
+    };
+    int (*create_program)(void **, const char *, const char *, int, void *, void *) =
+        (__typeof__(create_program))compiler_function("libnvrtc.so.13", "libnvrtc.so.12",
+                                                      "nvrtcCreateProgram");
+    int (*create_nvvm)(void **) = (__typeof__(create_nvvm))compiler_function(
+        "libnvvm.so.4", "libnvvm.so", "nvvmCreateProgram");
+    int (*create_linker)(void **, uint32_t, const char **) =
+        (__typeof__(create_linker))compiler_function("libnvJitLink.so.13", "libnvJitLink.so.12",
+                                                     "nvJitLinkCreate");
+
+    cuh_NvrtcProgramHandle programs[COUNT];
+    cuh_NvvmProgramHandle modules[COUNT];
+    cuh_NvJitLinkHandle linkers[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        void *raw = NULL;
+        OK(create_program(&raw, gpu_kernels, "program", 0, NULL, NULL));
+        OK(cuh_create_nvrtc_program_handle(&programs[i], raw));
+        OK(create_nvvm(&raw));
+        OK(cuh_create_nvvm_program_handle(&modules[i], raw));
+        OK(create_linker(&raw, 1, (const char *[]){"-arch=sm_90"}));
+        OK(cuh_create_nvjitlink_handle(&linkers[i], raw));
+    }
+    RELEASE_ALL(programs);
+    RELEASE_ALL(modules);
+    RELEASE_ALL(linkers);
+}
+
+int main(void)
+{
+    gpu_require();
+    const struct CMUnitTest tests[] = {
+        GPU_TEST(context_queries_leave_no_context_current),
+        GPU_TEST(green_context_runs_a_kernel_after_its_handles_are_gone),
+        GPU_TEST(two_contexts_on_one_device_keep_their_own_textures),
+        GPU_TEST(every_kind_of_memory_holds_a_value),
+        GPU_TEST(surface_writes_what_a_texture_reads),
+        GPU_TEST(textures_read_a_mipmap_and_linear_memory),
+        GPU_TEST(linked_code_loads_from_a_file_and_runs),
+        GPU_TEST(compiler_objects_are_destroyed_by_their_own_libraries),
+    };
+    return cmocka_run_group_tests_name("families", tests, gpu_set_up, NULL) != 0;
+}
