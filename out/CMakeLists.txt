@@ -36,7 +36,6 @@ add_library(cuhandle
   src/runtime/box.c
   src/runtime/buffer.c
   src/runtime/caller_reports.c
-  src/runtime/capture.c
   src/runtime/cleanup.c
   src/runtime/deallocation_stream.c
   src/runtime/deallocator.c

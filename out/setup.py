@@ -29,7 +29,8 @@ handles = Extension(
     depends=files("include", "*") + files("src", "*.h"),
     include_dirs=["include", "src", PACKAGE, cuda_headers()],
     define_macros=[("CUH_API", "")],
-    extra_compile_args=["-fvisibility=hidden"],
+    extra_compile_args=["-fvisibility=hidden", "-fno-plt", "-flto"],
+    extra_link_args=["-flto"],
     libraries=["dl"],
     language="c++",
 )

@@ -12,12 +12,13 @@ static CUresult create_array_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_array_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_array_handle_release,
     .call_name = "cuArrayDestroy",
     .drop = cuh_OpaqueArrayHandle_drop_fields,
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult create_array_handle_run(cuh_OpaqueArrayHandle *out, cuh_ContextHandle h_context,
@@ -95,12 +96,13 @@ static CUresult create_array_handle_owning_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_array_handle_owning_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_array_handle_owning_release,
     .call_name = "cuArrayDestroy",
     .drop = cuh_OpaqueArrayHandle_drop_fields,
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult create_array_handle_owning_run(cuh_OpaqueArrayHandle *out, CUarray arr)
@@ -154,12 +156,13 @@ static CUresult create_mipmapped_array_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_mipmapped_array_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_mipmapped_array_handle_release,
     .call_name = "cuMipmappedArrayDestroy",
     .drop = cuh_MipmappedArrayHandle_drop_fields,
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult create_mipmapped_array_handle_run(cuh_MipmappedArrayHandle *out,
@@ -238,8 +241,9 @@ static void create_array_level_handle_drop(cuh_Box *base)
 }
 
 static const cuh_Kind create_array_level_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .drop = create_array_level_handle_drop,
+    .is_shallow = true,
 };
 
 static CUresult create_array_level_handle_run(cuh_OpaqueArrayHandle *out,

@@ -61,10 +61,11 @@ static CUresult create_green_ctx_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_green_ctx_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_green_ctx_handle_release,
     .call_name = "cuGreenCtxDestroy",
+    .is_shallow = true,
 };
 
 static CUresult create_green_ctx_handle_run(cuh_GreenCtxHandle *out, CUdevResource *resources,
@@ -135,9 +136,10 @@ static bool create_context_handle_from_green_ctx_can_reuse(const cuh_Box *base)
 }
 
 static const cuh_Kind create_context_handle_from_green_ctx_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .registry = &cuh_ContextHandle_registry,
     .drop = cuh_ContextHandle_drop_fields,
+    .is_shallow = true,
 };
 
 static CUresult create_context_handle_from_green_ctx_run(cuh_ContextHandle *out,

@@ -15,10 +15,11 @@ static CUresult create_culink_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_culink_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_culink_handle_release,
     .call_name = "cuLinkDestroy",
+    .is_shallow = true,
 };
 
 static CUresult create_culink_handle_run(cuh_CuLinkHandle *out, CUlinkState state)

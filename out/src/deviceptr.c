@@ -19,13 +19,14 @@ static cuh_Place deviceptr_alloc_async_place(const cuh_Box *base)
 }
 
 static const cuh_Kind deviceptr_alloc_async_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = deviceptr_alloc_async_release,
     .call_name = "cuMemFreeAsync",
     .place = deviceptr_alloc_async_place,
     .drop = cuh_DevicePtrHandle_drop_fields,
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult deviceptr_alloc_async_run(cuh_DevicePtrHandle *out, size_t size,
@@ -100,13 +101,14 @@ static void deviceptr_alloc_from_pool_drop(cuh_Box *base)
 }
 
 static const cuh_Kind deviceptr_alloc_from_pool_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = deviceptr_alloc_from_pool_release,
     .call_name = "cuMemFreeAsync",
     .place = deviceptr_alloc_from_pool_place,
     .drop = deviceptr_alloc_from_pool_drop,
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult deviceptr_alloc_from_pool_run(cuh_DevicePtrHandle *out, size_t size,
@@ -168,12 +170,13 @@ static CUresult deviceptr_alloc_host_release(cuh_Box *base)
 }
 
 static const cuh_Kind deviceptr_alloc_host_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = deviceptr_alloc_host_release,
     .call_name = "cuMemFreeHost",
     .drop = cuh_DevicePtrHandle_drop_fields,
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult deviceptr_alloc_host_run(cuh_DevicePtrHandle *out, size_t size)
@@ -287,7 +290,7 @@ static void deviceptr_create_with_owner_drop(cuh_Box *base)
 }
 
 static const cuh_Kind deviceptr_create_with_owner_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .drop = deviceptr_create_with_owner_drop,
 };
 
@@ -349,7 +352,7 @@ static void deviceptr_create_with_deallocator_drop(cuh_Box *base)
 }
 
 static const cuh_Kind deviceptr_create_with_deallocator_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = deviceptr_create_with_deallocator_release,
     .call_name = "cuh_deallocator_run",
@@ -415,7 +418,7 @@ static void deviceptr_create_with_mr_drop(cuh_Box *base)
 }
 
 static const cuh_Kind deviceptr_create_with_mr_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = deviceptr_create_with_mr_release,
     .call_name = "cuh_deallocator_run_registered",

@@ -12,13 +12,14 @@ static CUresult create_event_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_event_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .registry = &cuh_EventHandle_registry,
     .destroy = cuh_cleanup,
     .call = create_event_handle_release,
     .call_name = "cuEventDestroy",
     .drop = cuh_EventHandle_drop_fields,
     .skips_superseded = true,
+    .is_shallow = true,
 };
 
 static CUresult create_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle h_ctx,
@@ -91,13 +92,14 @@ static CUresult create_event_handle_for_stream_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_event_handle_for_stream_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .registry = &cuh_EventHandle_registry,
     .destroy = cuh_cleanup,
     .call = create_event_handle_for_stream_release,
     .call_name = "cuEventDestroy",
     .drop = cuh_EventHandle_drop_fields,
     .skips_superseded = true,
+    .is_shallow = true,
 };
 
 static CUresult create_event_handle_for_stream_run(cuh_EventHandle *out, CUstream stream,
@@ -169,13 +171,14 @@ static CUresult create_event_handle_ipc_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_event_handle_ipc_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .registry = &cuh_EventHandle_registry,
     .destroy = cuh_cleanup,
     .call = create_event_handle_ipc_release,
     .call_name = "cuEventDestroy",
     .drop = cuh_EventHandle_drop_fields,
     .skips_superseded = true,
+    .is_shallow = true,
 };
 
 static CUresult create_event_handle_ipc_run(cuh_EventHandle *out,

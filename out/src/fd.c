@@ -12,7 +12,7 @@ static void create_fd_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_fd_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = create_fd_handle_release,
     .survives_fork = true,
 };

@@ -15,10 +15,11 @@ static CUresult create_graphics_resource_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_graphics_resource_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_graphics_resource_handle_release,
     .call_name = "cuGraphicsUnregisterResource",
+    .is_shallow = true,
 };
 
 static CUresult create_graphics_resource_handle_run(cuh_GraphicsResourceHandle *out,
@@ -85,12 +86,13 @@ static void deviceptr_create_mapped_graphics_drop(cuh_Box *base)
 }
 
 static const cuh_Kind deviceptr_create_mapped_graphics_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = deviceptr_create_mapped_graphics_release,
     .call_name = "cuGraphicsUnmapResources",
     .place = deviceptr_create_mapped_graphics_place,
     .drop = deviceptr_create_mapped_graphics_drop,
+    .is_shallow = true,
 };
 
 static CUresult deviceptr_create_mapped_graphics_run(cuh_DevicePtrHandle *out, CUdeviceptr ptr,

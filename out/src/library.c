@@ -6,7 +6,8 @@
 /* create_library_handle_from_file */
 
 static const cuh_Kind create_library_handle_from_file_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
+    .is_shallow = true,
 };
 
 static CUresult create_library_handle_from_file_run(cuh_LibraryHandle *out, const char *path)
@@ -53,7 +54,8 @@ CUresult cuh_create_library_handle_from_file(cuh_LibraryHandle *out, const char 
 /* create_library_handle_from_data */
 
 static const cuh_Kind create_library_handle_from_data_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
+    .is_shallow = true,
 };
 
 static CUresult create_library_handle_from_data_run(cuh_LibraryHandle *out, const void *data)
@@ -107,9 +109,10 @@ cuh_LibraryHandle cuh_create_library_handle_ref(CUlibrary library)
 /* create_kernel_handle */
 
 static const cuh_Kind create_kernel_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .registry = &cuh_KernelHandle_registry,
     .drop = cuh_KernelHandle_drop_fields,
+    .is_shallow = true,
 };
 
 static CUresult create_kernel_handle_run(cuh_KernelHandle *out, cuh_LibraryHandle h_library,

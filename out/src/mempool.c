@@ -14,11 +14,12 @@ static CUresult create_mempool_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_mempool_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_mempool_handle_release,
     .call_name = "cuMemPoolDestroy",
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult create_mempool_handle_run(cuh_MemoryPoolHandle *out, const CUmemPoolProps *props)
@@ -75,11 +76,12 @@ static CUresult create_mempool_handle_ipc_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_mempool_handle_ipc_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_mempool_handle_ipc_release,
     .call_name = "cuMemPoolDestroy",
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult create_mempool_handle_ipc_run(cuh_MemoryPoolHandle *out, int fd,

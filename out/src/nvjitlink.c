@@ -32,8 +32,9 @@ static void create_nvjitlink_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_nvjitlink_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = create_nvjitlink_handle_release,
+    .is_shallow = true,
 };
 
 CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle)

@@ -31,8 +31,9 @@ static void create_nvrtc_program_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_nvrtc_program_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = create_nvrtc_program_handle_release,
+    .is_shallow = true,
 };
 
 CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog)

@@ -30,8 +30,9 @@ static void create_nvvm_program_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_nvvm_program_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = create_nvvm_program_handle_release,
+    .is_shallow = true,
 };
 
 CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog)

@@ -12,7 +12,7 @@ static void make_opaque_malloc_release(cuh_Box *base)
 }
 
 static const cuh_Kind make_opaque_malloc_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = make_opaque_malloc_release,
     .survives_fork = true,
 };
@@ -54,7 +54,7 @@ static void make_opaque_py_drop(cuh_Box *base)
 }
 
 static const cuh_Kind make_opaque_py_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .drop = make_opaque_py_drop,
 };
 

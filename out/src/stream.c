@@ -12,13 +12,14 @@ static CUresult create_stream_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_stream_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .registry = &cuh_StreamHandle_registry,
     .destroy = cuh_cleanup,
     .call = create_stream_handle_release,
     .call_name = "cuStreamDestroy",
     .drop = cuh_StreamHandle_drop_fields,
     .skips_superseded = true,
+    .is_shallow = true,
 };
 
 static CUresult create_stream_handle_run(cuh_StreamHandle *out, cuh_ContextHandle h_ctx,
@@ -113,7 +114,7 @@ static bool create_stream_handle_with_owner_can_reuse(const cuh_Box *base)
 }
 
 static const cuh_Kind create_stream_handle_with_owner_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .drop = create_stream_handle_with_owner_drop,
 };
 
@@ -160,8 +161,9 @@ CUresult cuh_create_stream_handle_with_owner(cuh_StreamHandle *out, CUstream str
 /* create_context_bound_legacy_stream */
 
 static const cuh_Kind create_context_bound_legacy_stream_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .drop = cuh_StreamHandle_drop_fields,
+    .is_shallow = true,
 };
 
 CUresult cuh_create_context_bound_legacy_stream(cuh_StreamHandle *out, cuh_ContextHandle h_context)

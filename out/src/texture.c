@@ -33,13 +33,14 @@ static void create_tex_object_handle_array_drop(cuh_Box *base)
 }
 
 static const cuh_Kind create_tex_object_handle_array_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_tex_object_handle_array_release,
     .call_name = "cuTexObjectDestroy",
     .place = create_tex_object_handle_array_place,
     .drop = create_tex_object_handle_array_drop,
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult create_tex_object_handle_array_run(cuh_TexObjectHandle *out,
@@ -137,13 +138,14 @@ static void create_tex_object_handle_mipmap_drop(cuh_Box *base)
 }
 
 static const cuh_Kind create_tex_object_handle_mipmap_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_tex_object_handle_mipmap_release,
     .call_name = "cuTexObjectDestroy",
     .place = create_tex_object_handle_mipmap_place,
     .drop = create_tex_object_handle_mipmap_drop,
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult create_tex_object_handle_mipmap_run(cuh_TexObjectHandle *out,
@@ -241,13 +243,14 @@ static void create_tex_object_handle_linear_drop(cuh_Box *base)
 }
 
 static const cuh_Kind create_tex_object_handle_linear_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_tex_object_handle_linear_release,
     .call_name = "cuTexObjectDestroy",
     .place = create_tex_object_handle_linear_place,
     .drop = create_tex_object_handle_linear_drop,
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult create_tex_object_handle_linear_run(cuh_TexObjectHandle *out,
@@ -343,13 +346,14 @@ static void create_surf_object_handle_drop(cuh_Box *base)
 }
 
 static const cuh_Kind create_surf_object_handle_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .call = create_surf_object_handle_release,
     .call_name = "cuSurfObjectDestroy",
     .place = create_surf_object_handle_place,
     .drop = create_surf_object_handle_drop,
     .breaks_capture = true,
+    .is_shallow = true,
 };
 
 static CUresult create_surf_object_handle_run(cuh_SurfObjectHandle *out,

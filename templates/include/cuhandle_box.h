@@ -22,8 +22,14 @@ struct cuh_Box {
     const cuh_KindHead *kind;
     uint32_t references;
     uint16_t fork_generation;
-    bool shares_count; /* this is a cuh_SharingBox */
-    bool superseded;   /* the driver gave its raw value to a newer resource */
+    uint8_t counting; /* one of the values below */
+    bool superseded;  /* the driver gave its raw value to a newer resource */
+};
+
+enum {
+    CUH_COUNTS_ITSELF,
+    CUH_SHARES_COUNT, /* it is a cuh_SharingBox */
+    CUH_HAS_RESERVE   /* it counts itself, and one thread keeps spare references to it */
 };
 
 typedef struct cuh_SharingBox {
@@ -38,7 +44,7 @@ static inline bool cuh_box_is_counted(const cuh_Box *box)
 
 static inline cuh_Box *cuh_box_counter(cuh_Box *box)
 {
-    return box->shares_count ? ((cuh_SharingBox *)box)->counter : box;
+    return box->counting == CUH_SHARES_COUNT ? ((cuh_SharingBox *)box)->counter : box;
 }
 
 static inline cuh_Box *cuh_box_retain(cuh_Box *box)

@@ -22,17 +22,16 @@ static bool is_alive(void)
     return Py_IsInitialized();
 }
 
+#if PY_VERSION_HEX < 0x030D0000
+#define PyThreadState_GetUnchecked _PyThreadState_UncheckedGet
+#endif
+
+/* Before 3.12 the state is that of whichever thread holds the GIL. */
 static bool holds_gil(void)
 {
-#if PY_VERSION_HEX >= 0x030D0000
-    return PyThreadState_GetUnchecked() != NULL;
-#elif PY_VERSION_HEX >= 0x030C0000
-    return _PyThreadState_UncheckedGet() != NULL;
-#else
-    /* Here it gives whichever thread holds the GIL. */
-    PyThreadState *holder = _PyThreadState_UncheckedGet();
-    return holder != NULL && holder == PyGILState_GetThisThreadState();
-#endif
+    PyThreadState *state = PyThreadState_GetUnchecked();
+    return state != NULL &&
+           (PY_VERSION_HEX >= 0x030C0000 || state == PyGILState_GetThisThreadState());
 }
 
 /*
@@ -145,7 +144,12 @@ CUresult cuh_python_install_host(void)
         .is_alive = is_alive,
         .run_locked = run_locked,
     };
-    return cuh_host() != NULL ? CUDA_SUCCESS : cuh_set_host(&host);
+    CUresult status = cuh_host() != NULL ? CUDA_SUCCESS : cuh_set_host(&host);
+    if (status == CUDA_SUCCESS) {
+        cuh_LockProbe probe = (cuh_LockProbe)PyThreadState_GetUnchecked;
+        __atomic_store_n(&cuh_host_lock_probe, probe, __ATOMIC_RELEASE);
+    }
+    return status;
 }
 
 static void set_category_locked(void *category)

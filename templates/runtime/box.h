@@ -2,6 +2,8 @@
 #ifndef CUH_BOX_H
 #define CUH_BOX_H
 
+#include "os.h"
+
 #include <cuhandle_box.h>
 
 #pragma GCC visibility push(hidden)
@@ -27,8 +29,17 @@ typedef struct cuh_Kind {
 
     bool skips_superseded; /* its destroy would hit whatever took over the raw value */
     bool survives_fork;    /* its destroy touches only this process's memory or descriptors */
-    bool never_postponed;  /* another thread may be waiting for its destroy */
+    bool lists_itself;     /* a table of its own can find it, until its destroy */
+    bool is_shallow;       /* what it keeps cannot lead to a long chain of releases */
+
+    size_t reserve_offset; /* of the cuh_Reserve in a box that has one */
 } cuh_Kind;
+
+/* References that one thread has given up and may take again, neither with an atomic operation. */
+typedef struct cuh_Reserve {
+    uintptr_t thread; /* zero once it is closed */
+    uint32_t spare;
+} cuh_Reserve;
 
 /* How many forks lie between the first process and this one. */
 extern uint16_t cuh_fork_generation;
@@ -48,11 +59,50 @@ static inline bool cuh_box_is_inherited(const cuh_Box *box)
     return box->fork_generation != cuh_fork_generation;
 }
 
+/* Null unless the box has a reserve that is the calling thread's. */
+static inline cuh_Reserve *cuh_box_own_reserve(cuh_Box *box)
+{
+    if (box->counting != CUH_HAS_RESERVE) {
+        return NULL;
+    }
+    cuh_Reserve *reserve = (cuh_Reserve *)((char *)box + cuh_box_kind(box)->reserve_offset);
+    return __atomic_load_n(&reserve->thread, __ATOMIC_RELAXED) == cuh_os_thread() ? reserve : NULL;
+}
+
+/* As cuh_box_retain, but from the thread's reserve where it can. */
+static inline cuh_Box *cuh_box_keep(cuh_Box *box)
+{
+    cuh_Reserve *reserve = cuh_box_is_counted(box) ? cuh_box_own_reserve(box) : NULL;
+    if (reserve == NULL || reserve->spare == 0) {
+        return cuh_box_retain(box);
+    }
+    reserve->spare--;
+    return box;
+}
+
 /* Takes a reference unless the last one is gone. The caller's lock keeps the memory valid. */
-bool cuh_box_try_retain(cuh_Box *box);
+static inline bool cuh_box_try_retain(cuh_Box *box)
+{
+    uint32_t *references = &cuh_box_counter(box)->references;
+    uint32_t seen = __atomic_load_n(references, __ATOMIC_RELAXED);
+    while (seen != 0) {
+        if (__atomic_compare_exchange_n(references, &seen, seen + 1, true, __ATOMIC_ACQUIRE,
+                                        __ATOMIC_RELAXED)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void cuh_box_release_counted(cuh_Box *box);
 
 /* Accepts the boxes of empty and borrowed handles too. */
-void cuh_box_release(cuh_Box *box);
+static inline void cuh_box_release(cuh_Box *box)
+{
+    if (cuh_box_is_counted(box)) {
+        cuh_box_release_counted(box);
+    }
+}
 
 /* Frees a box that owns no resource and that nobody else has seen. Returns `status`. */
 CUresult cuh_box_discard(cuh_Box *box, CUresult status);

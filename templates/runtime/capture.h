@@ -2,7 +2,8 @@
 #ifndef CUH_CAPTURE_H
 #define CUH_CAPTURE_H
 
-#include <cuhandle.h>
+#include "driver.h"
+#include "report.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -12,11 +13,30 @@ typedef struct cuh_CaptureGuard {
     CUresult status;
 } cuh_CaptureGuard;
 
-cuh_CaptureGuard cuh_capture_relax(void);
-void cuh_capture_restore(cuh_CaptureGuard *guard);
+static inline cuh_CaptureGuard cuh_capture_relax(void)
+{
+    cuh_CaptureGuard guard = {.previous = CU_STREAM_CAPTURE_MODE_RELAXED};
+    if (cuh_driver.ThreadExchangeStreamCaptureMode != NULL) {
+        guard.status = cuh_driver.ThreadExchangeStreamCaptureMode(&guard.previous);
+        guard.relaxed = guard.status == CUDA_SUCCESS;
+    }
+    return guard;
+}
+
+static inline void cuh_capture_restore(cuh_CaptureGuard *guard)
+{
+    if (guard->relaxed) {
+        guard->status = cuh_driver.ThreadExchangeStreamCaptureMode(&guard->previous);
+    }
+}
 
 /* Apart from the two above, because a report must wait until every lock is dropped. */
-void cuh_capture_report(const cuh_CaptureGuard *guard);
+static inline void cuh_capture_report(const cuh_CaptureGuard *guard)
+{
+    if (guard->status != CUDA_SUCCESS) {
+        cuh_report_status("cuThreadExchangeStreamCaptureMode", NULL, guard->status, NULL);
+    }
+}
 
 #pragma GCC visibility pop
 

@@ -3,11 +3,17 @@
 #include <string.h>
 
 const cuh_Host *cuh_installed_host;
+cuh_LockProbe cuh_host_lock_probe;
 
 static cuh_Host table;
 
 /* Set by the first table or the first host object: a later host would drop what it never held. */
 static bool settled;
+
+static void *may_hold_lock(void)
+{
+    return &table;
+}
 
 CUresult cuh_set_host(const cuh_Host *host)
 {
@@ -24,7 +30,15 @@ CUresult cuh_set_host(const cuh_Host *host)
     }
     table = copy;
     __atomic_store_n(&cuh_installed_host, &table, __ATOMIC_RELEASE);
+    if (table.unlock != NULL) {
+        __atomic_store_n(&cuh_host_lock_probe, may_hold_lock, __ATOMIC_RELEASE);
+    }
     return CUDA_SUCCESS;
+}
+
+cuh_HostPause cuh_host_give_up_lock(void)
+{
+    return (cuh_HostPause){cuh_host_is_alive() ? table.unlock() : NULL};
 }
 
 bool cuh_host_is_alive(void)

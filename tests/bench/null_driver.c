@@ -3,17 +3,23 @@
 #include <string.h>
 
 static _Thread_local uintptr_t current;
+static _Thread_local uintptr_t made;
 
 static int succeed(void)
 {
     return 0;
 }
 
-/* Distinct values that come round again, as a real driver's addresses do. */
+/* A destroyed value is the next to be made, as with a real driver's addresses. */
 static int create(uintptr_t *out)
 {
-    static _Thread_local uintptr_t made;
-    *out = ((uintptr_t)&made << 8) + (made++ % (1U << 21)) * 16;
+    *out = ((uintptr_t)&made << 8) + made++ * 16;
+    return 0;
+}
+
+static int destroy(void)
+{
+    made--;
     return 0;
 }
 
@@ -45,10 +51,11 @@ int cuDriverGetVersion(int *version)
 int cuGetProcAddress_v2(const char *name, uintptr_t *address);
 int cuGetProcAddress_v2(const char *name, uintptr_t *address)
 {
-    *address = strstr(name, "Create") || strstr(name, "Alloc") ? (uintptr_t)create
-               : strstr(name, "PrimaryCtxRetain")              ? (uintptr_t)retain_primary
-               : strstr(name, "CtxGetCurrent")                 ? (uintptr_t)get_current
-               : strstr(name, "CtxSetCurrent")                 ? (uintptr_t)set_current
-                                                               : (uintptr_t)succeed;
+    *address = strstr(name, "Create") || strstr(name, "Alloc")   ? (uintptr_t)create
+               : strstr(name, "Destroy") || strstr(name, "Free") ? (uintptr_t)destroy
+               : strstr(name, "PrimaryCtxRetain")                ? (uintptr_t)retain_primary
+               : strstr(name, "CtxGetCurrent")                   ? (uintptr_t)get_current
+               : strstr(name, "CtxSetCurrent")                   ? (uintptr_t)set_current
+                                                                 : (uintptr_t)succeed;
     return 0;
 }

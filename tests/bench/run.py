@@ -8,29 +8,53 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import modules
 
-ROUNDS = 31
-BATCH_SECONDS = 0.01
+ROUNDS = 201
+BATCH_SECONDS = 0.002
 THREADS = 8
 SIDES = ["raw", "C", "Cython", "cuda.core"]
+FEW = 100
 
-# Title, loop, threads, other events alive.
+
+class Case(NamedTuple):
+    title: str
+    loop: str
+    threads: int = 1
+    others: int = FEW  # events that each layer has alive meanwhile
+
+
 CASES = [
-    ("event", "event", 1, 100),
-    ("event, 8 threads", "event", THREADS, 100),
-    ("stream", "stream", 1, 100),
-    ("asynchronous allocation", "allocation", 1, 100),
-    ("ref, no registry", "plain_ref", 1, 100),
-    ("ref, miss", "miss", 1, 100),
-    ("ref, hit", "hit", 1, 100),
-    ("current context", "current", 1, 100),
-    ("current context, 8 threads", "current", THREADS, 100),
-    ("cached primary context", "primary", 1, 100),
-    ("copy and drop", "copy", 1, 100),
-    ("event, a million alive", "event", 1, 1_000_000),
+    Case("event", "event"),
+    Case("event, 8 threads", "event", THREADS),
+    Case("stream", "stream"),
+    Case("asynchronous allocation", "allocation"),
+    Case("ref, no registry", "plain_ref"),
+    Case("ref, miss", "miss"),
+    Case("ref, hit", "hit"),
+    Case("current context", "current"),
+    Case("current context, 8 threads", "current", THREADS),
+    Case("cached primary context", "primary"),
+    Case("copy and drop", "copy"),
+    Case("event, a million alive", "event", others=1_000_000),
 ]
+
+RAW_BOUNDS = {
+    "event": 1.35,
+    "event, 8 threads": 1.2,
+    "stream": 1.06,
+    "asynchronous allocation": 1.06,
+}
+CORE_BOUNDS = {
+    "ref, no registry": 1 / 10,
+    "ref, miss": 1 / 4,
+    "ref, hit": 1 / 1.3,
+    "current context": 1 / 2,
+    "cached primary context": 1.1,
+    "copy and drop": 1.1,
+}
 
 
 def has_gpu():
@@ -63,14 +87,14 @@ class Bench:
                 found[side] = function
         if self.cython:
             found["Cython"] = getattr(self.cython, name)
-        if self.core and others <= 100:
+        if self.core and others == FEW:
             found["cuda.core"] = getattr(self.core, name)
         return found
 
     def keep_alive(self, count):
         if count != self.alive:
             self.c.keep_alive(ctypes.c_long(count))
-            for module in filter(None, (self.cython, self.core if count <= 100 else None)):
+            for module in filter(None, (self.cython, self.core if count == FEW else None)):
                 module.keep_alive(count)
             self.alive = count
 
@@ -86,18 +110,29 @@ class Bench:
 
         return run() if threads == 1 else statistics.mean(self.pool.map(run, range(threads)))
 
-    def measure(self, name, threads, others):
-        self.keep_alive(others)
-        loops = self.loops(name, others)
-        seconds = BATCH_SECONDS * (4 if threads > 1 else 1)
-        counts = {
-            side: int(seconds * 1e9 / min(self.time(loop, 3000, threads) for _ in range(2)))
-            for side, loop in loops.items()
-        }
-        samples = {side: [] for side in loops}
+    def calibrate(self, loop, threads):
+        seconds = BATCH_SECONDS * (1 if threads == 1 else 5)
+        count = 1000
+        for _ in range(3):
+            count = max(100, int(seconds * 1e9 / self.time(loop, count, threads)))
+        return count
+
+    def measure(self, cases):
+        """Every round times every side of every case, which have the same events alive."""
+        self.keep_alive(cases[0].others)
+        samples = {case.title: {} for case in cases}
+        batches = [
+            (samples[case.title].setdefault(side, []), loop, case.threads)
+            for case in cases
+            for side, loop in self.loops(case.loop, case.others).items()
+        ]
+        counts = [self.calibrate(loop, threads) for _, loop, threads in batches]
         for _ in range(ROUNDS):
-            for side, loop in loops.items():
-                samples[side].append(self.time(loop, counts[side], threads))
+            for (times, loop, threads), count in zip(batches, counts, strict=True):
+                self.time(
+                    loop, count // 8, threads
+                )  # brings its code and data back into the caches
+                times.append(self.time(loop, count, threads))
         return samples
 
 
@@ -109,51 +144,32 @@ def cell(samples):
     return f"{median:.{digits}f} ({low:.{digits}f}-{high:.{digits}f})"
 
 
-def targets(median, side):
-    """Yields each target's words, its figure and its bound. A KeyError means it was not run."""
+def targets(samples, side):
+    """Yields each target's words, its bound, and the two series whose ratio it bounds."""
 
-    def ratio(case, other):
-        return median[case][side] / median[case][other]
+    def times(case, of=side):
+        return samples[case].get(of, [])
 
     def overhead(case, of=side):
-        return median[case][of] - median[case]["raw"]
+        return [a - b for a, b in zip(times(case, of), times(case, "raw"), strict=False)]
 
-    yield "event / raw", lambda: ratio("event", "raw"), 1.35
-    yield (
-        "event's overhead / cuda.core's",
-        lambda: overhead("event") / overhead("event", "cuda.core"),
-        0.25,
-    )
-    yield "event, 8 threads / raw", lambda: ratio("event, 8 threads", "raw"), 1.2
-    yield "stream / raw", lambda: ratio("stream", "raw"), 1.06
-    yield "asynchronous allocation / raw", lambda: ratio("asynchronous allocation", "raw"), 1.06
-    for case, bound in [
-        ("ref, no registry", 1 / 10),
-        ("ref, miss", 1 / 4),
-        ("ref, hit", 1 / 1.3),
-        ("current context", 1 / 2),
-        ("cached primary context", 1.1),
-        ("copy and drop", 1.1),
-    ]:
-        yield f"{case} / cuda.core's", lambda case=case: ratio(case, "cuda.core"), bound
-    yield (
-        "current context, 8 threads / 1 thread",
-        lambda: median["current context, 8 threads"][side] / median["current context"][side],
-        1.0,
-    )
-    yield (
-        "overhead, a million alive / 100",
-        lambda: overhead("event, a million alive") / overhead("event"),
-        2.0,
-    )
+    for case, bound in RAW_BOUNDS.items():
+        yield f"{case} / raw", bound, times(case), times(case, "raw")
+    yield "event's overhead / cuda.core's", 0.25, overhead("event"), overhead("event", "cuda.core")
+    for case, bound in CORE_BOUNDS.items():
+        yield f"{case} / cuda.core's", bound, times(case), times(case, "cuda.core")
+    together = times("current context, 8 threads")
+    yield "current context, 8 threads / 1", 1.0, together, times("current context")
+    crowded = overhead("event, a million alive")
+    yield "overhead, a million alive / 100", 2.0, crowded, overhead("event")
 
 
-def verdict(figure, bound):
-    try:
-        value = figure()
-    except KeyError:
+def verdict(bound, above, below):
+    """The median of the rounds' own ratios, which a machine's changes of pace disturb least."""
+    if not (above and below):
         return "not run"
-    return f"{value:.3f}" + ("" if value <= bound else " (missed)")
+    ratio = statistics.median(a / b for a, b in zip(above, below, strict=True))
+    return f"{ratio:.3f}" + ("" if ratio <= bound else " (missed)")
 
 
 def main():
@@ -161,19 +177,16 @@ def main():
     print("On a real GPU." if bench.on_gpu else "On a driver that does nothing.")
     print(f"Nanoseconds a pass: the median of {ROUNDS} rounds, and its quartiles.\n")
     print("| | " + " | ".join(SIDES) + " |\n|---" + "|---" * len(SIDES) + "|")
-    median = {}
-    for title, *case in CASES:
-        samples = bench.measure(*case)
-        median[title] = {side: statistics.median(values) for side, values in samples.items()}
-        print(f"| {title} | " + " | ".join(cell(samples.get(side)) for side in SIDES) + " |")
+    samples = bench.measure([case for case in CASES if case.others == FEW])
+    samples |= bench.measure([case for case in CASES if case.others != FEW])
     bench.keep_alive(0)
+    for title, of_sides in samples.items():
+        print(f"| {title} | " + " | ".join(cell(of_sides.get(side)) for side in SIDES) + " |")
     if bench.on_gpu:
         print("\n| Ratio | At most | C | Cython |\n|---|---|---|---|")
-        rows = zip(targets(median, "C"), targets(median, "Cython"), strict=True)
-        for (words, of_c, bound), (_, of_cython, _) in rows:
-            print(
-                f"| {words} | {bound:.2f} | {verdict(of_c, bound)} | {verdict(of_cython, bound)} |"
-            )
+        rows = zip(targets(samples, "C"), targets(samples, "Cython"), strict=True)
+        for (words, *of_c), (_, *of_cython) in rows:
+            print(f"| {words} | {of_c[0]:.2f} | {verdict(*of_c)} | {verdict(*of_cython)} |")
 
 
 if __name__ == "__main__":

@@ -144,6 +144,16 @@ local function drop_view(fn, layout)
   return { kept = kept, fields = fields, name = #kept > 0 and fn.name .. "_drop" or fields }
 end
 
+--- Typed handles cannot form a chain. A host object, an opaque handle or a step can hide one.
+---@param fn Function
+---@return boolean
+local function is_shallow(fn)
+  local hides_handles = list.find(fn.slots, function(slot)
+    return slot.type.kind == "host" or slot.type.text == "OpaqueHandle"
+  end)
+  return not (hides_handles or fn.release and fn.release.callee.kind == "step")
+end
+
 ---@param model Model
 ---@param fn Function
 ---@return table
@@ -164,6 +174,7 @@ return function(model, fn)
     place = place_view(fn, layout),
     drop = drop_view(fn, layout),
     is_registered = is_registered,
+    is_shallow = is_shallow(fn),
     skips_superseded = is_registered and fn.release and settings.skips_superseded or false,
     breaks_capture = list.find(fn.release_calls, function(callee)
       return callee.breaks_capture

@@ -12,6 +12,9 @@
 /* A release can set off another through a host's hook, to any depth. Past this one they queue. */
 #define MAX_NESTED_RELEASES 16
 
+/* Bounded, since a thread that only releases would otherwise run the count over. */
+#define MAX_SPARE_REFERENCES 1024
+
 typedef struct Releases {
     unsigned depth;
     cuh_Entry *postponed;
@@ -29,19 +32,6 @@ static void count_fork(void)
 __attribute__((constructor)) static void watch_forks(void)
 {
     cuh_os_after_fork(count_fork);
-}
-
-bool cuh_box_try_retain(cuh_Box *box)
-{
-    uint32_t *references = &cuh_box_counter(box)->references;
-    uint32_t seen = __atomic_load_n(references, __ATOMIC_RELAXED);
-    while (seen != 0) {
-        if (__atomic_compare_exchange_n(references, &seen, seen + 1, true, __ATOMIC_ACQUIRE,
-                                        __ATOMIC_RELAXED)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 CUresult cuh_box_discard(cuh_Box *box, CUresult status)
@@ -64,7 +54,7 @@ static bool needs_destroy(const cuh_Box *box)
 }
 
 /* Ends `pause`, so that host objects are dropped in the state that the caller was in. */
-static void destroy_and_free(cuh_Box *box, cuh_HostPause pause)
+static inline void destroy_and_free(cuh_Box *box, cuh_HostPause pause)
 {
     if (needs_destroy(box)) {
         cuh_box_kind(box)->destroy(box);
@@ -73,19 +63,10 @@ static void destroy_and_free(cuh_Box *box, cuh_HostPause pause)
     (void)cuh_box_discard(box, CUDA_SUCCESS);
 }
 
-static void finish(cuh_Box *box)
+static void destroy_and_free_or_postpone(cuh_Box *box, cuh_HostPause pause)
 {
-    const cuh_Kind *kind = cuh_box_kind(box);
-    cuh_HostPause pause = {0};
-    if (kind->registry != NULL || kind->destroy != NULL) {
-        pause = cuh_host_pause();
-    }
-    if (kind->registry != NULL && !cuh_box_is_inherited(box)) {
-        cuh_registry_remove(box);
-    }
-
     Releases *mine = &releases;
-    if (mine->depth >= MAX_NESTED_RELEASES && !kind->never_postponed) {
+    if (mine->depth >= MAX_NESTED_RELEASES && !cuh_box_kind(box)->lists_itself) {
         box->entry.next = mine->postponed;
         mine->postponed = &box->entry;
         cuh_host_resume(pause);
@@ -101,13 +82,40 @@ static void finish(cuh_Box *box)
     mine->depth--;
 }
 
-void cuh_box_release(cuh_Box *box)
+/* The count is zero, or is the caller's one reference, which a lookup may yet join. */
+__attribute__((noinline)) static void finish(cuh_Box *box)
 {
-    if (!cuh_box_is_counted(box)) {
+    const cuh_Kind *kind = cuh_box_kind(box);
+    cuh_HostPause pause = {0};
+    if (kind->registry != NULL || kind->destroy != NULL) {
+        pause = cuh_host_pause();
+    }
+    if (kind->registry != NULL && !cuh_box_is_inherited(box) && !cuh_registry_release(box)) {
+        cuh_host_resume(pause);
+    } else if (kind->is_shallow) {
+        destroy_and_free(box, pause);
+    } else {
+        destroy_and_free_or_postpone(box, pause);
+    }
+}
+
+/* A sole owner needs no atomic operation, unless something but its registry can find the box. */
+static bool is_sole_owner(const cuh_Box *box)
+{
+    return __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) == 1 &&
+           box->counting != CUH_SHARES_COUNT && !cuh_box_kind(box)->lists_itself;
+}
+
+void cuh_box_release_counted(cuh_Box *box)
+{
+    cuh_Reserve *reserve = cuh_box_own_reserve(box);
+    if (reserve != NULL && reserve->spare < MAX_SPARE_REFERENCES) {
+        reserve->spare++;
         return;
     }
     cuh_Box *counter = cuh_box_counter(box);
-    if (__atomic_sub_fetch(&counter->references, 1, __ATOMIC_ACQ_REL) == 0) {
+    if (is_sole_owner(counter) ||
+        __atomic_sub_fetch(&counter->references, 1, __ATOMIC_ACQ_REL) == 0) {
         finish(counter);
     }
 }

@@ -64,6 +64,14 @@ void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup)
 
 void cuh_cleanup(cuh_Box *box)
 {
+    const cuh_Kind *kind = cuh_box_kind(box);
+    if (kind->place == NULL && !kind->breaks_capture) {
+        CUresult status = kind->call(box);
+        if (status != CUDA_SUCCESS) {
+            cuh_report_status(kind->call_name, &box->entry.key, status, NULL);
+        }
+        return;
+    }
     cuh_Cleanup cleanup;
     cuh_cleanup_run(box, &cleanup);
     cuh_cleanup_report(box, &cleanup);

@@ -5,7 +5,7 @@
 #include "layer.h"
 
 static const cuh_Kind bound_token_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .drop = cuh_StreamHandle_drop_fields,
 };
 

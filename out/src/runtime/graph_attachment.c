@@ -59,7 +59,7 @@ static void drop_prepared(cuh_Box *base)
 }
 
 static const cuh_Kind prepared_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = abandon,
     .drop = drop_prepared,
 };

@@ -82,7 +82,7 @@ static void drop_exec(cuh_Box *base)
 }
 
 static const cuh_Kind exec_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = cuh_cleanup,
     .drop = drop_exec,
     .call = destroy_exec,
@@ -151,7 +151,7 @@ static void drop_prepared(cuh_Box *base)
 }
 
 static const cuh_Kind prepared_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = abandon,
     .drop = drop_prepared,
 };

@@ -81,7 +81,7 @@ static void drop_hierarchy(cuh_Box *base)
 }
 
 static const cuh_Kind graph_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .registry = &cuh_GraphHandle_registry,
     .destroy = destroy_hierarchy,
     .drop = drop_hierarchy,
@@ -98,7 +98,7 @@ cuh_Graph *cuh_graph_new(CUgraph raw, CUgraphNode owner_node)
             .owner_node = owner_node,
             .nodes_generation = cuh_fork_generation,
         };
-        graph->box.base.shares_count = true;
+        graph->box.base.counting = CUH_SHARES_COUNT;
         graph->box.base.entry.key = (uintptr_t)raw;
     }
     return graph;

@@ -15,10 +15,10 @@ static void unregister_node(cuh_Box *base)
 }
 
 static const cuh_Kind node_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = unregister_node,
     .drop = cuh_GraphNodeHandle_drop_fields,
-    .never_postponed = true, /* postponing would reuse its link in the registry */
+    .lists_itself = true,
 };
 
 static cuh_Box *new_node(CUgraphNode node, cuh_GraphHandle h_graph)

@@ -24,13 +24,18 @@ typedef struct cuh_HostPause {
 
 bool cuh_host_is_alive(void);
 
+/* Gives null only where this thread is sure to lack the host's lock. */
+typedef void *(*cuh_LockProbe)(void);
+
+/* Null while there is no lock. A host built with the layer can put in one that costs less. */
+extern cuh_LockProbe cuh_host_lock_probe;
+
+cuh_HostPause cuh_host_give_up_lock(void);
+
 static inline cuh_HostPause cuh_host_pause(void)
 {
-    const cuh_Host *host = cuh_host();
-    if (host == NULL || host->unlock == NULL || !cuh_host_is_alive()) {
-        return (cuh_HostPause){NULL};
-    }
-    return (cuh_HostPause){host->unlock()};
+    cuh_LockProbe probe = __atomic_load_n(&cuh_host_lock_probe, __ATOMIC_ACQUIRE);
+    return probe != NULL && probe() != NULL ? cuh_host_give_up_lock() : (cuh_HostPause){NULL};
 }
 
 static inline void cuh_host_resume(cuh_HostPause pause)

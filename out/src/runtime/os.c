@@ -9,14 +9,28 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
+
+#define SPINS_BEFORE_SLEEPING 4000
 
 static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static bool has_exit_key;
+
+void cuh_lock_contended(cuh_Lock *lock)
+{
+    do {
+        for (int spins = 0; __atomic_load_n(&lock->is_held, __ATOMIC_RELAXED); spins++) {
+            if (spins == SPINS_BEFORE_SLEEPING) {
+                nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
+                spins = 0;
+            }
+        }
+    } while (__atomic_exchange_n(&lock->is_held, true, __ATOMIC_ACQUIRE));
+}
 
 void cuh_mutex_lock(cuh_Mutex *mutex)
 {

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #pragma GCC visibility push(hidden)
 
@@ -20,9 +21,35 @@ typedef struct cuh_Signal {
     pthread_cond_t native;
 } cuh_Signal;
 
-typedef cuh_Mutex cuh_Lock;
-#define cuh_lock cuh_mutex_lock
-#define cuh_unlock cuh_mutex_unlock
+/* For a few instructions' work. It costs one atomic operation, where a mutex costs two. */
+typedef struct cuh_Lock {
+    bool is_held;
+} cuh_Lock;
+
+/* Spins briefly and then sleeps, so that a holder who lost its core gets one back. */
+void cuh_lock_contended(cuh_Lock *lock);
+
+static inline void cuh_lock(cuh_Lock *lock)
+{
+    if (__atomic_exchange_n(&lock->is_held, true, __ATOMIC_ACQUIRE)) {
+        cuh_lock_contended(lock);
+    }
+}
+
+static inline void cuh_unlock(cuh_Lock *lock)
+{
+    __atomic_store_n(&lock->is_held, false, __ATOMIC_RELEASE);
+}
+
+/* Never zero, and unique among the threads that are alive. */
+static inline uintptr_t cuh_os_thread(void)
+{
+#if __GNUC__ >= 11 || (defined(__clang__) && __clang_major__ >= 14)
+    return (uintptr_t)__builtin_thread_pointer();
+#else
+    return (uintptr_t)pthread_self();
+#endif
+}
 
 void cuh_mutex_lock(cuh_Mutex *mutex);
 void cuh_mutex_unlock(cuh_Mutex *mutex);

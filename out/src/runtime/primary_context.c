@@ -8,6 +8,7 @@
 
 typedef struct PrimaryBox {
     cuh_ContextHandleBox shared;
+    cuh_Reserve reserve;
     int device_id;
     struct PrimaryBox *next_cached;
 } PrimaryBox;
@@ -25,19 +26,28 @@ static CUresult release_primary(cuh_Box *base)
 }
 
 static const cuh_Kind primary_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .registry = &cuh_ContextHandle_registry,
     .destroy = cuh_cleanup,
     .call = release_primary,
     .call_name = "cuDevicePrimaryCtxRelease",
+    .reserve_offset = offsetof(PrimaryBox, reserve),
 };
+
+/* Takes the first box out of the cache, and leaves the caller with the cache's one reference. */
+static cuh_Box *uncache(void)
+{
+    PrimaryBox *box = cache;
+    cache = box->next_cached;
+    __atomic_store_n(&box->reserve.thread, 0, __ATOMIC_RELAXED);
+    __atomic_fetch_sub(&box->shared.base.references, box->reserve.spare, __ATOMIC_RELEASE);
+    return &box->shared.base;
+}
 
 void cuh_primary_cache_clear(void)
 {
     while (cache != NULL) {
-        PrimaryBox *box = cache;
-        cache = box->next_cached;
-        cuh_box_release(&box->shared.base);
+        cuh_box_release(uncache());
     }
 }
 
@@ -45,9 +55,8 @@ void cuh_primary_cache_clear(void)
 static void forget_cache(void)
 {
     while (cache != NULL) {
-        PrimaryBox *box = cache;
-        cache = box->next_cached;
-        if (__atomic_sub_fetch(&box->shared.base.references, 1, __ATOMIC_RELAXED) == 0) {
+        cuh_Box *box = uncache();
+        if (__atomic_sub_fetch(&box->references, 1, __ATOMIC_RELAXED) == 0) {
             free(box);
         }
     }
@@ -61,7 +70,7 @@ __attribute__((constructor)) static void watch_forks(void)
 static cuh_ContextHandle new_reference(PrimaryBox *box)
 {
     cuh_Box *base = &box->shared.base;
-    return (cuh_ContextHandle){(CUcontext)base->entry.key, cuh_box_retain(base)};
+    return (cuh_ContextHandle){(CUcontext)base->entry.key, cuh_box_keep(base)};
 }
 
 cuh_ContextHandle cuh_primary_context_cached(int device_id)
@@ -83,7 +92,12 @@ CUresult cuh_primary_context_retain(cuh_ContextHandle *out, int device_id)
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (PrimaryBox){.shared.base = cuh_box_start(&primary_kind), .device_id = device_id};
+    *box = (PrimaryBox){
+        .shared.base = cuh_box_start(&primary_kind),
+        .reserve.thread = cuh_os_thread(),
+        .device_id = device_id,
+    };
+    box->shared.base.counting = CUH_HAS_RESERVE;
 
     CUcontext raw = NULL;
     CUresult status = cuh_driver.DevicePrimaryCtxRetain(&raw, device_id);

@@ -5,22 +5,37 @@
 
 #include "host.h"
 
-static cuh_Shard *lock_shard(cuh_Registry *registry, uintptr_t raw)
+static inline cuh_Shard *lock_shard(cuh_Registry *registry, uintptr_t raw)
 {
     cuh_Shard *shard = &registry->shards[cuh_hash(raw) >> (64 - CUH_REGISTRY_SHARD_BITS)];
     cuh_lock(&shard->lock);
     return shard;
 }
 
-static void add_locked(cuh_Shard *shard, cuh_Box *box)
+static inline void count_entry(const cuh_Box *box, int change)
+{
+    uint32_t *slot = cuh_registry_slot(cuh_box_kind(box)->registry, box->entry.key);
+    __atomic_store_n(slot, *slot + (uint32_t)change, __ATOMIC_RELAXED);
+}
+
+static inline void remove_locked(cuh_Shard *shard, cuh_Box *box)
+{
+    if (cuh_table_remove(&shard->table, &box->entry)) {
+        count_entry(box, -1);
+    }
+}
+
+static inline void add_locked(cuh_Shard *shard, cuh_Box *box)
 {
     cuh_Box *older = (cuh_Box *)cuh_table_put(&shard->table, &box->entry);
     if (older != NULL) {
         older->superseded = true;
+    } else {
+        count_entry(box, 1);
     }
 }
 
-static cuh_Box *find_locked(cuh_Shard *shard, uintptr_t raw, cuh_Reusable reusable)
+static inline cuh_Box *find_locked(cuh_Shard *shard, uintptr_t raw, cuh_Reusable reusable)
 {
     cuh_Box *box = (cuh_Box *)cuh_table_find(&shard->table, raw);
     if (box == NULL || (reusable != NULL && !reusable(box))) {
@@ -55,7 +70,7 @@ cuh_Box *cuh_registry_find(cuh_Registry *registry, uintptr_t raw, cuh_Reusable r
     return found;
 }
 
-cuh_Box *cuh_registry_find_or_borrow(cuh_Registry *registry, uintptr_t raw)
+cuh_Box *cuh_registry_search(cuh_Registry *registry, uintptr_t raw)
 {
     cuh_HostPause pause = cuh_host_pause();
     cuh_Box *found = cuh_registry_find(registry, raw, NULL);
@@ -66,8 +81,20 @@ cuh_Box *cuh_registry_find_or_borrow(cuh_Registry *registry, uintptr_t raw)
 void cuh_registry_remove(cuh_Box *box)
 {
     cuh_Shard *shard = lock_shard(cuh_box_kind(box)->registry, box->entry.key);
-    cuh_table_remove(&shard->table, &box->entry);
+    remove_locked(shard, box);
     cuh_unlock(&shard->lock);
+}
+
+bool cuh_registry_release(cuh_Box *box)
+{
+    cuh_Shard *shard = lock_shard(cuh_box_kind(box)->registry, box->entry.key);
+    bool is_last = __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) <= 1 ||
+                   __atomic_sub_fetch(&box->references, 1, __ATOMIC_ACQ_REL) == 0;
+    if (is_last) {
+        remove_locked(shard, box);
+    }
+    cuh_unlock(&shard->lock);
+    return is_last;
 }
 
 void cuh_registry_forget(cuh_Registry *registry)

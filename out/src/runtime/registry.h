@@ -12,6 +12,7 @@
 #pragma GCC visibility push(hidden)
 
 #define CUH_REGISTRY_SHARD_BITS 4
+#define CUH_REGISTRY_SLOT_BITS 12
 
 typedef struct cuh_Shard {
     _Alignas(64) cuh_Lock lock;
@@ -21,6 +22,9 @@ typedef struct cuh_Shard {
 /* All zeros is an empty registry. */
 typedef struct cuh_Registry {
     cuh_Shard shards[1 << CUH_REGISTRY_SHARD_BITS];
+    /* How many entries hash to each slot, so that most misses take no lock. A slot's shard guards
+     * its changes. */
+    uint32_t occupancy[1 << CUH_REGISTRY_SLOT_BITS];
 } cuh_Registry;
 
 /* Whether a registered box can stand in for a new one. It runs under the registry's lock. */
@@ -35,10 +39,24 @@ cuh_Box *cuh_registry_find_or_add(cuh_Box *box, cuh_Reusable reusable);
 /* A new reference, or null. With a null `reusable`, any box will do. */
 cuh_Box *cuh_registry_find(cuh_Registry *registry, uintptr_t raw, cuh_Reusable reusable);
 
+static inline uint32_t *cuh_registry_slot(cuh_Registry *registry, uintptr_t raw)
+{
+    return &registry->occupancy[cuh_hash(raw) >> (64 - CUH_REGISTRY_SLOT_BITS)];
+}
+
+cuh_Box *cuh_registry_search(cuh_Registry *registry, uintptr_t raw);
+
 /* A new reference, or else the borrowed box. This one pauses the host itself. */
-cuh_Box *cuh_registry_find_or_borrow(cuh_Registry *registry, uintptr_t raw);
+static inline cuh_Box *cuh_registry_find_or_borrow(cuh_Registry *registry, uintptr_t raw)
+{
+    bool may_be_there = __atomic_load_n(cuh_registry_slot(registry, raw), __ATOMIC_RELAXED) != 0;
+    return may_be_there ? cuh_registry_search(registry, raw) : CUH_BORROWED;
+}
 
 void cuh_registry_remove(cuh_Box *box);
+
+/* Removes a box whose count was zero or one. If a lookup has joined the one, only drops that. */
+bool cuh_registry_release(cuh_Box *box);
 
 /* For a forked child, where another thread may have left the registry half changed. */
 void cuh_registry_forget(cuh_Registry *registry);

@@ -27,7 +27,7 @@ typedef struct cuh_OpaqueHandleBox {
 
 static inline cuh_OpaqueHandle cuh_OpaqueHandle_keep(cuh_OpaqueHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -45,7 +45,7 @@ typedef struct cuh_OpaqueArrayHandleBox {
 
 static inline cuh_OpaqueArrayHandle cuh_OpaqueArrayHandle_keep(cuh_OpaqueArrayHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -75,7 +75,7 @@ typedef struct cuh_MipmappedArrayHandleBox {
 
 static inline cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_keep(cuh_MipmappedArrayHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -107,7 +107,7 @@ extern cuh_Registry cuh_ContextHandle_registry;
 
 static inline cuh_ContextHandle cuh_ContextHandle_keep(cuh_ContextHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -137,7 +137,7 @@ typedef struct cuh_GreenCtxHandleBox {
 
 static inline cuh_GreenCtxHandle cuh_GreenCtxHandle_keep(cuh_GreenCtxHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -154,7 +154,7 @@ typedef struct cuh_CuLinkHandleBox {
 
 static inline cuh_CuLinkHandle cuh_CuLinkHandle_keep(cuh_CuLinkHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -172,7 +172,7 @@ typedef struct cuh_DevicePtrHandleBox {
 
 static inline cuh_DevicePtrHandle cuh_DevicePtrHandle_keep(cuh_DevicePtrHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -208,7 +208,7 @@ extern cuh_Registry cuh_EventHandle_registry;
 
 static inline cuh_EventHandle cuh_EventHandle_keep(cuh_EventHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -262,7 +262,7 @@ typedef struct cuh_FileDescriptorHandleBox {
 
 static inline cuh_FileDescriptorHandle cuh_FileDescriptorHandle_keep(cuh_FileDescriptorHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -281,7 +281,7 @@ extern cuh_Registry cuh_GraphHandle_registry;
 
 static inline cuh_GraphHandle cuh_GraphHandle_keep(cuh_GraphHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -294,7 +294,7 @@ typedef struct cuh_GraphNodeHandleBox {
 
 static inline cuh_GraphNodeHandle cuh_GraphNodeHandle_keep(cuh_GraphNodeHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -318,7 +318,7 @@ typedef struct cuh_GraphExecHandleBox {
 
 static inline cuh_GraphExecHandle cuh_GraphExecHandle_keep(cuh_GraphExecHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -335,7 +335,7 @@ typedef struct cuh_GraphicsResourceHandleBox {
 
 static inline cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_keep(cuh_GraphicsResourceHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -352,7 +352,7 @@ typedef struct cuh_LibraryHandleBox {
 
 static inline cuh_LibraryHandle cuh_LibraryHandle_keep(cuh_LibraryHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -372,7 +372,7 @@ extern cuh_Registry cuh_KernelHandle_registry;
 
 static inline cuh_KernelHandle cuh_KernelHandle_keep(cuh_KernelHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -403,7 +403,7 @@ typedef struct cuh_MemoryPoolHandleBox {
 
 static inline cuh_MemoryPoolHandle cuh_MemoryPoolHandle_keep(cuh_MemoryPoolHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -426,7 +426,7 @@ typedef struct cuh_NvJitLinkHandleBox {
 
 static inline cuh_NvJitLinkHandle cuh_NvJitLinkHandle_keep(cuh_NvJitLinkHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -443,7 +443,7 @@ typedef struct cuh_NvrtcProgramHandleBox {
 
 static inline cuh_NvrtcProgramHandle cuh_NvrtcProgramHandle_keep(cuh_NvrtcProgramHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -460,7 +460,7 @@ typedef struct cuh_NvvmProgramHandleBox {
 
 static inline cuh_NvvmProgramHandle cuh_NvvmProgramHandle_keep(cuh_NvvmProgramHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -480,7 +480,7 @@ extern cuh_Registry cuh_StreamHandle_registry;
 
 static inline cuh_StreamHandle cuh_StreamHandle_keep(cuh_StreamHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -510,7 +510,7 @@ typedef struct cuh_TexObjectHandleBox {
 
 static inline cuh_TexObjectHandle cuh_TexObjectHandle_keep(cuh_TexObjectHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 
@@ -527,7 +527,7 @@ typedef struct cuh_SurfObjectHandleBox {
 
 static inline cuh_SurfObjectHandle cuh_SurfObjectHandle_keep(cuh_SurfObjectHandle h)
 {
-    cuh_box_retain(h.box);
+    cuh_box_keep(h.box);
     return h;
 }
 

@@ -123,9 +123,17 @@ static bool describes_errors(const char *name)
 /* As on a real device after a fault. */
 static bool survives_faults(const char *name)
 {
-    return strcmp(name, "cuCtxGetCurrent") == 0 || strcmp(name, "cuCtxSetCurrent") == 0 ||
-           strcmp(name, "cuThreadExchangeStreamCaptureMode") == 0 || describes_errors(name) ||
-           strncmp(name, "cu", 2) != 0;
+    static const char *const survivors[] = {
+        "cuCtxGetCurrent", "cuCtxSetCurrent",    "cuThreadExchangeStreamCaptureMode",
+        "cuGraphDestroy",  "cuGraphExecDestroy", "cuGreenCtxDestroy",
+        "cuLinkDestroy",   "cuMemPoolDestroy",
+    };
+    for (size_t i = 0; i < sizeof survivors / sizeof survivors[0]; i++) {
+        if (strcmp(name, survivors[i]) == 0) {
+            return true;
+        }
+    }
+    return describes_errors(name) || strncmp(name, "cu", 2) != 0;
 }
 
 static void inject_failure(FakeFunction *function)

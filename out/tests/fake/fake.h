@@ -44,7 +44,7 @@ void fake_intercept(FakeInterceptor before, FakeInterceptor after);
 void fake_fail_call(unsigned n, CUresult status);
 void fake_fail_function(const char *name, CUresult status);
 
-/* From now on, all calls fail but those that get or set the context or describe an error. */
+/* From now on, every call fails but those that a real driver still serves after a fault. */
 void fake_go_sticky(CUresult status);
 
 /* These three matter only before the layer loads the driver. */

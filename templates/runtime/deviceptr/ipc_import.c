@@ -107,14 +107,14 @@ static void drop_import(cuh_Box *base)
 }
 
 static const cuh_Kind import_kind = {
-    .head = {cuh_box_release},
+    .head = {cuh_box_release_counted},
     .destroy = destroy_import,
     .drop = drop_import,
     .call = free_import,
     .call_name = "cuMemFreeAsync",
     .place = place_import,
     .breaks_capture = true,
-    .never_postponed = true,
+    .lists_itself = true,
 };
 
 static CUresult new_box(ImportBox **out, cuh_MemoryPoolHandle h_pool,

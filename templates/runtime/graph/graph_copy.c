@@ -169,7 +169,7 @@ static void drop_update(cuh_Box *base)
     cuh_box_release(box->parent.box);
 }
 
-static const cuh_Kind update_kind = {.head = {cuh_box_release}, .drop = drop_update};
+static const cuh_Kind update_kind = {.head = {cuh_box_release_counted}, .drop = drop_update};
 
 CUresult cuh_child_update_prepare(cuh_GraphHandle h_parent, cuh_GraphHandle h_old_child,
                                   CUgraphNode owner_node, cuh_GraphHandle h_source,
