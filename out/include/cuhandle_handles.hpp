@@ -32,6 +32,8 @@ public:
     void adopt(C reference) noexcept
     {
         cuh_Box *old = value.box;
+        /* Keeps the two words apart: one wide load stalls on the two stores that made them. */
+        __asm__("" : "+r"(reference.box));
         value = reference;
         if (cuh_box_is_counted(old)) {
             old->kind->release(old);

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void call_guarded(cuh_Box *box, cuh_Cleanup *cleanup)
+static inline void call_guarded(cuh_Box *box, cuh_Cleanup *cleanup)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
     if (kind->breaks_capture) {
@@ -29,7 +29,7 @@ void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup)
     }
 }
 
-static void report_lost_ordering(const char *call_name, uintptr_t raw)
+__attribute__((noinline)) static void report_lost_ordering(const char *call_name, uintptr_t raw)
 {
     char text[CUH_REPORT_SIZE];
     snprintf(text, sizeof text,
@@ -59,16 +59,9 @@ void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup)
     }
 }
 
-void cuh_cleanup(cuh_Box *box)
+/* Flattened, so that the steps that a kind does not need cost a test each and no call. */
+__attribute__((flatten)) void cuh_cleanup(cuh_Box *box)
 {
-    const cuh_Kind *kind = cuh_box_kind(box);
-    if (kind->place == NULL && !kind->breaks_capture) {
-        CUresult status = kind->call(box);
-        if (status != CUDA_SUCCESS) {
-            cuh_report_status(kind->call_name, &box->entry.key, status, NULL);
-        }
-        return;
-    }
     cuh_Cleanup cleanup;
     cuh_cleanup_run(box, &cleanup);
     cuh_cleanup_report(box, &cleanup);

@@ -160,6 +160,8 @@ def targets(samples, side):
         yield f"{case} / cuda.core's", bound, times(case), times(case, "cuda.core")
     together = times("current context, 8 threads")
     yield "current context, 8 threads / 1", 1.0, together, times("current context")
+    raw = [times(case, "raw") for case in ("current context, 8 threads", "current context")]
+    yield "the same for the raw call alone", None, *raw
     crowded = overhead("event, a million alive")
     yield "overhead, a million alive / 100", 2.0, crowded, overhead("event")
 
@@ -169,7 +171,7 @@ def verdict(bound, above, below):
     if not (above and below):
         return "not run"
     ratio = statistics.median(a / b for a, b in zip(above, below, strict=True))
-    return f"{ratio:.3f}" + ("" if ratio <= bound else " (missed)")
+    return f"{ratio:.3f}" + ("" if bound is None or ratio <= bound else " (missed)")
 
 
 def main():
@@ -186,7 +188,8 @@ def main():
         print("\n| Ratio | At most | C | Cython |\n|---|---|---|---|")
         rows = zip(targets(samples, "C"), targets(samples, "Cython"), strict=True)
         for (words, *of_c), (_, *of_cython) in rows:
-            print(f"| {words} | {of_c[0]:.2f} | {verdict(*of_c)} | {verdict(*of_cython)} |")
+            bound = f"{of_c[0]:.2f}" if of_c[0] else ""
+            print(f"| {words} | {bound} | {verdict(*of_c)} | {verdict(*of_cython)} |")
 
 
 if __name__ == "__main__":

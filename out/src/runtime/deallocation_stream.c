@@ -9,8 +9,8 @@ static const cuh_Kind bound_token_kind = {
     .drop = cuh_StreamHandle_drop_fields,
 };
 
-/* Unlike a thread id, this number is never given to a later thread. */
-static uint64_t thread_number(void)
+/* Unlike a thread id, it is never given to a later thread. Inlined, its lookup would be hoisted. */
+__attribute__((noinline)) static uint64_t thread_number(void)
 {
     static uint64_t last;
     static _Thread_local uint64_t mine;

@@ -1,0 +1,24 @@
+/* Tests of what happens once per process. Each runs in a child that has never used the layer. */
+#ifndef PROCESSES_H
+#define PROCESSES_H
+
+#include "support.h"
+
+/* The body must exit 0, and write exactly `errors` to stderr. */
+#define PROCESS_TEST(name, errors)                                                                 \
+    static void name##_body(void);                                                                 \
+    TEST(name)                                                                                     \
+    {                                                                                              \
+        run_in_child(name##_body, errors);                                                         \
+    }                                                                                              \
+    static void name##_body(void)
+
+void run_in_child(void (*body)(void), const char *errors);
+
+/* A file in the folder of this program. */
+const char *beside_program(const char *name);
+
+/* Libraries whose names hold these words cannot be opened, and no global symbol is found. */
+extern const char *hidden_libraries;
+
+#endif

@@ -1,0 +1,303 @@
+/* Each race is forced, by holding one thread inside the driver or at the host's lock. */
+#include "runtime/graph.h"
+#include "threads.h"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void release_stream(void *stream)
+{
+    cuh_release((cuh_StreamHandle *)stream);
+}
+
+TEST(lookup_never_revives_a_stream_in_its_last_release)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    CUstream raw = stream.raw;
+    Worker releaser;
+    worker_start_until(&releaser, release_stream, &stream, "cuStreamDestroy", false);
+    ASSERT_BORROWED(cuh_create_stream_handle_ref(raw));
+    open_gate();
+    worker_join(&releaser);
+    cuh_release(&context);
+}
+
+static cuh_Shard *shard_of(CUstream raw)
+{
+    return &cuh_StreamHandle_registry
+                .shards[cuh_hash((uintptr_t)raw) >> (64 - CUH_REGISTRY_SHARD_BITS)];
+}
+
+TEST(lookup_that_gets_in_before_a_sole_owners_release_keeps_the_stream)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_StreamHandle found = stream;
+    Worker releaser;
+    cuh_lock(&shard_of(found.raw)->lock);
+    worker_start(&releaser, release_stream, &stream);
+    assert_true(worker_is_stuck(&releaser));
+    assert_true(cuh_box_try_retain(found.box));
+    cuh_unlock(&shard_of(found.raw)->lock);
+    worker_join(&releaser);
+    assert_true(fake_is_alive((uintptr_t)found.raw));
+    ASSERT_SAME(cuh_create_stream_handle_ref(found.raw), found);
+    cuh_release(&found);
+    cuh_release(&context);
+}
+
+TEST(dying_stream_leaves_the_successor_at_its_address_registered)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle dying = new_stream(context);
+    CUstream raw = dying.raw;
+    Worker releaser;
+    worker_start_until(&releaser, release_stream, &dying, "cuStreamDestroy", true);
+    cuh_StreamHandle successor = new_stream(context);
+    assert_ptr_equal(successor.raw, raw);
+    open_gate();
+    worker_join(&releaser);
+    ASSERT_SAME(cuh_create_stream_handle_ref(raw), successor);
+    cuh_release(&successor);
+    cuh_release(&context);
+}
+
+typedef struct Import {
+    cuh_MemoryPoolHandle pool;
+    cuh_StreamHandle stream;
+    cuh_DevicePtrHandle pointer;
+} Import;
+
+static const CUmemPoolPtrExportData export_data;
+
+static void import(void *data)
+{
+    Import *job = data;
+    REQUIRE(cuh_deviceptr_import_ipc(&job->pointer, job->pool, &export_data, job->stream) ==
+            CUDA_SUCCESS);
+}
+
+static void release_import(void *data)
+{
+    cuh_release(&((Import *)data)->pointer);
+}
+
+TEST(import_waits_for_a_free_that_is_inside_the_driver)
+{
+    Import old = {.pool = new_pool()};
+    Import new = old;
+    Worker releaser, importer;
+    import(&old);
+    worker_start_until(&releaser, release_import, &old, "cuMemFreeAsync", false);
+    worker_start(&importer, import, &new);
+    assert_true(worker_is_stuck(&importer));
+    open_gate();
+    worker_join(&releaser);
+    worker_join(&importer);
+    assert_true(fake_is_alive(new.pointer.raw));
+    cuh_release(&new.pointer);
+    cuh_release(&new.pool);
+}
+
+TEST(import_waits_for_a_release_that_has_not_reached_the_lock)
+{
+    Import old = {.pool = new_pool()};
+    Import new = old;
+    Worker importer;
+    import(&old);
+    __atomic_store_n(&old.pointer.box->references, 0, __ATOMIC_RELAXED);
+    worker_start(&importer, import, &new);
+    assert_true(worker_is_stuck(&importer));
+    assert_int_equal(fake_call_count("cuMemPoolImportPointer"), 1);
+
+    cuh_box_kind(old.pointer.box)->destroy(old.pointer.box);
+    (void)cuh_box_discard(old.pointer.box, CUDA_SUCCESS);
+    worker_join(&importer);
+    assert_true(fake_is_alive(new.pointer.raw));
+    cuh_release(&new.pointer);
+    cuh_release(&new.pool);
+}
+
+static CUcontext importers_context;
+
+static void import_on_the_legacy_stream(void *data)
+{
+    fake_set_current_context(importers_context);
+    ((Import *)data)->stream = cuh_get_legacy_stream();
+    import(data);
+}
+
+TEST(two_first_imports_share_one_mapping)
+{
+    cuh_ContextHandle context = new_context(0);
+    Import slow = {.pool = new_pool()};
+    Import fast = slow;
+    Worker importer;
+    importers_context = context.raw;
+    worker_start_until(&importer, import_on_the_legacy_stream, &slow, "cuCtxGetCurrent", true);
+    import(&fast);
+    open_gate();
+    worker_join(&importer);
+    assert_ptr_equal(slow.pointer.box, fast.pointer.box);
+    cuh_release(&slow.pointer);
+    cuh_release(&fast.pointer);
+    cuh_release(&fast.pool);
+    cuh_release(&context);
+}
+
+static Import *reentering;
+
+static void import_from_the_hook(void)
+{
+    on_report = NULL;
+    import(reentering);
+}
+
+static void release_with_the_host_lock(void *data)
+{
+    host_lock();
+    release_import(data);
+    host_unlock();
+}
+
+static void import_with_the_host_lock(void *data)
+{
+    host_lock();
+    import(data);
+    host_unlock();
+}
+
+/* The classic inversion: one has the layer's lock and must report, the other the host's. */
+TEST(host_lock_and_layer_lock_never_wait_on_each_other)
+{
+    Import old = {.pool = new_pool()};
+    Import new = old;
+    Import from_hook = old;
+    Worker releaser, importer;
+    import(&old);
+    reentering = &from_hook;
+    on_report = import_from_the_hook;
+    fake_fail_function("cuThreadExchangeStreamCaptureMode", CUDA_ERROR_UNKNOWN);
+    worker_start_until(&releaser, release_with_the_host_lock, &old, "cuMemFreeAsync", false);
+    worker_start(&importer, import_with_the_host_lock, &new);
+    assert_true(worker_is_stuck(&importer));
+    host_lock();
+    host_unlock();
+    open_gate();
+    worker_join(&releaser);
+    worker_join(&importer);
+    assert_int_equal(report_count--, 1);
+    assert_ptr_equal(from_hook.pointer.box, new.pointer.box);
+    cuh_release(&from_hook.pointer);
+    cuh_release(&new.pointer);
+    cuh_release(&new.pool);
+}
+
+static void look_up_with_the_host_lock(void *raw)
+{
+    host_lock();
+    cuh_StreamHandle found = cuh_create_stream_handle_ref(raw);
+    cuh_release(&found);
+    host_unlock();
+}
+
+TEST(host_lock_is_given_up_before_a_registry_lock)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    Worker finder;
+    cuh_lock(&shard_of(stream.raw)->lock);
+    worker_start(&finder, look_up_with_the_host_lock, stream.raw);
+    assert_true(worker_is_stuck(&finder));
+    host_lock();
+    host_unlock();
+    cuh_unlock(&shard_of(stream.raw)->lock);
+    worker_join(&finder);
+    cuh_release(&stream);
+    cuh_release(&context);
+}
+
+typedef struct Inheritance {
+    Import import;
+    cuh_ContextHandle context;
+    cuh_StreamHandle stream;
+    cuh_GraphHandle graph;
+    cuh_GraphNodeHandle node;
+    cuh_FileDescriptorHandle descriptor;
+    HostObject queued;
+} Inheritance;
+
+static void release_inheritance(Inheritance *all)
+{
+    cuh_release(&all->import.pool);
+    cuh_release(&all->stream);
+    cuh_release(&all->node);
+    cuh_release(&all->graph);
+    cuh_release(&all->descriptor);
+    cuh_release(&all->context);
+}
+
+static void live_in_the_child(Inheritance *all)
+{
+    alarm(20);
+    size_t calls_before = fake_call_count(NULL);
+    int descriptor = all->descriptor.raw;
+    cuh_GraphNodeHandle node;
+    REQUIRE(cuh_create_stream_handle_ref(all->stream.raw).box == CUH_BORROWED);
+    REQUIRE(cuh_create_graph_node_handle(&node, all->node.raw, all->graph) == CUDA_SUCCESS);
+    REQUIRE(node.box != all->node.box);
+    cuh_release(&node);
+    cuh_MemoryPoolHandle pool = cuh_create_mempool_handle_ref(all->import.pool.raw);
+    long allocations = allocations_live();
+    release_inheritance(all);
+    cuh_retry_deferred_cleanup();
+    REQUIRE(allocations_live() == allocations - 5);
+    REQUIRE(fake_call_count(NULL) == calls_before && all->queued.holds == 1);
+    REQUIRE(fcntl(descriptor, F_GETFD) == -1);
+
+    cuh_DevicePtrHandle pointer;
+    REQUIRE(cuh_deviceptr_import_ipc(&pointer, pool, &export_data, EMPTY(StreamHandle)) ==
+            CUDA_ERROR_ALREADY_MAPPED);
+    REQUIRE(cuh_get_primary_context(&all->context, 0) == CUDA_SUCCESS);
+    cuh_release(&all->context);
+    cuh_primary_cache_clear();
+    REQUIRE(fake_call_count(NULL) == calls_before + 3);
+    _exit(0);
+}
+
+TEST(child_forked_while_other_threads_are_inside_the_layer)
+{
+    static Inheritance all;
+    all.import.pool = new_pool();
+    import(&all.import);
+    OK(cuh_get_primary_context(&all.context, 0));
+    all.stream = new_stream(all.context);
+    all.graph = new_graph();
+    OK(cuh_create_graph_node_handle(&all.node, fake_graph_add_node(all.graph.raw), all.graph));
+    OK(cuh_create_fd_handle(&all.descriptor, open("/dev/null", O_RDONLY)));
+    attach(all.graph, all.node.raw, &all.queued);
+    cuh_PreparedAttachment removal;
+    OK(cuh_graph_prepare_attachment(all.graph, EMPTY(OpaqueHandle), EMPTY(OpaqueHandle), &removal));
+    OK(cuh_graph_commit_attachment(&removal, all.node.raw));
+
+    Worker releaser;
+    worker_start_until(&releaser, release_import, &all.import, "cuMemFreeAsync", false);
+    cuh_lock(&shard_of(all.stream.raw)->lock);
+    cuh_mutex_lock(&cuh_graph_mutex);
+    pid_t child = fork();
+    if (child == 0) {
+        live_in_the_child(&all);
+    }
+    cuh_mutex_unlock(&cuh_graph_mutex);
+    cuh_unlock(&shard_of(all.stream.raw)->lock);
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    open_gate();
+    worker_join(&releaser);
+    assert_int_equal(status, 0);
+    ASSERT_SAME(cuh_create_stream_handle_ref(all.stream.raw), all.stream);
+    release_inheritance(&all);
+    assert_int_equal(all.queued.holds, 0);
+}

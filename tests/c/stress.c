@@ -1,0 +1,275 @@
+/* Sixteen threads share handles of every family, with faults injected. STRESS_OPERATIONS sets how
+ * long. */
+#include "threads.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define THREADS 16
+#define SLOTS_PER_FAMILY 4
+
+typedef enum Family {
+    CONTEXT,
+    GREEN,
+    STREAM,
+    EVENT,
+    POOL,
+    POINTER,
+    LIBRARY,
+    KERNEL,
+    GRAPH,
+    NODE,
+    EXEC,
+    GRAPHICS,
+    ARRAY,
+    MIPMAP,
+    TEXTURE,
+    SURFACE,
+    OTHER,
+    FAMILY_COUNT
+} Family;
+
+typedef struct Slot {
+    pthread_mutex_t mutex;
+    cuh_OpaqueHandle handle;
+} Slot;
+
+static Slot slots[FAMILY_COUNT][SLOTS_PER_FAMILY];
+static HostObject owner;
+static long operations_each;
+static long made_count[FAMILY_COUNT];
+
+static _Thread_local unsigned seed;
+static _Thread_local cuh_OpaqueHandle taken[4];
+static _Thread_local size_t taken_count;
+
+static unsigned below(unsigned limit)
+{
+    return (unsigned)rand_r(&seed) % limit;
+}
+
+/* A reference that lasts until the end of the operation. */
+static cuh_OpaqueHandle take(Family family)
+{
+    Slot *slot = &slots[family][below(SLOTS_PER_FAMILY)];
+    pthread_mutex_lock(&slot->mutex);
+    taken[taken_count] = cuh_retain(slot->handle);
+    pthread_mutex_unlock(&slot->mutex);
+    return taken[taken_count++];
+}
+
+static void put(Family family, cuh_OpaqueHandle handle)
+{
+    Slot *slot = &slots[family][below(SLOTS_PER_FAMILY)];
+    __atomic_fetch_add(&made_count[family], !cuh_is_empty(handle), __ATOMIC_RELAXED);
+    pthread_mutex_lock(&slot->mutex);
+    cuh_OpaqueHandle old = slot->handle;
+    slot->handle = handle;
+    pthread_mutex_unlock(&slot->mutex);
+    cuh_release(&old);
+}
+
+#define TAKE(type, family)                                                                         \
+    (take(family),                                                                                 \
+     (cuh_##type){(__typeof__(EMPTY(type).raw))(uintptr_t)taken[taken_count - 1].raw,              \
+                  taken[taken_count - 1].box})
+
+/* Declares `h` for the call, and shares it if the call succeeds. */
+#define MAKE(type, family, call)                                                                   \
+    do {                                                                                           \
+        cuh_##type h;                                                                              \
+        if ((call) == CUDA_SUCCESS) {                                                              \
+            put(family, cuh_as_opaque(h));                                                         \
+        }                                                                                          \
+        cuh_release(&h);                                                                           \
+    } while (0)
+
+#define ADOPT(type, family, function, raw_type)                                                    \
+    do {                                                                                           \
+        uintptr_t raw = fake_new(raw_type);                                                        \
+        MAKE(type, family, function(&h, (__typeof__(h.raw))raw) ? (fake_delete(raw), 1) : 0);      \
+    } while (0)
+
+/* Only creations fail, so that any leak is the layer's. */
+static CUresult inject(const FakeCall *call)
+{
+    bool creates = strstr(call->name, "Create") || strstr(call->name, "Alloc") ||
+                   strstr(call->name, "Retain") || strstr(call->name, "Import");
+    return creates && below(16) == 0 ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS;
+}
+
+static bool fail_allocation(void)
+{
+    return seed != 0 && below(32) == 0;
+}
+
+static void use_contexts(unsigned choice)
+{
+    cuh_ContextHandle context = TAKE(ContextHandle, CONTEXT);
+    cuh_StreamHandle stream = TAKE(StreamHandle, STREAM);
+    cuh_GreenCtxHandle green = TAKE(GreenCtxHandle, GREEN);
+    if (choice == 0) {
+        MAKE(ContextHandle, CONTEXT, cuh_get_primary_context(&h, (int)below(2)));
+    } else if (choice == 1) {
+        MAKE(GreenCtxHandle, GREEN, cuh_create_green_ctx_handle(&h, &(CUdevResource){0}, 1, 0, 0));
+    } else if (choice == 2) {
+        MAKE(ContextHandle, CONTEXT, cuh_create_context_handle_from_green_ctx(&h, green));
+    } else if (choice == 3) {
+        MAKE(StreamHandle, STREAM,
+             cuh_create_stream_handle(&h, context, CU_STREAM_NON_BLOCKING, 0, NULL));
+    } else if (choice == 4) {
+        MAKE(EventHandle, EVENT, cuh_create_event_handle(&h, context, 0, 0, 0, 0, 0, NULL));
+    } else {
+        /* The lookup races with whoever drops the stream once this thread has let go. */
+        cuh_release(&taken[1]);
+        cuh_StreamHandle found = cuh_create_stream_handle_ref(stream.raw);
+        cuh_release(&found);
+    }
+}
+
+static void use_memory(unsigned choice)
+{
+    cuh_MemoryPoolHandle pool = TAKE(MemoryPoolHandle, POOL);
+    cuh_StreamHandle stream = TAKE(StreamHandle, STREAM);
+    cuh_GraphicsResourceHandle resource = TAKE(GraphicsResourceHandle, GRAPHICS);
+    CUmemPoolPtrExportData data = {{(unsigned char)below(3)}};
+    if (choice == 0) {
+        MAKE(MemoryPoolHandle, POOL, cuh_create_mempool_handle(&h, &(CUmemPoolProps){0}));
+    } else if (choice == 1) {
+        MAKE(DevicePtrHandle, POINTER, cuh_deviceptr_alloc_from_pool(&h, 1, pool, stream));
+    } else if (choice == 2) {
+        MAKE(DevicePtrHandle, POINTER, cuh_deviceptr_import_ipc(&h, pool, &data, stream));
+    } else if (choice == 3) {
+        MAKE(DevicePtrHandle, POINTER, cuh_deviceptr_create_with_mr(&h, 64, 1, &owner));
+    } else if (choice == 4) {
+        ADOPT(GraphicsResourceHandle, GRAPHICS, cuh_create_graphics_resource_handle,
+              "CUgraphicsResource");
+    } else {
+        MAKE(DevicePtrHandle, POINTER,
+             cuh_deviceptr_create_mapped_graphics(&h, 64, resource, stream));
+    }
+}
+
+static void use_arrays(unsigned choice)
+{
+    static const CUDA_ARRAY3D_DESCRIPTOR shape;
+    static const CUDA_RESOURCE_DESC resource;
+    static const CUDA_TEXTURE_DESC sampling;
+    cuh_ContextHandle context = TAKE(ContextHandle, CONTEXT);
+    cuh_OpaqueArrayHandle array = TAKE(OpaqueArrayHandle, ARRAY);
+    cuh_MipmappedArrayHandle mipmap = TAKE(MipmappedArrayHandle, MIPMAP);
+    cuh_DevicePtrHandle memory = TAKE(DevicePtrHandle, POINTER);
+    if (choice == 0) {
+        MAKE(OpaqueArrayHandle, ARRAY, cuh_create_array_handle(&h, context, &shape, NULL));
+    } else if (choice == 1) {
+        MAKE(MipmappedArrayHandle, MIPMAP,
+             cuh_create_mipmapped_array_handle(&h, context, &shape, 1, NULL));
+    } else if (choice == 2) {
+        MAKE(OpaqueArrayHandle, ARRAY, cuh_create_array_level_handle(&h, mipmap, 0));
+    } else if (choice == 3) {
+        MAKE(SurfObjectHandle, SURFACE,
+             cuh_create_surf_object_handle(&h, context, &resource, array, NULL));
+    } else {
+        MAKE(TexObjectHandle, TEXTURE,
+             cuh_create_tex_object_handle_linear(&h, context, &resource, &sampling, memory, NULL));
+    }
+}
+
+/* A graph is changed only before it is shared, as callers must serialise changes. */
+static CUresult make_attached_graph(cuh_GraphHandle *out)
+{
+    uintptr_t raw = fake_new("CUgraph");
+    CUresult status = cuh_create_graph_handle(out, (CUgraph)raw);
+    cuh_PreparedAttachment prepared;
+    cuh_OpaqueHandle pointer = take(POINTER);
+    if (status != CUDA_SUCCESS) {
+        fake_delete(raw);
+    } else if (cuh_graph_prepare_attachment(*out, pointer, take(KERNEL), &prepared) ==
+               CUDA_SUCCESS) {
+        REQUIRE(cuh_graph_commit_attachment(&prepared, (CUgraphNode)8) == CUDA_SUCCESS);
+        MAKE(GraphExecHandle, EXEC,
+             cuh_create_graph_exec_handle(&h, *out, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}));
+    }
+    return status;
+}
+
+static void use_code(unsigned choice)
+{
+    cuh_LibraryHandle library = TAKE(LibraryHandle, LIBRARY);
+    cuh_GraphHandle graph = TAKE(GraphHandle, GRAPH);
+    if (choice == 0) {
+        MAKE(LibraryHandle, LIBRARY, cuh_create_library_handle_from_data(&h, "code"));
+    } else if (choice == 1) {
+        MAKE(KernelHandle, KERNEL, cuh_create_kernel_handle(&h, library, "kernel"));
+    } else if (choice == 2) {
+        MAKE(GraphHandle, GRAPH, make_attached_graph(&h));
+    } else if (choice == 3) {
+        CUgraph child = (CUgraph)((uintptr_t)graph.raw + 1);
+        MAKE(GraphHandle, OTHER, cuh_create_child_graph_handle(&h, child, graph, (CUgraphNode)8));
+    } else {
+        MAKE(GraphNodeHandle, NODE, cuh_create_graph_node_handle(&h, (CUgraphNode)8, graph));
+    }
+}
+
+static void use_others(unsigned choice)
+{
+    if (choice == 0) {
+        ADOPT(NvrtcProgramHandle, OTHER, cuh_create_nvrtc_program_handle, "nvrtcDestroyProgram");
+    } else if (choice == 1) {
+        ADOPT(NvvmProgramHandle, OTHER, cuh_create_nvvm_program_handle, "nvvmDestroyProgram");
+    } else if (choice == 2) {
+        ADOPT(NvJitLinkHandle, OTHER, cuh_create_nvjitlink_handle, "nvJitLinkDestroy");
+    } else if (choice == 3) {
+        ADOPT(CuLinkHandle, OTHER, cuh_create_culink_handle, "CUlinkState");
+    } else if (choice == 4) {
+        int raw = open("/dev/null", O_RDONLY);
+        MAKE(FileDescriptorHandle, OTHER, cuh_create_fd_handle(&h, raw) ? (close(raw), 1) : 0);
+    } else {
+        MAKE(OpaqueHandle, OTHER, cuh_make_opaque_py(&h, &owner));
+    }
+}
+
+static void work(void *number)
+{
+    void (*const uses[])(unsigned) = {use_contexts, use_memory, use_arrays, use_code, use_others};
+    seed = (unsigned)(uintptr_t)number + 1;
+    for (long i = 0; i < operations_each; i++) {
+        bool with_host_lock = below(8) == 0;
+        if (with_host_lock) {
+            host_lock();
+        }
+        uses[below(COUNT_OF(uses))](below(6));
+        while (taken_count > 0) {
+            cuh_release(&taken[--taken_count]);
+        }
+        if (with_host_lock) {
+            host_unlock();
+        }
+    }
+}
+
+TEST(stress_ends_with_nothing_leaked)
+{
+    const char *wanted = getenv("STRESS_OPERATIONS");
+    operations_each = (wanted != NULL ? strtol(wanted, NULL, 10) : 48000) / THREADS;
+    fake_intercept(inject, NULL);
+    allocations_intercept(fail_allocation);
+    Worker workers[THREADS];
+    for (uintptr_t i = 0; i < THREADS; i++) {
+        worker_start(&workers[i], work, (void *)i);
+    }
+    for (size_t i = 0; i < THREADS; i++) {
+        worker_join(&workers[i]);
+    }
+    allocations_intercept(NULL);
+    for (size_t family = 0; family < FAMILY_COUNT; family++) {
+        assert_true(made_count[family] > operations_each / 50);
+        for (size_t i = 0; i < SLOTS_PER_FAMILY; i++) {
+            cuh_release(&slots[family][i].handle);
+        }
+    }
+    cuh_retry_deferred_cleanup();
+    assert_int_equal(owner.holds, 0);
+    print_message("%ld operations\n", operations_each * THREADS);
+}

@@ -1,0 +1,47 @@
+/* Hand-written tests on the fake driver. Each must end with nothing leaked and no report unread. */
+#ifndef SUPPORT_H
+#define SUPPORT_H
+
+#include "allocations.h"
+#include "graphs.h"
+#include "recording_host.h"
+#include "runtime/primary_context.h"
+#include "suite.h"
+
+#include <string.h>
+
+/* Asserts that `call` gives a new reference to the very same handle, and releases that. */
+#define ASSERT_SAME(call, expected)                                                                \
+    do {                                                                                           \
+        __typeof__(call) got = (call);                                                             \
+        assert_ptr_equal(got.box, (expected).box);                                                 \
+        cuh_release(&got);                                                                         \
+    } while (0)
+
+#define ASSERT_BORROWED(call) assert_ptr_equal((call).box, cuh_get_legacy_stream().box)
+
+int begin_test(void **state);
+int end_test(void **state);
+
+/* The driver calls since the last look, without their "cu". A change of capture mode reads "~". */
+const char *calls(void);
+#define ASSERT_CALLS(expected) assert_string_equal(calls(), expected)
+uintptr_t argument_of(const char *function, size_t position);
+
+/* Takes the oldest report, which must have this status and these words. */
+void take_report(CUresult status, const char *words);
+
+/* The sole reference to a device's primary context. */
+cuh_ContextHandle new_context(int device);
+cuh_StreamHandle new_stream(cuh_ContextHandle context);
+cuh_EventHandle new_event(cuh_ContextHandle context);
+cuh_MemoryPoolHandle new_pool(void);
+cuh_GraphHandle new_graph(void);
+cuh_GraphExecHandle new_exec(cuh_GraphHandle graph);
+
+/* Prepares and commits an attachment whose one owner is `object`. */
+void attach(cuh_GraphHandle graph, CUgraphNode node, void *object);
+
+void on_another_thread(void (*function)(void *), void *argument);
+
+#endif
