@@ -1,11 +1,11 @@
 #include "budget.h"
 
+#include "arena.h"
 #include "host.h"
 
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -52,14 +52,10 @@ void *budget_allocate(void *unused, void *block, size_t old_size, size_t new_siz
 {
     (void)unused;
     memory_used += new_size - (block != NULL ? old_size : 0);
-    if (new_size == 0) {
-        free(block);
-        return NULL;
-    }
     if (running && memory_used > MEMORY_LIMIT) {
         give_up("memory limit of 256 MiB");
     }
-    return realloc(block, new_size);
+    return arena_resize(block, old_size, new_size);
 }
 
 void budget_note_line(int line)

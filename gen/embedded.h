@@ -3,12 +3,12 @@
 #define EMBEDDED_H
 
 typedef struct EmbeddedFile {
-    const char *name; /* its path in the repository */
+    const char *name; /* its path in the repository; under compiled/ where it is bytecode */
     const char *start;
     const char *end;
 } EmbeddedFile;
 
-/* In name order, up to a null name. */
+/* Up to a null name. */
 extern const EmbeddedFile embedded_files[];
 
 #endif

@@ -1,12 +1,13 @@
 /* Runs one spec file in a Lua state of its own that has no library, and copies out plain data. */
+#include "arena.h"
 #include "budget.h"
 #include "host.h"
 
 #include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define MEMORY_LIMIT ((size_t)64 << 20)
+/* Following every line is slow, and only needed to say where the memory ran out. */
+#define MEMORY_WORTH_WATCHING ((size_t)1 << 20)
 #define INSTRUCTION_LIMIT 10000000
 #define INSTRUCTIONS_PER_CHECK 1000
 #define NESTING_LIMIT 10
@@ -15,6 +16,7 @@
 
 typedef struct Sandbox {
     lua_State *outside;
+    lua_State *inside; /* while it runs and its lines are not yet followed */
     size_t memory_used;
     long instructions;
     long values;
@@ -29,6 +31,8 @@ static Sandbox *sandbox_of(lua_State *S)
     return sandbox;
 }
 
+static void watch(lua_State *S, lua_Debug *event);
+
 static void *allocate(void *data, void *block, size_t old_size, size_t new_size)
 {
     Sandbox *sandbox = data;
@@ -37,11 +41,11 @@ static void *allocate(void *data, void *block, size_t old_size, size_t new_size)
         return NULL;
     }
     sandbox->memory_used = used;
-    if (new_size == 0) {
-        free(block);
-        return NULL;
+    if (used > MEMORY_WORTH_WATCHING && sandbox->inside != NULL) {
+        lua_sethook(sandbox->inside, watch, LUA_MASKCOUNT | LUA_MASKLINE, INSTRUCTIONS_PER_CHECK);
+        sandbox->inside = NULL;
     }
-    return realloc(block, new_size);
+    return arena_resize(block, old_size, new_size);
 }
 
 /* The spec's line at `level` of the stack. */
@@ -73,7 +77,7 @@ static void watch(lua_State *S, lua_Debug *event)
 static void declare(lua_State *S, int word)
 {
     lua_getfield(S, LUA_REGISTRYINDEX, "declarations");
-    lua_newtable(S);
+    lua_createtable(S, 0, 4);
     lua_pushvalue(S, word);
     lua_setfield(S, -2, "word");
     set_integer(S, "line", note_line(S, 1));
@@ -148,7 +152,8 @@ static int run_file(lua_State *S)
     if (status != LUA_OK) {
         return lua_error(S);
     }
-    lua_sethook(S, watch, LUA_MASKCOUNT | LUA_MASKLINE, INSTRUCTIONS_PER_CHECK);
+    lua_sethook(S, watch, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
+    sandbox_of(S)->inside = S;
     lua_call(S, 0, 0);
     return 0;
 }
@@ -190,7 +195,8 @@ static bool copy_out(lua_State *L, lua_State *S, int index, int depth)
         return exceed(sandbox, "tables exceed the nesting limit of 10");
     }
     index = lua_absindex(S, index);
-    lua_newtable(L);
+    lua_Unsigned length = lua_rawlen(S, index);
+    lua_createtable(L, length < 64 ? (int)length : 0, length == 0 ? 4 : 0);
     for (lua_pushnil(S); lua_next(S, index); lua_pop(S, 1)) {
         if (!copy_out(L, S, -2, depth + 1) || !copy_out(L, S, -1, depth + 1)) {
             return false;
@@ -232,7 +238,9 @@ static int evaluate(lua_State *L)
         return luaL_error(L, "out of memory");
     }
     lua_pushcfunction(S, run_file);
+    lua_gc(S, LUA_GCSTOP); /* reaching the limit still collects */
     int status = lua_pcall(S, 0, 0, 0);
+    sandbox.inside = NULL;
     if (status == LUA_ERRMEM) {
         sandbox.exceeded = "the file exceeds the memory limit of 64 MiB";
     }

@@ -110,10 +110,8 @@ static int block_declaring(const Compiler *compiler, Span name)
     return -1;
 }
 
-/* Emits two arguments: the value, and the path's own text for messages. */
-static bool emit_path(Compiler *compiler, Span *span)
+static bool emit_lookup(Compiler *compiler, Span path)
 {
-    Span path = take_word(span, ".");
     Span rest = path;
     int steps = 0;
     do {
@@ -129,8 +127,25 @@ static bool emit_path(Compiler *compiler, Span *span)
                     name.at);
         }
     } while (accept(&rest, "."));
-    fprintf(compiler->lua, ",\"%.*s\"", length_of(path), path.at);
     return true;
+}
+
+/* Emits two arguments: the value, and the path's own text for messages. */
+static bool emit_path(Compiler *compiler, Span *span)
+{
+    Span path = take_word(span, ".");
+    bool compiled = emit_lookup(compiler, path);
+    fputc(',', compiler->lua);
+    emit_string(compiler, path, false);
+    return compiled;
+}
+
+/* Emits the next path between two pieces of Lua, for a shortcut that saves a call. */
+static void emit_shortcut(Compiler *compiler, Span span, const char *before, const char *after)
+{
+    fputs(before, compiler->lua);
+    emit_lookup(compiler, take_word(&span, "."));
+    fputs(after, compiler->lua);
 }
 
 /* What stands between the braces: a path and at most one filter. Emits three arguments. */
@@ -172,7 +187,12 @@ static bool compile_text(Compiler *compiler, Span line)
         if (!alone) {
             emit_text(compiler, (Span){line.at, open}, false);
         }
-        fputs(alone ? "n=n+1 o[n]=lines(" : "n=n+1 o[n]=value(", compiler->lua);
+        fputs("n=n+1 o[n]=", compiler->lua);
+        if (!alone && close != NULL &&
+            memchr(inside.at, '|', (size_t)(close - inside.at)) == NULL) {
+            emit_shortcut(compiler, inside, "plain[", "] or ");
+        }
+        fputs(alone ? "lines(" : "value(", compiler->lua);
         if (!emit_value(compiler, &inside)) {
             return false;
         }
@@ -191,9 +211,10 @@ static bool compile_text(Compiler *compiler, Span line)
 static bool emit_condition(Compiler *compiler, const char *keyword, Span *rest)
 {
     skip_spaces(rest);
-    fprintf(compiler->lua, "%s %s holds(", keyword, accept(rest, "not ") ? "not" : "");
+    fprintf(compiler->lua, "%s %s(", keyword, accept(rest, "not ") ? "not" : "");
+    emit_shortcut(compiler, *rest, "", "~=false and holds(");
     bool compiled = emit_path(compiler, rest);
-    fputs(") then ", compiler->lua);
+    fputs(")) then ", compiler->lua);
     return compiled;
 }
 
@@ -293,7 +314,7 @@ static bool compile_line(Compiler *compiler, Span line)
 bool template_compile(const char *text, size_t size, FILE *lua, TemplateError *error)
 {
     Compiler compiler = {.lua = lua};
-    fputs("local value,lines,holds,each,include=... return function(o,n,scope) ", lua);
+    fputs("local plain,value,lines,holds,each,include=... return function(o,n,scope) ", lua);
     for (Span rest = {text, text + size}; rest.at < rest.end && compiler.problem == NULL;) {
         const char *newline = memchr(rest.at, '\n', (size_t)(rest.end - rest.at));
         compiler.line++;

@@ -5,6 +5,7 @@
 #include "template.h"
 #include "wrap.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,7 +103,27 @@ static int scan_explanations(lua_State *L)
     return 1;
 }
 
+/* A definition starts its line, and its name stands before the line's first bracket. */
+static int scan_definitions(lua_State *L)
+{
+    const char *line = luaL_checkstring(L, 1);
+    lua_newtable(L);
+    for (; *line != '\0'; line = strchrnul(line, '\n'), line += *line == '\n') {
+        const char *end = line + (isalpha((unsigned char)*line) ? strcspn(line, "(\n") : 0);
+        const char *name = end;
+        while (name > line && (isalnum((unsigned char)name[-1]) || name[-1] == '_')) {
+            name--;
+        }
+        if (*end == '(' && name < end && strncmp(line, "static ", strlen("static ")) != 0) {
+            lua_pushlstring(L, name, (size_t)(end - name));
+            append_to_list(L);
+        }
+    }
+    return 1;
+}
+
 const luaL_Reg host_text[] = {
+    {"scan_definitions", scan_definitions},
     {"compile_template", compile_template},
     {"wrap_c", wrap},
     {"scan_declarations", scan_declarations},

@@ -61,6 +61,12 @@ static bool advance_to_break(Line *line, int column)
     return best.at != NULL;
 }
 
+/* Not printf, which would stop at a null byte. */
+static void copy(const char *start, const char *end, FILE *out)
+{
+    fwrite(start, 1, (size_t)(end - start), out);
+}
+
 static void wrap_code(Line line, FILE *out)
 {
     int column = 0;
@@ -68,10 +74,11 @@ static void wrap_code(Line line, FILE *out)
     while (column + (line.end - start) > WIDTH && advance_to_break(&line, column)) {
         column = line.depth > 0 ? line.columns[line.depth - 1] : line.indent + 4;
         column = column > DEEPEST_ALIGNMENT ? line.indent + 8 : column;
-        fprintf(out, "%.*s\n%*s", (int)(line.at - start), start, column, "");
+        copy(start, line.at, out);
+        fprintf(out, "\n%*s", column, "");
         start = ++line.at;
     }
-    fprintf(out, "%.*s", (int)(line.end - start), start);
+    copy(start, line.end, out);
 }
 
 static void wrap_comment(Line line, FILE *out)
@@ -88,11 +95,12 @@ static void wrap_comment(Line line, FILE *out)
         if (space <= first) {
             break;
         }
-        column = fprintf(out, "%.*s\n%*s* ", (int)(space - line.at), line.at, indent, "") -
-                 (int)(space - line.at) - 1;
+        copy(line.at, space, out);
+        fprintf(out, "\n%*s* ", indent, "");
+        column = indent + 2;
         line.at = space + 1;
     }
-    fprintf(out, "%.*s", (int)(line.end - line.at), line.at);
+    copy(line.at, line.end, out);
 }
 
 void wrap_c(const char *text, size_t size, FILE *out)
@@ -109,7 +117,7 @@ void wrap_c(const char *text, size_t size, FILE *out)
         while (line.indent < DEEPEST_ALIGNMENT && line.at[line.indent] == ' ') {
             line.indent++;
         }
-        fwrite(written, 1, (size_t)(line.at - written), out);
+        copy(written, line.at, out);
         written = line.end;
         const char *first = line.at + line.indent;
         if (memcmp(first, "/*", 2) == 0 || memcmp(first, "* ", 2) == 0) {
@@ -118,5 +126,5 @@ void wrap_c(const char *text, size_t size, FILE *out)
             wrap_code(line, out);
         }
     }
-    fwrite(written, 1, (size_t)(end - written), out);
+    copy(written, end, out);
 }

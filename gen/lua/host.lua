@@ -28,6 +28,7 @@
 ---@field end_budget fun()
 ---@field evaluate fun(text: string, words: string[]): Declaration[], integer, string?
 ---@field compile_template fun(text: string): string?, integer, string
+---@field scan_definitions fun(source: string): string[] The external functions of a C file.
 ---@field wrap_c fun(text: string): string
 ---@field scan_declarations fun(preprocessed: string, name_prefix: string): ScannedDeclaration[]
 ---@field scan_explanations fun(header: string, first: string): Explanation[]?, integer, string

@@ -23,8 +23,6 @@ end
 ---@param options Options
 ---@return integer exit_code
 return function(options)
-  -- A run is short, and most of what it allocates lives until the end.
-  collectgarbage("incremental", 400)
   local finished, result = xpcall(require("commands." .. options.command), trace_bugs, options)
   if finished then
     return result

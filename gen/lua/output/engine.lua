@@ -6,6 +6,7 @@ local text = require("util.text")
 ---@class Template
 ---@field path string Its name in messages.
 ---@field text string
+---@field is_compiled boolean? `text` is bytecode, made when the generator was built.
 ---@field is_override boolean?
 
 ---@class Engine
@@ -27,6 +28,10 @@ local FILTERS = {
 
 local type = type
 
+--- Values that are known to need no work, with their text. Templates look here before they call.
+---@type table<string|integer, string>
+local plain = {}
+
 --- Each `error` below blames the template's line, at `level` of the stack.
 ---@param given any
 ---@param path string
@@ -35,6 +40,7 @@ local type = type
 ---@param level integer?
 ---@return string
 local function value(given, path, filter, indent, level)
+  local key = given
   if type(given) ~= "string" then
     if math.type(given) ~= "integer" then
       error(("'%s' is %s"):format(path, given == nil and "missing" or "not text"), level or 2)
@@ -44,7 +50,12 @@ local function value(given, path, filter, indent, level)
   if filter then
     given = (FILTERS[filter] or error(("unknown filter '%s'"):format(filter), level or 2))(given)
   end
-  return given:find("\n", 1, true) and given:gsub("\n", "\n" .. indent) or given
+  if given:find("\n", 1, true) then
+    return (given:gsub("\n", "\n" .. indent))
+  elseif not filter then
+    plain[key] = given
+  end
+  return given
 end
 
 --- A placeholder on a line of its own takes a list too, and leaves no blank for an empty one.
@@ -81,6 +92,16 @@ local function each(given, path)
   return ipairs(given)
 end
 
+---@param template Template
+---@return string lua
+local function translate(template)
+  local source, line, why = host.compile_template(template.text)
+  if not source then
+    Problems.refuse(template.path, line, why)
+  end
+  return source --[[@as string]]
+end
+
 ---@param templates table<string, Template>
 ---@return Engine
 function Engine.new(templates)
@@ -92,10 +113,7 @@ end
 ---@return fun(output: string[], count: integer, scope: table): integer
 function Engine:compile(name)
   local template = self.templates[name]
-  local source, line, why = host.compile_template(template.text)
-  if not source then
-    Problems.refuse(template.path, line, why)
-  end
+  local source = template.is_compiled and template.text or translate(template)
   local function include(output, count, included, scope, path)
     if not self.templates[included] then
       error(("no template '%s'"):format(included), 2)
@@ -110,7 +128,7 @@ function Engine:compile(name)
     return count
   end
   self.compiled[name] =
-    assert(load(source --[[@as string]], "=" .. name, "t", {}))(value, lines, holds, each, include)
+    assert(load(source, "=" .. name, "bt", {}))(plain, value, lines, holds, each, include)
   return self.compiled[name]
 end
 

@@ -30,6 +30,9 @@ function sources.templates(folder)
   for name, contents in pairs(host.embedded("templates/")) do
     templates[name] = { path = "templates/" .. name, text = files.normalize(contents) }
   end
+  for name, bytecode in pairs(host.embedded("compiled/templates/")) do
+    templates[name] = { path = "templates/" .. name, text = bytecode, is_compiled = true }
+  end
   if not folder then
     return templates
   end
@@ -103,10 +106,8 @@ function sources.definitions(copies, templates)
   local defined = {}
   for _, copy in ipairs(copies) do
     if copy.path:sub(-2) == ".c" then
-      for head, name in
-        ("\n" .. templates[copy.template].text):gmatch("\n([%a_][^\n(]-)([%a_][%w_]*)%(")
-      do
-        defined[name] = defined[name] or not head:find("^static ") or nil
+      for _, name in ipairs(host.scan_definitions(templates[copy.template].text)) do
+        defined[name] = true
       end
     end
   end

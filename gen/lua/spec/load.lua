@@ -28,6 +28,9 @@ local TOTAL_SIZE_LIMIT = 8 * SIZE_LIMIT
 local FILE_LIMIT = 500
 local DECLARATION_LIMIT = 10000
 
+-- A smaller spec is done before its garbage matters.
+local COLLECT_GARBAGE_ABOVE = 3000
+
 local WORDS = list.keys(vocabulary)
 
 ---@param name string
@@ -153,6 +156,9 @@ function load.declarations(sources, problems)
       local declarations, finished = evaluate(source, problems)
       list.extend(all, declarations)
       complete = complete and finished
+    end
+    if #all > COLLECT_GARBAGE_ABOVE then
+      collectgarbage("restart")
     end
     if #all > DECLARATION_LIMIT then
       Problems.refuse(source.path, 1, "the spec exceeds the limit of 10,000 declarations")

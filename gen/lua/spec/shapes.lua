@@ -9,7 +9,7 @@ local text = require("util.text")
 ---@param value any
 ---@return boolean
 local function is_name(value)
-  return type(value) == "string" and #value <= 100 and value:find("^[%a_][%w_]*$") ~= nil
+  return type(value) == "string" and #value <= 100 and value:find("^[a-zA-Z_][a-zA-Z_0-9]*$") ~= nil
 end
 
 ---@param value any
@@ -52,7 +52,7 @@ local function is_variant(value)
     and is_integer(value[1])
     and (value[2] == false or is_name(value[2]))
     and type(value[3]) == "string"
-    and not value[3]:find("[^%w_ *,]")
+    and value[3]:find("^[a-zA-Z _*,0-9]*$") ~= nil
 end
 
 ---@type table<Shape, ShapeRule>

@@ -143,23 +143,23 @@ function validate.spec(folder, sources, problems)
   refuse_newer_format(declarations)
   ---@type Spec
   local spec = { folder = folder, declarations = {}, by_word = {}, broken = {}, sources = sources }
-  for word in pairs(vocabulary) do
-    spec.by_word[word] = {}
-  end
   local first_of = {}
+  for name, word in pairs(vocabulary) do
+    spec.by_word[name], first_of[word.namespace or ""] = {}, {}
+  end
   for _, declaration in ipairs(without_omitted(declarations, sources, problems)) do
     local before = problems:count()
     check(declaration, problems)
     local word = vocabulary[declaration.word]
     local name = word.namespace and tostring(declaration.name) or declaration.word
-    local identity = (word.namespace or "") .. " " .. name
-    local first = first_of[identity]
+    local namespace = first_of[word.namespace or ""]
+    local first = namespace[name]
     if first and type(declaration.name or "") == "string" then
       problems:at(declaration, nil, "already declared at %s:%d", first.source.path, first.line)
     elseif problems:count() > before then
       spec.broken[name] = true
     else
-      first_of[identity] = declaration
+      namespace[name] = declaration
       table.insert(spec.by_word[declaration.word], declaration)
       if not word.in_lock then
         table.insert(spec.declarations, declaration)

@@ -32,6 +32,7 @@ function files.read(path, limit)
     Problems.system("cannot read " .. why)
   end
   ---@cast file -nil
+  file:setvbuf("no")
   local size = math.min(file:seek("end") or 0, limit and limit + 1 or math.maxinteger)
   file:seek("set")
   local contents, failure = file:read(size)

@@ -82,7 +82,7 @@ end
 ---@param value string
 ---@return boolean
 function text.is_plain(value)
-  if not value:find("[^ -~]") then
+  if value:find("^[ -~]*$") then
     return true
   end
   return utf8.len(value) ~= nil
@@ -108,7 +108,7 @@ end
 ---@param value string
 ---@return string
 function text.c_comment(value)
-  if not value:find("[*?]") then
+  if value:find("^[^*?]*$") then
     return value
   end
   return (value:gsub("%*/", "* /"):gsub("/%*", "/ *"):gsub("%?%?/", "?? /"))
@@ -135,6 +135,9 @@ local ENTITIES = { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ["@"] = "&#6
 ---@param value string
 ---@return string
 function text.markdown(value)
+  if value:find("^%a[%a ,.'():;]*$") and not value:find("www", 1, true) then
+    return value
+  end
   local escaped = text.printable(value):gsub("[\\`*_%[%]|~#!$]", "\\%0"):gsub("[<>&@]", ENTITIES)
   -- Within a word an underscore is no markup; a scheme or "www." would become a link.
   escaped = escaped:gsub("(%w)\\_%f[%w]", "%1_"):gsub("://", "&#58;//"):gsub("(www)%.", "%1&#46;")
