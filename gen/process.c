@@ -40,7 +40,9 @@ static int start(lua_State *L)
 {
     char *arguments[MAX_ARGUMENTS + 1] = {NULL};
     lua_Integer count = luaL_len(L, 1);
-    luaL_argcheck(L, count > 0 && count <= MAX_ARGUMENTS, 1, "too many arguments");
+    if (count < 1 || count > MAX_ARGUMENTS) {
+        return luaL_argerror(L, 1, "no arguments, or too many");
+    }
     for (lua_Integer i = 0; i < count; i++) {
         lua_rawgeti(L, 1, i + 1);
         arguments[i] = (char *)luaL_checkstring(L, -1);

@@ -21,8 +21,8 @@ typedef enum Family {
 /* A resource is alive while a slot or a live resource refers to it. */
 typedef struct Resource {
     Family family;
-    uintptr_t raw;
     int references;
+    uintptr_t raw;
     struct Resource *keeps[2];
 } Resource;
 
@@ -146,7 +146,7 @@ static void create(void)
     if (status == CUDA_SUCCESS) {
         Resource *resource = &resources[resource_count++];
         *resource = (Resource){
-            family, (uintptr_t)made.raw, 1, {hold(first.resource), hold(second.resource)}};
+            family, 1, (uintptr_t)made.raw, {hold(first.resource), hold(second.resource)}};
         put((Slot){made, resource});
     }
 }

@@ -10,7 +10,7 @@
 void *gpu_symbol(const char *name);
 
 /* The driver's own function, under the symbol that cuda.h selects. */
-#define DRIVER(name) ((__typeof__(&name))(uintptr_t)gpu_symbol(SYMBOL_OF(name)))
+#define DRIVER(name) ((__typeof__(&(name)))(uintptr_t)gpu_symbol(SYMBOL_OF(name)))
 
 /* Exits with EXIT_SKIPPED where there is no GPU. */
 void gpu_require(void);

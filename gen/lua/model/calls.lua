@@ -119,13 +119,15 @@ end
 ---@param wanted Type
 ---@return Type
 local function type_as_passed(model, argument, wanted)
-  local type, value = argument.type, argument.value
-  ---@cast type -nil
-  ---@cast value -nil
+  local type = argument.type --[[@as Type]]
+  local value = argument.value --[[@as Value]]
   local held = handles.held_by(model, type)
   if held and wanted.kind == "plain" then
     argument.as_raw = true
-    type = held.sound and held.raw or Problems.reject()
+    if not held.sound then
+      Problems.reject()
+    end
+    type = held.raw
   elseif held then
     type = types.named(model, held.name)
   end

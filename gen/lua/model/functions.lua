@@ -245,8 +245,7 @@ local function read(model, declaration)
   local word, settings, problems = declaration.word, declaration.body, model.problems
   local before = problems:count()
   local params = types.params(model, declaration)
-  ---@type Function
-  local fn = {
+  local fields = {
     name = declaration.name,
     word = word,
     doc = settings.doc,
@@ -263,6 +262,7 @@ local function read(model, declaration)
     release_calls = {},
     needs = {},
   }
+  local fn = fields --[[@as Function]]
   problems:attempt(declaration, nil, check_name, fn)
   check_combinations(declaration, problems)
   if settings.returns then

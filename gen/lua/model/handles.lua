@@ -137,7 +137,7 @@ function handles.build(model)
   for _, declaration in ipairs(model.spec.declarations) do
     local word, name = declaration.word, declaration.name
     if lists[word] and model.problems:attempt(declaration, nil, reserved.check_symbol, name) then
-      model.declared[name] = {
+      local declared = {
         kind = word,
         name = name,
         doc = declaration.body.doc,
@@ -146,7 +146,8 @@ function handles.build(model)
         fields = {},
         sound = true,
       }
-      table.insert(lists[word], model.declared[name])
+      model.declared[name] = declared
+      table.insert(lists[word], declared)
     end
   end
   for index = 2, #model.handles do

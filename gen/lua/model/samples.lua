@@ -174,7 +174,10 @@ local function add_rounds(planner, fn)
       return list.find(candidate.slots, function(slot)
         return slot.name == fn.green_context.field.name
       end)
-    end) or Problems.reject("the tests cannot make a context that has a green context")
+    end) --[[@as Function]]
+    if not maker then
+      Problems.reject("the tests cannot make a context that has a green context")
+    end
     local planned = plan_arguments(planner, fn, { [fn.context.name] = maker.name })
     rounds[#rounds + 1] =
       { fn = fn, suffix = "_in_green_context", samples = planned, is_green = true }

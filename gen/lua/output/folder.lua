@@ -31,11 +31,10 @@ function Folder.make(path)
 end
 
 --- Runs `work` once no other run is writing there. What it stages and does not commit is removed.
----@generic T
 ---@param path string
 ---@param to_write boolean
----@param work fun(folder: Folder): T
----@return T
+---@param work fun(folder: Folder): any
+---@return any result Of `work`.
 function Folder.with(path, to_write, work)
   local descriptor, why = host.open_folder(path, to_write)
   if not descriptor then

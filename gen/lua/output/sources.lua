@@ -98,7 +98,7 @@ function sources.copies(model, templates)
   return copies
 end
 
---- The names of the external functions that the copied C defines.
+--- The external functions that the copied C defines, and every name in the core's headers.
 ---@param copies Copy[]
 ---@param templates table<string, Template>
 ---@return table<string, boolean>
@@ -107,6 +107,10 @@ function sources.definitions(copies, templates)
   for _, copy in ipairs(copies) do
     if copy.path:sub(-2) == ".c" then
       for _, name in ipairs(host.scan_definitions(templates[copy.template].text)) do
+        defined[name] = true
+      end
+    elseif copy.template:find("^runtime/[^/]*%.h$") or copy.template:find("^include/") then
+      for name in templates[copy.template].text:gmatch("cuh_[%w_]+") do
         defined[name] = true
       end
     end
@@ -138,12 +142,17 @@ function sources.check_definitions(model, defined)
     require_defined(fn.declaration, "body", fn.body, "runtime")
     require_defined(fn.declaration, "cached", fn.settings.cached, "runtime")
     if defined["cuh_" .. fn.name] then
-      model.problems:at(fn.declaration, nil, "the runtime already has a function cuh_%s", fn.name)
+      model.problems:at(fn.declaration, nil, "the runtime already has cuh_%s", fn.name)
     end
     for _, round in ipairs(model.rounds[fn]) do
       for _, sample in ipairs(round.samples) do
         require_defined(fn.declaration, "samples", sample.fixture, "fixtures")
       end
+    end
+  end
+  for name, declared in pairs(model.declared) do
+    if declared.declaration and defined["cuh_" .. name] then
+      model.problems:at(declared.declaration, nil, "the runtime already has cuh_%s", name)
     end
   end
   model.problems:settle()

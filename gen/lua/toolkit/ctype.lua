@@ -100,7 +100,7 @@ function ctype.parse_list(declarations)
         return nil, names
       end
       types[#types + 1] = type
-      names[#types] = name or "argument" .. #types
+      names[#types] = name or ("argument" .. #types)
     end
   end
   return types, names

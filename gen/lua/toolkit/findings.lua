@@ -138,8 +138,9 @@ local function compare_function(model, callee, old, scan, found)
   end
   local kind, message, edit = judge(model, callee, used, now, is_older)
   if kind then
-    return add(kind, message, edit, true)
-  elseif is_older or not now then
+    add(kind, message, edit, true)
+  end
+  if kind or is_older or not now then
     return
   end
   for _, variant in ipairs(now.variants) do

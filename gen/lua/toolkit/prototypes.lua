@@ -5,7 +5,7 @@ local list = require("util.list")
 ---@class Prototype
 ---@field name string Without a version suffix.
 ---@field order integer The symbol's suffix, or the typedef's version.
----@field symbol string
+---@field symbol string? Not for a typedef.
 ---@field params string As written.
 ---@field found ScannedDeclaration
 
@@ -125,7 +125,7 @@ return function(declarations)
     local pfn = spaced:find("PFN_cu", 1, true)
     if symbol then
       local name, suffix = symbol:match("^(.*)_v(%d+)$")
-      local order = tonumber(suffix or 1)
+      local order = math.tointeger(suffix) or 1
       add(
         symbols,
         { name = name or symbol, order = order, symbol = symbol, params = params, found = found }
@@ -141,14 +141,17 @@ return function(declarations)
       local name, version, rest = spaced:match("^PFN_(cu[%w_]-)_v(%d+)(.*)", pfn)
       params = name and spaced:find("^typedef CUresult %( %* P") and rest:match("^ %) %((.*)%)$")
       if params and #version < 10 then
-        add(typedefs, { name = name, order = tonumber(version), params = params, found = found })
+        add(
+          typedefs,
+          { name = name, order = math.tointeger(version) or 0, params = params, found = found }
+        )
       elseif name and not rest:find("^_pt") then
         result.unreadable[name] = found
       end
     elseif spaced:find("^typedef ") then
       read_typedef(spaced, result.types)
     else
-      for name in spaced:gmatch("%f[%w_](cu%u[%w_]*) %(") do
+      for name in spaced:gmatch("%f[%w_](cu%u[%w_]*)") do
         result.unreadable[name:gsub("_v%d+$", "")] = found
       end
     end

@@ -30,7 +30,7 @@ end
 ---@field value Value? Nil for the two that the spec does not list.
 
 ---@param model Model
----@param fn Function|Callback
+---@param fn Function|{ params: Value[] }
 ---@return Parameter[]
 function c.parameters(model, fn)
   local result = list.map(fn.params, function(value)

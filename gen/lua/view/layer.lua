@@ -97,8 +97,7 @@ end
 local function step_view(model, declaration)
   local step = model.steps[declaration.name]
   local result = step.returns and c.type(step.returns) or "void"
-  local parameters =
-    c.parameter_list(c.parameters(model, { params = step.values } --[[@as Callback]]))
+  local parameters = c.parameter_list(c.parameters(model, { params = step.values }))
   return {
     doc = declaration.body.doc,
     prototype = ctype.declare(result, ("%s(%s)"):format(step.name, parameters)),

@@ -105,7 +105,7 @@ local function kept_views(fn)
       and slot.source.value
   end)
   values[#values + 1] = fn.shares
-  return list.map(values, function(value)
+  return list.map(values --[=[@as Value[]]=], function(value)
     return { name = value.name, is_host = value.type.kind == "host" }
   end)
 end

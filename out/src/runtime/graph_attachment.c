@@ -121,11 +121,13 @@ static CUresult commit(PreparedBox *box, CUgraphNode node)
         box->staged = NULL;
     } else {
         previous = cuh_table_find(&graph->attachments, (uintptr_t)node);
+        if (previous != NULL) {
+            cuh_table_remove(&graph->attachments, previous);
+        }
     }
     if (previous == NULL) {
         return CUDA_SUCCESS;
     }
-    cuh_table_remove(&graph->attachments, previous);
     CUuserObject object = ((cuh_IndexEntry *)previous)->attachment->object;
     free(previous);
     return cuh_driver.GraphReleaseUserObject(cuh_graph_raw(graph), object, 1);

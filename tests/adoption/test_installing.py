@@ -1,0 +1,147 @@
+"""From a clone, and from a package, to a working layer in an empty folder."""
+
+import os
+import re
+import shutil
+import tarfile
+import textwrap
+
+import pytest
+
+from project import FAKE_DRIVER, ROOT, Project, cuda_include, optional, run, snapshot
+
+VERSION = (ROOT / "VERSION").read_text().strip()
+MAIN = (
+    "#include <cuhandle.h>\nint main(void) { return cuh_init() || cuh_version() != CUH_VERSION; }\n"
+)
+
+
+def times(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """Builds, installs and packages a clone, watches what Ninja touches, and removes the clone."""
+    folder = tmp_path_factory.mktemp("install")
+    origin = Project(folder / "origin")
+    ignored = shutil.ignore_patterns(".git", "build", ".deps", "__pycache__", ".*_cache")
+    shutil.copytree(ROOT, origin.folder, ignore=ignored, dirs_exist_ok=True)
+    origin.commit()
+    clone = folder / "clone"
+    run("git", "clone", "-q", f"file://{origin.folder}", clone)
+    quick = origin.write("cc", '#!/bin/sh\nexec cc "$@" -O0 -g0\n')
+    quick.chmod(0o755)
+
+    def ninja(*targets, **env):
+        return run("ninja", *targets, cwd=clone, env={"CC": quick, **env}).stdout
+
+    seen = {}
+    (clone / "spec/extra.lua").write_text(
+        'constant "null_stream" { doc = "Null.", returns = "StreamHandle", raw = "NULL" }'
+    )
+    before = times(clone / "out")
+    ninja("build/handlegen")
+    seen["generator leaves out alone"] = times(clone / "out") == before
+    ninja()
+    seen["new family is built"] = (
+        "cuh_null_stream" in run("nm", "-D", clone / "build/libcuhandle.so").stdout
+    )
+    seen["second run does nothing"] = "no work to do" in ninja()
+    (clone / "spec/extra.lua").unlink()
+    ninja("install", "dist", PREFIX="/opt/x", DESTDIR=folder / "staged", DIST=folder / "dist")
+    seen["out is as committed"] = run("git", "status", "--porcelain", cwd=clone).stdout == ""
+    before = times(clone / "out")
+    ninja("-t", "clean")
+    seen["clean leaves out alone"] = times(clone / "out") == before
+    shutil.rmtree(clone)
+    shutil.rmtree(origin.folder)
+    run("dpkg-deb", "-x", next((folder / "dist").glob("*.deb")), folder / "unpacked")
+    return folder, seen
+
+
+def test_ninja_touches_only_what_it_should(installed):
+    assert [claim for claim, held in installed[1].items() if not held] == []
+
+
+@pytest.mark.parametrize("prefix", ["staged/opt/x", "unpacked/usr"])
+def test_installed_generator_starts_a_project(installed, project, prefix):
+    handlegen = installed[0] / prefix / "bin/handlegen"
+    shutil.rmtree(project.spec)
+    run(handlegen, "init", project.folder)
+    run(handlegen, "generate", cwd=project.folder)
+    # test_vendoring builds and tests these very bytes.
+    assert snapshot(project.out) == snapshot(ROOT / "out")
+    assert "lua" not in run("readelf", "-d", handlegen).stdout
+    assert list((installed[0] / prefix / "share/man/man1").glob("handlegen.1*"))
+
+
+def test_source_archive_has_the_tracked_files(installed):
+    with tarfile.open(installed[0] / f"dist/handlegen-{VERSION}.tar.gz") as archive:
+        names = set(archive.getnames())
+    assert {f"handlegen-{VERSION}/{name}" for name in ("bootstrap", "out/src/stream.c")} <= names
+    assert not any("/build/" in name for name in names)
+
+
+def test_pkg_config(installed, project):
+    lib = installed[0] / "staged/opt/x/lib"
+    env = {
+        "PKG_CONFIG_PATH": lib / "pkgconfig",
+        "LD_LIBRARY_PATH": lib,
+        "CUHANDLE_DRIVER": FAKE_DRIVER,
+    }
+    assert run("pkg-config", "--modversion", "cuhandle", env=env).stdout.strip() == VERSION
+    flags = run(
+        "pkg-config",
+        f"--define-variable=cuda_include={cuda_include()}",
+        "--cflags",
+        "--libs",
+        "cuhandle",
+        env=env,
+    ).stdout.split()
+    run("cc", project.write("main.c", MAIN), *flags, "-o", "main", cwd=project.folder)
+    run(project.folder / "main", env=env)
+
+
+@pytest.mark.parametrize("target", ["cuhandle::cuhandle", "cuhandle::static"])
+def test_cmake_package(installed, project, target):
+    project.write("main.c", MAIN)
+    lists = f"cmake_minimum_required(VERSION 3.16)\nproject(user C)\nfind_package(cuhandle {VERSION} REQUIRED)\nadd_executable(main main.c)\ntarget_link_libraries(main {target})\n"
+    project.write("CMakeLists.txt", lists)
+    run(
+        "cmake",
+        "-G",
+        "Ninja",
+        "-B",
+        "b",
+        f"-DCMAKE_PREFIX_PATH={installed[0]}/unpacked/usr",
+        cwd=project.folder,
+    )
+    run("ninja", "-C", "b", cwd=project.folder)
+    run(project.folder / "b/main", env={"CUHANDLE_DRIVER": FAKE_DRIVER})
+
+
+def test_pull_request_workflow_is_valid_and_its_commands_work(installed, project):
+    workflow = ROOT / "examples/pull-request.yml"
+    run(optional("linters/bin/actionlint"), workflow)
+    report, check, test = map(
+        textwrap.dedent, re.findall(r"^ +run: (.*)", workflow.read_text(), re.M)
+    )
+    project.keep_only("context", "stream", "culink")
+    project("generate")
+    env = {
+        "BASE": project.commit(),
+        "GITHUB_STEP_SUMMARY": project.folder / "summary",
+        "PATH": f"{installed[0]}/unpacked/usr/bin:{os.environ['PATH']}",
+    }
+
+    def step(command, status=0):
+        run("bash", "-e", "-c", command, cwd=project.folder, env=env, status=status)
+
+    (project.spec / "culink.lua").unlink()
+    step(report)
+    assert "3 breaking" in (project.folder / "summary").read_text()
+    step(check, status=1)
+    project("generate")
+    step(check)
+    step(test)

@@ -1,0 +1,157 @@
+import json
+import re
+import shutil
+
+import pytest
+
+from project import ROOT
+
+OLD = ROOT / "spec"
+
+
+def changes(project, status):
+    report = json.loads(project("diff", OLD, "spec", "--format", "json", status=status).stdout)
+    assert report["format"] == 1 and sum(report["summary"].values()) == len(report["changes"])
+    return [(c["impact"], c["name"], c["aspect"] or c["change"]) for c in report["changes"]]
+
+
+CASES = [
+    ("stream", "Creates a", "Makes a", [("compatible", "create_stream_handle", "description")]),
+    ("stream", '"get_per_thread_stream"', '"get_per_thread_stream"', []),
+    (
+        "fd",
+        '"create_fd_handle_ref"',
+        '"fd_ref"',
+        [("breaking", "create_fd_handle_ref", "removed"), ("compatible", "fd_ref", "added")],
+    ),
+    (
+        "stream",
+        '"int priority" }',
+        '"int priority", "int more" }',
+        [("breaking", "create_stream_handle", "signature")],
+    ),
+    (
+        "array",
+        '{ "h_mip", context',
+        "{ context",
+        [("behavioural", "create_array_level_handle", "keeps alive")],
+    ),
+    (
+        "culink",
+        'release = "cuLinkDestroy(raw)"',
+        'no_release = "No."',
+        [
+            ("behavioural", "create_culink_handle", "release"),
+            ("compatible", "create_culink_handle", "never released"),
+            ("compatible", "create_culink_handle", "minimum driver"),
+        ],
+    ),
+    (
+        "texture",
+        '  release_context = "h_context",\n',
+        "",
+        [("behavioural", "create_tex_object_handle_array", "releases in context")],
+    ),
+    (
+        "context",
+        '  context = "h_context",\n',
+        "",
+        [
+            ("breaking", "context_synchronize", "signature"),
+            ("behavioural", "context_synchronize", "runs in context"),
+        ],
+    ),
+    (
+        "texture",
+        '  optional = { "h_backing" },\n',
+        "",
+        [("breaking", "create_tex_object_handle_array", "required")],
+    ),
+    (
+        "library",
+        '"const char *path" },',
+        '"const char *path" }, optional = { "path" },',
+        [("compatible", "create_library_handle_from_file", "required")],
+    ),
+    (
+        "array",
+        'driver "cuArrayDestroy"',
+        '-- "cuArrayDestroy"',
+        [("behavioural", "cuArrayDestroy", "capture guard")],
+    ),
+    ("event", "device_id = -1", "device_id = 0", [("behavioural", "EventHandle", "fields")]),
+    (
+        "layer",
+        "format = 1,",
+        "format = 1, sticky_base_exception = true,",
+        [("breaking", "layer", "base of StickyCUDAError")],
+    ),
+]
+
+
+@pytest.mark.parametrize(("family", "old", "new", "expected"), CASES)
+def test_change_and_its_impact(project, family, old, new, expected):
+    project.edit(family, old, new)
+    is_break = any(impact == "breaking" for impact, _, _ in expected)
+    assert changes(project, 1 if is_break else 0) == expected
+
+
+def test_higher_minimum_driver_is_a_break(project):
+    project.edit("context", "cuCtxSynchronize()", "cuCtxSynchronize(h_context)")
+    project.write("spec/pin.lua", 'driver "cuCtxSynchronize" { version = 13000 }')
+    assert changes(project, 1) == [
+        ("breaking", "context_synchronize", "minimum driver"),
+        ("behavioural", "cuCtxSynchronize", "ABI"),
+        ("behavioural", "context_synchronize", "driver calls"),
+    ]
+
+
+def test_error_class(project):
+    project.edit("errors", 'context_fatal "CUDA', 'sticky "CUDA')
+    project.write(
+        "spec/zz.lua", 'waiver "CUDA_ERROR_ASSERT" { marked = "context_fatal", reason = "Seen." }'
+    )
+    assert ("behavioural", "CUDA_ERROR_ASSERT", "class") in changes(project, 0)
+
+
+def test_renamed_parameter_is_one_compatible_change(project):
+    path = project.spec / "array.lua"
+    path.write_text(path.read_text().replace("h_mip", "parent"))
+    assert changes(project, 0) == [("compatible", "create_array_level_handle", "parameter names")]
+
+
+def test_reordering_and_reformatting_is_no_change(project):
+    for name in ("event", "deviceptr", "graph"):
+        blocks = (project.spec / f"{name}.lua").read_text().split("\n\n")
+        (project.spec / f"{name}.lua").unlink()
+        text = "\n".join(reversed(blocks)).replace("(out, ", "( out ,").replace(" *", "* ")
+        project.write(f"spec/moved_{name}.lua", re.sub(r"\n +", " ", text))
+    project.edit("texture", '"h_context", "h_backing"', '"h_backing", "h_context"')
+    assert project("diff", OLD, "spec").stdout == "no change\n"
+
+
+def test_markdown_leads_with_the_counts_and_the_breaks(project):
+    project.edit("stream", "Creates a", "Makes a")
+    project.edit("fd", '"create_fd_handle_ref"', '"fd_ref"')
+    lines = project("diff", OLD, "spec", "--format", "markdown", status=1).stdout.splitlines()
+    assert lines[0] == "## Handle layer: 1 breaking, 2 compatible"
+    assert lines[4] == "| **breaking** | function `create_fd_handle_ref` | removed |  |  |"
+
+
+def test_revisions_with_the_spec_in_a_subfolder(project):
+    shutil.copytree(project.spec, project.folder / "lib/my spec")
+    project.commit()
+    (project.folder / "lib/my spec/nvvm.lua").unlink()
+    project.commit()
+    assert "3 compatible" in project("diff", "HEAD", "HEAD~1", "--spec", "lib/my spec").stdout
+    assert (
+        "does not exist in this revision"
+        in project("diff", "HEAD", "HEAD", "--spec", "x", status=2).stderr
+    )
+
+
+@pytest.mark.parametrize("revision", ["--output=made", "-h", "--all", "HEAD; touch made"])
+def test_revision_cannot_act_as_an_option(project, revision):
+    project.commit()
+    assert "nor a git revision" in project("diff", "--", revision, "HEAD", status=2).stderr
+    assert not (project.folder / "made").exists()

@@ -1,0 +1,118 @@
+"""A user's repository in a temporary folder, and the optional parts that tests can ask for."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = ROOT / "build"
+DEPS = ROOT / ".deps"
+HANDLEGEN = os.environ.get("HANDLEGEN", str(BUILD / "handlegen"))
+FAKE_DRIVER = BUILD / "tests/libcuhandle_fake.so"
+
+
+def run(*command, cwd=None, env=None, status=0, **options):
+    done = subprocess.run(
+        [str(word) for word in command],
+        cwd=cwd,
+        env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=600,
+        **options,
+    )
+    assert status is None or done.returncode == status, done.stdout[-4000:] + done.stderr[-4000:]
+    return done
+
+
+def optional(path):
+    if not (DEPS / path).exists():
+        pytest.skip(f"no .deps/{path}: './bootstrap test' fetches it with micromamba")
+    return DEPS / path
+
+
+def toolkit(version):
+    return optional(f"toolkit-{version}")
+
+
+def real_driver():
+    return optional("driver/cuda-compat/libcuda.so.1")
+
+
+def cuda_include():
+    return run("sh", ROOT / "out/tools/find-cuda.sh").stdout.strip()
+
+
+def snapshot(folder):
+    return {
+        str(path.relative_to(folder)): path.read_bytes()
+        for path in sorted(Path(folder).rglob("*"))
+        if path.is_file() and "build" not in path.relative_to(folder).parts
+    }
+
+
+def replace(path, old, new):
+    text = Path(path).read_text(errors="surrogateescape")
+    assert old in text, f"{path} lacks {old!r}"
+    Path(path).write_text(text.replace(old, new, 1), errors="surrogateescape")
+
+
+def line_of(path, words):
+    text = Path(path).read_text(errors="replace")
+    return text[: text.index(words)].count("\n") + 1
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        self.spec = Path(shutil.copytree(ROOT / "spec", folder / "spec"))
+        self.out = folder / "out"
+
+    def __call__(self, *arguments, **options):
+        return run(HANDLEGEN, *arguments, cwd=self.folder, **options)
+
+    def write(self, name, contents):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+        return path
+
+    def edit(self, family, old, new):
+        replace(self.spec / f"{family}.lua", old, new)
+
+    def set_layer(self, keys):
+        self.edit("layer", "format = 1,", f"format = 1, {keys}")
+
+    def keep_only(self, *families):
+        for path in self.spec.iterdir():
+            if path.stem not in (*families, "layer", "errors", "toolkit.lock"):
+                path.unlink()
+
+    def copy_headers(self, version, name="tool kit"):
+        """A toolkit that a test may alter. Gives its include folder."""
+        include = self.folder / name / "include"
+        include.mkdir(parents=True)
+        for header in ("cuda.h", "cudaTypedefs.h", "driver_types.h"):
+            shutil.copy(next(toolkit(version).glob(f"targets/*/include/{header}")), include)
+        return include
+
+    def ninja(self, *targets, compiler="cc", **options):
+        """Builds out/ on its own, unoptimised and with warnings as errors."""
+        wrapper = self.write("cc", f'#!/bin/sh\nexec {compiler} "$@" -O0 -g0 -Werror\n')
+        wrapper.chmod(0o755)
+        env = {"CC": wrapper, **options.pop("env", {})}
+        return run("ninja", "-C", self.out, *targets, env=env, **options)
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        return run("git", *identity, *arguments, cwd=self.folder).stdout.strip()
+
+    def commit(self):
+        self.git("init", "-q")
+        self.git("add", "-A")
+        self.git("commit", "-qm", "state")
+        return self.git("rev-parse", "HEAD")

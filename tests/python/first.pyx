@@ -1,0 +1,169 @@
+"""A client of handles.pxd that exposes what the tests need."""
+
+from cpython.object cimport PyObject
+from cuda.bindings cimport cydriver
+from libc.stdint cimport intptr_t
+from libcpp.vector cimport vector
+
+from cuhandle.handles cimport HANDLE_RETURN, ContextHandle, StreamHandle, create_stream_handle
+from cuhandle cimport handles as h
+
+cdef ContextHandle h_ctx
+HANDLE_RETURN(h.get_primary_context(&h_ctx, 0))
+
+
+def two_line_call_site(unsigned int flags, int priority):
+    cdef StreamHandle h
+    HANDLE_RETURN(create_stream_handle(&h, h_ctx, flags, priority))
+    return not (not h)
+
+
+cdef class Stream:
+    cdef StreamHandle handle
+
+    def __init__(self):
+        with nogil:
+            HANDLE_RETURN(create_stream_handle(&self.handle, h_ctx, 0, 0))
+
+    @staticmethod
+    def with_owner(intptr_t raw, owner):
+        cdef Stream self = Stream.__new__(Stream)
+        HANDLE_RETURN(h.create_stream_handle_with_owner(&self.handle, <cydriver.CUstream>raw, <PyObject *>owner))
+        return self
+
+    @property
+    def raw(self):
+        cdef cydriver.CUstream raw = h.as_cu(self.handle)
+        return <intptr_t>raw
+
+    def as_py(self):
+        return h.as_py(self.handle)
+
+    def close_without_gil(self):
+        with nogil:
+            self.handle.reset()
+
+
+def fill_container(int count, while_full):
+    cdef vector[StreamHandle] streams
+    cdef StreamHandle made
+    for _ in range(count):
+        HANDLE_RETURN(create_stream_handle(&made, h_ctx, 0, 0))
+        streams.push_back(made)
+    made = made
+    while_full()
+
+
+def other_conversions():
+    cdef h.GraphNodeHandle no_node
+    cdef h.FileDescriptorHandle no_descriptor
+    return (
+        h.as_py(no_node),
+        h.as_py(no_descriptor),
+        h.as_py(h.deviceptr_create_ref(64)),
+        h.as_py(h.create_nvrtc_program_handle_ref(<void *>128)),
+        h.as_py(h.create_nvvm_program_handle_ref(<void *>256)),
+    )
+
+
+def output_is_also_an_input(intptr_t raw, intptr_t child):
+    cdef h.GraphHandle graph
+    HANDLE_RETURN(h.create_graph_handle(&graph, <cydriver.CUgraph>raw))
+    HANDLE_RETURN(h.create_child_graph_handle(&graph, <cydriver.CUgraph>child, graph, <cydriver.CUgraphNode>8))
+    return h.as_intptr(graph)
+
+
+def arm_restore_fault(int status):
+    h.set_context_restore_fault_for_testing(<cydriver.CUresult>status)
+
+
+def create_event(how):
+    cdef h.EventHandle event
+    cdef cydriver.CUresult restore
+    if how == "with restore":
+        HANDLE_RETURN(h.create_event_handle(&event, h_ctx, 0, True, False, False, 0, &restore), &restore)
+    elif how == "without restore":
+        HANDLE_RETURN(h.create_event_handle(&event, h_ctx, 0, True, False, False, 0))
+    else:
+        h.create_event_handle(&event, h_ctx, 0, True, False, False, 0, &restore)
+
+
+def set_node_params():
+    cdef cydriver.CUgraphNodeParams params
+    cdef cydriver.CUresult restore
+    HANDLE_RETURN(h.graph_node_set_params(NULL, &params, h_ctx, &restore), &restore)
+
+
+def unrelated_call():
+    cdef int value
+    HANDLE_RETURN(cydriver.cuDeviceGetAttribute(&value, cydriver.CU_DEVICE_ATTRIBUTE_WARP_SIZE, 0))
+
+
+def check(int status):
+    with nogil:
+        HANDLE_RETURN(<cydriver.CUresult>status)
+
+
+def check_runtime(int status):
+    with nogil:
+        h.HANDLE_RUNTIME_RETURN(status)
+
+
+cdef void deallocate(PyObject *mr, cydriver.CUdeviceptr ptr, size_t size, h.cuh_StreamHandle stream) noexcept:
+    (<object>mr)(ptr, size, h.as_intptr(h.as_handle(stream)))
+
+
+def fail_holding(int status, deallocator, before_failing):
+    """The exception is in flight while each of these locals is released."""
+    cdef h.DevicePtrHandle registered, own
+    cdef StreamHandle stream
+    h.register_mr_dealloc_callback(deallocate)
+    HANDLE_RETURN(create_stream_handle(&stream, h_ctx, 0, 0))
+    HANDLE_RETURN(h.deviceptr_create_with_mr(&registered, 64, 1, <PyObject *>deallocator))
+    HANDLE_RETURN(h.deviceptr_create_with_deallocator(&own, 128, 2, <PyObject *>deallocator, deallocate))
+    HANDLE_RETURN(h.set_deallocation_stream(own, h.create_stream_handle_ref(<cydriver.CUstream>256)))
+    before_failing()
+    with nogil:
+        HANDLE_RETURN(<cydriver.CUresult>status)
+
+
+cdef class Graph:
+    cdef h.GraphHandle handle
+
+    def __init__(self, intptr_t raw):
+        HANDLE_RETURN(h.create_graph_handle(&self.handle, <cydriver.CUgraph>raw))
+
+    def attach(self, owner, Stream stream, bint commit):
+        cdef h.OpaqueHandle held, converted
+        cdef h.PreparedAttachment prepared
+        HANDLE_RETURN(h.make_opaque_py(&held, <PyObject *>owner))
+        converted = stream.handle
+        assert converted and h.as_opaque(stream.handle)
+        with nogil:
+            HANDLE_RETURN(h.graph_prepare_attachment(self.handle, held, converted, &prepared))
+            if commit:
+                HANDLE_RETURN(h.graph_commit_attachment(prepared=&prepared, node=<cydriver.CUgraphNode>8))
+
+
+def register_category(category):
+    h.register_warning_category(<PyObject *>category)
+
+
+def report(bytes message):
+    cdef const char *text = message
+    with nogil:
+        h.report_message(text)
+
+
+def note_rollback(int status):
+    with nogil:
+        h.attach_rollback_failure("cuUndo", <cydriver.CUresult>status, NULL)
+
+
+def churn_without_gil(int count, owner):
+    cdef StreamHandle made, wrapped
+    cdef int i
+    with nogil:
+        for i in range(count):
+            HANDLE_RETURN(create_stream_handle(&made, h_ctx, 0, 0))
+            HANDLE_RETURN(h.create_stream_handle_with_owner(&wrapped, <cydriver.CUstream>8, <PyObject *>owner))

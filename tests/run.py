@@ -1,0 +1,129 @@
+"""Runs every test, two programs at a time, and ends with one line of totals."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from xml.etree import ElementTree
+
+SUITES = ["functions", "layer", "processes", "threads"]
+GPU_PROGRAMS = ["families", "graphs", "capture", "sharing", "faults", "extension"]
+DRIVER = Path(".deps/driver/cuda-compat/libcuda.so.1").resolve()
+
+
+def execute(command, env):
+    done = subprocess.run(
+        command,
+        env={**os.environ, **env},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        check=False,
+    )
+    return done.returncode, done.stdout
+
+
+def program(*command, **env):
+    """A cmocka program, or one that is a single test. Gives results, skip reasons and output."""
+    status, output = execute(command, env)
+    marks = re.findall(r"^\[ +(OK|FAILED|SKIPPED) +\] (?!\d+ test)(.*)", output, re.M)
+    names = {"OK": "passed", "FAILED": "failed", "SKIPPED": "skipped"}
+    results = {name: names[mark] for mark, name in marks}
+    if status != 0 or not results:
+        results[command[0]] = {0: "passed", 77: "skipped"}.get(status, "failed")
+    reasons = "; ".join(sorted(set(re.findall(r"^skipped: (.*)", output, re.M))))
+    return {name: (result, reasons) for name, result in results.items()}, output
+
+
+def pytest(*arguments, **env):
+    with tempfile.TemporaryDirectory() as folder:
+        report = f"{folder}/report.xml"
+        options = ["-q", f"--junitxml={report}", f"--basetemp={folder}/work"]
+        status, output = execute([sys.executable, "-m", "pytest", *options, *arguments], env)
+        cases = ElementTree.parse(report).iter("testcase") if Path(report).exists() else []
+    results = {}
+    for case in cases:
+        skip = case.find("skipped")
+        failed = case.find("failure") is not None or case.find("error") is not None
+        result = "failed" if failed else "passed" if skip is None else "skipped"
+        reason = "" if skip is None else skip.get("message")
+        results[f"{case.get('classname')}.{case.get('name')}"] = (result, reason)
+    if status != 0 and all(result != "failed" for result, _ in results.values()):
+        results["pytest"] = ("failed", "")
+    return results, output
+
+
+def jobs():
+    """Yields titles and how to run them, the slowest first. A GPU job's title starts with 'GPU'."""
+    yield "Cython and Python", pytest, ["tests/python"], {}
+    yield "adoption", pytest, ["tests/adoption"], {}
+    yield "generator", pytest, ["tests/generator"], {}
+    sanitized = {"HANDLEGEN": str(Path("build/address/handlegen").resolve())}
+    yield "generator, sanitized", pytest, ["tests/generator", "-m", "not plain_only"], sanitized
+    yield "fuzzing corpus", program, ["tests/fuzz/run"], {}
+
+    include = subprocess.check_output(["sh", "out/tools/find-cuda.sh"], text=True).strip()
+    stub = next(Path(include).parent.glob("lib*/stubs/libcuda.so"), None)
+    env = {"TOOLKIT_STUB": str(stub)} if stub else {}
+    for folder in ("build", "build/address", "build/thread"):
+        for suite in SUITES:
+            yield f"{folder}: {suite}", program, [f"{folder}/tests/test_{suite}"], env
+    asks = DRIVER.exists() and not os.environ.get("CUHANDLE_DRIVER")
+    yield (
+        "cross-check",
+        program,
+        ["build/tests/test_sticky"],
+        {"CUHANDLE_DRIVER": str(DRIVER)} if asks else {},
+    )
+
+    yield "GPU smoke", program, ["build/gpu-tests/smoke"], {}
+    for name in GPU_PROGRAMS:
+        yield f"GPU {name}", program, [f"build/gpu-tests/test_{name}"], {}
+    yield "GPU Python", pytest, ["tests/gpu"], {}
+
+
+def run_job(job):
+    title, runner, arguments, env = job
+    start = time.monotonic()
+    results, output = runner(*arguments, **env)
+    return title, results, output, time.monotonic() - start
+
+
+def main():
+    targets = [
+        "build/suites",
+        "build/address/suites",
+        "build/thread/suites",
+        "build/address/handlegen",
+    ]
+    if subprocess.call(["tools/layer-ninja", "--quiet", *targets, "gpu-tests"]) != 0:
+        print("0 passed, 1 failed, 0 skipped")
+        return 1
+    totals = Counter()
+    with ThreadPoolExecutor(2) as pool:
+        for title, results, output, seconds in pool.map(run_job, jobs()):
+            counts = Counter()
+            for name, (result, reason) in results.items():
+                if result == "skipped":
+                    print(f"  skipped {name}: {reason}")
+                    if os.environ.get("CI") and not title.startswith("GPU"):
+                        print("  In CI only GPU tests may skip.")
+                        result = "failed"
+                counts[result] += 1
+            if counts["failed"]:
+                print(output[-20000:])
+            summary = ", ".join(f"{result} {count}" for result, count in sorted(counts.items()))
+            print(f"{title}: {summary} ({seconds:.0f} s)", flush=True)
+            totals += counts
+    print(f"{totals['passed']} passed, {totals['failed']} failed, {totals['skipped']} skipped")
+    return 1 if totals["failed"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
