@@ -100,7 +100,6 @@ static const cuh_Kind create_array_handle_owning_kind = {
     .destroy = cuh_cleanup,
     .call = create_array_handle_owning_release,
     .call_name = "cuArrayDestroy",
-    .drop = cuh_OpaqueArrayHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
 };

@@ -176,7 +176,6 @@ static const cuh_Kind create_event_handle_ipc_kind = {
     .destroy = cuh_cleanup,
     .call = create_event_handle_ipc_release,
     .call_name = "cuEventDestroy",
-    .drop = cuh_EventHandle_drop_fields,
     .skips_superseded = true,
     .is_shallow = true,
 };

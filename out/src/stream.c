@@ -105,7 +105,6 @@ static void create_stream_handle_with_owner_drop(cuh_Box *base)
     const create_stream_handle_with_owner_box *box =
         (const create_stream_handle_with_owner_box *)base;
     cuh_host_drop(box->owner);
-    cuh_StreamHandle_drop_fields(base);
 }
 
 static bool create_stream_handle_with_owner_can_reuse(const cuh_Box *base)

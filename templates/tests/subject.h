@@ -26,6 +26,7 @@ typedef struct Subject {
     int allocations;           /* of a successful call of a generated function */
     bool is_generated;
     bool has_restore_status;
+    bool releases_in_context;
     bool irreversible;
     bool reports;
 } Subject;
@@ -83,6 +84,17 @@ void trial_check_result(bool is_empty);
         __typeof__(call) got = (call);                                                             \
         trial_check((claim), #call ": " #claim);                                                   \
         cuh_release(&got);                                                                         \
+    } while (0)
+
+/* Each new reference to the result counts, and each release takes one back. */
+#define CHECK_SHARING(h)                                                                           \
+    do {                                                                                           \
+        __typeof__(h) copy = cuh_retain(h);                                                        \
+        cuh_OpaqueHandle opaque = cuh_as_opaque(h);                                                \
+        CHECK(copy.box == (h).box && opaque.box == (h).box);                                       \
+        CHECK(!cuh_box_is_counted((h).box) || cuh_box_counter((h).box)->references > 2);           \
+        cuh_release(&copy);                                                                        \
+        cuh_release(&opaque);                                                                      \
     } while (0)
 
 /* For fixtures: `settle` drops what is cached, and `tidy` what a fixture made. */

@@ -50,6 +50,9 @@ void test_success(void **state)
         assert_int_equal(trace_count(&trace, subject->release, false), 0);
         assert_int_equal(trace_count(&trace, subject->release, true), 1);
     }
+    if (subject->releases_in_context) {
+        assert_true(trace_count(&trace, "cuCtxSetCurrent", true) >= 2);
+    }
     assert_int_equal(trace_count(&trace, ALLOCATION, true), 0);
 }
 

@@ -15,7 +15,7 @@ LANGUAGES = [
 
 
 def compile_body(language, body, status):
-    source = f"#include <cuhandle.h>\nvoid f(cuh_StreamHandle s, cuh_PreparedAttachment p) {{ (void)s; (void)p; {body} }}"
+    source = f"#include <cuhandle.h>\nvoid f(cuh_StreamHandle s, cuh_PreparedAttachment p) {{ (void)s; (void)p; {body} }}\n"
     flags = [
         "-Wall",
         "-Wextra",
@@ -78,27 +78,21 @@ def test_capi_declares_every_exported_function():
     } <= declared
 
 
-def compare_abi(project, library):
-    now = project.write("now.abi", run("tools/record-abi", library, cwd=ROOT).stdout)
-    suppressions = ["--suppressions", ROOT / "packaging/abi.suppressions"]
-    return run(
-        "abidiff",
-        "--no-added-syms",
-        *suppressions,
-        ROOT / "packaging/libcuhandle.abi",
-        now,
-        status=None,
-    )
+def compare_abi(library):
+    options = ["--leaf-changes-only", "--no-architecture", "--no-added-syms"]
+    options += ["--suppressions", "abi.suppressions"]
+    return run("abidiff", *options, "libcuhandle.abi", library, cwd=ROOT / "packaging", status=None)
 
 
-def test_recorded_abi_still_holds(project):
-    done = compare_abi(project, LIBRARY)
+def test_recorded_abi_still_holds():
+    done = compare_abi(LIBRARY)
     assert done.returncode == 0, done.stdout
 
 
-def test_abi_check_notices_a_changed_parameter(project):
+def test_abi_check_notices_a_changed_parameter_and_a_changed_struct(project):
     project.edit("stream", '"int priority" }', '"int priority", "int more" }')
     project("generate")
+    replace(project.out / "include/cuhandle.h", "    CUevent raw;", "    CUevent raw, more;")
     sources = sorted((project.out / "src").rglob("*.c"))
     run(
         "cc",
@@ -114,12 +108,9 @@ def test_abi_check_notices_a_changed_parameter(project):
         "l.so",
         cwd=project.out,
     )
-    done = compare_abi(project, project.out / "l.so")
-    assert (
-        done.returncode != 0
-        and "1 Changed" in done.stdout
-        and "cuh_create_stream_handle" in done.stdout
-    )
+    done = compare_abi(project.out / "l.so")
+    assert done.returncode != 0
+    assert "cuh_create_stream_handle" in done.stdout and "'struct cuh_EventHandle" in done.stdout
 
 
 def test_editor_annotations_accept_the_spec_and_catch_a_mistake(project):

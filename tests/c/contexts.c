@@ -339,3 +339,29 @@ TEST(kernel_keeps_its_library_which_is_never_unloaded)
     cuh_release(&second);
     ASSERT_CALLS("LibraryLoadData LibraryGetKernel LibraryGetKernel");
 }
+
+TEST(events_of_every_factory_skip_their_destroy_once_superseded)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_EventHandle events[3];
+    OK(cuh_create_event_handle_for_stream(&events[0], stream.raw, 0, NULL));
+    fake_delete((uintptr_t)events[0].raw);
+    OK(cuh_create_event_handle_ipc(&events[1], &(CUipcEventHandle){0}, false));
+    fake_delete((uintptr_t)events[1].raw);
+    events[2] = new_event(context);
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        cuh_release(&events[i]);
+        assert_int_equal(fake_call_count("cuEventDestroy"), i == 2);
+    }
+    cuh_release(&stream);
+    cuh_release(&context);
+}
+
+TEST(init_and_driver_info_give_the_hosts_lock_back)
+{
+    OK(cuh_init());
+    assert_true(host_lock_is_held);
+    OK(cuh_driver_info(&(cuh_DriverInfo){.size = sizeof(cuh_DriverInfo)}));
+    assert_true(host_lock_is_held);
+}

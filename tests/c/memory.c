@@ -201,14 +201,23 @@ TEST(memory_resource_gets_the_callback_of_that_moment_in_the_bound_context)
     cuh_release(&context);
 }
 
-TEST(deallocator_stays_with_its_handle)
+TEST(deallocator_stays_with_its_handle_and_runs_in_the_bound_context)
 {
     int holds = 0;
     cuh_DevicePtrHandle pointer;
     given = (struct Given){0};
     OK(cuh_deviceptr_create_with_deallocator(&pointer, 64, 32, &holds, deallocate));
+    cuh_ContextHandle context = new_context(0);
+    fake_set_current_context(context.raw);
+    allocations_intercept(always);
+    assert_int_equal(cuh_set_deallocation_stream(pointer, cuh_get_legacy_stream()),
+                     CUDA_ERROR_OUT_OF_MEMORY);
+    allocations_intercept(NULL);
+    OK(cuh_set_deallocation_stream(pointer, cuh_get_legacy_stream()));
+    fake_set_current_context(NULL);
     cuh_release(&pointer);
-    assert_true(given.calls == 1 && given.holds == 1 && holds == 0);
+    assert_true(given.calls == 1 && given.holds == 1 && holds == 0 && given.context == context.raw);
+    cuh_release(&context);
     OK(cuh_deviceptr_create_with_deallocator(&pointer, 64, 32, NULL, deallocate));
     ASSERT_BORROWED(pointer);
 }
@@ -263,4 +272,23 @@ TEST(exports_with_one_digest_stay_apart_in_any_order_of_release)
         }
     }
     cuh_release(&pool);
+}
+
+TEST(every_counted_pointer_lets_go_of_a_stream_that_was_set_later)
+{
+    int holds = 0;
+    cuh_ContextHandle context = new_context(0);
+    cuh_DevicePtrHandle pointers[3];
+    OK(cuh_deviceptr_alloc_host(&pointers[0], 1));
+    OK(cuh_deviceptr_create_with_owner(&pointers[1], 64, &holds));
+    OK(cuh_deviceptr_create_with_deallocator(&pointers[2], 64, 1, &holds, deallocate));
+    for (size_t i = 0; i < COUNT_OF(pointers); i++) {
+        cuh_StreamHandle stream = new_stream(context);
+        OK(cuh_set_deallocation_stream(pointers[i], stream));
+        cuh_release(&stream);
+        assert_int_equal(fake_call_count("cuStreamDestroy"), i);
+        cuh_release(&pointers[i]);
+        assert_int_equal(fake_call_count("cuStreamDestroy"), i + 1);
+    }
+    cuh_release(&context);
 }

@@ -121,11 +121,6 @@ static CUresult make(Family family, Slot first, Slot second, cuh_OpaqueHandle *o
     return status;
 }
 
-static bool always(void)
-{
-    return true;
-}
-
 static void create(void)
 {
     Family family = (Family)below(FAMILY_COUNT);

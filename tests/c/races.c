@@ -3,12 +3,15 @@
 #include "threads.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static void release_stream(void *stream)
 {
+    host_lock();
     cuh_release((cuh_StreamHandle *)stream);
+    host_unlock();
 }
 
 TEST(lookup_never_revives_a_stream_in_its_last_release)
@@ -226,7 +229,9 @@ typedef struct Inheritance {
     cuh_GraphHandle graph;
     cuh_GraphNodeHandle node;
     cuh_FileDescriptorHandle descriptor;
+    cuh_OpaqueHandle buffer;
     HostObject queued;
+    long allocations;
 } Inheritance;
 
 static void release_inheritance(Inheritance *all)
@@ -236,6 +241,7 @@ static void release_inheritance(Inheritance *all)
     cuh_release(&all->node);
     cuh_release(&all->graph);
     cuh_release(&all->descriptor);
+    cuh_release(&all->buffer);
     cuh_release(&all->context);
 }
 
@@ -250,10 +256,9 @@ static void live_in_the_child(Inheritance *all)
     REQUIRE(node.box != all->node.box);
     cuh_release(&node);
     cuh_MemoryPoolHandle pool = cuh_create_mempool_handle_ref(all->import.pool.raw);
-    long allocations = allocations_live();
     release_inheritance(all);
     cuh_retry_deferred_cleanup();
-    REQUIRE(allocations_live() == allocations - 5);
+    REQUIRE(allocations_live() == all->allocations - 8); /* six boxes, a buffer and a cached box */
     REQUIRE(fake_call_count(NULL) == calls_before && all->queued.holds == 1);
     REQUIRE(fcntl(descriptor, F_GETFD) == -1);
 
@@ -277,6 +282,10 @@ TEST(child_forked_while_other_threads_are_inside_the_layer)
     all.graph = new_graph();
     OK(cuh_create_graph_node_handle(&all.node, fake_graph_add_node(all.graph.raw), all.graph));
     OK(cuh_create_fd_handle(&all.descriptor, open("/dev/null", O_RDONLY)));
+    OK(cuh_make_opaque_malloc(&all.buffer, malloc(1)));
+    cuh_ContextHandle only_cached;
+    OK(cuh_get_primary_context(&only_cached, 1));
+    cuh_release(&only_cached);
     attach(all.graph, all.node.raw, &all.queued);
     cuh_PreparedAttachment removal;
     OK(cuh_graph_prepare_attachment(all.graph, EMPTY(OpaqueHandle), EMPTY(OpaqueHandle), &removal));
@@ -286,6 +295,7 @@ TEST(child_forked_while_other_threads_are_inside_the_layer)
     worker_start_until(&releaser, release_import, &all.import, "cuMemFreeAsync", false);
     cuh_lock(&shard_of(all.stream.raw)->lock);
     cuh_mutex_lock(&cuh_graph_mutex);
+    all.allocations = allocations_live();
     pid_t child = fork();
     if (child == 0) {
         live_in_the_child(&all);

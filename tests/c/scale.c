@@ -89,6 +89,7 @@ static void release_previous(void *owner, CUdeviceptr ptr, size_t size, cuh_Stre
 {
     (void)owner, (void)size, (void)stream;
     cuh_release((cuh_OpaqueHandle *)(uintptr_t)ptr);
+    assert_true(host_lock_is_held);
 }
 
 TEST(chain_through_host_code_is_released_on_a_small_stack)

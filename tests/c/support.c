@@ -51,6 +51,7 @@ int begin_test(void **state)
     trace[0] = '\0';
     recent_count = 0;
     allocations_before = allocations_live();
+    host_lock_is_held = true;
     return 0;
 }
 
@@ -59,6 +60,7 @@ int end_test(void **state)
     (void)state;
     cuh_retry_deferred_cleanup();
     cuh_primary_cache_clear();
+    assert_true(host_lock_is_held);
     assert_string_equal(recording.reports[0].text, "");
     assert_int_equal(fake_live_objects(), 0);
     assert_int_equal(allocations_live(), allocations_before);
@@ -146,4 +148,9 @@ void on_another_thread(void (*function)(void *), void *argument)
     Errand errand = {function, argument};
     OK(pthread_create(&thread, NULL, run_errand, &errand));
     OK(pthread_join(thread, NULL));
+}
+
+bool always(void)
+{
+    return true;
 }

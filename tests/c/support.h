@@ -42,6 +42,9 @@ cuh_GraphExecHandle new_exec(cuh_GraphHandle graph);
 /* Prepares and commits an attachment whose one owner is `object`. */
 void attach(cuh_GraphHandle graph, CUgraphNode node, void *object);
 
+/* For allocations_intercept. */
+bool always(void);
+
 void on_another_thread(void (*function)(void *), void *argument);
 
 #endif

@@ -36,6 +36,7 @@ void host_lock(void)
 
 void host_unlock(void)
 {
+    REQUIRE(is_locked);
     is_locked = false;
     pthread_mutex_unlock(&mutex);
 }

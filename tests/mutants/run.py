@@ -64,7 +64,7 @@ class Mutant(NamedTuple):
     def key(self):
         """Its file, function and code, which outlast edits elsewhere."""
         before = "\n".join(self.text.split("\n")[: self.line - 1])
-        owners = re.findall(r"^\w[^;(=\n]*?(\w+)(?:\(| = \{)", before, re.M)
+        owners = re.findall(r"^\w.*?(\w+)(?:\([^()]*\)?$|(?:\[\])? = \{)", before, re.M)
         return f"{self.path.name} {owners[-1] if owners else ''}: {self.original}"
 
 

@@ -74,6 +74,7 @@ local function compare(old, new)
         kind = item.kind,
         name = item.name,
         change = new[key] and "added" or "removed",
+        new = new[key] and item.gist,
       })
     end
   end
@@ -126,7 +127,7 @@ function FORMATS.text(differences)
           or_none(difference.old),
           or_none(difference.new)
         )
-      or difference.change
+      or difference.change .. (difference.new and " (" .. difference.new .. ")" or "")
     local label = ("%-11s"):format(difference.impact)
     io.stdout:write(
       difference.impact == "breaking" and terminal.paint(1, "red", label) or label,
@@ -150,8 +151,8 @@ function FORMATS.markdown(differences)
       difference.impact == "breaking" and "**breaking**" or difference.impact,
       ("%s `%s`"):format(difference.kind, difference.name),
       difference.aspect or difference.change,
-      difference.aspect and text.markdown(or_none(difference.old)) or "",
-      difference.aspect and text.markdown(or_none(difference.new)) or "",
+      difference.old and text.markdown(or_none(difference.old)) or "",
+      difference.new and text.markdown(or_none(difference.new)) or "",
     }
     table.insert(lines, "| " .. table.concat(cells, " | ") .. " |")
   end

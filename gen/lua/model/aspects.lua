@@ -21,6 +21,7 @@ local text = require("util.text")
 ---@field aspects Aspect[]
 ---@field declaration Declaration?
 ---@field arrival Impact? Of adding it, where that is not compatible.
+---@field gist string? What to show of it when it is added.
 ---@field departure Impact? Of removing it, where that is not breaking.
 
 local aspects = {}
@@ -219,6 +220,7 @@ function aspects.of_code(model, code)
     declaration = declaration,
     arrival = class ~= "ordinary" and "behavioural" or nil,
     departure = "behavioural",
+    gist = ("%d, %s"):format(code.number, errors.spell(class)),
     aspects = {
       { label = "number", impact = "breaking", text = tostring(code.number) },
       { label = "class", impact = "behavioural", text = errors.spell(class) },

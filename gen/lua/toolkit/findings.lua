@@ -205,7 +205,8 @@ local function compare_codes(spec_errors, old, new, is_older, found)
           ),
       })
     elseif not (before or is_older or reported[code.name]) then
-      local class = errors.spell(errors.class_of(spec_errors.by_number[code.number]))
+      local class =
+        errors.spell(waiver and errors.class_of(spec_errors.by_number[code.number]) or code.class)
       local message = ("%d is a new %s code"):format(code.number, class)
       table.insert(found, {
         kind = "new-code",

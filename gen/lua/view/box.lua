@@ -138,7 +138,9 @@ local function drop_view(fn, layout)
     end
   end
   local holds_fields = list.find(fn.handle.fields, function(field)
-    return field.type.kind ~= "plain"
+    -- A deallocation stream can be set later; any other field only now.
+    return field.type.kind == "deallocation_stream"
+      or field.type.kind == "handle" and ownership.slot_of(fn, field)
   end)
   local fields = holds_fields and ("cuh_%s_drop_fields"):format(fn.handle.name) or false
   return { kept = kept, fields = fields, name = #kept > 0 and fn.name .. "_drop" or fields }

@@ -170,19 +170,15 @@ local function output_views(parameters)
   end)
 end
 
---- One for the box, and one to bind a default-stream token.
+--- Whether a default-stream token is passed as a deallocation stream, and so must be bound.
 ---@param round Round
----@return integer
-local function allocations_of(round)
-  local fn = round.fn
-  local binds_token = list.find(round.samples, function(sample)
-    local slot = ownership.slot_of(fn, sample.param)
-    return slot
-      and slot.type.kind == "deallocation_stream"
-      and sample.maker
-      and sample.maker.word == "constant"
-  end)
-  return (fn.is_maker and not fn.settings.borrowed and 1 or 0) + (binds_token and 1 or 0)
+---@return boolean
+local function binds_token(round)
+  return list.find(round.samples, function(sample)
+    local slot = ownership.slot_of(round.fn, sample.param)
+    local is_token = sample.maker and sample.maker.word == "constant"
+    return is_token and slot and slot.type.kind == "deallocation_stream"
+  end) ~= nil
 end
 
 ---@param round Round
@@ -218,6 +214,7 @@ local function subject_view(index, round)
     and list.find(fn.undo.arguments, function(argument)
       return argument.value and argument.value.direction == "out"
     end)
+  local binds = binds_token(round)
   local subject = {
     name = fn.name .. round.suffix,
     inputs = list.map(round.samples, function(sample)
@@ -242,7 +239,9 @@ local function subject_view(index, round)
     kept = kept_views(fn),
     readings = reading_views(index, fn),
     to_free = undone and undone.value.name or false,
-    allocations = allocations_of(round),
+    allocations = (fn.is_maker and not fn.settings.borrowed and 1 or 0) + (binds and 1 or 0),
+    releases_in_context = fn.release_context ~= nil
+      and (binds or fn.release_context.type.kind == "handle"),
     irreversible = fn.settings.irreversible or false,
     reports = fn.settings.reports or false,
   }

@@ -4,6 +4,7 @@
 #include "table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 cuh_Entry *cuh_table_take_all(cuh_Table *table)
 {
@@ -18,7 +19,7 @@ cuh_Entry *cuh_table_take_all(cuh_Table *table)
         }
     }
     free(table->buckets);
-    *table = (cuh_Table){0};
+    memset(table, 0, sizeof *table);
     return all;
 }
 
@@ -33,7 +34,9 @@ void cuh_table_resize(cuh_Table *table, size_t count)
     }
     size_t size = table->size;
     cuh_Entry *entry = cuh_table_take_all(table);
-    *table = (cuh_Table){.size = size, .bucket_count = count, .buckets = resized};
+    table->size = size;
+    table->bucket_count = count;
+    table->buckets = resized;
     while (entry != NULL) {
         cuh_Entry *next = entry->next;
         cuh_Entry **bucket = &cuh_table_buckets(table)[cuh_table_bucket_of(table, entry->key)];

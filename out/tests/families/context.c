@@ -18,8 +18,10 @@ static void get_primary_context_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission get_primary_context_omissions[] = {
@@ -50,8 +52,10 @@ static void get_current_context_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission get_current_context_omissions[] = {
@@ -79,6 +83,7 @@ static void create_context_handle_ref_drive(void)
         CHECK(result.box == CUH_BORROWED);
     }
     trial_check_result(cuh_is_empty(result));
+    CHECK_SHARING(result);
     trial_begin_release();
     cuh_release(&result);
 }
@@ -112,8 +117,10 @@ static void create_green_ctx_handle_drive(void)
     trial_end_call(status);
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_green_ctx_handle_omissions[] = {
@@ -145,6 +152,7 @@ static void create_green_ctx_handle_ref_drive(void)
         CHECK(result.box == CUH_BORROWED);
     }
     trial_check_result(cuh_is_empty(result));
+    CHECK_SHARING(result);
     trial_begin_release();
     cuh_release(&result);
 }
@@ -179,9 +187,11 @@ static void create_context_handle_from_green_ctx_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_green_ctx);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_context_handle_from_green_ctx_omissions[] = {

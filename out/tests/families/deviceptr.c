@@ -19,9 +19,11 @@ static void deviceptr_alloc_async_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_stream);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_alloc_async_omissions[] = {
@@ -57,9 +59,11 @@ static void deviceptr_alloc_async_again_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_stream);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_alloc_async_again_omissions[] = {
@@ -77,6 +81,7 @@ static Subject deviceptr_alloc_async_again_subject = {
     .omissions = deviceptr_alloc_async_again_omissions,
     .is_generated = true,
     .allocations = 2,
+    .releases_in_context = true,
 };
 
 /* deviceptr_alloc_from_pool */
@@ -98,10 +103,12 @@ static void deviceptr_alloc_from_pool_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_pool);
     cuh_release(&h_stream);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_alloc_from_pool_omissions[] = {
@@ -142,10 +149,12 @@ static void deviceptr_alloc_from_pool_again_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_pool);
     cuh_release(&h_stream);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_alloc_from_pool_again_omissions[] = {
@@ -165,6 +174,7 @@ static Subject deviceptr_alloc_from_pool_again_subject = {
     .omissions = deviceptr_alloc_from_pool_again_omissions,
     .is_generated = true,
     .allocations = 2,
+    .releases_in_context = true,
 };
 
 /* deviceptr_alloc_host */
@@ -181,8 +191,10 @@ static void deviceptr_alloc_host_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_alloc_host_omissions[] = {
@@ -250,6 +262,7 @@ static void deviceptr_create_ref_drive(void)
         CHECK(result.box == CUH_BORROWED);
     }
     trial_check_result(cuh_is_empty(result));
+    CHECK_SHARING(result);
     trial_begin_release();
     cuh_release(&result);
 }
@@ -278,8 +291,10 @@ static void deviceptr_create_with_owner_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_create_with_owner_omissions[] = {
@@ -316,8 +331,10 @@ static void deviceptr_create_with_deallocator_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_create_with_deallocator_omissions[] = {
@@ -353,8 +370,10 @@ static void deviceptr_create_with_mr_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_create_with_mr_omissions[] = {
@@ -412,10 +431,12 @@ static void deviceptr_import_ipc_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_pool);
     cuh_release(&h_stream);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_import_ipc_omissions[] = {
@@ -455,10 +476,12 @@ static void deviceptr_import_ipc_again_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_pool);
     cuh_release(&h_stream);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_import_ipc_again_omissions[] = {
@@ -477,6 +500,7 @@ static Subject deviceptr_import_ipc_again_subject = {
                    "cuCtxSetCurrent"),
     .release = "cuMemFreeAsync",
     .omissions = deviceptr_import_ipc_again_omissions,
+    .releases_in_context = true,
 };
 
 /* deallocation_stream */

@@ -30,9 +30,11 @@ static void create_event_handle_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_ctx);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_event_handle_omissions[] = {
@@ -74,8 +76,10 @@ static void create_event_handle_for_stream_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_event_handle_for_stream_omissions[] = {
@@ -117,8 +121,10 @@ static void create_event_handle_ipc_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_event_handle_ipc_omissions[] = {
@@ -150,6 +156,7 @@ static void create_event_handle_ref_drive(void)
         CHECK(result.box == CUH_BORROWED);
     }
     trial_check_result(cuh_is_empty(result));
+    CHECK_SHARING(result);
     trial_begin_release();
     cuh_release(&result);
 }

@@ -20,8 +20,10 @@ static void create_fd_handle_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_fd_handle_omissions[] = {
@@ -49,6 +51,7 @@ static void create_fd_handle_ref_drive(void)
         CHECK(result.box == CUH_BORROWED);
     }
     trial_check_result(cuh_is_empty(result));
+    CHECK_SHARING(result);
     trial_begin_release();
     cuh_release(&result);
 }

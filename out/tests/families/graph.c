@@ -20,8 +20,10 @@ static void create_graph_handle_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_graph_handle_omissions[] = {
@@ -56,9 +58,11 @@ static void create_child_graph_handle_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_parent);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_child_graph_handle_omissions[] = {
@@ -92,9 +96,11 @@ static void create_graph_node_handle_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_graph);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_graph_node_handle_omissions[] = {
@@ -254,6 +260,7 @@ static void graph_prepare_attachment_drive(void)
     cuh_release(&owner1);
     trial_begin_release();
     cuh_release(&out_prepared);
+    CHECK(cuh_is_empty(out_prepared));
 }
 
 static const Omission graph_prepare_attachment_omissions[] = {
@@ -317,7 +324,9 @@ static void graph_get_attachment_drive(void)
     cuh_release(&h_graph);
     trial_begin_release();
     cuh_release(&owner0);
+    CHECK(cuh_is_empty(owner0));
     cuh_release(&owner1);
+    CHECK(cuh_is_empty(owner1));
 }
 
 static const Omission graph_get_attachment_omissions[] = {
@@ -382,6 +391,7 @@ static void graph_prepare_child_graph_update_drive(void)
     cuh_release(&h_source);
     trial_begin_release();
     cuh_release(&out_prepared);
+    CHECK(cuh_is_empty(out_prepared));
 }
 
 static const Omission graph_prepare_child_graph_update_omissions[] = {
@@ -414,6 +424,7 @@ static void graph_commit_child_graph_update_drive(void)
     cuh_release(&prepared);
     trial_begin_release();
     cuh_release(&out_child);
+    CHECK(cuh_is_empty(out_child));
 }
 
 static const Omission graph_commit_child_graph_update_omissions[] = {
@@ -442,9 +453,11 @@ static void create_graph_exec_handle_drive(void)
     trial_end_call(status);
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_source);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_graph_exec_handle_omissions[] = {
@@ -516,6 +529,7 @@ static void graph_prepare_exec_attachment_drive(void)
     cuh_release(&owner1);
     trial_begin_release();
     cuh_release(&out_prepared);
+    CHECK(cuh_is_empty(out_prepared));
 }
 
 static const Omission graph_prepare_exec_attachment_omissions[] = {

@@ -20,8 +20,10 @@ static void create_graphics_resource_handle_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_graphics_resource_handle_omissions[] = {
@@ -59,10 +61,12 @@ static void deviceptr_create_mapped_graphics_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_resource);
     cuh_release(&h_stream);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_create_mapped_graphics_omissions[] = {
@@ -102,10 +106,12 @@ static void deviceptr_create_mapped_graphics_again_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_resource);
     cuh_release(&h_stream);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission deviceptr_create_mapped_graphics_again_omissions[] = {
@@ -123,6 +129,7 @@ static Subject deviceptr_create_mapped_graphics_again_subject = {
     .omissions = deviceptr_create_mapped_graphics_again_omissions,
     .is_generated = true,
     .allocations = 2,
+    .releases_in_context = true,
 };
 
 const struct CMUnitTest graphics_tests[] = {

@@ -15,8 +15,10 @@ static void create_mempool_handle_drive(void)
     trial_end_call(status);
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_mempool_handle_omissions[] = {
@@ -49,8 +51,10 @@ static void create_mempool_handle_ipc_drive(void)
     trial_end_call(status);
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_mempool_handle_ipc_omissions[] = {
@@ -84,8 +88,10 @@ static void get_device_mempool_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission get_device_mempool_omissions[] = {
@@ -115,6 +121,7 @@ static void create_mempool_handle_ref_drive(void)
         CHECK(result.box == CUH_BORROWED);
     }
     trial_check_result(cuh_is_empty(result));
+    CHECK_SHARING(result);
     trial_begin_release();
     cuh_release(&result);
 }

@@ -18,8 +18,10 @@ static void make_opaque_malloc_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission make_opaque_malloc_omissions[] = {
@@ -50,8 +52,10 @@ static void make_opaque_py_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission make_opaque_py_omissions[] = {

@@ -23,10 +23,12 @@ static void create_tex_object_handle_array_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_context);
     cuh_release(&h_backing);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_tex_object_handle_array_omissions[] = {
@@ -49,6 +51,7 @@ static Subject create_tex_object_handle_array_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .releases_in_context = true,
 };
 
 /* create_tex_object_handle_mipmap */
@@ -71,10 +74,12 @@ static void create_tex_object_handle_mipmap_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_context);
     cuh_release(&h_backing);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_tex_object_handle_mipmap_omissions[] = {
@@ -97,6 +102,7 @@ static Subject create_tex_object_handle_mipmap_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .releases_in_context = true,
 };
 
 /* create_tex_object_handle_linear */
@@ -119,10 +125,12 @@ static void create_tex_object_handle_linear_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_context);
     cuh_release(&h_backing);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_tex_object_handle_linear_omissions[] = {
@@ -145,6 +153,7 @@ static Subject create_tex_object_handle_linear_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .releases_in_context = true,
 };
 
 /* create_surf_object_handle */
@@ -165,10 +174,12 @@ static void create_surf_object_handle_drive(void)
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
     cuh_release(&h_context);
     cuh_release(&h_backing);
     trial_begin_release();
     cuh_release(&out);
+    CHECK(cuh_is_empty(out));
 }
 
 static const Omission create_surf_object_handle_omissions[] = {
@@ -191,6 +202,7 @@ static Subject create_surf_object_handle_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .releases_in_context = true,
 };
 
 const struct CMUnitTest texture_tests[] = {
