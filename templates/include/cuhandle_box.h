@@ -27,6 +27,7 @@ struct cuh_Box {
 };
 
 enum {
+    CUH_NEVER_SHARED, /* it counts itself, and its first release is likely its last */
     CUH_COUNTS_ITSELF,
     CUH_SHARES_COUNT, /* it is a cuh_SharingBox */
     CUH_HAS_RESERVE   /* it counts itself, and one thread keeps spare references to it */
@@ -42,14 +43,27 @@ static inline bool cuh_box_is_counted(const cuh_Box *box)
     return (uintptr_t)box > (uintptr_t)CUH_BORROWED;
 }
 
+static inline uint8_t cuh_box_counting(const cuh_Box *box)
+{
+    return __atomic_load_n(&box->counting, __ATOMIC_RELAXED);
+}
+
+static inline void cuh_box_note_shared(cuh_Box *box)
+{
+    if (cuh_box_counting(box) == CUH_NEVER_SHARED) {
+        __atomic_store_n(&box->counting, (uint8_t)CUH_COUNTS_ITSELF, __ATOMIC_RELAXED);
+    }
+}
+
 static inline cuh_Box *cuh_box_counter(cuh_Box *box)
 {
-    return box->counting == CUH_SHARES_COUNT ? ((cuh_SharingBox *)box)->counter : box;
+    return cuh_box_counting(box) == CUH_SHARES_COUNT ? ((cuh_SharingBox *)box)->counter : box;
 }
 
 static inline cuh_Box *cuh_box_retain(cuh_Box *box)
 {
     if (cuh_box_is_counted(box)) {
+        cuh_box_note_shared(box);
         __atomic_fetch_add(&cuh_box_counter(box)->references, 1, __ATOMIC_RELAXED);
     }
     return box;

@@ -96,11 +96,15 @@ __attribute__((noinline)) static void finish(cuh_Box *box)
     }
 }
 
-/* A sole owner needs no atomic operation, unless something but its registry can find the box. */
+/*
+ * A sole owner needs no atomic operation, unless something but its registry can find the box.
+ * The count of a shared box is not read first, since that stalls on the last change to it.
+ */
 static bool is_sole_owner(const cuh_Box *box)
 {
-    return __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) == 1 &&
-           box->counting != CUH_SHARES_COUNT && !cuh_box_kind(box)->lists_itself;
+    return cuh_box_counting(box) == CUH_NEVER_SHARED &&
+           __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) == 1 &&
+           !cuh_box_kind(box)->lists_itself;
 }
 
 void cuh_box_release_counted(cuh_Box *box)

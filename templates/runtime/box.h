@@ -62,7 +62,7 @@ static inline bool cuh_box_is_inherited(const cuh_Box *box)
 /* Null unless the box has a reserve that is the calling thread's. */
 static inline cuh_Reserve *cuh_box_own_reserve(cuh_Box *box)
 {
-    if (box->counting != CUH_HAS_RESERVE) {
+    if (cuh_box_counting(box) != CUH_HAS_RESERVE) {
         return NULL;
     }
     cuh_Reserve *reserve = (cuh_Reserve *)((char *)box + cuh_box_kind(box)->reserve_offset);
@@ -83,6 +83,7 @@ static inline cuh_Box *cuh_box_keep(cuh_Box *box)
 /* Takes a reference unless the last one is gone. The caller's lock keeps the memory valid. */
 static inline bool cuh_box_try_retain(cuh_Box *box)
 {
+    cuh_box_note_shared(box);
     uint32_t *references = &cuh_box_counter(box)->references;
     uint32_t seen = __atomic_load_n(references, __ATOMIC_RELAXED);
     while (seen != 0) {

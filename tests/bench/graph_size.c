@@ -6,6 +6,7 @@
 #include <time.h>
 
 #define RUNS 7
+#define MOST_GRAPHS 10
 
 static void must(CUresult status)
 {
@@ -21,10 +22,8 @@ static double now(void)
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
 
-/* Attaches an owner to every node, and then releases the graph. */
-static double milliseconds_for(int nodes)
+static cuh_GraphHandle attached_graph(int nodes)
 {
-    double start = now();
     cuh_GraphHandle graph;
     must(cuh_create_graph_handle(&graph, (CUgraph)fake_new("CUgraph")));
     for (int i = 0; i < nodes; i++) {
@@ -35,27 +34,38 @@ static double milliseconds_for(int nodes)
         must(cuh_graph_commit_attachment(&prepared, fake_graph_add_node(cuh_as_cu(graph))));
         cuh_release(&owner);
     }
-    cuh_release(&graph);
-    return now() - start;
+    return graph;
 }
 
-static double best_of_runs(int nodes)
+/* Builds `count` graphs, and then releases them. */
+static double milliseconds_for_each(int count, int nodes)
 {
-    double best = milliseconds_for(nodes);
-    for (int run = 1; run < RUNS; run++) {
+    double best = 0;
+    for (int run = 0; run < RUNS; run++) {
+        cuh_GraphHandle graphs[MOST_GRAPHS];
         fake_reset();
-        double taken = milliseconds_for(nodes);
-        best = taken < best ? taken : best;
+        double start = now();
+        for (int i = 0; i < count; i++) {
+            graphs[i] = attached_graph(nodes);
+        }
+        for (int i = 0; i < count; i++) {
+            cuh_release(&graphs[i]);
+        }
+        double taken = (now() - start) / count;
+        best = run == 0 || taken < best ? taken : best;
     }
     return best;
 }
 
+/* Ten small graphs take the memory of a large one, which sets the caches' effect aside. */
 int main(void)
 {
     fake_install();
-    double small = best_of_runs(10000);
-    double large = best_of_runs(100000);
-    printf("\n10,000 attached nodes: %.1f ms. 100,000: %.1f ms, %.1f times as long.\n", small,
-           large, large / small);
+    double alone = milliseconds_for_each(1, 10000);
+    double among_ten = milliseconds_for_each(MOST_GRAPHS, 10000);
+    double large = milliseconds_for_each(1, 100000);
+    printf("\n100,000 attached nodes: %.1f ms.\n", large);
+    printf("10,000: %.1f ms (1/%.1f), or %.1f ms (1/%.1f) as one of ten such graphs.\n", alone,
+           large / alone, among_ten, large / among_ten);
     return 0;
 }

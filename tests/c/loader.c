@@ -191,3 +191,14 @@ PROCESS_TEST(driver_info_fills_only_the_size_that_the_caller_has, "")
     assert_int_equal(cuh_driver_info(NULL), CUDA_ERROR_INVALID_VALUE);
     assert_int_equal(cuh_driver_info(&(cuh_DriverInfo){0}), CUDA_ERROR_INVALID_VALUE);
 }
+
+PROCESS_TEST(primary_context_is_refused_where_its_thread_could_never_release_it, "")
+{
+    pthread_key_t key;
+    cuh_ContextHandle context;
+    OK(cuh_init());
+    while (pthread_key_create(&key, NULL) == 0) {
+    }
+    assert_int_equal(cuh_get_primary_context(&context, 0), CUDA_ERROR_OUT_OF_MEMORY);
+    assert_int_equal(fake_live_objects(), 0);
+}

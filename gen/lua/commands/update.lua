@@ -57,10 +57,13 @@ end
 
 --- The model on `facts`, or else the failure. The error classes are `update`'s to compare.
 ---@param spec Spec
----@param facts Facts
+---@param facts Facts?
 ---@return Model? model
 ---@return table? failure
 local function try_model(spec, facts)
+  if not facts then
+    return nil, nil
+  end
   local broken = spec.broken
   spec.broken = {}
   local built, result = pcall(build.model, spec, facts, Problems.new(), true)
@@ -89,43 +92,25 @@ local function ask_driver(options, used)
   return probe, path
 end
 
---- The spec may already be edited for the new toolkit, and then fits only that one.
----@param spec Spec
----@param old Facts?
----@param scan Scan
----@return Model model On the old lock, where the spec still fits it.
----@return Model? next_model On the lock as it will stand.
----@return table? failure Why there is no next model.
-local function build_models(spec, old, scan)
-  local before, old_failure
-  if old then
-    before, old_failure = try_model(spec, old)
-  end
-  if old and (scan.version < old.version or lock.format(scan) == lock.format(old)) then
-    return before or error(old_failure, 0), before
-  end
-  local after, failure = try_model(spec, scan)
-  return before or after or error(old_failure or failure, 0), after, failure
-end
-
 ---@param options Options
 ---@param model Model
----@param is_older boolean
+---@param new_lock string? Nil where the toolkit is older than the lock.
 ---@param result UpdateReport
-local function conclude(options, model, is_older, result)
+local function conclude(options, model, new_lock, result)
   local templates = sources.templates(options.templates)
   errors.check(model)
   model.problems:settle()
   local outputs = render.all(model, templates)
   local lock_path = files.join(options.spec, load.LOCK)
-  local lock_words = is_older and "The toolkit is older than the lock, which stays as it is." or nil
+  local lock_words = not new_lock and "The toolkit is older than the lock, which stays as it is."
+    or nil
   if options["dry-run"] then
     result.outcome = "Nothing to decide. " .. (lock_words or "This dry run wrote nothing.")
     return
   end
   local comparison = write.apply(options.out, outputs, function()
-    if not is_older then
-      Folder.write_file(lock_path, lock.format(model.facts))
+    if new_lock then
+      Folder.write_file(lock_path, new_lock)
     end
   end)
   result.written = true
@@ -147,12 +132,21 @@ return function(options)
   problems:settle()
   host.end_budget()
 
+  local old_model, old_failure = try_model(spec, old)
   local spec_errors = errors.read(spec)
   local scan = scanner.finish(include, preprocessor, spec_errors.evidence.body)
   refuse_unreadable(spec, scan)
   carry_symbols_over(scan, old)
   local is_older = old ~= nil and scan.version < old.version
-  local model, next_model, failure = build_models(spec, old, scan)
+  local new_lock = not is_older and lock.format(scan) or nil
+  local is_same = old ~= nil and new_lock == spec.by_word.lock[1].source.text
+
+  -- The spec may already be edited for the new toolkit, and then fits only that one.
+  local next_model, failure = old_model, old_failure
+  if not (is_older or is_same) then
+    next_model, failure = try_model(spec, scan)
+  end
+  local model = old_model or next_model or error(old_failure or failure, 0)
   local used = list.values((next_model or model).driver)
   local probe, driver_path = ask_driver(options, used)
 
@@ -163,10 +157,7 @@ return function(options)
     probe and findings.of_driver(spec_errors, is_older and old or scan, used, probe) or {}
   )
   -- A dry run on the lock's own toolkit has nothing new to tell, so it lists every uncovered pair.
-  local lists_all = options["dry-run"]
-    and old
-    and old.version == scan.version
-    and lock.format(scan) == lock.format(old)
+  local lists_all = options["dry-run"] and is_same
   list.extend(
     found,
     not is_older and uncovered_pairs(model, scan, not lists_all and old or nil) or {}
@@ -186,7 +177,7 @@ return function(options)
     table.insert(finding.is_decision and result.decisions or result.notes, finding)
   end
   if #result.decisions == 0 then
-    conclude(options, next_model or error(failure, 0), is_older, result)
+    conclude(options, next_model or error(failure, 0), new_lock, result)
   end
   report[options.format](result)
   return #result.decisions > 0 and 1 or 0

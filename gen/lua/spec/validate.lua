@@ -20,6 +20,14 @@ validate.FORMAT = 1
 local FALLIBLE_KEYS = list.set(text.words([[create call calls prepare release release_calls keeps
   context body borrows_without]]))
 
+---@type table<string, string[]>
+local REQUIRED_KEYS = {}
+for name, word in pairs(vocabulary) do
+  REQUIRED_KEYS[name] = list.filter(list.keys(word.keys or {}), function(key)
+    return word.keys[key].required
+  end)
+end
+
 --- Comes first, because a newer format may use words that this version would call mistakes.
 ---@param declarations Declaration[]
 local function refuse_newer_format(declarations)
@@ -59,8 +67,8 @@ local function check_body(declaration, keys, problems)
   for key, value in pairs(body) do
     faulty = faulty or not keys[key] or not shapes[keys[key].shape].fits(value)
   end
-  for key, rule in pairs(keys) do
-    faulty = faulty or rule.required and body[key] == nil
+  for _, key in ipairs(REQUIRED_KEYS[declaration.word]) do
+    faulty = faulty or body[key] == nil
   end
   if not faulty then
     return
@@ -78,8 +86,8 @@ local function check_body(declaration, keys, problems)
       problems:at(declaration, key, "'%s' must be %s", key, shapes[keys[key].shape].wanted)
     end
   end
-  for _, key in ipairs(list.keys(keys)) do
-    if keys[key].required and body[key] == nil then
+  for _, key in ipairs(REQUIRED_KEYS[declaration.word]) do
+    if body[key] == nil then
       problems:at(declaration, nil, "'%s' is missing", key)
     end
   end

@@ -47,6 +47,10 @@ end
 ---@param declaration string
 ---@return CType?, string? name
 local function parse(declaration)
+  local plain, stars, last = declaration:match("^ ?(CU[%w_]+) ?(%*?) ?([%w_]*) ?$")
+  if plain and last ~= "const" then -- most of cuda.h's parameters
+    return ctype.make(plain, false, #stars), last ~= "" and last or nil
+  end
   local spaced = declaration:gsub("%[[^%]]*%]", " * "):gsub("%*", " * ")
   local base, name, tag, counts
   local const, pointers = false, 0

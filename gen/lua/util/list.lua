@@ -23,9 +23,13 @@ end
 ---@param accept fun(item: T): any
 ---@return T[]
 function list.filter(items, accept)
-  return list.map(items, function(item)
-    return accept(item) and item
-  end)
+  local result = {}
+  for index = 1, #items do
+    if accept(items[index]) then
+      result[#result + 1] = items[index]
+    end
+  end
+  return result
 end
 
 ---@generic T
@@ -45,9 +49,11 @@ end
 ---@param key string
 ---@return any[]
 function list.pluck(items, key)
-  return list.map(items, function(item)
-    return item[key]
-  end)
+  local result = {}
+  for index = 1, #items do
+    result[#result + 1] = items[index][key] or nil
+  end
+  return result
 end
 
 --- The arguments that are neither nil nor false.
