@@ -87,8 +87,8 @@ static inline bool cuh_table_remove(cuh_Table *table, cuh_Entry *entry)
 /* Empties the table, and returns its entries as a list. */
 cuh_Entry *cuh_table_take_all(cuh_Table *table);
 
-/* The entry after `entry` in no particular order; the first for null. */
-cuh_Entry *cuh_table_next(cuh_Table *table, const cuh_Entry *entry);
+/* Empties the table without a look at its entries. */
+void cuh_table_forget(cuh_Table *table);
 
 #pragma GCC visibility pop
 

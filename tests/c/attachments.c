@@ -283,3 +283,26 @@ TEST(late_callback_waits_for_the_next_retry)
     OK(cuh_initialize_deferred_cleanup());
     assert_int_equal(holds, 0);
 }
+
+TEST(removing_the_oldest_a_middle_or_the_newest_attachment_leaves_the_rest_to_a_clone)
+{
+    for (size_t removed = 0; removed < 3; removed++) {
+        int holds[3] = {0};
+        CUgraphNode nodes[3];
+        cuh_GraphHandle graph = new_graph(), clone;
+        for (size_t i = 0; i < 3; i++) {
+            nodes[i] = add_attached(graph, &holds[i]);
+        }
+        cuh_PreparedAttachment removal = prepare(graph, NULL);
+        OK(cuh_graph_commit_attachment(&removal, nodes[removed]));
+        attach(graph, nodes[(removed + 2) % 3], &holds[(removed + 2) % 3]);
+        OK(cuh_create_graph_handle(&clone, fake_graph_clone(graph.raw)));
+        OK(cuh_graph_clone_attachments(clone, graph));
+        for (size_t i = 0; i < 3; i++) {
+            CUgraphNode copy = fake_graph_find_copy(nodes[i], clone.raw);
+            assert_ptr_equal(attached_to(clone, copy), i == removed ? NULL : &holds[i]);
+        }
+        cuh_release(&graph);
+        cuh_release(&clone);
+    }
+}

@@ -6,6 +6,7 @@
 #define CUH_GRAPH_H
 
 #include "deferred.h"
+#include "graph_index.h"
 #include "layer.h"
 
 #pragma GCC visibility push(hidden)
@@ -17,8 +18,8 @@ typedef struct cuh_Graph {
     struct cuh_Graph *next_sibling;
     struct cuh_Graph *next_owned; /* the root frees all of these, dead ones too */
     CUgraphNode owner_node;
-    cuh_Table attachments; /* of cuh_IndexEntry */
-    cuh_Table nodes;       /* of node boxes; reach it through cuh_graph_nodes */
+    cuh_Index attachments;
+    cuh_Table nodes; /* of node boxes; reach it through cuh_graph_nodes */
     uint16_t nodes_generation;
 } cuh_Graph;
 
@@ -28,11 +29,6 @@ typedef struct cuh_Attachment {
     CUuserObject object;
     cuh_OpaqueHandle owners[2];
 } cuh_Attachment;
-
-typedef struct cuh_IndexEntry {
-    cuh_Entry entry; /* the key is the node */
-    cuh_Attachment *attachment;
-} cuh_IndexEntry;
 
 /* Guards every node registry and the links between graphs. No driver call is made under it. */
 extern cuh_Mutex cuh_graph_mutex;
@@ -52,7 +48,6 @@ static inline cuh_Graph *cuh_graph_if_live(cuh_GraphHandle h)
 cuh_Graph *cuh_graph_new(CUgraph raw, CUgraphNode owner_node);
 void cuh_graph_free(cuh_Graph *graph);
 void cuh_graph_link(cuh_Graph *child, cuh_Graph *parent);
-void cuh_graph_clear_attachments(cuh_Graph *graph);
 
 /* Walks the tree under `top`, parents first, without recursion. */
 cuh_Graph *cuh_graph_next(const cuh_Graph *graph, const cuh_Graph *top);

@@ -29,14 +29,13 @@ static void free_tree(cuh_Graph *tree)
 
 static bool copy_attachments(cuh_Graph *copy, cuh_Graph *source)
 {
-    for (cuh_Entry *entry = cuh_table_next(&source->attachments, NULL); entry != NULL;
-         entry = cuh_table_next(&source->attachments, entry)) {
+    for (cuh_IndexEntry *entry = source->attachments.newest; entry != NULL; entry = entry->older) {
         cuh_IndexEntry *copied = malloc(sizeof *copied);
         if (copied == NULL) {
             return false;
         }
-        *copied = *(cuh_IndexEntry *)entry;
-        cuh_table_put(&copy->attachments, &copied->entry);
+        copied->attachment = entry->attachment;
+        cuh_index_add(&copy->attachments, copied, (CUgraphNode)entry->entry.key);
     }
     return true;
 }
@@ -82,24 +81,23 @@ static cuh_Graph *snapshot(cuh_Graph *source)
 static CUresult translate_attachments(cuh_Graph *graph)
 {
     CUresult status = CUDA_SUCCESS;
-    cuh_Entry *entry = cuh_table_take_all(&graph->attachments);
+    cuh_IndexEntry *entry = cuh_index_take_all(&graph->attachments);
     while (entry != NULL) {
-        cuh_Entry *next = entry->next;
+        cuh_IndexEntry *older = entry->older;
         CUgraphNode node = NULL;
         if (status == CUDA_SUCCESS) {
-            status = cuh_driver.GraphNodeFindInClone(&node, (CUgraphNode)entry->key,
+            status = cuh_driver.GraphNodeFindInClone(&node, (CUgraphNode)entry->entry.key,
                                                      cuh_graph_raw(graph));
         }
-        if (status == CUDA_SUCCESS && cuh_table_find(&graph->attachments, (uintptr_t)node)) {
+        if (status == CUDA_SUCCESS && cuh_index_find(&graph->attachments, node) != NULL) {
             status = CUDA_ERROR_INVALID_VALUE;
         }
         if (status == CUDA_SUCCESS) {
-            entry->key = (uintptr_t)node;
-            cuh_table_put(&graph->attachments, entry);
+            cuh_index_add(&graph->attachments, entry, node);
         } else {
             free(entry);
         }
-        entry = next;
+        entry = older;
     }
     return status;
 }
@@ -133,9 +131,9 @@ static CUresult translate(cuh_Graph *tree, CUgraph copy)
 /* Moves the snapshot's index and children into a graph that has a record already. */
 static void merge(cuh_Graph *clone, cuh_Graph *tree)
 {
-    cuh_graph_clear_attachments(clone);
+    cuh_Index empty = clone->attachments;
     clone->attachments = tree->attachments;
-    tree->attachments = (cuh_Table){0};
+    tree->attachments = empty;
     cuh_mutex_lock(&cuh_graph_mutex);
     while (tree->first_child != NULL) {
         cuh_Graph *child = tree->first_child;
@@ -149,7 +147,7 @@ CUresult cuh_graph_copy_records(cuh_GraphHandle h_clone, cuh_GraphHandle h_sourc
 {
     cuh_Graph *clone = cuh_graph_if_live(h_clone);
     cuh_Graph *source = cuh_graph_if_live(h_source);
-    if (clone == NULL || source == NULL || clone->attachments.size != 0) {
+    if (clone == NULL || source == NULL || clone->attachments.newest != NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_Graph *tree = snapshot(source);

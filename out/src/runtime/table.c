@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+void cuh_table_forget(cuh_Table *table)
+{
+    free(table->buckets);
+    memset(table, 0, sizeof *table);
+}
+
 cuh_Entry *cuh_table_take_all(cuh_Table *table)
 {
     cuh_Entry *all = NULL;
@@ -18,8 +24,7 @@ cuh_Entry *cuh_table_take_all(cuh_Table *table)
             entry = next;
         }
     }
-    free(table->buckets);
-    memset(table, 0, sizeof *table);
+    cuh_table_forget(table);
     return all;
 }
 
@@ -44,18 +49,4 @@ void cuh_table_resize(cuh_Table *table, size_t count)
         *bucket = entry;
         entry = next;
     }
-}
-
-cuh_Entry *cuh_table_next(cuh_Table *table, const cuh_Entry *entry)
-{
-    if (entry != NULL && entry->next != NULL) {
-        return entry->next;
-    }
-    size_t first = entry != NULL ? cuh_table_bucket_of(table, entry->key) + 1 : 0;
-    for (size_t i = first; i < cuh_table_bucket_count(table); i++) {
-        if (cuh_table_buckets(table)[i] != NULL) {
-            return cuh_table_buckets(table)[i];
-        }
-    }
-    return NULL;
 }

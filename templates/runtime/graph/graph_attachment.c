@@ -111,21 +111,15 @@ static CUresult commit(PreparedBox *box, CUgraphNode node)
     if (node == NULL) {
         return CUDA_SUCCESS;
     }
-    cuh_Entry *previous = NULL;
+    cuh_IndexEntry *previous = cuh_index_take(&graph->attachments, node);
     if (box->staged != NULL) {
-        box->staged->entry.key = (uintptr_t)node;
-        previous = cuh_table_put(&graph->attachments, &box->staged->entry);
+        cuh_index_add(&graph->attachments, box->staged, node);
         box->staged = NULL;
-    } else {
-        previous = cuh_table_find(&graph->attachments, (uintptr_t)node);
-        if (previous != NULL) {
-            cuh_table_remove(&graph->attachments, previous);
-        }
     }
     if (previous == NULL) {
         return CUDA_SUCCESS;
     }
-    CUuserObject object = ((cuh_IndexEntry *)previous)->attachment->object;
+    CUuserObject object = previous->attachment->object;
     free(previous);
     return cuh_driver.GraphReleaseUserObject(cuh_graph_raw(graph), object, 1);
 }
@@ -147,7 +141,7 @@ CUresult cuh_attachment_get(cuh_GraphHandle h_graph, CUgraphNode node, cuh_Opaqu
     if (graph == NULL || node == NULL || (owner0 == NULL && owner1 == NULL)) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_IndexEntry *found = (cuh_IndexEntry *)cuh_table_find(&graph->attachments, (uintptr_t)node);
+    cuh_IndexEntry *found = cuh_index_find(&graph->attachments, node);
     if (found != NULL && owner0 != NULL) {
         *owner0 = cuh_OpaqueHandle_keep(found->attachment->owners[0]);
     }

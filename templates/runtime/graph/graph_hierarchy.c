@@ -24,16 +24,6 @@ cuh_Graph *cuh_graph_next(const cuh_Graph *graph, const cuh_Graph *top)
     return graph != top ? graph->next_sibling : NULL;
 }
 
-void cuh_graph_clear_attachments(cuh_Graph *graph)
-{
-    cuh_Entry *entry = cuh_table_take_all(&graph->attachments);
-    while (entry != NULL) {
-        cuh_Entry *next = entry->next;
-        free(entry);
-        entry = next;
-    }
-}
-
 cuh_Table *cuh_graph_nodes(cuh_Graph *graph)
 {
     if (graph->nodes_generation != cuh_fork_generation) {
@@ -45,7 +35,7 @@ cuh_Table *cuh_graph_nodes(cuh_Graph *graph)
 
 void cuh_graph_free(cuh_Graph *graph)
 {
-    cuh_graph_clear_attachments(graph);
+    cuh_index_clear(&graph->attachments);
     free(graph);
 }
 
@@ -73,7 +63,7 @@ static void drop_hierarchy(cuh_Box *base)
         root->next_owned = graph->next_owned;
         cuh_graph_free(graph);
     }
-    cuh_graph_clear_attachments(root);
+    cuh_index_clear(&root->attachments);
     cuh_deferred_retry();
 }
 
@@ -126,7 +116,7 @@ static void kill_one(cuh_Graph *graph)
          node = node->next) {
         __atomic_store_n(&node->key, 0, __ATOMIC_RELAXED);
     }
-    cuh_graph_clear_attachments(graph);
+    cuh_index_clear(&graph->attachments);
     cuh_registry_remove(&graph->box.base);
     __atomic_store_n(&graph->box.base.entry.key, 0, __ATOMIC_RELAXED);
 }
