@@ -48,7 +48,7 @@ end
 ---@return CType?, string? name
 local function parse(declaration)
   local plain, stars, last = declaration:match("^ ?(CU[%w_]+) ?(%*?) ?([%w_]*) ?$")
-  if plain and last ~= "const" then -- most of cuda.h's parameters
+  if plain and (last == "" or last ~= "const" and last:find("^%a")) then -- most of cuda.h's
     return ctype.make(plain, false, #stars), last ~= "" and last or nil
   end
   local spaced = declaration:gsub("%[[^%]]*%]", " * "):gsub("%*", " * ")

@@ -27,7 +27,7 @@ local validate = require("spec.validate")
 ---@field deprecated boolean?
 ---@field file string? Where a scan found it.
 ---@field line integer?
----@field param_names string[]? Of the selected variant, from a scan.
+---@field written string? The selected variant's parameters with their names, from a scan.
 
 ---@class Facts
 ---@field version integer

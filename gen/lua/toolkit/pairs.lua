@@ -34,9 +34,10 @@ end
 local function signature_of(locked)
   local variant = not locked.deprecated and lock.variant(locked, locked.selected)
   local types = variant and ctype.parse_list(variant.params)
+  local _, names = ctype.parse_list(locked.written or "")
   return types
       and types[1]
-      and { locked = locked, name = locked.name, types = types, names = locked.param_names }
+      and { locked = locked, name = locked.name, types = types, names = names }
     or nil
 end
 

@@ -1,6 +1,5 @@
 -- The types and functions in the preprocessed cuda.h and cudaTypedefs.h.
 local ctype = require("toolkit.ctype")
-local list = require("util.list")
 
 ---@class Prototype
 ---@field name string Without a version suffix.
@@ -31,27 +30,39 @@ local function read_typedef(spaced, types)
   end
 end
 
---- Spells each parameter with the plain name that stands for its versioned type, if one does.
----@param prototype Prototype
+local UNREADABLE = "?"
+
+--- The type of a parameter, with the plain name that stands for a versioned type if one does.
+---@param written string
 ---@param types table<string, string>
----@return string? params
----@return string[]? names
-local function normalize(prototype, types)
-  local params, names = ctype.parse_list(prototype.params)
-  if not params then
-    return nil
+---@return string
+local function spell(written, types)
+  local param = ctype.parse(written)
+  if not param then
+    return UNREADABLE
   end
-  local spelled = {}
-  for index, param in ipairs(params) do
-    local plain = param.base:match("^(.*)_v%d+$")
-    if plain and types[plain] == types[param.base] then
-      param = ctype.make(plain, param.const, param.pointers)
-    elseif not (types[param.base] or ctype.BUILTIN[param.base] or param.base:find(" ")) then
-      return nil
-    end
-    spelled[index] = param.text
+  local plain = param.base:match("^(.*)_v%d+$")
+  if plain and types[plain] == types[param.base] then
+    return ctype.make(plain, param.const, param.pointers).text
   end
-  return table.concat(spelled, ", "), names
+  local is_known = types[param.base] or ctype.BUILTIN[param.base] or param.base:find(" ")
+  return is_known and param.text or UNREADABLE
+end
+
+--- Gives a function from a prototype to its parameter types, or to nil if it cannot be read.
+---@param types table<string, string>
+---@return fun(prototype: Prototype): string?
+local function normalizer(types)
+  local spellings = setmetatable({}, {
+    __index = function(known, written)
+      known[written] = " " .. spell(written, types)
+      return known[written]
+    end,
+  })
+  return function(prototype)
+    local params = prototype.params:gsub("[^,]+", spellings):sub(2)
+    return params == "void" and "" or not params:find(UNREADABLE, 1, true) and params or nil
+  end
 end
 
 ---@param a Prototype
@@ -63,18 +74,19 @@ end
 
 --- Symbols and typedefs of one prototype pair up from the newest, which cuda.h never drops.
 ---@param result Prototypes
+---@param normalize fun(prototype: Prototype): string?
 ---@param typedefs Prototype[]
 ---@param symbols Prototype[]
 ---@param selected_symbol string
 ---@return LockedFunction
-local function pair_up(result, typedefs, symbols, selected_symbol)
+local function pair_up(result, normalize, typedefs, symbols, selected_symbol)
   table.sort(typedefs, newest_first)
   table.sort(symbols, newest_first)
   local name, found = typedefs[1].name, typedefs[1].found
   ---@type LockedFunction
   local locked = { name = name, variants = {}, file = found.file, line = found.line }
   for _, typedef in ipairs(typedefs) do
-    local params = normalize(typedef, result.types)
+    local params = normalize(typedef)
     if params then
       table.insert(locked.variants, 1, { version = typedef.order, symbol = false, params = params })
     else
@@ -82,12 +94,12 @@ local function pair_up(result, typedefs, symbols, selected_symbol)
     end
   end
   for _, symbol in ipairs(symbols) do
-    local params, names = normalize(symbol, result.types)
+    local params = normalize(symbol)
     local is_selected = symbol.symbol == selected_symbol
     if not params then
       result.unreadable[name] = symbol.found
     elseif is_selected then
-      locked.file, locked.line, locked.param_names = symbol.found.file, symbol.found.line, names
+      locked.file, locked.line, locked.written = symbol.found.file, symbol.found.line, symbol.params
       locked.deprecated = symbol.found.deprecated or nil
     end
     for index = #locked.variants, 1, -1 do
@@ -107,10 +119,12 @@ end
 local function add(groups, prototype)
   local group = groups[prototype.name] or {}
   groups[prototype.name] = group
-  local is_repeat = list.find(group, function(other)
-    return other.order == prototype.order
-  end)
-  group[#group + 1] = not is_repeat and prototype or nil
+  for _, other in ipairs(group) do
+    if other.order == prototype.order then
+      return
+    end
+  end
+  group[#group + 1] = prototype
 end
 
 ---@param declarations ScannedDeclaration[]
@@ -156,8 +170,9 @@ return function(declarations)
       end
     end
   end
+  local normalize = normalizer(result.types)
   for name, group in pairs(typedefs) do
-    local locked = pair_up(result, group, symbols[name] or {}, renamed[name] or name)
+    local locked = pair_up(result, normalize, group, symbols[name] or {}, renamed[name] or name)
     result.functions[name] = locked.variants[1] and locked
   end
   return result
