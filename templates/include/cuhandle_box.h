@@ -63,8 +63,12 @@ static inline cuh_Box *cuh_box_counter(cuh_Box *box)
 static inline cuh_Box *cuh_box_retain(cuh_Box *box)
 {
     if (cuh_box_is_counted(box)) {
-        cuh_box_note_shared(box);
-        __atomic_fetch_add(&cuh_box_counter(box)->references, 1, __ATOMIC_RELAXED);
+        cuh_Box *counter = box;
+        if (cuh_box_counting(box) != CUH_COUNTS_ITSELF) {
+            cuh_box_note_shared(box);
+            counter = cuh_box_counter(box);
+        }
+        __atomic_fetch_add(&counter->references, 1, __ATOMIC_RELAXED);
     }
     return box;
 }

@@ -96,27 +96,34 @@ __attribute__((noinline)) static void finish(cuh_Box *box)
     }
 }
 
-/*
- * A sole owner needs no atomic operation, unless something but its registry can find the box.
- * The count of a shared box is not read first, since that stalls on the last change to it.
- */
+static void drop_reference(cuh_Box *box)
+{
+    if (__atomic_sub_fetch(&box->references, 1, __ATOMIC_ACQ_REL) == 0) {
+        finish(box);
+    }
+}
+
+/* A sole owner needs no atomic operation, unless something but its registry can find the box. */
 static bool is_sole_owner(const cuh_Box *box)
 {
-    return cuh_box_counting(box) == CUH_NEVER_SHARED &&
-           __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) == 1 &&
+    return __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) == 1 &&
            !cuh_box_kind(box)->lists_itself;
 }
 
 void cuh_box_release_counted(cuh_Box *box)
 {
+    uint8_t counting = cuh_box_counting(box);
+    if (__builtin_expect(counting == CUH_COUNTS_ITSELF, 1)) {
+        /* Reading the count first would stall on the retain before. */
+        drop_reference(box);
+        return;
+    }
     cuh_Reserve *reserve = cuh_box_own_reserve(box);
     if (reserve != NULL && reserve->spare < MAX_SPARE_REFERENCES) {
         reserve->spare++;
-        return;
-    }
-    cuh_Box *counter = cuh_box_counter(box);
-    if (is_sole_owner(counter) ||
-        __atomic_sub_fetch(&counter->references, 1, __ATOMIC_ACQ_REL) == 0) {
-        finish(counter);
+    } else if (counting == CUH_NEVER_SHARED && is_sole_owner(box)) {
+        finish(box);
+    } else {
+        drop_reference(cuh_box_counter(box));
     }
 }

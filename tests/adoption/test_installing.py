@@ -70,8 +70,8 @@ def test_installed_generator_starts_a_project(installed, project, prefix):
     shutil.rmtree(project.spec)
     run(handlegen, "init", project.folder)
     run(handlegen, "generate", cwd=project.folder)
-    # test_vendoring builds and tests these very bytes.
     assert snapshot(project.out) == snapshot(ROOT / "out")
+    project.ninja("test")
     assert "lua" not in run("readelf", "-d", handlegen).stdout
     assert list((installed[0] / prefix / "share/man/man1").glob("handlegen.1*"))
 

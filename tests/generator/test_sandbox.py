@@ -74,6 +74,14 @@ def test_limit_holds_within_512_mib(project, words):
     assert "error: " in project("generate", status=2, preexec_fn=limit_memory).stderr
 
 
+@pytest.mark.plain_only
+def test_garbage_of_ever_new_sizes_stays_within_512_mib(project):
+    loop = "for size = 1, 400 do s = s .. '0123456789abcdef' local t = {} for i = 1, 4000 do t[i] = s .. i end end"
+    project.write("spec/zz.lua", DOUBLING % 11 + loop + "\nlocal stop = 1 + {}")
+    errors = project("generate", status=2, preexec_fn=limit_memory).stderr
+    assert "arithmetic" in errors or "time limit" in errors or "instruction limit" in errors
+
+
 def test_endless_loop_is_blamed_on_its_line(project):
     project.write("spec/zz.lua", HOSTILE["instruction limit"])
     assert project("generate", status=2).stderr.startswith("spec/zz.lua:2: ")

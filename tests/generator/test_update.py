@@ -228,6 +228,8 @@ def test_driver_that_disagrees_needs_a_decision(project, lying_driver, lie, kind
     env = {"REAL_DRIVER": real_driver(), "LIE": lie}
     report = update(project, toolkit("13.0"), "--driver", lying_driver, status=1, env=env)
     assert found(report["decisions"]) == [(kind, subject)]
+    for place in ("header", "spec"):
+        assert subject in source_line(project, report["decisions"][0][place])
 
 
 def test_newer_and_older_drivers_are_worth_knowing_and_leave_no_trace(project, lying_driver):

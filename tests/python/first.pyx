@@ -167,3 +167,33 @@ def churn_without_gil(int count, owner):
         for i in range(count):
             HANDLE_RETURN(create_stream_handle(&made, h_ctx, 0, 0))
             HANDLE_RETURN(h.create_stream_handle_with_owner(&wrapped, <cydriver.CUstream>8, <PyObject *>owner))
+
+
+cdef extern from "<pthread.h>" nogil:
+    ctypedef unsigned long pthread_t
+    ctypedef struct pthread_attr_t
+    int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *) noexcept nogil, void *)
+    int pthread_join(pthread_t, void **)
+
+cdef extern from "<unistd.h>" nogil:
+    unsigned alarm(unsigned seconds)
+
+
+cdef int succeed() except -1 nogil:
+    cdef cydriver.CUresult restore = cydriver.CUDA_SUCCESS
+    return HANDLE_RETURN(restore) + HANDLE_RETURN(restore, &restore) + h.HANDLE_RUNTIME_RETURN(0)
+
+
+cdef void *succeed_on_a_thread(void *result) noexcept nogil:
+    (<int *>result)[0] = succeed()
+    return NULL
+
+
+def check_while_another_thread_has_the_gil():
+    """This thread keeps the GIL throughout, so taking it would end in the alarm."""
+    cdef pthread_t thread
+    cdef int result = -1
+    alarm(60)
+    pthread_create(&thread, NULL, succeed_on_a_thread, &result)
+    pthread_join(thread, NULL)
+    return result

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from building import compile_module
+from building import compile_module, pip
 from project import BUILD, ROOT
 
 HERE = Path(__file__).parent
@@ -92,6 +92,36 @@ def test_package_imports_without_a_driver_and_has_its_files(python, default_site
     python(code, prelude="", CUHANDLE_DRIVER="/nowhere")
     for name in ("capi.pxd", "handles.pxd", "handles.pyi", "py.typed", "include/cuhandle.h"):
         assert (default_site / "cuhandle" / name).exists()
+
+
+def test_layer_with_its_own_names_and_fewer_families_lives_beside_the_default(
+    python, default_site, project
+):
+    project.keep_only("context", "stream")
+    project.set_layer('prefix = "my", library = "mylayer", package = "mypackage",')
+    project("generate")
+    pip("install", "--target", default_site, project.out)
+    client = """
+from mypackage.handles cimport HANDLE_RETURN, ContextHandle, get_primary_context
+def retain(int device):
+    cdef ContextHandle context
+    HANDLE_RETURN(get_primary_context(&context, device))
+"""
+    compile_module(
+        project.write("renamed.pyx", client), default_site, f"-I{default_site}/mypackage/include"
+    )
+    python("""
+        import mypackage, renamed
+        renamed.retain(1)
+        assert live() == 2
+        with pytest.raises(mypackage.CUDAError) as raised:
+            renamed.retain(99)
+        assert not isinstance(raised.value, CUDAError)
+    """)
+
+
+def test_success_needs_no_gil(python):
+    python("assert first.check_while_another_thread_has_the_gil() == 0")
 
 
 def test_example_client(python_either):

@@ -296,12 +296,17 @@ end
 function findings.of_driver(spec_errors, facts, used, probe)
   local found = {}
   local function add(kind, subject, message, declaration, edit)
+    local scanned = facts.functions[subject]
+      or list.find(facts.driver_codes, function(code)
+        return code.name == subject
+      end)
     local place = declaration and findings.spec_place(declaration)
     table.insert(found, {
       kind = kind,
       is_decision = edit ~= nil,
       subject = subject,
       message = message,
+      header = findings.header_place(scanned),
       spec = place,
       edit = edit,
     })
