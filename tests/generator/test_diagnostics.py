@@ -137,7 +137,7 @@ SPECS = [
     ('runtime "grap"', 1, "no runtime/grap folder (did you mean 'graph'?)"),
     ('driver "cuEventCreate" { version = 1 }', 1, "no variant has version 1; the lock has 2000"),
     ("layer { format = 1 }", 1, "already declared at spec/layer.lua:1"),
-    ('driver_code "X" { number = 1 }', 1, "belongs only in toolkit.lock.lua"),
+    ('driver_codes { "1 X" }', 1, "belongs only in toolkit.lock.lua"),
     (
         'sticky "CUDA_ERROR_NOT_READY" { number = 600, keyword = "x" }',
         1,
@@ -213,6 +213,22 @@ def test_all_problems_come_together_and_leave_the_output_alone(project):
         ]
     ]
     assert snapshot(project.out) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("1 CUDA_ERROR_INVALID_VALUE", "0 CUDA_ERROR_INVALID_VALUE"),
+        ("CUDA_ERROR_INVALID_PC sticky", "CUDA_ERROR_INVALID_PC gooey"),
+        ("CUstream = struct", "CUstream = ; struct"),
+        ("cuInit(unsigned int)", "cuInit(unsigned int); int main()"),
+    ],
+)
+def test_damaged_row_of_the_lock(project, old, new):
+    project.edit("toolkit.lock", old, new)
+    line = line_of(project.spec / "toolkit.lock.lua", new)
+    errors = project("generate", status=2).stderr
+    assert errors.startswith(f"spec/toolkit.lock.lua:{line}: error: this row is damaged")
 
 
 def test_dropping_a_sticky_code_is_refused(project):

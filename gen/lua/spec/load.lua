@@ -29,7 +29,7 @@ local FILE_LIMIT = 500
 local DECLARATION_LIMIT = 10000
 
 -- A smaller spec is done before its garbage matters.
-local COLLECT_GARBAGE_ABOVE = 3000
+local COLLECT_GARBAGE_ABOVE = 2000
 
 local WORDS = list.keys(vocabulary)
 

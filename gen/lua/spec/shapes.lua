@@ -45,16 +45,6 @@ local function table_of(item, named)
   end
 end
 
----@param value any
----@return boolean
-local function is_variant(value)
-  return type(value) == "table"
-    and is_integer(value[1])
-    and (value[2] == false or is_name(value[2]))
-    and type(value[3]) == "string"
-    and value[3]:find("^[a-zA-Z _*,0-9]*$") ~= nil
-end
-
 ---@type table<Shape, ShapeRule>
 return {
   text = {
@@ -95,5 +85,4 @@ return {
     wanted = "a table of name = value",
     annotation = "table<string, string|integer|boolean>",
   },
-  variants = { fits = table_of(is_variant), wanted = "a list of variants", annotation = "table[]" },
 }

@@ -104,13 +104,13 @@ local function check(declaration, problems)
     problems:at(declaration, nil, "'%s' must be followed by a C name in quotes", declaration.word)
   elseif not word.namespace and declaration.name ~= nil then
     problems:at(declaration, nil, "'%s' takes no name", declaration.word)
-  elseif not word.keys then
+  elseif not (word.keys or word.has_rows) then
     if declaration.body ~= nil then
       problems:at(declaration, nil, "'%s' takes no table", declaration.word)
     end
   elseif type(declaration.body) ~= "table" then
     problems:at(declaration, nil, "the declaration has no table")
-  else
+  elseif word.keys then
     check_body(declaration, word.keys, problems)
   end
 end

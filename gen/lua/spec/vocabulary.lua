@@ -1,6 +1,6 @@
 -- The words of a spec and of a lock. Validation, editor annotations and the reference follow it.
 
----@alias Shape "text"|"name"|"code"|"names"|"codes"|"flag"|"integer"|"class"|"keeps"|"values"|"variants"
+---@alias Shape "text"|"name"|"code"|"names"|"codes"|"flag"|"integer"|"class"|"keeps"|"values"
 
 ---@class Key
 ---@field shape Shape
@@ -12,6 +12,7 @@
 ---@field keys table<string, Key>?  Nil for a word that takes no table.
 ---@field namespace string?  Where its name must be unique; nil for a word that takes no name.
 ---@field in_lock boolean?
+---@field has_rows boolean? Its table is a list of strings, which toolkit/lock.lua reads.
 ---@field returns_directly boolean?
 
 ---@param shape Shape
@@ -86,7 +87,6 @@ local KEYWORD = required("text", "Words expected in the driver's description of 
 local SINCE = optional("integer", "The first toolkit that has it, as `CUDA_VERSION`.")
 local REASON = required("text", "Why, for the reviewer.")
 local SAMPLE = optional("name", "The function or fixture that makes one for the tests.")
-local LOCKED_CODE = { number = NUMBER, class = optional("class", "What its comment implies.") }
 
 ---@type table<string, Word>
 return {
@@ -211,22 +211,8 @@ return {
     in_lock = true,
     keys = { format = required("integer", "1."), toolkit = required("integer", "CUDA_VERSION.") },
   },
-  driver_code = { doc = "A CUresult.", in_lock = true, namespace = "fact", keys = LOCKED_CODE },
-  runtime_code = { doc = "A cudaError.", in_lock = true, namespace = "fact", keys = LOCKED_CODE },
-  driver_type = {
-    doc = "A typedef of cuda.h.",
-    in_lock = true,
-    namespace = "fact",
-    keys = { is = required("code", "What it stands for.") },
-  },
-  driver_function = {
-    doc = "A driver function.",
-    in_lock = true,
-    namespace = "fact",
-    keys = {
-      selected = optional("integer", "The version of the variant that cuda.h selects."),
-      deprecated = optional("flag", "That variant is deprecated."),
-      variants = required("variants", "Each `{ version, symbol or false, parameter types }`."),
-    },
-  },
+  driver_codes = { doc = "Each CUresult.", in_lock = true, has_rows = true },
+  runtime_codes = { doc = "Each cudaError.", in_lock = true, has_rows = true },
+  driver_types = { doc = "Each typedef of cuda.h.", in_lock = true, has_rows = true },
+  driver_functions = { doc = "Each variant of each function.", in_lock = true, has_rows = true },
 }

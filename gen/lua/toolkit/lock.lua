@@ -1,6 +1,5 @@
 -- The lock: facts about a toolkit, read from declarations and written back as text.
 local Problems = require("util.problems")
-local ctype = require("toolkit.ctype")
 local files = require("util.files")
 local list = require("util.list")
 local load = require("spec.load")
@@ -47,19 +46,80 @@ function lock.variant(locked, version)
   end)
 end
 
----@param declarations Declaration[]
+--- Passes the captures of each row to `take`, which gives false for a row that it cannot use.
+---@param spec Spec
+---@param word string
+---@param pattern string
+---@param problems Problems
+---@param take fun(...: string): any
+local function read_rows(spec, word, pattern, problems, take)
+  local declaration = spec.by_word[word][1]
+  if not declaration then
+    problems:at(spec.by_word.lock[1], nil, "the lock has no '%s'", word)
+    return
+  end
+  for index, row in ipairs(declaration.body) do
+    local a, b, c, d, e = tostring(row):match(pattern)
+    if not (a and take(a, b, c, d, e)) then
+      local message = "this row is damaged: delete the lock and run 'handlegen update'"
+      problems:add(declaration.source.path, declaration.line + index, message)
+    end
+  end
+end
+
+local NUMBER = "(%d%d?%d?%d?%d?%d?%d?%d?%d?)"
+local CLASSES = { [""] = "ordinary", sticky = "sticky", context_fatal = "context_fatal" }
+
+---@param spec Spec
+---@param word string
 ---@param problems Problems
 ---@return Code[]
-local function read_codes(declarations, problems)
-  local name_of = {}
-  return list.map(declarations, function(declaration)
-    local number = declaration.body.number
-    if name_of[number] then
-      problems:at(declaration, nil, "%d is already %s", number, name_of[number])
+local function read_codes(spec, word, problems)
+  local codes, seen = {}, {}
+  read_rows(
+    spec,
+    word,
+    "^" .. NUMBER .. " (%a[%w_]*) ?([%l_]*)$",
+    problems,
+    function(digits, name, class)
+      local number = math.tointeger(digits)
+      if seen[number] or not CLASSES[class] then
+        return false
+      end
+      seen[number or 0] = true
+      codes[#codes + 1] = { name = name, number = number, class = CLASSES[class] }
+      return true
     end
-    name_of[number] = declaration.name
-    return { name = declaration.name, number = number, class = declaration.body.class or "ordinary" }
-  end)
+  )
+  return codes
+end
+
+---@param spec Spec
+---@param problems Problems
+---@return table<string, LockedFunction>
+local function read_functions(spec, problems)
+  local functions = {}
+  local pattern = "^(cu[%w_]+) " .. NUMBER .. " ([%w_]*)%(([a-zA-Z _*,0-9]*)%)(.*)"
+  read_rows(
+    spec,
+    "driver_functions",
+    pattern,
+    problems,
+    function(name, digits, symbol, params, marks)
+      local locked = functions[name] or { name = name, variants = {} }
+      local version = math.tointeger(digits)
+      functions[name] = locked
+      table.insert(
+        locked.variants,
+        { version = version, symbol = symbol ~= "" and symbol, params = params }
+      )
+      if marks ~= "" then
+        locked.selected, locked.deprecated = version, marks == " selected deprecated" or nil
+      end
+      return marks == "" or marks == " selected" or locked.deprecated
+    end
+  )
+  return functions
 end
 
 --- Nil where the spec has no lock.
@@ -71,30 +131,27 @@ function lock.read(spec, problems)
   if not header then
     return nil
   end
+  local before, types = problems:count(), {}
+  read_rows(
+    spec,
+    "driver_types",
+    "^(%a[%w_]*) = (%a[%w_ ]*%**)$",
+    problems,
+    function(name, definition)
+      types[name] = definition
+      return true
+    end
+  )
   ---@type Facts
   local facts = {
     version = header.body.toolkit,
-    driver_codes = read_codes(spec.by_word.driver_code, problems),
-    runtime_codes = read_codes(spec.by_word.runtime_code, problems),
-    types = {},
-    functions = {},
+    driver_codes = read_codes(spec, "driver_codes", problems),
+    runtime_codes = read_codes(spec, "runtime_codes", problems),
+    types = types,
+    functions = read_functions(spec, problems),
   }
-  for _, declaration in ipairs(spec.by_word.driver_type) do
-    facts.types[declaration.name] = declaration.body.is
-    if not ctype.parse(declaration.body.is) then
-      problems:at(declaration, nil, "'%s' is not a C type", declaration.body.is)
-    end
-  end
-  for _, declaration in ipairs(spec.by_word.driver_function) do
-    local body = declaration.body
-    facts.functions[declaration.name] = {
-      name = declaration.name,
-      selected = body.selected,
-      deprecated = body.deprecated,
-      variants = list.map(body.variants, function(variant)
-        return { version = variant[1], symbol = variant[2], params = variant[3] }
-      end),
-    }
+  if problems:count() > before then
+    problems:settle()
   end
   return facts
 end
@@ -112,52 +169,61 @@ function lock.require(spec, problems)
   return facts --[[@as Facts]]
 end
 
----@param lines string[]
 ---@param word string
----@param codes Code[]
-local function write_codes(lines, word, codes)
-  lines[#lines + 1] = ""
-  for _, code in ipairs(codes) do
-    local class = code.class ~= "ordinary" and (', class = "%s"'):format(code.class) or ""
-    lines[#lines + 1] = ('%s "%s" { number = %d%s }'):format(word, code.name, code.number, class)
-  end
+---@param legend string
+---@param rows string[]
+---@return string
+local function section(word, legend, rows)
+  return ('\n-- %s\n%s {\n  "%s",\n}\n'):format(legend, word, table.concat(rows, '",\n  "'))
 end
 
----@param lines string[]
----@param locked LockedFunction
-local function write_function(lines, locked)
-  lines[#lines + 1] = ('driver_function "%s" { %s%svariants = {'):format(
-    locked.name,
-    locked.selected and ("selected = %d, "):format(locked.selected) or "",
-    locked.deprecated and "deprecated = true, " or ""
-  )
-  for _, variant in ipairs(locked.variants) do
-    local symbol = variant.symbol and '"' .. variant.symbol .. '"' or "false"
-    lines[#lines + 1] = ('  { %d, %s, "%s" },'):format(variant.version, symbol, variant.params)
-  end
-  lines[#lines + 1] = "} }"
+---@param code Code
+---@return string
+local function code_row(code)
+  return code.number .. " " .. code.name .. (code.class ~= "ordinary" and " " .. code.class or "")
 end
 
 ---@param facts Facts
+---@return string[]
+local function function_rows(facts)
+  local rows = {}
+  for _, locked in ipairs(list.values(facts.functions)) do
+    for _, variant in ipairs(locked.variants) do
+      local marks = variant.version ~= locked.selected and ""
+        or locked.deprecated and " selected deprecated"
+        or " selected"
+      rows[#rows + 1] = ("%s %d %s(%s)%s"):format(
+        locked.name,
+        variant.version,
+        variant.symbol or "",
+        variant.params,
+        marks
+      )
+    end
+  end
+  return rows
+end
+
+--- One fact to a line, so that an update's diff is small.
+---@param facts Facts
 ---@return string
 function lock.format(facts)
-  local lines = {
-    "-- Facts read from a CUDA Toolkit. Do not edit: run 'handlegen update'.",
-    "-- A code without a class is ordinary. A variant is { version, symbol, parameter types }.",
-    "",
-    ("lock { format = %d, toolkit = %d }"):format(validate.FORMAT, facts.version),
-  }
-  write_codes(lines, "driver_code", facts.driver_codes)
-  write_codes(lines, "runtime_code", facts.runtime_codes)
-  lines[#lines + 1] = ""
-  for _, name in ipairs(list.keys(facts.types)) do
-    lines[#lines + 1] = ('driver_type "%s" { is = "%s" }'):format(name, facts.types[name])
-  end
-  lines[#lines + 1] = ""
-  for _, locked in ipairs(list.values(facts.functions)) do
-    write_function(lines, locked)
-  end
-  return table.concat(lines, "\n") .. "\n"
+  local type_rows = list.map(list.keys(facts.types), function(name)
+    return name .. " = " .. facts.types[name]
+  end)
+  local code_legend = "The number, the name, and any class that its comment implies."
+  return table.concat({
+    "-- Facts read from a CUDA Toolkit. Do not edit: run 'handlegen update'.\n\n",
+    ("lock { format = %d, toolkit = %d }\n"):format(validate.FORMAT, facts.version),
+    section("driver_codes", code_legend, list.map(facts.driver_codes, code_row)),
+    section("runtime_codes", code_legend, list.map(facts.runtime_codes, code_row)),
+    section("driver_types", "What each typedef stands for.", type_rows),
+    section(
+      "driver_functions",
+      "The name, the version, the symbol if cuda.h declares one, and the parameter types.",
+      function_rows(facts)
+    ),
+  })
 end
 
 return lock
