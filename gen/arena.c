@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 #define GRAIN 16
-#define LARGEST_BLOCK 8192
+#define LARGEST_BLOCK 131072
 #define HUGE_PAGE ((size_t)2 << 20)
 
 /*

@@ -3,6 +3,7 @@
 #include "host.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,30 @@ static int list(lua_State *L)
     return 1;
 }
 
+static int read_file(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1);
+    lua_Integer limit = luaL_checkinteger(L, 2);
+    struct stat status;
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) {
+        return luaL_fileresult(L, 0, path);
+    }
+    ssize_t got = fstat(file, &status) == 0 ? 1 : -1;
+    size_t size = got < 0 ? 0 : (size_t)(status.st_size < limit ? status.st_size : limit);
+    size_t total = 0;
+    luaL_Buffer buffer;
+    char *bytes = luaL_buffinitsize(L, &buffer, size);
+    while (got > 0 && total < size && (got = read(file, bytes + total, size - total)) > 0) {
+        total += (size_t)got;
+    }
+    int error = errno;
+    close(file);
+    luaL_pushresultsize(&buffer, total);
+    errno = error;
+    return got < 0 ? luaL_fileresult(L, 0, path) : 1;
+}
+
 static int real_path(lua_State *L)
 {
     char resolved[TOOLKIT_PATH_SIZE];
@@ -77,6 +102,7 @@ static int is_terminal(lua_State *L)
 const luaL_Reg host_files[] = {
     {"kind", kind},
     {"list", list},
+    {"read", read_file},
     {"real_path", real_path},
     {"find_toolkit", find_toolkit},
     {"is_terminal", is_terminal},

@@ -34,6 +34,7 @@
 ---@field scan_explanations fun(header: string, first: string): Explanation[]?, integer, string
 ---@field kind fun(path: string): FileKind?, string, integer Follows links.
 ---@field list fun(folder: string): table<string, FileKind>?, string Does not follow links.
+---@field read fun(path: string, limit: integer): string?, string
 ---@field real_path fun(path: string): string
 ---@field find_toolkit fun(cuda_home: string?): string?, string, string Headers, home, chooser.
 ---@field is_terminal fun(descriptor: integer): boolean

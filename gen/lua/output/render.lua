@@ -73,8 +73,8 @@ local function with_banner(path, origin, contents)
     ("%s from %s."):format(render.MARK, origin),
     "Do not edit: change those and run 'handlegen generate'."
   )
-  local shebang = contents:match("^#![^\n]*\n") or ""
-  return shebang .. banner .. (contents:byte() == 10 and "" or "\n") .. contents:sub(#shebang + 1)
+  local shebang, rest = contents:match("^(#![^\n]*\n)(.*)")
+  return (shebang or "") .. banner .. (contents:byte() == 10 and "" or "\n") .. (rest or contents)
 end
 
 --- Templates are written with the default names. The marks keep one new name out of the next.

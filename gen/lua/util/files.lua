@@ -27,20 +27,11 @@ end
 ---@param limit integer?
 ---@return string
 function files.read(path, limit)
-  local file, why = io.open(path, "rb")
-  if not file then
+  local contents, why = host.read(path, limit and limit + 1 or math.maxinteger)
+  if not contents then
     Problems.system("cannot read " .. why)
   end
-  ---@cast file -nil
-  file:setvbuf("no")
-  local size = math.min(file:seek("end") or 0, limit and limit + 1 or math.maxinteger)
-  file:seek("set")
-  local contents, failure = file:read(size)
-  file:close()
-  if failure then
-    Problems.system(("cannot read %s: %s"):format(path, failure))
-  end
-  return contents or ""
+  return contents --[[@as string]]
 end
 
 --- The same text, however an editor or a checkout saved it.
