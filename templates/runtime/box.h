@@ -97,25 +97,10 @@ static inline bool cuh_box_try_retain(cuh_Box *box)
 
 void cuh_box_release_counted(cuh_Box *box);
 
-/* The count is zero, or is the caller's one reference, which a lookup may yet join. */
-void cuh_box_finish(cuh_Box *box);
-
-static inline void cuh_box_drop_reference(cuh_Box *box)
-{
-    if (__atomic_sub_fetch(&box->references, 1, __ATOMIC_ACQ_REL) == 0) {
-        cuh_box_finish(box);
-    }
-}
-
 /* Accepts the boxes of empty and borrowed handles too. */
 static inline void cuh_box_release(cuh_Box *box)
 {
-    if (!cuh_box_is_counted(box)) {
-        return;
-    }
-    if (__builtin_expect(cuh_box_counting(box) == CUH_COUNTS_ITSELF, 1)) {
-        cuh_box_drop_reference(box);
-    } else {
+    if (cuh_box_is_counted(box)) {
         cuh_box_release_counted(box);
     }
 }

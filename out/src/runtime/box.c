@@ -82,7 +82,8 @@ static void destroy_and_free_or_postpone(cuh_Box *box, cuh_HostPause pause)
     mine->depth--;
 }
 
-__attribute__((noinline)) void cuh_box_finish(cuh_Box *box)
+/* The count is zero, or is the caller's one reference, which a lookup may yet join. */
+__attribute__((noinline)) static void finish(cuh_Box *box)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
     cuh_HostPause pause = {0};
@@ -98,23 +99,34 @@ __attribute__((noinline)) void cuh_box_finish(cuh_Box *box)
     }
 }
 
+static void drop_reference(cuh_Box *box)
+{
+    if (__atomic_sub_fetch(&box->references, 1, __ATOMIC_ACQ_REL) == 0) {
+        finish(box);
+    }
+}
+
 /* A sole owner needs no atomic operation, unless something but its registry can find the box. */
 static bool is_sole_owner(const cuh_Box *box)
 {
-    /* The count of a box that was shared is not read, since that stalls on the retain before. */
-    return cuh_box_counting(box) == CUH_NEVER_SHARED &&
-           __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) == 1 &&
+    return __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) == 1 &&
            !cuh_box_kind(box)->lists_itself;
 }
 
 void cuh_box_release_counted(cuh_Box *box)
 {
+    uint8_t counting = cuh_box_counting(box);
+    if (__builtin_expect(counting == CUH_COUNTS_ITSELF, 1)) {
+        /* Reading the count first would stall on the retain before. */
+        drop_reference(box);
+        return;
+    }
     cuh_Reserve *reserve = cuh_box_own_reserve(box);
     if (reserve != NULL && reserve->spare < MAX_SPARE_REFERENCES) {
         reserve->spare++;
-    } else if (is_sole_owner(box)) {
-        cuh_box_finish(box);
+    } else if (counting == CUH_NEVER_SHARED && is_sole_owner(box)) {
+        finish(box);
     } else {
-        cuh_box_drop_reference(cuh_box_counter(box));
+        drop_reference(cuh_box_counter(box));
     }
 }
