@@ -74,25 +74,32 @@ void trial_check_result(bool is_empty);
 #define CHECK(claim) trial_check((claim), #claim)
 #define CHECK_OUTPUT(name) trial_check_output(#name, &(name), sizeof(name))
 
-/* The sample's own reference is the only other one. */
-#define CHECK_KEPT(h)                                                                              \
-    CHECK(!cuh_box_is_counted((h).box) || cuh_box_counter((h).box)->references > 1)
+/* Empty and borrowed handles have no count, and pass. */
+static inline bool has_references(cuh_Box *box, uint32_t at_least)
+{
+    return !cuh_box_is_counted(box) || cuh_box_counter(box)->references >= at_least;
+}
 
-/* Checks a handle that a call gives, as `got`, and releases it. */
+/* The sample's own reference is the only other one. */
+#define CHECK_KEPT(h) CHECK(has_references((h).box, 2))
+
+/* Checks a handle that a call gives, as `got`, and that each call gives a new reference. */
 #define CHECK_HANDLE(call, claim)                                                                  \
     do {                                                                                           \
         __typeof__(call) got = (call);                                                             \
-        trial_check((claim), #call ": " #claim);                                                   \
+        uint32_t before = cuh_box_is_counted(got.box) ? cuh_box_counter(got.box)->references : 0;  \
+        __typeof__(call) again = (call);                                                           \
+        trial_check((claim) && has_references(again.box, before + 1), #call ": " #claim);          \
+        cuh_release(&again);                                                                       \
         cuh_release(&got);                                                                         \
     } while (0)
 
-/* Each new reference to the result counts, and each release takes one back. */
+/* A copy and an opaque handle each count beside the result itself. */
 #define CHECK_SHARING(h)                                                                           \
     do {                                                                                           \
         __typeof__(h) copy = cuh_retain(h);                                                        \
         cuh_OpaqueHandle opaque = cuh_as_opaque(h);                                                \
-        CHECK(copy.box == (h).box && opaque.box == (h).box);                                       \
-        CHECK(!cuh_box_is_counted((h).box) || cuh_box_counter((h).box)->references > 2);           \
+        CHECK(copy.box == (h).box && opaque.box == (h).box && has_references((h).box, 3));         \
         cuh_release(&copy);                                                                        \
         cuh_release(&opaque);                                                                      \
     } while (0)
