@@ -38,6 +38,7 @@ def test_tutorial(project):
             assert set(text.splitlines()) <= set(output)
             lines_seen += len(text.splitlines())
     assert lines_seen > 0
+    assert "out/build" not in project.git("status", "--porcelain")
 
 
 def test_every_link_leads_to_a_file():

@@ -28,6 +28,7 @@ local SINGLE = {
   ["handles.pyx.in"] = "python/" .. PACKAGE .. "/handles.pyx",
   ["exceptions.py.in"] = "python/" .. PACKAGE .. "/_exceptions.py",
   ["pyproject.toml.in"] = "pyproject.toml",
+  ["gitignore.in"] = ".gitignore",
   ["setup.py.in"] = "setup.py",
   ["MANIFEST.in.in"] = "MANIFEST.in",
   ["api.md.in"] = "docs/api.md",

@@ -43,7 +43,9 @@ end
 ---@param name string
 ---@return boolean
 local function is_ignored(path, name)
-  local is_ours = path == MANIFEST or name:sub(-#Folder.STAGING_SUFFIX) == Folder.STAGING_SUFFIX
+  local is_ours = path == MANIFEST
+    or path == ".gitignore"
+    or name:sub(-#Folder.STAGING_SUFFIX) == Folder.STAGING_SUFFIX
   return path == "build"
     or name == "__pycache__"
     or name:find("%.egg%-info$") ~= nil
