@@ -44,20 +44,21 @@ CUresult cuh_box_discard(cuh_Box *box, CUresult status)
     return status;
 }
 
-static bool needs_destroy(const cuh_Box *box)
+static bool still_owns_resource(const cuh_Box *box)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
     if (cuh_box_is_inherited(box) && !kind->survives_fork) {
         return false;
     }
-    return kind->destroy != NULL && !(box->superseded && kind->skips_superseded);
+    return !(box->superseded && kind->skips_superseded);
 }
 
 /* Ends `pause`, so that host objects are dropped in the state that the caller was in. */
 static inline void destroy_and_free(cuh_Box *box, cuh_HostPause pause)
 {
-    if (needs_destroy(box)) {
-        cuh_box_kind(box)->destroy(box);
+    const cuh_Kind *kind = cuh_box_kind(box);
+    if (kind->destroy != NULL && still_owns_resource(box)) {
+        kind->destroy(box);
     }
     cuh_host_resume(pause);
     (void)cuh_box_discard(box, CUDA_SUCCESS);
