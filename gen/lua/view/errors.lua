@@ -24,8 +24,6 @@ return function(model)
       name = code.name,
       number = code.number,
       class = enumerator(errors.class_of(declaration)),
-      words = errors.spell(errors.class_of(declaration)),
-      reason = declaration and declaration.body.reason or false,
     }
   end
   return {

@@ -167,7 +167,6 @@ return function(model)
     version = host.version,
     version_major = major,
     version_number = math.tointeger(major * 10000 + minor * 100 + patch),
-    toolkit_version = model.facts.version,
     handles = list.map(model.handles, function(handle)
       return remember(handle_view(model, handle))
     end),
@@ -199,7 +198,6 @@ return function(model)
     newer_types = newer_types(model),
     deallocation_stream = model.types.DeallocationStream and "cuh_" .. stream.name or false,
   }
-  layer.driver_function_count = #layer.driver_functions
   layer.opaque = layer.handles[1]
   layer.families = family_views(model, views)
   return layer
