@@ -1,19 +1,30 @@
-/* How the time for a graph's attachments grows with their number, on the fake driver. */
-#include "graphs.h"
+/*
+ * How the time for a graph grows with its nodes, on the driver that the layer loads. Each sample
+ * has a process of its own, since the heap that one size leaves behind changes the other's time.
+ */
+#include "graph_driver.h"
+#include "graph_work.h"
 
+#include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
-#define RUNS 7
-#define MOST_GRAPHS 10
+#define DEFAULT_ROUNDS 21
+#define MOST_ROUNDS 1001
+#define SECONDS_FOR_A_SAMPLE 15
+#define FEW_NODES (MOST_NODES / 10)
+#define WARM_UP_NODES 10
 
-static void must(CUresult status)
-{
-    if (status != CUDA_SUCCESS) {
-        exit(EXIT_FAILURE);
-    }
-}
+/* Milliseconds for a process's first graph, and for its second, which reuses the first's memory. */
+typedef struct Sample {
+    double first;
+    double second;
+} Sample;
 
 static double now(void)
 {
@@ -22,50 +33,99 @@ static double now(void)
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
 
-static cuh_GraphHandle attached_graph(int nodes)
+static double milliseconds_for(void (*side)(int), int nodes)
 {
-    cuh_GraphHandle graph;
-    must(cuh_create_graph_handle(&graph, (CUgraph)fake_new("CUgraph")));
-    for (int i = 0; i < nodes; i++) {
-        cuh_OpaqueHandle owner;
-        cuh_PreparedAttachment prepared;
-        must(cuh_make_opaque_malloc(&owner, malloc(1)));
-        must(cuh_graph_prepare_attachment(graph, owner, (cuh_OpaqueHandle){0}, &prepared));
-        must(cuh_graph_commit_attachment(&prepared, fake_graph_add_node(cuh_as_cu(graph))));
-        cuh_release(&owner);
-    }
-    return graph;
+    double start = now();
+    graph_work_run(side, nodes);
+    return now() - start;
 }
 
-/* Builds `count` graphs, and then releases them. */
-static double milliseconds_for_each(int count, int nodes)
+/* False if it takes too long. `shared` is memory that a child can write. */
+static bool take_sample(Sample *shared, void (*side)(int), int nodes)
 {
-    double best = 0;
-    for (int run = 0; run < RUNS; run++) {
-        cuh_GraphHandle graphs[MOST_GRAPHS];
-        fake_reset();
-        double start = now();
-        for (int i = 0; i < count; i++) {
-            graphs[i] = attached_graph(nodes);
-        }
-        for (int i = 0; i < count; i++) {
-            cuh_release(&graphs[i]);
-        }
-        double taken = (now() - start) / count;
-        best = run == 0 || taken < best ? taken : best;
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        driver_start();
+        alarm(SECONDS_FOR_A_SAMPLE);
+        graph_work_run(side, WARM_UP_NODES);
+        shared->first = milliseconds_for(side, nodes);
+        shared->second = milliseconds_for(side, nodes);
+        _exit(EXIT_SUCCESS);
     }
-    return best;
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) < 0) {
+        perror("graph_size");
+        exit(EXIT_FAILURE);
+    }
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+        return false;
+    }
+    if (status != 0) {
+        exit(WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
+    }
+    return true;
 }
 
-/* Ten small graphs take the memory of a large one, which sets the caches' effect aside. */
-int main(void)
+static int compare(const void *left, const void *right)
 {
-    fake_install();
-    double alone = milliseconds_for_each(1, 10000);
-    double among_ten = milliseconds_for_each(MOST_GRAPHS, 10000);
-    double large = milliseconds_for_each(1, 100000);
-    printf("\n100,000 attached nodes: %.1f ms.\n", large);
-    printf("10,000: %.1f ms (1/%.1f), or %.1f ms (1/%.1f) as one of ten such graphs.\n", alone,
-           large / alone, among_ten, large / among_ten);
-    return 0;
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The median, and the quartiles. */
+static void print_cell(double *values, int count)
+{
+    qsort(values, (size_t)count, sizeof *values, compare);
+    printf(" %.1f (%.1f-%.1f) |", values[count / 2], values[count / 4],
+           values[count - 1 - count / 4]);
+}
+
+static void print_row(const char *title, const char *side_name, void (*side)(int), int rounds,
+                      Sample pair[2])
+{
+    double cells[4][MOST_ROUNDS];
+    Sample *small = &pair[0], *large = &pair[1];
+    for (int round = 0; round < rounds; round++) {
+        if (!take_sample(small, side, FEW_NODES) || !take_sample(large, side, MOST_NODES)) {
+            printf("| %s | %s | two graphs take over %d s | | | |\n", title, side_name,
+                   SECONDS_FOR_A_SAMPLE);
+            return;
+        }
+        cells[0][round] = small->first;
+        cells[1][round] = large->first;
+        cells[2][round] = large->first / small->first;
+        cells[3][round] = large->second / small->second;
+    }
+    printf("| %s | %s |", title, side_name);
+    for (size_t i = 0; i < sizeof cells / sizeof cells[0]; i++) {
+        print_cell(cells[i], rounds);
+    }
+    putchar('\n');
+}
+
+int main(int argc, char **argv)
+{
+    char *rest = "";
+    long rounds = argc > 1 ? strtol(argv[1], &rest, 10) : DEFAULT_ROUNDS;
+    if (argc > 2 || *rest != '\0' || rounds < 1 || rounds > MOST_ROUNDS) {
+        fprintf(stderr, "usage: graph_size [ROUNDS], with 1 to %d rounds\n", MOST_ROUNDS);
+        return 2;
+    }
+    Sample *pair =
+        mmap(NULL, 2 * sizeof *pair, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (pair == MAP_FAILED) {
+        perror("graph_size");
+        return EXIT_FAILURE;
+    }
+    take_sample(pair, graph_work[0].raw, 1); /* exits before the table if there is no driver */
+
+    printf("\nThe median of %ld rounds, and its quartiles.\n\n", rounds);
+    puts("| | | 10,000 nodes, ms | 100,000 nodes, ms | Ratio | Ratio for a second graph |");
+    puts("|---|---|---|---|---|---|");
+    for (const Work *work = graph_work; work->title != NULL; work++) {
+        print_row(work->title, "layer", work->layer, (int)rounds, pair);
+        print_row("", "raw", work->raw, (int)rounds, pair);
+    }
+    return EXIT_SUCCESS;
 }

@@ -3,6 +3,7 @@
 
 #include "functions.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <sys/queue.h>
 
@@ -19,6 +20,7 @@ typedef struct Detail {
     FakeObject *self;
     LIST_HEAD(, Hold) holds;
     LIST_HEAD(, Detail) nodes;
+    void *copies; /* a search tree of the nodes that have an original */
 
     LIST_ENTRY(Detail) of_graph;
     FakeObject *graph;
@@ -38,6 +40,13 @@ static struct Spoiling {
     int confused_lookups;
     CUgraphNode last_found;
 } spoiling;
+
+static int compare_originals(const void *left, const void *right)
+{
+    uintptr_t a = (uintptr_t)((const Detail *)left)->original;
+    uintptr_t b = (uintptr_t)((const Detail *)right)->original;
+    return (a > b) - (a < b);
+}
 
 static void end_if_unreferenced(FakeObject *object)
 {
@@ -77,6 +86,7 @@ static void free_detail(FakeObject *object)
     }
     if (detail->graph != NULL) {
         LIST_REMOVE(detail, of_graph);
+        tdelete(detail, &((Detail *)detail->graph->detail)->copies, compare_originals);
     }
     if (detail->child != NULL) {
         fake_free(detail->child);
@@ -146,6 +156,7 @@ static FakeObject *copy_graph(FakeObject *source, bool is_embedded)
     LIST_FOREACH (original, &detail_of(source)->nodes, of_graph) {
         Detail *node = add_node(graph);
         node->original = original->self;
+        tsearch(node, &detail_of(graph)->copies, compare_originals);
         node->child = original->child != NULL ? copy_graph(original->child, true) : NULL;
     }
     return graph;
@@ -153,13 +164,9 @@ static FakeObject *copy_graph(FakeObject *source, bool is_embedded)
 
 static CUgraphNode find_copy(CUgraphNode original, FakeObject *graph)
 {
-    Detail *node = NULL;
-    LIST_FOREACH (node, &detail_of(graph)->nodes, of_graph) {
-        if (node->original == (FakeObject *)original) {
-            return (CUgraphNode)node->self;
-        }
-    }
-    return NULL;
+    Detail wanted = {.original = (FakeObject *)original};
+    Detail **found = tfind(&wanted, &detail_of(graph)->copies, compare_originals);
+    return found != NULL ? (CUgraphNode)(*found)->self : NULL;
 }
 
 CUgraphNode fake_graph_add_node(CUgraph graph)
