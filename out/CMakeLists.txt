@@ -49,6 +49,7 @@ add_library(cuhandle
   src/runtime/graph_exec.c
   src/runtime/graph_hierarchy.c
   src/runtime/graph_index.c
+  src/runtime/graph_links.c
   src/runtime/graph_node.c
   src/runtime/host.c
   src/runtime/ipc_import.c

@@ -226,6 +226,86 @@ TEST(child_update_kills_the_old_child_and_indexes_the_new)
     assert_int_equal(new, 0);
 }
 
+static cuh_GraphHandle replace_child(cuh_GraphHandle parent, cuh_GraphHandle child,
+                                     CUgraphNode owner, cuh_GraphHandle source)
+{
+    cuh_PreparedChildGraphUpdate update;
+    cuh_GraphHandle replacement;
+    OK(cuh_graph_prepare_child_graph_update(parent, child, owner, source, &update));
+    fake_graph_embed(owner, source.raw);
+    allocations_intercept(always);
+    OK(cuh_graph_commit_child_graph_update(&update, &replacement));
+    allocations_intercept(NULL);
+    cuh_release(&child);
+    return replacement;
+}
+
+TEST(deleting_a_node_whose_graph_was_replaced_leaves_its_siblings_to_a_clone)
+{
+    for (size_t deleted = 0; deleted < 3; deleted++) {
+        int holds = 0;
+        cuh_GraphHandle parent = new_graph(), source = new_graph(), children[3], clone;
+        CUgraphNode owners[3];
+        add_attached(source, &holds);
+        for (size_t i = 0; i < 3; i++) {
+            owners[i] = fake_graph_add_node(parent.raw);
+            children[i] = embed_copy(parent, owners[i], source);
+        }
+        for (size_t i = 0; i < 5; i++) {
+            children[i % 3] = replace_child(parent, children[i % 3], owners[i % 3], source);
+        }
+        fake_delete((uintptr_t)owners[deleted]);
+        cuh_invalidate_child_graph_state(parent, owners[deleted]);
+        cuh_invalidate_child_graph_state(parent, owners[deleted]);
+        for (size_t i = 0; i < 3; i++) {
+            assert_int_equal(cuh_as_cu(children[i]) == NULL, i == deleted);
+            cuh_release(&children[i]);
+        }
+        size_t fetches = fake_call_count("cuGraphChildGraphNodeGetGraph");
+        OK(cuh_create_graph_handle(&clone, fake_graph_clone(parent.raw)));
+        OK(cuh_graph_clone_attachments(clone, parent));
+        assert_int_equal(fake_call_count("cuGraphChildGraphNodeGetGraph"), fetches + 2);
+        cuh_release(&clone);
+        cuh_release(&source);
+        cuh_release(&parent);
+    }
+}
+
+static cuh_GraphHandle child_of(cuh_GraphHandle parent, CUgraphNode owner)
+{
+    CUgraph raw;
+    cuh_GraphHandle child;
+    OK(cuGraphChildGraphNodeGetGraph(owner, &raw));
+    OK(cuh_create_child_graph_handle(&child, raw, parent, owner));
+    return child;
+}
+
+TEST(graphs_nested_in_a_copy_die_with_the_copies_of_their_nodes)
+{
+    cuh_GraphHandle leaf = new_graph(), middle = new_graph(), root = new_graph();
+    CUgraphNode original = fake_graph_add_node(middle.raw);
+    cuh_GraphHandle in_middle = embed_copy(middle, original, leaf);
+    CUgraphNode top = fake_graph_add_node(root.raw);
+    cuh_GraphHandle in_root = embed_copy(root, top, middle), clone;
+    OK(cuh_create_graph_handle(&clone, fake_graph_clone(root.raw)));
+    OK(cuh_graph_clone_attachments(clone, root));
+    cuh_GraphHandle in_clone = child_of(clone, fake_graph_find_copy(top, clone.raw));
+    CUgraphNode first_copy = fake_graph_find_copy(original, in_root.raw);
+    CUgraphNode second_copy = fake_graph_find_copy(first_copy, in_clone.raw);
+    cuh_GraphHandle deepest = child_of(in_clone, second_copy);
+
+    cuh_invalidate_child_graph_state(in_clone, first_copy);
+    assert_non_null(cuh_as_cu(deepest));
+    fake_delete((uintptr_t)second_copy);
+    cuh_invalidate_child_graph_state(in_clone, second_copy);
+    assert_true(!cuh_as_cu(deepest) && cuh_as_cu(in_clone) && cuh_as_cu(in_middle));
+    cuh_GraphHandle *all[] = {&leaf,    &middle, &root,     &in_middle,
+                              &in_root, &clone,  &in_clone, &deepest};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        cuh_release(all[i]);
+    }
+}
+
 static cuh_PreparedExecAttachment add_owners(cuh_GraphExecHandle exec, int *holds)
 {
     cuh_OpaqueHandle first, second;

@@ -137,3 +137,35 @@ TEST(graph_holds_a_hundred_thousand_attached_nodes)
     cuh_release(&graph);
     assert_int_equal(holds, 0);
 }
+
+/* Two bodies a node, and a stride through the nodes that is neither their order nor its reverse. */
+TEST(each_of_many_nodes_takes_only_its_own_graphs_with_it)
+{
+    enum {
+        NODES = LENGTH / 2,
+        STRIDE = 7919
+    };
+    static cuh_GraphHandle bodies[NODES][2];
+    cuh_GraphHandle root = new_graph();
+    for (uintptr_t i = 0; i < LENGTH; i++) {
+        OK(cuh_create_child_graph_handle(&bodies[i % NODES][i / NODES], (CUgraph)(8 * i + 8), root,
+                                         (CUgraphNode)(i % NODES + 1)));
+    }
+    for (uintptr_t i = 0; i < NODES / 2; i++) {
+        uintptr_t node = i * STRIDE % NODES;
+        assert_true(cuh_as_cu(bodies[node][0]) && cuh_as_cu(bodies[node][1]));
+        cuh_invalidate_child_graph_state(root, (CUgraphNode)(node + 1));
+        assert_true(!cuh_as_cu(bodies[node][0]) && !cuh_as_cu(bodies[node][1]));
+    }
+    for (uintptr_t i = NODES / 2; i < NODES; i++) {
+        uintptr_t node = i * STRIDE % NODES;
+        assert_true(cuh_as_cu(bodies[node][0]) && cuh_as_cu(bodies[node][1]));
+    }
+    fake_delete((uintptr_t)root.raw);
+    cuh_invalidate_root_graph_state(root);
+    for (size_t i = 0; i < LENGTH; i++) {
+        assert_null(cuh_as_cu(bodies[i / 2][i % 2]));
+        cuh_release(&bodies[i / 2][i % 2]);
+    }
+    cuh_release(&root);
+}

@@ -15,9 +15,13 @@ typedef struct cuh_Graph {
     cuh_SharingBox box; /* its counter is the root */
     struct cuh_Graph *parent;
     struct cuh_Graph *first_child;
+    struct cuh_Graph *previous_sibling;
     struct cuh_Graph *next_sibling;
     struct cuh_Graph *next_owned; /* the root frees all of these, dead ones too */
     CUgraphNode owner_node;
+    cuh_Entry by_owner;              /* in the parent's `children`, once published */
+    struct cuh_Graph *next_of_owner; /* an older graph of the same node, which may be dead */
+    cuh_Table children;              /* from a node to the newest graph that it owns */
     cuh_Index attachments;
     cuh_Table nodes; /* of node boxes; reach it through cuh_graph_nodes */
     uint16_t nodes_generation;
@@ -55,6 +59,9 @@ cuh_Graph *cuh_graph_next(const cuh_Graph *graph, const cuh_Graph *top);
 /* These need the mutex. */
 void cuh_graph_publish(cuh_Graph *tree, cuh_Graph *parent);
 void cuh_graph_kill(cuh_Graph *tree);
+void cuh_graph_unlink(cuh_Graph *child);
+void cuh_graph_list_by_owner(cuh_Graph *child);
+cuh_Graph *cuh_graph_take_by_owner(cuh_Graph *parent, CUgraphNode owner_node);
 cuh_Table *cuh_graph_nodes(cuh_Graph *graph);
 
 /* Puts `payload` on `graph` in a new user object. Whatever happens, `payload->run` frees it. */

@@ -16,17 +16,6 @@ __attribute__((constructor)) static void watch_forks(void)
     cuh_os_after_fork(forget_mutex);
 }
 
-cuh_Graph *cuh_graph_next(const cuh_Graph *graph, const cuh_Graph *top)
-{
-    if (graph->first_child != NULL) {
-        return graph->first_child;
-    }
-    while (graph != top && graph->next_sibling == NULL) {
-        graph = graph->parent;
-    }
-    return graph != top ? graph->next_sibling : NULL;
-}
-
 cuh_Table *cuh_graph_nodes(cuh_Graph *graph)
 {
     if (graph->nodes_generation != cuh_fork_generation) {
@@ -36,9 +25,15 @@ cuh_Table *cuh_graph_nodes(cuh_Graph *graph)
     return &graph->nodes;
 }
 
-void cuh_graph_free(cuh_Graph *graph)
+static void clear_indexes(cuh_Graph *graph)
 {
     cuh_index_clear(&graph->attachments);
+    cuh_table_forget(&graph->children);
+}
+
+void cuh_graph_free(cuh_Graph *graph)
+{
+    clear_indexes(graph);
     free(graph);
 }
 
@@ -66,7 +61,7 @@ static void drop_hierarchy(cuh_Box *base)
         root->next_owned = graph->next_owned;
         cuh_graph_free(graph);
     }
-    cuh_index_clear(&root->attachments);
+    clear_indexes(root);
     cuh_deferred_retry();
 }
 
@@ -94,13 +89,6 @@ cuh_Graph *cuh_graph_new(CUgraph raw, CUgraphNode owner_node)
     return graph;
 }
 
-void cuh_graph_link(cuh_Graph *child, cuh_Graph *parent)
-{
-    child->parent = parent;
-    child->next_sibling = parent->first_child;
-    parent->first_child = child;
-}
-
 void cuh_graph_publish(cuh_Graph *tree, cuh_Graph *parent)
 {
     cuh_Graph *root = (cuh_Graph *)parent->box.counter;
@@ -109,6 +97,7 @@ void cuh_graph_publish(cuh_Graph *tree, cuh_Graph *parent)
         graph->box.counter = &root->box.base;
         graph->next_owned = root->next_owned;
         root->next_owned = graph;
+        cuh_graph_list_by_owner(graph);
         cuh_registry_add(&graph->box.base);
     }
 }
@@ -119,7 +108,7 @@ static void kill_one(cuh_Graph *graph)
          node = node->next) {
         __atomic_store_n(&node->key, 0, __ATOMIC_RELAXED);
     }
-    cuh_index_clear(&graph->attachments);
+    clear_indexes(graph);
     cuh_registry_remove(&graph->box.base);
     __atomic_store_n(&graph->box.base.entry.key, 0, __ATOMIC_RELAXED);
 }
@@ -130,11 +119,7 @@ void cuh_graph_kill(cuh_Graph *tree)
         kill_one(graph);
     }
     if (tree->parent != NULL) {
-        cuh_Graph **link = &tree->parent->first_child;
-        while (*link != tree) {
-            link = &(*link)->next_sibling;
-        }
-        *link = tree->next_sibling;
+        cuh_graph_unlink(tree);
     }
 }
 
@@ -178,8 +163,9 @@ void cuh_graph_invalidate_children(cuh_GraphHandle h_parent, CUgraphNode owner_n
         return;
     }
     cuh_mutex_lock(&cuh_graph_mutex);
-    for (cuh_Graph *child = parent->first_child; child != NULL; child = child->next_sibling) {
-        if (child->owner_node == owner_node) {
+    for (cuh_Graph *child = cuh_graph_take_by_owner(parent, owner_node); child != NULL;
+         child = child->next_of_owner) {
+        if (cuh_graph_raw(child) != NULL) {
             cuh_graph_kill(child);
         }
     }

@@ -8,8 +8,10 @@
 
 void cuh_table_forget(cuh_Table *table)
 {
-    free(table->buckets);
+    /* In this order, so that a child forked meanwhile does not free the buckets again. */
+    cuh_Entry **buckets = table->buckets;
     memset(table, 0, sizeof *table);
+    free(buckets);
 }
 
 cuh_Entry *cuh_table_take_all(cuh_Table *table)
