@@ -258,7 +258,8 @@ static void live_in_the_child(Inheritance *all)
     cuh_MemoryPoolHandle pool = cuh_create_mempool_handle_ref(all->import.pool.raw);
     release_inheritance(all);
     cuh_retry_deferred_cleanup();
-    REQUIRE(allocations_live() == all->allocations - 8); /* six boxes, a buffer and a cached box */
+    /* Six boxes, a buffer, a cached box and the graph's index. */
+    REQUIRE(allocations_live() == all->allocations - 9);
     REQUIRE(fake_call_count(NULL) == calls_before && all->queued.holds == 1);
     REQUIRE(fcntl(descriptor, F_GETFD) == -1);
 

@@ -28,6 +28,7 @@ cuh_Table *cuh_graph_nodes(cuh_Graph *graph)
 static void clear_indexes(cuh_Graph *graph)
 {
     cuh_index_clear(&graph->attachments);
+    cuh_index_clear(&graph->originals);
     cuh_table_forget(&graph->children);
 }
 

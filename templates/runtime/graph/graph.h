@@ -20,16 +20,18 @@ typedef struct cuh_Graph {
     struct cuh_Graph *next_of_owner; /* an older graph of the same node, which may be dead */
     cuh_Table children;              /* from a node to the newest graph that it owns */
     cuh_Index attachments;
-    cuh_Table nodes; /* of node boxes; reach it through cuh_graph_nodes */
+    size_t staged;       /* prepared attachments, for which the index keeps room; atomic */
+    cuh_Index originals; /* in a snapshot, the source's index until it is translated */
+    cuh_Table nodes;     /* of node boxes; reach it through cuh_graph_nodes */
     uint16_t nodes_generation;
 } cuh_Graph;
 
 /* What one set of node parameters uses. The driver's references to `object` own it. */
-typedef struct cuh_Attachment {
+struct cuh_Attachment {
     cuh_Deferred item;
     CUuserObject object;
     cuh_OpaqueHandle owners[2];
-} cuh_Attachment;
+};
 
 /* Guards every node registry and the links between graphs. No driver call is made under it. */
 extern cuh_Mutex cuh_graph_mutex;

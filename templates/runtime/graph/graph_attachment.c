@@ -4,7 +4,7 @@
 typedef struct PreparedBox {
     cuh_Box base;
     cuh_GraphHandle graph;
-    cuh_IndexEntry *staged; /* null for a removal, and once committed */
+    cuh_Attachment *staged; /* null for a removal */
 } PreparedBox;
 
 CUresult cuh_graph_add_user_object(CUuserObject *out, CUgraph graph, cuh_Deferred *payload)
@@ -41,7 +41,7 @@ static void abandon(cuh_Box *base)
     PreparedBox *box = (PreparedBox *)base;
     cuh_Graph *graph = cuh_graph_if_live(box->graph);
     if (box->staged != NULL && graph != NULL) {
-        CUuserObject object = box->staged->attachment->object;
+        CUuserObject object = box->staged->object;
         uintptr_t raw = (uintptr_t)object;
         CUresult status = cuh_driver.GraphReleaseUserObject(cuh_graph_raw(graph), object, 1);
         cuh_report_status("cuGraphReleaseUserObject", &raw, status, NULL);
@@ -51,7 +51,9 @@ static void abandon(cuh_Box *base)
 static void drop_prepared(cuh_Box *base)
 {
     PreparedBox *box = (PreparedBox *)base;
-    free(box->staged);
+    if (box->staged != NULL) {
+        __atomic_sub_fetch(&((cuh_Graph *)box->graph.box)->staged, 1, __ATOMIC_RELAXED);
+    }
     cuh_box_release(box->graph.box);
 }
 
@@ -61,11 +63,12 @@ static const cuh_Kind prepared_kind = {
     .drop = drop_prepared,
 };
 
-static CUresult stage(PreparedBox *box, CUgraph graph, cuh_OpaqueHandle owner0,
+static CUresult stage(PreparedBox *box, cuh_Graph *graph, cuh_OpaqueHandle owner0,
                       cuh_OpaqueHandle owner1)
 {
-    box->staged = malloc(sizeof *box->staged);
-    cuh_Attachment *attachment = box->staged != NULL ? malloc(sizeof *attachment) : NULL;
+    size_t room = __atomic_load_n(&graph->staged, __ATOMIC_RELAXED) + 1;
+    cuh_Attachment *attachment =
+        cuh_index_reserve(&graph->attachments, room) ? malloc(sizeof *attachment) : NULL;
     if (attachment == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
@@ -73,8 +76,9 @@ static CUresult stage(PreparedBox *box, CUgraph graph, cuh_OpaqueHandle owner0,
         .item.run = free_attachment,
         .owners = {cuh_OpaqueHandle_keep(owner0), cuh_OpaqueHandle_keep(owner1)},
     };
-    *box->staged = (cuh_IndexEntry){.attachment = attachment};
-    return cuh_graph_add_user_object(&attachment->object, graph, &attachment->item);
+    box->staged = attachment;
+    __atomic_add_fetch(&graph->staged, 1, __ATOMIC_RELAXED);
+    return cuh_graph_add_user_object(&attachment->object, cuh_graph_raw(graph), &attachment->item);
 }
 
 CUresult cuh_attachment_prepare(cuh_GraphHandle h_graph, cuh_OpaqueHandle owner0,
@@ -93,7 +97,7 @@ CUresult cuh_attachment_prepare(cuh_GraphHandle h_graph, cuh_OpaqueHandle owner0
         .graph = cuh_GraphHandle_keep(h_graph),
     };
     if (owner0.box != NULL || owner1.box != NULL) {
-        CUresult status = stage(box, cuh_graph_raw(graph), owner0, owner1);
+        CUresult status = stage(box, graph, owner0, owner1);
         if (status != CUDA_SUCCESS) {
             return cuh_box_discard(&box->base, status);
         }
@@ -111,17 +115,13 @@ static CUresult commit(PreparedBox *box, CUgraphNode node)
     if (node == NULL) {
         return CUDA_SUCCESS;
     }
-    cuh_IndexEntry *previous = cuh_index_take(&graph->attachments, node);
-    if (box->staged != NULL) {
-        cuh_index_add(&graph->attachments, box->staged, node);
-        box->staged = NULL;
-    }
+    cuh_Attachment *previous = box->staged != NULL
+                                   ? cuh_index_put(&graph->attachments, node, box->staged)
+                                   : cuh_index_take(&graph->attachments, node);
     if (previous == NULL) {
         return CUDA_SUCCESS;
     }
-    CUuserObject object = previous->attachment->object;
-    free(previous);
-    return cuh_driver.GraphReleaseUserObject(cuh_graph_raw(graph), object, 1);
+    return cuh_driver.GraphReleaseUserObject(cuh_graph_raw(graph), previous->object, 1);
 }
 
 CUresult cuh_attachment_commit(cuh_PreparedAttachment *prepared, CUgraphNode node)
@@ -141,12 +141,12 @@ CUresult cuh_attachment_get(cuh_GraphHandle h_graph, CUgraphNode node, cuh_Opaqu
     if (graph == NULL || node == NULL || (owner0 == NULL && owner1 == NULL)) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_IndexEntry *found = cuh_index_find(&graph->attachments, node);
+    cuh_Attachment *found = cuh_index_find(&graph->attachments, node);
     if (found != NULL && owner0 != NULL) {
-        *owner0 = cuh_OpaqueHandle_keep(found->attachment->owners[0]);
+        *owner0 = cuh_OpaqueHandle_keep(found->owners[0]);
     }
     if (found != NULL && owner1 != NULL) {
-        *owner1 = cuh_OpaqueHandle_keep(found->attachment->owners[1]);
+        *owner1 = cuh_OpaqueHandle_keep(found->owners[1]);
     }
     return CUDA_SUCCESS;
 }

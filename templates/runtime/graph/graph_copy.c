@@ -24,17 +24,11 @@ static void free_tree(cuh_Graph *tree)
     }
 }
 
-static bool copy_attachments(cuh_Graph *copy, cuh_Graph *source)
+/* With room for the translation, which has to do without allocating. */
+static bool copy_attachments(cuh_Graph *copy, const cuh_Graph *source)
 {
-    for (cuh_IndexEntry *entry = source->attachments.newest; entry != NULL; entry = entry->older) {
-        cuh_IndexEntry *copied = malloc(sizeof *copied);
-        if (copied == NULL) {
-            return false;
-        }
-        copied->attachment = entry->attachment;
-        cuh_index_add(&copy->attachments, copied, (CUgraphNode)entry->entry.key);
-    }
-    return true;
+    return cuh_index_copy(&copy->originals, &source->attachments) &&
+           cuh_index_reserve(&copy->attachments, source->attachments.size);
 }
 
 static cuh_Graph *copy_tree(cuh_Graph *top)
@@ -77,26 +71,23 @@ static cuh_Graph *snapshot(cuh_Graph *source)
 
 static CUresult translate_attachments(cuh_Graph *graph)
 {
-    CUresult status = CUDA_SUCCESS;
-    cuh_IndexEntry *entry = cuh_index_take_all(&graph->attachments);
-    while (entry != NULL) {
-        cuh_IndexEntry *older = entry->older;
+    for (size_t i = 0; i < graph->originals.capacity; i++) {
+        cuh_IndexSlot original = graph->originals.slots[i];
+        if (original.node == NULL) {
+            continue;
+        }
         CUgraphNode node = NULL;
-        if (status == CUDA_SUCCESS) {
-            status = cuh_driver.GraphNodeFindInClone(&node, (CUgraphNode)entry->entry.key,
-                                                     cuh_graph_raw(graph));
+        CUresult status =
+            cuh_driver.GraphNodeFindInClone(&node, original.node, cuh_graph_raw(graph));
+        if (status != CUDA_SUCCESS) {
+            return status;
         }
-        if (status == CUDA_SUCCESS && cuh_index_find(&graph->attachments, node) != NULL) {
-            status = CUDA_ERROR_INVALID_VALUE;
+        if (node == NULL || cuh_index_put(&graph->attachments, node, original.attachment) != NULL) {
+            return CUDA_ERROR_INVALID_VALUE;
         }
-        if (status == CUDA_SUCCESS) {
-            cuh_index_add(&graph->attachments, entry, node);
-        } else {
-            free(entry);
-        }
-        entry = older;
     }
-    return status;
+    cuh_index_clear(&graph->originals);
+    return CUDA_SUCCESS;
 }
 
 static CUresult locate_copy(cuh_Graph *child)
@@ -144,11 +135,13 @@ CUresult cuh_graph_copy_records(cuh_GraphHandle h_clone, cuh_GraphHandle h_sourc
 {
     cuh_Graph *clone = cuh_graph_if_live(h_clone);
     cuh_Graph *source = cuh_graph_if_live(h_source);
-    if (clone == NULL || source == NULL || clone->attachments.newest != NULL) {
+    if (clone == NULL || source == NULL || clone->attachments.size > 0) {
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_Graph *tree = snapshot(source);
-    if (tree == NULL) {
+    size_t staged = __atomic_load_n(&clone->staged, __ATOMIC_RELAXED);
+    if (tree == NULL || !cuh_index_reserve(&tree->attachments, tree->originals.size + staged)) {
+        free_tree(tree);
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     CUresult status = translate(tree, cuh_graph_raw(clone));

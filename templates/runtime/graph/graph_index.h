@@ -1,36 +1,36 @@
-/* A graph's index from nodes to their current attachments. It owns its entries, and no attachment.
- */
+/* A graph's index from nodes to their current attachments, which it does not own. */
 #ifndef CUH_GRAPH_INDEX_H
 #define CUH_GRAPH_INDEX_H
 
-#include "table.h"
+#include <cuhandle.h>
 
 #pragma GCC visibility push(hidden)
 
-typedef struct cuh_IndexEntry {
-    cuh_Entry entry; /* the key is the node */
-    struct cuh_Attachment *attachment;
-    struct cuh_IndexEntry *newer;
-    struct cuh_IndexEntry *older;
-} cuh_IndexEntry;
+typedef struct cuh_Attachment cuh_Attachment;
 
-/* All zeros is empty. Walking a large one by age follows memory, where the table's order does not.
- */
+/* All zeros is a free slot. */
+typedef struct cuh_IndexSlot {
+    CUgraphNode node;
+    cuh_Attachment *attachment;
+} cuh_IndexSlot;
+
+/* One array, since a large graph's time goes to cache misses. All zeros is an empty index. */
 typedef struct cuh_Index {
-    cuh_Table table;
-    cuh_IndexEntry *newest;
+    cuh_IndexSlot *slots;
+    size_t capacity; /* a power of two, or zero */
+    size_t size;
 } cuh_Index;
 
-cuh_IndexEntry *cuh_index_find(cuh_Index *index, CUgraphNode node);
+/* Makes room for `more` nodes. Without memory it changes nothing, and returns false. */
+bool cuh_index_reserve(cuh_Index *index, size_t more);
 
-/* The node must have no entry. */
-void cuh_index_add(cuh_Index *index, cuh_IndexEntry *entry, CUgraphNode node);
+/* `copy` must be all zeros, and stays so without memory. */
+bool cuh_index_copy(cuh_Index *copy, const cuh_Index *source);
 
-/* The node's entry, which is now the caller's, or null. */
-cuh_IndexEntry *cuh_index_take(cuh_Index *index, CUgraphNode node);
-
-/* Empties the index, and returns its newest entry, which leads to the others. */
-cuh_IndexEntry *cuh_index_take_all(cuh_Index *index);
+/* Each returns the attachment that the node had, or null. A put needs reserved room. */
+cuh_Attachment *cuh_index_find(const cuh_Index *index, CUgraphNode node);
+cuh_Attachment *cuh_index_put(cuh_Index *index, CUgraphNode node, cuh_Attachment *attachment);
+cuh_Attachment *cuh_index_take(cuh_Index *index, CUgraphNode node);
 
 void cuh_index_clear(cuh_Index *index);
 
