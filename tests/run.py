@@ -74,6 +74,7 @@ def jobs():
     for folder in ("build", "build/address", "build/thread"):
         for suite in SUITES:
             yield f"{folder}: {suite}", program, [f"{folder}/tests/test_{suite}"], env
+    yield "growth", program, ["build/tests/test_growth"], {}
     asks = DRIVER.exists() and not os.environ.get("CUHANDLE_DRIVER")
     yield (
         "cross-check",
@@ -101,6 +102,7 @@ def main():
         "build/address/suites",
         "build/thread/suites",
         "build/address/handlegen",
+        "build/tests/test_growth",
     ]
     if subprocess.call(["tools/layer-ninja", "--quiet", *targets, "gpu-tests"]) != 0:
         print("0 passed, 1 failed, 0 skipped")
