@@ -81,27 +81,46 @@ static void print_cell(double *values, int count)
            values[count - 1 - count / 4]);
 }
 
-static void print_row(const char *title, const char *side_name, void (*side)(int), int rounds,
-                      Sample pair[2])
+/* One value a round for each column of the table. */
+typedef struct Row {
+    double columns[4][MOST_ROUNDS];
+    bool is_too_slow;
+} Row;
+
+static void measure(Row *row, int round, void (*side)(int), Sample pair[2])
 {
-    double cells[4][MOST_ROUNDS];
     Sample *small = &pair[0], *large = &pair[1];
-    for (int round = 0; round < rounds; round++) {
-        if (!take_sample(small, side, FEW_NODES) || !take_sample(large, side, MOST_NODES)) {
-            printf("| %s | %s | two graphs take over %d s | | | |\n", title, side_name,
-                   SECONDS_FOR_A_SAMPLE);
-            return;
-        }
-        cells[0][round] = small->first;
-        cells[1][round] = large->first;
-        cells[2][round] = large->first / small->first;
-        cells[3][round] = large->second / small->second;
+    row->is_too_slow = row->is_too_slow || !take_sample(small, side, FEW_NODES) ||
+                       !take_sample(large, side, MOST_NODES);
+    row->columns[0][round] = small->first;
+    row->columns[1][round] = large->first;
+    row->columns[2][round] = large->first / small->first;
+    row->columns[3][round] = large->second / small->second;
+}
+
+static void print_row(const char *title, const char *side, Row *row, int rounds)
+{
+    printf("| %s | %s |", title, side);
+    if (row->is_too_slow) {
+        printf(" two graphs take over %d s | | | |\n", SECONDS_FOR_A_SAMPLE);
+        return;
     }
-    printf("| %s | %s |", title, side_name);
-    for (size_t i = 0; i < sizeof cells / sizeof cells[0]; i++) {
-        print_cell(cells[i], rounds);
+    for (size_t i = 0; i < sizeof row->columns / sizeof row->columns[0]; i++) {
+        print_cell(row->columns[i], rounds);
     }
     putchar('\n');
+}
+
+/* The sides take turns, so that a change in the machine's pace meets both. */
+static void compare_sides(const Work *work, int rounds, Sample pair[2])
+{
+    Row layer = {0}, raw = {0};
+    for (int round = 0; round < rounds; round++) {
+        measure(&layer, round, work->layer, pair);
+        measure(&raw, round, work->raw, pair);
+    }
+    print_row(work->title, "layer", &layer, rounds);
+    print_row("", "raw", &raw, rounds);
 }
 
 int main(int argc, char **argv)
@@ -124,8 +143,7 @@ int main(int argc, char **argv)
     puts("| | | 10,000 nodes, ms | 100,000 nodes, ms | Ratio | Ratio for a second graph |");
     puts("|---|---|---|---|---|---|");
     for (const Work *work = graph_work; work->title != NULL; work++) {
-        print_row(work->title, "layer", work->layer, (int)rounds, pair);
-        print_row("", "raw", work->raw, (int)rounds, pair);
+        compare_sides(work, (int)rounds, pair);
     }
     return EXIT_SUCCESS;
 }
