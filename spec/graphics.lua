@@ -3,6 +3,9 @@ handle "GraphicsResourceHandle" {
   raw = "CUgraphicsResource",
 }
 
+driver "cuGraphicsUnmapResources" { breaks_capture = true }
+driver "cuGraphicsUnregisterResource" { breaks_capture = true }
+
 wrap "create_graphics_resource_handle" {
   doc = "Adopts a registered graphics resource.",
   returns = "GraphicsResourceHandle",

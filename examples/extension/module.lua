@@ -1,4 +1,6 @@
--- As 'handlegen update --dry-run' suggests it.
+-- As 'handlegen update --dry-run' suggests it, but for the guard, which headers cannot tell.
+
+driver "cuModuleUnload" { breaks_capture = true }
 
 handle "ModuleHandle" {
   doc = "A CUmodule.",

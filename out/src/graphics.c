@@ -19,6 +19,7 @@ static const cuh_Kind create_graphics_resource_handle_kind = {
     .destroy = cuh_cleanup,
     .call = create_graphics_resource_handle_release,
     .call_name = "cuGraphicsUnregisterResource",
+    .breaks_capture = true,
     .is_shallow = true,
 };
 
@@ -92,6 +93,7 @@ static const cuh_Kind deviceptr_create_mapped_graphics_kind = {
     .call_name = "cuGraphicsUnmapResources",
     .place = deviceptr_create_mapped_graphics_place,
     .drop = deviceptr_create_mapped_graphics_drop,
+    .breaks_capture = true,
     .is_shallow = true,
 };
 

@@ -146,7 +146,7 @@ TEST(mapping_is_unmapped_before_its_resource_is_unregistered)
     cuh_release(&resource);
     ASSERT_CALLS("");
     cuh_release(&mapping);
-    ASSERT_CALLS("GraphicsUnmapResources GraphicsUnregisterResource");
+    ASSERT_CALLS("~ GraphicsUnmapResources ~ ~ GraphicsUnregisterResource ~");
     assert_int_equal(argument_of("cuGraphicsUnmapResources", 0), 1);
 }
 

@@ -86,7 +86,7 @@ TEST(level_keeps_its_mipmap_and_is_never_destroyed)
     ASSERT_CALLS("~ MipmappedArrayDestroy ~ DevicePrimaryCtxRelease");
 }
 
-#define CHECK_ADOPTION(type, wrap, raw_type, expected)                                             \
+#define CHECK_ADOPTION(type, wrap, raw_type, expected, expected_for_null)                          \
     do {                                                                                           \
         cuh_##type h;                                                                              \
         OK(wrap(&h, (__typeof__(h.raw))fake_new(raw_type)));                                       \
@@ -95,20 +95,20 @@ TEST(level_keeps_its_mipmap_and_is_never_destroyed)
         OK(wrap(&h, NULL));                                                                        \
         assert_false(cuh_is_empty(h));                                                             \
         cuh_release(&h);                                                                           \
-        ASSERT_CALLS("");                                                                          \
+        ASSERT_CALLS(expected_for_null);                                                           \
     } while (0)
 
 TEST(adopted_values_are_destroyed_and_adopted_nulls_are_not)
 {
     CHECK_ADOPTION(NvrtcProgramHandle, cuh_create_nvrtc_program_handle, "nvrtcDestroyProgram",
-                   "nvrtcDestroyProgram");
+                   "nvrtcDestroyProgram", "");
     CHECK_ADOPTION(NvvmProgramHandle, cuh_create_nvvm_program_handle, "nvvmDestroyProgram",
-                   "nvvmDestroyProgram");
+                   "nvvmDestroyProgram", "");
     CHECK_ADOPTION(NvJitLinkHandle, cuh_create_nvjitlink_handle, "nvJitLinkDestroy",
-                   "nvJitLinkDestroy");
-    CHECK_ADOPTION(CuLinkHandle, cuh_create_culink_handle, "CUlinkState", "LinkDestroy");
+                   "nvJitLinkDestroy", "");
+    CHECK_ADOPTION(CuLinkHandle, cuh_create_culink_handle, "CUlinkState", "LinkDestroy", "");
     CHECK_ADOPTION(GraphicsResourceHandle, cuh_create_graphics_resource_handle,
-                   "CUgraphicsResource", "GraphicsUnregisterResource");
+                   "CUgraphicsResource", "~ GraphicsUnregisterResource ~", "~ ~");
 }
 
 TEST(descriptor_is_closed_once_and_a_failure_is_reported)

@@ -1,5 +1,7 @@
 #include "gpu_test.h"
 
+#include <dlfcn.h>
+
 cuh_ContextHandle primary;
 
 int gpu_set_up(void **state)
@@ -34,4 +36,17 @@ cuh_DevicePtrHandle new_int(void)
     OK(cuh_deviceptr_alloc_async(&pointer, sizeof(int), cuh_get_legacy_stream()));
     gpu_run("store", cuh_as_cu(pointer), 0);
     return pointer;
+}
+
+uintptr_t optional_function(const char *file, const char *older_file, const char *name)
+{
+    void *library = dlopen(file, RTLD_LAZY);
+    if (library == NULL && older_file != NULL) {
+        library = dlopen(older_file, RTLD_LAZY);
+    }
+    if (library == NULL) {
+        print_message("skipped: no %s\n", file);
+        skip();
+    }
+    return (uintptr_t)dlsym(library, name);
 }

@@ -18,4 +18,7 @@ int expect_no_report(void **state);
 /* Allocated and zeroed on the legacy stream. */
 cuh_DevicePtrHandle new_int(void);
 
+/* Skips the test without the library. `older_file` may be null. */
+uintptr_t optional_function(const char *file, const char *older_file, const char *name);
+
 #endif

@@ -1,14 +1,9 @@
 /* A release never invalidates a capture in progress, on whichever thread it happens. */
 #include "gpu_test.h"
+#include "graphics.h"
 #include "zoo.h"
 
 #include <pthread.h>
-
-static void *release(void *handle)
-{
-    cuh_release((cuh_OpaqueHandle *)handle);
-    return NULL;
-}
 
 /* Its exit also drops a primary context of its own. */
 static void *release_with_own_context(void *handle)
@@ -16,26 +11,33 @@ static void *release_with_own_context(void *handle)
     cuh_ContextHandle context;
     MUST(cuh_get_primary_context(&context, 0));
     cuh_release(&context);
-    return release(handle);
+    graphics_enter();
+    cuh_release((cuh_OpaqueHandle *)handle);
+    graphics_leave();
+    return NULL;
 }
 
-static void drop_every_family_during_a_capture(bool on_another_thread)
+typedef void Filler(Zoo *zoo, cuh_ContextHandle context);
+
+static void drop_during_a_capture(Filler *fill, bool on_another_thread)
 {
     Zoo zoo = {0};
+    fill(&zoo, primary);
     cuh_StreamHandle stream;
     cuh_DevicePtrHandle result = new_int();
     cuh_KernelHandle kernel = gpu_kernel("store");
-    zoo_fill(&zoo, primary);
     OK(cuh_create_stream_handle(&stream, primary, CU_STREAM_NON_BLOCKING, 0, NULL));
 
     OK(DRIVER(cuStreamBeginCapture)(cuh_as_cu(stream), CU_STREAM_CAPTURE_MODE_GLOBAL));
     for (size_t i = 0; i < zoo.count; i++) {
         if (on_another_thread) {
             pthread_t thread;
+            graphics_leave();
             OK(pthread_create(&thread, NULL, release_with_own_context, &zoo.handles[i]));
             OK(pthread_join(thread, NULL));
+            graphics_enter();
         } else {
-            release(&zoo.handles[i]);
+            cuh_release(&zoo.handles[i]);
         }
         CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
         OK(DRIVER(cuStreamIsCapturing)(cuh_as_cu(stream), &status));
@@ -62,24 +64,39 @@ static void drop_every_family_during_a_capture(bool on_another_thread)
     cuh_release(&result);
 }
 
-static void on_the_capturing_thread(void **state)
+static void drop_on_either_thread(Filler *fill)
 {
-    (void)state;
-    drop_every_family_during_a_capture(false);
+    print_message("on the capturing thread: ");
+    drop_during_a_capture(fill, false);
+    print_message("on another thread: ");
+    drop_during_a_capture(fill, true);
 }
 
-static void on_another_thread(void **state)
+static void driver_objects(void **state)
 {
     (void)state;
-    drop_every_family_during_a_capture(true);
+    drop_on_either_thread(zoo_fill);
+}
+
+static void compiler_objects(void **state)
+{
+    (void)state;
+    drop_on_either_thread(zoo_add_compiler_objects);
+}
+
+static void graphics_resource_and_its_mapping(void **state)
+{
+    (void)state;
+    drop_on_either_thread(zoo_add_graphics);
 }
 
 int main(void)
 {
     gpu_require();
     const struct CMUnitTest tests[] = {
-        GPU_TEST(on_the_capturing_thread),
-        GPU_TEST(on_another_thread),
+        GPU_TEST(driver_objects),
+        GPU_TEST(compiler_objects),
+        GPU_TEST(graphics_resource_and_its_mapping),
     };
     return cmocka_run_group_tests_name("capture", tests, gpu_set_up, NULL) != 0;
 }

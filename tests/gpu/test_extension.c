@@ -17,6 +17,21 @@ static void function_of_a_module_runs_after_the_module_handle_is_gone(void **sta
     cuh_release(&result);
 }
 
+static void module_is_dropped_during_a_capture(void **state)
+{
+    (void)state;
+    cuh_ModuleHandle module;
+    cuh_StreamHandle stream;
+    CUgraph graph = NULL;
+    OK(cuh_module_load_data(&module, primary, gpu_kernels, NULL));
+    OK(cuh_create_stream_handle(&stream, primary, CU_STREAM_NON_BLOCKING, 0, NULL));
+    OK(DRIVER(cuStreamBeginCapture)(cuh_as_cu(stream), CU_STREAM_CAPTURE_MODE_GLOBAL));
+    cuh_release(&module);
+    OK(DRIVER(cuStreamEndCapture)(cuh_as_cu(stream), &graph));
+    OK(DRIVER(cuGraphDestroy)(graph));
+    cuh_release(&stream);
+}
+
 static void mapping_keeps_its_memory_and_its_addresses(void **state)
 {
     (void)state;
@@ -45,6 +60,7 @@ int main(void)
     gpu_require();
     const struct CMUnitTest tests[] = {
         GPU_TEST(function_of_a_module_runs_after_the_module_handle_is_gone),
+        GPU_TEST(module_is_dropped_during_a_capture),
         GPU_TEST(mapping_keeps_its_memory_and_its_addresses),
     };
     return cmocka_run_group_tests_name("extension", tests, gpu_set_up, NULL) != 0;

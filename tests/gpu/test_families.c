@@ -1,7 +1,8 @@
-/* Every family that works without a display, really used. */
+/* Every family, really used. */
+#include "compilers.h"
 #include "gpu_test.h"
+#include "graphics.h"
 
-#include <dlfcn.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -237,15 +238,16 @@ static void linked_code_loads_from_a_file_and_runs(void **state)
     cuh_release(&result);
 }
 
-static uintptr_t compiler_function(const char *file, const char *older_file, const char *name)
+static void opengl_reads_what_a_kernel_wrote_to_its_mapping(void **state)
 {
-    void *library = dlopen(file, RTLD_LAZY);
-    library = library != NULL ? library : dlopen(older_file, RTLD_LAZY);
-    if (library == NULL) {
-        print_message("skipped: no %s\n", file);
-        skip();
-    }
-    return (uintptr_t)dlsym(library, name);
+    (void)state;
+    unsigned buffer = graphics_new_buffer();
+    cuh_GraphicsResourceHandle resource = graphics_register(buffer);
+    cuh_DevicePtrHandle mapping = graphics_map(resource, cuh_get_legacy_stream());
+    cuh_release(&resource);
+    gpu_run("store", cuh_as_cu(mapping), 15);
+    cuh_release(&mapping);
+    assert_int_equal(graphics_read(buffer), 15);
 }
 
 /* A destroy that is not found is silent, so see that more than the handles' own memory returns. */
@@ -264,26 +266,13 @@ static void compiler_objects_are_destroyed_by_their_own_libraries(void **state)
     enum {
         COUNT = 200
     };
-    int (*create_program)(void **, const char *, const char *, int, void *, void *) =
-        (__typeof__(create_program))compiler_function("libnvrtc.so.13", "libnvrtc.so.12",
-                                                      "nvrtcCreateProgram");
-    int (*create_nvvm)(void **) = (__typeof__(create_nvvm))compiler_function(
-        "libnvvm.so.4", "libnvvm.so", "nvvmCreateProgram");
-    int (*create_linker)(void **, uint32_t, const char **) =
-        (__typeof__(create_linker))compiler_function("libnvJitLink.so.13", "libnvJitLink.so.12",
-                                                     "nvJitLinkCreate");
-
     cuh_NvrtcProgramHandle programs[COUNT];
     cuh_NvvmProgramHandle modules[COUNT];
     cuh_NvJitLinkHandle linkers[COUNT];
     for (int i = 0; i < COUNT; i++) {
-        void *raw = NULL;
-        OK(create_program(&raw, gpu_kernels, "program", 0, NULL, NULL));
-        OK(cuh_create_nvrtc_program_handle(&programs[i], raw));
-        OK(create_nvvm(&raw));
-        OK(cuh_create_nvvm_program_handle(&modules[i], raw));
-        OK(create_linker(&raw, 1, (const char *[]){"-arch=sm_90"}));
-        OK(cuh_create_nvjitlink_handle(&linkers[i], raw));
+        programs[i] = new_nvrtc_program();
+        modules[i] = new_nvvm_program();
+        linkers[i] = new_jit_linker();
     }
     RELEASE_ALL(programs);
     RELEASE_ALL(modules);
@@ -301,6 +290,7 @@ int main(void)
         GPU_TEST(surface_writes_what_a_texture_reads),
         GPU_TEST(textures_read_a_mipmap_and_linear_memory),
         GPU_TEST(linked_code_loads_from_a_file_and_runs),
+        GPU_TEST(opengl_reads_what_a_kernel_wrote_to_its_mapping),
         GPU_TEST(compiler_objects_are_destroyed_by_their_own_libraries),
     };
     return cmocka_run_group_tests_name("families", tests, gpu_set_up, NULL) != 0;

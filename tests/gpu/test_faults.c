@@ -1,5 +1,6 @@
-/* Each real device fault, in a process of its own, and a release of everything afterwards. */
+/* Releases that fail: after each real device fault, in a process of its own, or by a refusal. */
 #include "gpu_test.h"
+#include "graphics.h"
 #include "zoo.h"
 
 #include <stdio.h>
@@ -75,6 +76,18 @@ static void is_classed_and_survived(void **state)
     }
 }
 
+static void graphics_release_without_its_opengl_context_is_reported(void **state)
+{
+    (void)state;
+    cuh_GraphicsResourceHandle resource = graphics_register(graphics_new_buffer());
+    graphics_leave();
+    cuh_release(&resource);
+    graphics_enter();
+    assert_int_equal(recording.report_count, 1);
+    assert_int_equal(recording.reports[0].status, CUDA_ERROR_INVALID_GRAPHICS_CONTEXT);
+    recording = (Recording){0};
+}
+
 int main(int argc, char **argv)
 {
     gpu_require();
@@ -87,5 +100,9 @@ int main(int argc, char **argv)
         tests[i] = (struct CMUnitTest){faults[i].name, is_classed_and_survived,
                                        .initial_state = &faults[i]};
     }
-    return cmocka_run_group_tests_name("faults", tests, NULL, NULL) != 0;
+    const struct CMUnitTest refusals[] = {
+        GPU_TEST(graphics_release_without_its_opengl_context_is_reported)};
+    int failed = cmocka_run_group_tests_name("faults", tests, NULL, NULL);
+    failed += cmocka_run_group_tests_name("refusals", refusals, gpu_set_up, NULL);
+    return failed != 0;
 }

@@ -1,5 +1,8 @@
 #include "zoo.h"
 
+#include "compilers.h"
+#include "graphics.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,4 +101,26 @@ void zoo_fill(Zoo *zoo, cuh_ContextHandle context)
     KEEP(descriptor);
     KEEP(buffer);
     MUST(cuh_context_synchronize(context, NULL));
+}
+
+void zoo_add_compiler_objects(Zoo *zoo, cuh_ContextHandle context)
+{
+    (void)context;
+    cuh_NvrtcProgramHandle nvrtc_program = new_nvrtc_program();
+    cuh_NvvmProgramHandle nvvm_program = new_nvvm_program();
+    cuh_NvJitLinkHandle jit_linker = new_jit_linker();
+    KEEP(nvrtc_program);
+    KEEP(nvvm_program);
+    KEEP(jit_linker);
+}
+
+void zoo_add_graphics(Zoo *zoo, cuh_ContextHandle context)
+{
+    cuh_GraphicsResourceHandle resource = graphics_register(graphics_new_buffer());
+    cuh_StreamHandle stream;
+    MUST(cuh_create_stream_handle(&stream, context, CU_STREAM_NON_BLOCKING, 0, NULL));
+    cuh_DevicePtrHandle mapping = graphics_map(resource, stream);
+    cuh_release(&stream);
+    KEEP(mapping);
+    KEEP(resource);
 }

@@ -1,4 +1,4 @@
-/* One owning handle of each family that a real driver can make without a display. */
+/* One owning handle of each family. */
 #ifndef ZOO_H
 #define ZOO_H
 
@@ -10,7 +10,11 @@ typedef struct Zoo {
     size_t count;
 } Zoo;
 
-/* `context` must be current. */
+/* The families that need only the driver. `context` must be current. */
 void zoo_fill(Zoo *zoo, cuh_ContextHandle context);
+
+/* These skip the test without their libraries. */
+void zoo_add_compiler_objects(Zoo *zoo, cuh_ContextHandle context);
+void zoo_add_graphics(Zoo *zoo, cuh_ContextHandle context);
 
 #endif

@@ -509,6 +509,7 @@ static FakeFunction about_cuGraphicsUnmapResources = {
     .address = (void (*)(void))entry_cuGraphicsUnmapResources,
     .version = 3000,
     .variants = {3000},
+    .breaks_capture = true,
 };
 
 CUresult entry_cuGraphicsUnmapResources(unsigned int a1, CUgraphicsResource *a2, CUstream a3)
@@ -529,6 +530,7 @@ static FakeFunction about_cuGraphicsUnregisterResource = {
     .address = (void (*)(void))entry_cuGraphicsUnregisterResource,
     .version = 3000,
     .variants = {3000},
+    .breaks_capture = true,
 };
 
 CUresult entry_cuGraphicsUnregisterResource(CUgraphicsResource a1)
