@@ -102,4 +102,5 @@ procedure "set_context_restore_fault_for_testing" {
   doc = "Makes this thread's next context restoration fail with `status`; success disarms it.",
   params = { "CUresult status" },
   body = "cuh_scope_arm_fault",
+  bookkeeping = true,
 }

@@ -74,6 +74,7 @@ callback "MRDeallocCallback" {
 step "cuh_deallocator_run" {
   doc = "Runs a deallocation callback with the host's lock.",
   returns = "CUresult",
+  bookkeeping = true,
   params = {
     "MRDeallocCallback callback",
     "HostObject owner",
@@ -86,6 +87,7 @@ step "cuh_deallocator_run" {
 step "cuh_deallocator_run_registered" {
   doc = "Runs the deallocation callback that is registered now, if any.",
   returns = "CUresult",
+  bookkeeping = true,
   params = { "HostObject mr", "CUdeviceptr ptr", "size_t size", "StreamHandle stream" },
 }
 
@@ -118,6 +120,7 @@ procedure "register_mr_dealloc_callback" {
   params = { "MRDeallocCallback cb" },
   optional = { "cb" },
   body = "cuh_deallocator_register",
+  bookkeeping = true,
   samples = { cb = "fixture_deallocator" },
 }
 
@@ -127,6 +130,7 @@ factory "deviceptr_import_ipc" {
   params = { "MemoryPoolHandle h_pool", "const void *export_data", "StreamHandle h_stream" },
   optional = { "h_stream" },
   body = "cuh_deviceptr_import",
+  bookkeeping = true,
   calls = { "cuMemPoolImportPointer" },
   release_calls = { "cuMemFreeAsync" },
   release_context = "stream",
@@ -146,6 +150,7 @@ status "set_deallocation_stream" {
   params = { "DevicePtrHandle h", "StreamHandle h_stream" },
   optional = { "h_stream" },
   body = "cuh_deviceptr_set_stream",
+  bookkeeping = true,
   may_call = { "cuCtxGetCurrent" },
   also_with = { h_stream = "get_legacy_stream" },
 }

@@ -1,9 +1,8 @@
 runtime "graph"
 
 handle "GraphHandle" {
-  doc = "A graph. It shares one count with its root and all that is nested there.",
+  doc = "A graph. Its handle keeps its root alive, and so all that is nested there.",
   raw = "CUgraph",
-  registry = true,
   raw_can_die = true,
   sample = "create_graph_handle",
 }
@@ -23,6 +22,7 @@ wrap "create_graph_handle" {
   empty_gives_empty = true,
   raw = "graph",
   body = "cuh_graph_adopt",
+  bookkeeping = true,
   release_calls = { "cuGraphDestroy" },
 }
 
@@ -33,8 +33,21 @@ wrap "create_child_graph_handle" {
   empty_gives_empty = true,
   raw = "child_graph",
   body = "cuh_graph_adopt_child",
-  no_release = "It ends with its root, whose count it shares.",
-  shares = "h_parent",
+  bookkeeping = true,
+  no_release = "It ends with its root.",
+  keeps = { "h_parent" },
+}
+
+status "graph_record_move" {
+  doc = "Records that the driver moved a root graph into a node. `h_child` then keeps its parent.",
+  params = { "GraphHandle h_child", "GraphHandle h_parent", "CUgraphNode owner_node" },
+  body = "cuh_graph_move",
+  bookkeeping = true,
+  samples = {
+    h_child = "fixture_moved_graph",
+    h_parent = "fixture_parent_graph",
+    owner_node = "fixture_owner_node",
+  },
 }
 
 wrap "create_graph_node_handle" {
@@ -43,6 +56,7 @@ wrap "create_graph_node_handle" {
   params = { "CUgraphNode node", "GraphHandle h_graph" },
   raw = "node",
   body = "cuh_graph_node_find_or_add",
+  bookkeeping = true,
   no_release = "It ends with its graph.",
   keeps = { graph = "h_graph" },
 }
@@ -58,12 +72,14 @@ procedure "invalidate_graph_node" {
   doc = "Records that the driver has destroyed a node. Its attachment stays.",
   params = { "GraphNodeHandle h" },
   body = "cuh_graph_node_invalidate",
+  bookkeeping = true,
 }
 
 procedure "invalidate_child_graph_state" {
   doc = "Records that the driver has destroyed the graphs that a node owned.",
   params = { "GraphHandle h_parent", "CUgraphNode owner_node" },
   body = "cuh_graph_invalidate_children",
+  bookkeeping = true,
   samples = { h_parent = "fixture_parent_graph", owner_node = "fixture_owner_node" },
 }
 
@@ -71,6 +87,7 @@ procedure "invalidate_root_graph_state" {
   doc = "Records that the driver has destroyed a whole hierarchy, such as a discarded capture.",
   params = { "GraphHandle h_root" },
   body = "cuh_graph_invalidate_root",
+  bookkeeping = true,
   samples = { h_root = "fixture_discarded_graph" },
 }
 
@@ -98,6 +115,7 @@ status "graph_prepare_attachment" {
   },
   optional = { "owner0", "owner1" },
   body = "cuh_attachment_prepare",
+  bookkeeping = true,
   calls = { "cuUserObjectCreate", "cuGraphRetainUserObject", "cuUserObjectRelease" },
   release_calls = { "cuGraphReleaseUserObject" },
 }
@@ -106,6 +124,7 @@ status "graph_commit_attachment" {
   doc = "Ties staged owners to a node, and lets go of its previous ones. This stands even on error.",
   params = { "inout PreparedAttachment *prepared", "CUgraphNode node" },
   body = "cuh_attachment_commit",
+  bookkeeping = true,
   may_call = { "cuGraphReleaseUserObject" },
   samples = { node = "fixture_attached_node" },
 }
@@ -120,6 +139,7 @@ status "graph_get_attachment" {
   },
   optional = { "owner0", "owner1" },
   body = "cuh_attachment_get",
+  bookkeeping = true,
   samples = { h_graph = "fixture_parent_graph", node = "fixture_attached_node" },
 }
 
@@ -127,6 +147,7 @@ status "graph_clone_attachments" {
   doc = "Copies the records of a graph to the driver's clone or embedding of it.",
   params = { "GraphHandle h_clone", "GraphHandle h_source" },
   body = "cuh_graph_copy_records",
+  bookkeeping = true,
   calls = { "cuGraphNodeFindInClone", "cuGraphChildGraphNodeGetGraph" },
   samples = { h_clone = "fixture_cloned_graph", h_source = "fixture_parent_graph" },
 }
@@ -146,6 +167,7 @@ status "graph_prepare_child_graph_update" {
     "out PreparedChildGraphUpdate *out_prepared",
   },
   body = "cuh_child_update_prepare",
+  bookkeeping = true,
   release_calls = { "cuGraphChildGraphNodeGetGraph", "cuGraphNodeFindInClone" },
   samples = {
     h_parent = "fixture_parent_graph",
@@ -216,10 +238,12 @@ status "graph_prepare_exec_attachment" {
   },
   optional = { "owner0", "owner1" },
   body = "cuh_exec_attachment_prepare",
+  bookkeeping = true,
 }
 
 procedure "graph_commit_exec_attachment" {
   doc = "Leaves the added owners with the exec until it ends or is updated as a whole.",
   params = { "inout PreparedExecAttachment *prepared" },
   body = "cuh_exec_attachment_commit",
+  bookkeeping = true,
 }

@@ -6,6 +6,7 @@ handle "NvrtcProgramHandle" {
 
 library "nvrtcDestroyProgram" {
   files = { "libnvrtc.so.13", "libnvrtc.so.12" },
+  cython_module = "cuda.bindings.cynvrtc",
 }
 
 wrap "create_nvrtc_program_handle" {

@@ -5,6 +5,7 @@ handle "NvvmProgramHandle" {
 
 library "nvvmDestroyProgram" {
   files = { "libnvvm.so.4" },
+  cython_module = "cuda.bindings.cynvvm",
 }
 
 wrap "create_nvvm_program_handle" {

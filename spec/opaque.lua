@@ -3,6 +3,7 @@ runtime "opaque"
 step "cuh_buffer_free" {
   doc = "Frees memory from malloc.",
   params = { "void *buffer" },
+  bookkeeping = true,
   survives_fork = true,
 }
 

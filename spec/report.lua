@@ -5,6 +5,7 @@ procedure "report_cuda_error" {
   params = { "const char *operation", "CUresult status", "const char *detail" },
   optional = { "operation", "detail" },
   body = "cuh_report_caller_status",
+  bookkeeping = true,
   may_call = { "cuGetErrorName", "cuGetErrorString" },
   reports = true,
   samples = { status = "CUDA_ERROR_UNKNOWN" },
@@ -15,6 +16,7 @@ procedure "report_status_code" {
   params = { "const char *operation", "long code" },
   optional = { "operation" },
   body = "cuh_report_caller_code",
+  bookkeeping = true,
   reports = true,
 }
 
@@ -23,5 +25,6 @@ procedure "report_message" {
   params = { "const char *message" },
   optional = { "message" },
   body = "cuh_report_caller_message",
+  bookkeeping = true,
   reports = true,
 }

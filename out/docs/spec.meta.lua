@@ -65,6 +65,7 @@ function evidence(keys) end
 ---@field also_with? table<string, string|integer|boolean> # Other arguments for a second round of the same tests.
 ---@field before_release? string # A step that runs just before `release`.
 ---@field body? string # A function in the runtime that does the work, after the checks.
+---@field bookkeeping? boolean # The body keeps the host's lock, unless it gives it up itself.
 ---@field borrowed? boolean # The result owns nothing, as a `ref`'s does.
 ---@field borrows_without? string # With this host object null, or the host gone, it borrows.
 ---@field cached? string # A function in the runtime that is asked first, and may give empty.
@@ -125,6 +126,7 @@ function layer(keys) end
 
 ---@class (exact) spec.library
 ---@field aliases? string[] # Other names that the function is exported under.
+---@field cython_module? string # The module of cuda.bindings that declares the function.
 ---@field files string[] # The library's sonames, the preferred one first.
 
 --- A destroy function, `int (void **)`, of a library other than the driver.
@@ -143,6 +145,7 @@ function ordinary(name) end
 
 ---@class (exact) spec.procedure
 ---@field body? string # A function in the runtime that does the work, after the checks.
+---@field bookkeeping? boolean # The body keeps the host's lock, unless it gives it up itself.
 ---@field doc string # One line for the header.
 ---@field may_call? string[] # Driver functions that its body checks for itself.
 ---@field optional? string[] # Parameters that may be null or empty.
@@ -173,6 +176,7 @@ function runtime(name) end
 ---@class (exact) spec.status
 ---@field also_with? table<string, string|integer|boolean> # Other arguments for a second round of the same tests.
 ---@field body? string # A function in the runtime that does the work, after the checks.
+---@field bookkeeping? boolean # The body keeps the host's lock, unless it gives it up itself.
 ---@field call? string # The driver call.
 ---@field calls? string[] # Driver functions that it needs.
 ---@field context? string # The context that the call runs in.
@@ -191,6 +195,7 @@ function runtime(name) end
 function status(name) end
 
 ---@class (exact) spec.step
+---@field bookkeeping? boolean # As a release, it keeps the host's lock.
 ---@field calls? string[] # Driver functions that it needs.
 ---@field doc string # One line for the header.
 ---@field params? string[] # C declarations, each led by `out` or `inout` where it is one.
@@ -235,6 +240,7 @@ function waiver(name) end
 ---@field also_with? table<string, string|integer|boolean> # Other arguments for a second round of the same tests.
 ---@field before_release? string # A step that runs just before `release`.
 ---@field body? string # A function in the runtime that does the work, after the checks.
+---@field bookkeeping? boolean # The body keeps the host's lock, unless it gives it up itself.
 ---@field borrows_without? string # With this host object null, or the host gone, it borrows.
 ---@field calls? string[] # Driver functions that it needs.
 ---@field doc string # One line for the header.

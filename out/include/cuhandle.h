@@ -172,7 +172,7 @@ typedef struct cuh_FileDescriptorHandle {
     cuh_Box *box;
 } cuh_FileDescriptorHandle;
 
-/** A graph. It shares one count with its root and all that is nested there. */
+/** A graph. Its handle keeps its root alive, and so all that is nested there. */
 typedef struct cuh_GraphHandle {
     CUgraph raw; /**< it can go stale: use cuh_as_cu */
     cuh_Box *box;
@@ -559,11 +559,15 @@ CUH_MUST_USE CUresult cuh_create_graph_handle(cuh_GraphHandle *out, CUgraph grap
  * Gives the handle of a graph that a node of another graph owns.
  * A null or empty input gives an empty handle.
  * Keeps alive: h_parent.
- * Releasing it destroys nothing. It ends with its root, whose count it shares.
+ * Releasing it destroys nothing. It ends with its root.
  */
 CUH_MUST_USE CUresult cuh_create_child_graph_handle(cuh_GraphHandle *out, CUgraph child_graph,
                                                     cuh_GraphHandle h_parent,
                                                     CUgraphNode owner_node);
+
+/** Records that the driver moved a root graph into a node. `h_child` then keeps its parent. */
+CUH_MUST_USE CUresult cuh_graph_record_move(cuh_GraphHandle h_child, cuh_GraphHandle h_parent,
+                                            CUgraphNode owner_node);
 
 /**
  * Gives the one handle of a node. A null node gives a new handle that holds the graph.

@@ -104,8 +104,15 @@ static const cuh_Kind create_array_handle_owning_kind = {
     .is_shallow = true,
 };
 
-static CUresult create_array_handle_owning_run(cuh_OpaqueArrayHandle *out, CUarray arr)
+CUresult cuh_create_array_handle_owning(cuh_OpaqueArrayHandle *out, CUarray arr)
 {
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_OpaqueArrayHandle){0};
+    if (arr == NULL) {
+        return CUDA_SUCCESS;
+    }
     CUresult status = CUH_DRIVER_WITH(cuh_driver.ArrayDestroy);
     if (status != CUDA_SUCCESS) {
         return status;
@@ -122,21 +129,6 @@ static CUresult create_array_handle_owning_run(cuh_OpaqueArrayHandle *out, CUarr
     base->entry.key = (uintptr_t)arr;
     *out = (cuh_OpaqueArrayHandle){arr, base};
     return CUDA_SUCCESS;
-}
-
-CUresult cuh_create_array_handle_owning(cuh_OpaqueArrayHandle *out, CUarray arr)
-{
-    if (out == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    *out = (cuh_OpaqueArrayHandle){0};
-    if (arr == NULL) {
-        return CUDA_SUCCESS;
-    }
-    cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_array_handle_owning_run(out, arr);
-    cuh_host_resume(pause);
-    return status;
 }
 
 /* get_array_context */

@@ -130,9 +130,18 @@ cuh_GreenCtxHandle cuh_create_green_ctx_handle_ref(CUgreenCtx ctx)
 
 /* create_context_handle_from_green_ctx */
 
-static bool create_context_handle_from_green_ctx_can_reuse(const cuh_Box *base)
+typedef struct create_context_handle_from_green_ctx_box {
+    cuh_ContextHandleBox shared;
+    cuh_Twins twins;
+} create_context_handle_from_green_ctx_box;
+
+static bool create_context_handle_from_green_ctx_can_reuse(const cuh_Box *found,
+                                                           const cuh_Box *fresh)
 {
-    return ((const cuh_ContextHandleBox *)base)->green_ctx.box != NULL;
+    const cuh_Box *held = ((const cuh_ContextHandleBox *)found)->green_ctx.box;
+    /* A handle that only borrows its green_ctx cannot stand in for one that keeps it alive. */
+    bool must_keep = cuh_box_is_counted(((const cuh_ContextHandleBox *)fresh)->green_ctx.box);
+    return must_keep ? cuh_box_is_counted(held) : held != NULL;
 }
 
 static const cuh_Kind create_context_handle_from_green_ctx_kind = {
@@ -140,6 +149,7 @@ static const cuh_Kind create_context_handle_from_green_ctx_kind = {
     .registry = &cuh_ContextHandle_registry,
     .drop = cuh_ContextHandle_drop_fields,
     .is_shallow = true,
+    .twins_offset = offsetof(create_context_handle_from_green_ctx_box, twins),
 };
 
 static CUresult create_context_handle_from_green_ctx_run(cuh_ContextHandle *out,
@@ -150,15 +160,15 @@ static CUresult create_context_handle_from_green_ctx_run(cuh_ContextHandle *out,
         return status;
     }
 
-    cuh_ContextHandleBox *box = malloc(sizeof *box);
+    create_context_handle_from_green_ctx_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_ContextHandleBox){
-        .base = cuh_box_start(&create_context_handle_from_green_ctx_kind),
-        .green_ctx = cuh_GreenCtxHandle_keep(h_green_ctx),
+    *box = (create_context_handle_from_green_ctx_box){
+        .shared.base = cuh_box_start(&create_context_handle_from_green_ctx_kind),
+        .shared.green_ctx = cuh_GreenCtxHandle_keep(h_green_ctx),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUcontext raw = NULL;
     status = cuh_driver.CtxFromGreenCtx(&raw, h_green_ctx.raw);
@@ -322,9 +332,7 @@ CUresult cuh_context_get_device(cuh_ContextHandle h_context, CUdevice *device,
 
 void cuh_set_context_restore_fault_for_testing(CUresult status)
 {
-    cuh_HostPause pause = cuh_host_pause();
     cuh_scope_arm_fault(status);
-    cuh_host_resume(pause);
 }
 
 /* ContextHandle */

@@ -22,8 +22,12 @@ static const cuh_Kind create_culink_handle_kind = {
     .is_shallow = true,
 };
 
-static CUresult create_culink_handle_run(cuh_CuLinkHandle *out, CUlinkState state)
+CUresult cuh_create_culink_handle(cuh_CuLinkHandle *out, CUlinkState state)
 {
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_CuLinkHandle){0};
     CUresult status = CUH_DRIVER_WITH(cuh_driver.LinkDestroy);
     if (status != CUDA_SUCCESS) {
         return status;
@@ -40,18 +44,6 @@ static CUresult create_culink_handle_run(cuh_CuLinkHandle *out, CUlinkState stat
     base->entry.key = (uintptr_t)state;
     *out = (cuh_CuLinkHandle){state, base};
     return CUDA_SUCCESS;
-}
-
-CUresult cuh_create_culink_handle(cuh_CuLinkHandle *out, CUlinkState state)
-{
-    if (out == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    *out = (cuh_CuLinkHandle){0};
-    cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_culink_handle_run(out, state);
-    cuh_host_resume(pause);
-    return status;
 }
 
 /* create_culink_handle_ref */

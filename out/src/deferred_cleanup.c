@@ -7,9 +7,7 @@
 
 CUresult cuh_initialize_deferred_cleanup(void)
 {
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = cuh_deferred_initialize();
-    cuh_host_resume(pause);
     return status;
 }
 
@@ -17,16 +15,12 @@ CUresult cuh_initialize_deferred_cleanup(void)
 
 void cuh_retry_deferred_cleanup(void)
 {
-    cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_retry();
-    cuh_host_resume(pause);
 }
 
 /* drain_deferred_cleanup */
 
 void cuh_drain_deferred_cleanup(void)
 {
-    cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_drain();
-    cuh_host_resume(pause);
 }

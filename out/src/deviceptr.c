@@ -239,7 +239,7 @@ static CUresult deviceptr_alloc_raw_run(CUdeviceptr *ptr, size_t size, cuh_Conte
         CUresult undone = cuh_driver.MemFree(*ptr);
         cuh_capture_restore(&guard);
         cuh_report_status("cuMemFree", &raw, undone, NULL);
-        cuh_capture_report(&guard);
+        cuh_capture_report(&guard, "cuMemFree", &raw);
     }
     return cuh_scope_conclude(&scope, status, restored, restore_status);
 }
@@ -358,6 +358,7 @@ static const cuh_Kind deviceptr_create_with_deallocator_kind = {
     .call_name = "cuh_deallocator_run",
     .place = deviceptr_create_with_deallocator_place,
     .drop = deviceptr_create_with_deallocator_drop,
+    .keeps_host_lock = true,
 };
 
 CUresult cuh_deviceptr_create_with_deallocator(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
@@ -424,6 +425,7 @@ static const cuh_Kind deviceptr_create_with_mr_kind = {
     .call_name = "cuh_deallocator_run_registered",
     .place = deviceptr_create_with_mr_place,
     .drop = deviceptr_create_with_mr_drop,
+    .keeps_host_lock = true,
 };
 
 CUresult cuh_deviceptr_create_with_mr(cuh_DevicePtrHandle *out, CUdeviceptr ptr, size_t size,
@@ -457,9 +459,7 @@ CUresult cuh_deviceptr_create_with_mr(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
 
 void cuh_register_mr_dealloc_callback(cuh_MRDeallocCallback cb)
 {
-    cuh_HostPause pause = cuh_host_pause();
     cuh_deallocator_register(cb);
-    cuh_host_resume(pause);
 }
 
 /* deviceptr_import_ipc */
@@ -474,13 +474,11 @@ CUresult cuh_deviceptr_import_ipc(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle
     if (h_pool.box == NULL || export_data == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = CUH_DRIVER_WITH(cuh_driver.MemPoolImportPointer && cuh_driver.MemFreeAsync &&
                                       cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent);
     if (status == CUDA_SUCCESS) {
         status = cuh_deviceptr_import(out, h_pool, export_data, h_stream);
     }
-    cuh_host_resume(pause);
     return status;
 }
 
@@ -498,9 +496,7 @@ CUresult cuh_set_deallocation_stream(cuh_DevicePtrHandle h, cuh_StreamHandle h_s
     if (h.box == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = cuh_deviceptr_set_stream(h, h_stream);
-    cuh_host_resume(pause);
     return status;
 }
 

@@ -14,12 +14,10 @@ CUresult cuh_create_graph_handle(cuh_GraphHandle *out, CUgraph graph)
     if (graph == NULL) {
         return CUDA_SUCCESS;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphDestroy);
     if (status == CUDA_SUCCESS) {
         status = cuh_graph_adopt(out, graph);
     }
-    cuh_host_resume(pause);
     return status;
 }
 
@@ -35,9 +33,19 @@ CUresult cuh_create_child_graph_handle(cuh_GraphHandle *out, CUgraph child_graph
     if (child_graph == NULL || h_parent.box == NULL || owner_node == NULL) {
         return CUDA_SUCCESS;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = cuh_graph_adopt_child(out, child_graph, h_parent, owner_node);
-    cuh_host_resume(pause);
+    return status;
+}
+
+/* graph_record_move */
+
+CUresult cuh_graph_record_move(cuh_GraphHandle h_child, cuh_GraphHandle h_parent,
+                               CUgraphNode owner_node)
+{
+    if (h_child.box == NULL || h_parent.box == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    CUresult status = cuh_graph_move(h_child, h_parent, owner_node);
     return status;
 }
 
@@ -53,9 +61,7 @@ CUresult cuh_create_graph_node_handle(cuh_GraphNodeHandle *out, CUgraphNode node
     if (h_graph.box == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = cuh_graph_node_find_or_add(out, node, h_graph);
-    cuh_host_resume(pause);
     return status;
 }
 
@@ -70,27 +76,21 @@ cuh_GraphHandle cuh_graph_node_get_graph(cuh_GraphNodeHandle h)
 
 void cuh_invalidate_graph_node(cuh_GraphNodeHandle h)
 {
-    cuh_HostPause pause = cuh_host_pause();
     cuh_graph_node_invalidate(h);
-    cuh_host_resume(pause);
 }
 
 /* invalidate_child_graph_state */
 
 void cuh_invalidate_child_graph_state(cuh_GraphHandle h_parent, CUgraphNode owner_node)
 {
-    cuh_HostPause pause = cuh_host_pause();
     cuh_graph_invalidate_children(h_parent, owner_node);
-    cuh_host_resume(pause);
 }
 
 /* invalidate_root_graph_state */
 
 void cuh_invalidate_root_graph_state(cuh_GraphHandle h_root)
 {
-    cuh_HostPause pause = cuh_host_pause();
     cuh_graph_invalidate_root(h_root);
-    cuh_host_resume(pause);
 }
 
 /* graph_node_set_params */
@@ -140,7 +140,6 @@ CUresult cuh_graph_prepare_attachment(cuh_GraphHandle h_graph, cuh_OpaqueHandle 
     if (h_graph.box == NULL || out_prepared == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = CUH_DRIVER_WITH(cuh_driver.UserObjectCreate &&
                                       cuh_driver.GraphRetainUserObject &&
                                       cuh_driver.UserObjectRelease &&
@@ -148,7 +147,6 @@ CUresult cuh_graph_prepare_attachment(cuh_GraphHandle h_graph, cuh_OpaqueHandle 
     if (status == CUDA_SUCCESS) {
         status = cuh_attachment_prepare(h_graph, owner0, owner1, out_prepared);
     }
-    cuh_host_resume(pause);
     return status;
 }
 
@@ -160,9 +158,7 @@ CUresult cuh_graph_commit_attachment(cuh_PreparedAttachment *prepared, CUgraphNo
         cuh_PreparedAttachment_release(prepared);
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = cuh_attachment_commit(prepared, node);
-    cuh_host_resume(pause);
     return status;
 }
 
@@ -180,9 +176,7 @@ CUresult cuh_graph_get_attachment(cuh_GraphHandle h_graph, CUgraphNode node,
     if (h_graph.box == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = cuh_attachment_get(h_graph, node, owner0, owner1);
-    cuh_host_resume(pause);
     return status;
 }
 
@@ -193,13 +187,11 @@ CUresult cuh_graph_clone_attachments(cuh_GraphHandle h_clone, cuh_GraphHandle h_
     if (h_clone.box == NULL || h_source.box == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphNodeFindInClone &&
                                       cuh_driver.GraphChildGraphNodeGetGraph);
     if (status == CUDA_SUCCESS) {
         status = cuh_graph_copy_records(h_clone, h_source);
     }
-    cuh_host_resume(pause);
     return status;
 }
 
@@ -216,14 +208,12 @@ CUresult cuh_graph_prepare_child_graph_update(cuh_GraphHandle h_parent, cuh_Grap
         out_prepared == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphChildGraphNodeGetGraph &&
                                       cuh_driver.GraphNodeFindInClone);
     if (status == CUDA_SUCCESS) {
         status = cuh_child_update_prepare(h_parent, h_old_child, owner_node, h_source,
                                           out_prepared);
     }
-    cuh_host_resume(pause);
     return status;
 }
 
@@ -303,9 +293,7 @@ CUresult cuh_graph_prepare_exec_attachment(cuh_GraphExecHandle h_exec, cuh_Opaqu
     if (h_exec.box == NULL || out_prepared == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = cuh_exec_attachment_prepare(h_exec, owner0, owner1, out_prepared);
-    cuh_host_resume(pause);
     return status;
 }
 
@@ -316,9 +304,7 @@ void cuh_graph_commit_exec_attachment(cuh_PreparedExecAttachment *prepared)
     if (prepared == NULL) {
         return;
     }
-    cuh_HostPause pause = cuh_host_pause();
     cuh_exec_attachment_commit(prepared);
-    cuh_host_resume(pause);
 }
 
 /* GraphHandle */

@@ -23,9 +23,13 @@ static const cuh_Kind create_graphics_resource_handle_kind = {
     .is_shallow = true,
 };
 
-static CUresult create_graphics_resource_handle_run(cuh_GraphicsResourceHandle *out,
-                                                    CUgraphicsResource resource)
+CUresult cuh_create_graphics_resource_handle(cuh_GraphicsResourceHandle *out,
+                                             CUgraphicsResource resource)
 {
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_GraphicsResourceHandle){0};
     CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphicsUnregisterResource);
     if (status != CUDA_SUCCESS) {
         return status;
@@ -42,19 +46,6 @@ static CUresult create_graphics_resource_handle_run(cuh_GraphicsResourceHandle *
     base->entry.key = (uintptr_t)resource;
     *out = (cuh_GraphicsResourceHandle){resource, base};
     return CUDA_SUCCESS;
-}
-
-CUresult cuh_create_graphics_resource_handle(cuh_GraphicsResourceHandle *out,
-                                             CUgraphicsResource resource)
-{
-    if (out == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    *out = (cuh_GraphicsResourceHandle){0};
-    cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_graphics_resource_handle_run(out, resource);
-    cuh_host_resume(pause);
-    return status;
 }
 
 /* deviceptr_create_mapped_graphics */
@@ -97,10 +88,17 @@ static const cuh_Kind deviceptr_create_mapped_graphics_kind = {
     .is_shallow = true,
 };
 
-static CUresult deviceptr_create_mapped_graphics_run(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
-                                                     cuh_GraphicsResourceHandle h_resource,
-                                                     cuh_StreamHandle h_stream)
+CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
+                                              cuh_GraphicsResourceHandle h_resource,
+                                              cuh_StreamHandle h_stream)
 {
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_DevicePtrHandle){0};
+    if (h_resource.box == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
     CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphicsUnmapResources &&
                                       cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent);
     if (status != CUDA_SUCCESS) {
@@ -123,23 +121,6 @@ static CUresult deviceptr_create_mapped_graphics_run(cuh_DevicePtrHandle *out, C
     base->entry.key = (uintptr_t)ptr;
     *out = (cuh_DevicePtrHandle){ptr, base};
     return CUDA_SUCCESS;
-}
-
-CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
-                                              cuh_GraphicsResourceHandle h_resource,
-                                              cuh_StreamHandle h_stream)
-{
-    if (out == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    *out = (cuh_DevicePtrHandle){0};
-    if (h_resource.box == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    cuh_HostPause pause = cuh_host_pause();
-    CUresult status = deviceptr_create_mapped_graphics_run(out, ptr, h_resource, h_stream);
-    cuh_host_resume(pause);
-    return status;
 }
 
 /* GraphicsResourceHandle */

@@ -108,11 +108,17 @@ cuh_LibraryHandle cuh_create_library_handle_ref(CUlibrary library)
 
 /* create_kernel_handle */
 
+typedef struct create_kernel_handle_box {
+    cuh_KernelHandleBox shared;
+    cuh_Twins twins;
+} create_kernel_handle_box;
+
 static const cuh_Kind create_kernel_handle_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_KernelHandle_registry,
     .drop = cuh_KernelHandle_drop_fields,
     .is_shallow = true,
+    .twins_offset = offsetof(create_kernel_handle_box, twins),
 };
 
 static CUresult create_kernel_handle_run(cuh_KernelHandle *out, cuh_LibraryHandle h_library,
@@ -123,15 +129,15 @@ static CUresult create_kernel_handle_run(cuh_KernelHandle *out, cuh_LibraryHandl
         return status;
     }
 
-    cuh_KernelHandleBox *box = malloc(sizeof *box);
+    create_kernel_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_KernelHandleBox){
-        .base = cuh_box_start(&create_kernel_handle_kind),
-        .library = cuh_LibraryHandle_keep(h_library),
+    *box = (create_kernel_handle_box){
+        .shared.base = cuh_box_start(&create_kernel_handle_kind),
+        .shared.library = cuh_LibraryHandle_keep(h_library),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUkernel raw = NULL;
     status = cuh_driver.LibraryGetKernel(&raw, h_library.raw, name);

@@ -15,20 +15,27 @@ static const char *const nvJitLinkDestroy_symbols[] = {
     NULL,
 };
 
-cuh_Library cuh_nvJitLinkDestroy_library = {
+const cuh_Library cuh_nvJitLinkDestroy_library = {
     .files = nvJitLinkDestroy_files,
     .symbols = nvJitLinkDestroy_symbols,
+    .cython_module = "cuda.bindings.cynvjitlink",
 };
 
 /* create_nvjitlink_handle */
 
+typedef struct create_nvjitlink_handle_box {
+    cuh_Box base;
+    cuh_LibraryCopy library_copy;
+} create_nvjitlink_handle_box;
+
 static void create_nvjitlink_handle_release(cuh_Box *base)
 {
+    create_nvjitlink_handle_box *box = (create_nvjitlink_handle_box *)base;
     void *raw = (void *)base->entry.key;
     if (raw == NULL) {
         return;
     }
-    cuh_library_destroy(&cuh_nvJitLinkDestroy_library, &raw);
+    cuh_library_destroy(&cuh_nvJitLinkDestroy_library, box->library_copy, &raw);
 }
 
 static const cuh_Kind create_nvjitlink_handle_kind = {
@@ -44,12 +51,13 @@ CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle)
     }
     *out = (cuh_NvJitLinkHandle){0};
 
-    cuh_NvJitLinkHandleBox *box = malloc(sizeof *box);
+    create_nvjitlink_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_NvJitLinkHandleBox){
+    *box = (create_nvjitlink_handle_box){
         .base = cuh_box_start(&create_nvjitlink_handle_kind),
+        .library_copy = cuh_library_choose(&cuh_nvJitLinkDestroy_library, NULL),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)handle;

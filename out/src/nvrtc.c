@@ -14,20 +14,27 @@ static const char *const nvrtcDestroyProgram_symbols[] = {
     NULL,
 };
 
-cuh_Library cuh_nvrtcDestroyProgram_library = {
+const cuh_Library cuh_nvrtcDestroyProgram_library = {
     .files = nvrtcDestroyProgram_files,
     .symbols = nvrtcDestroyProgram_symbols,
+    .cython_module = "cuda.bindings.cynvrtc",
 };
 
 /* create_nvrtc_program_handle */
 
+typedef struct create_nvrtc_program_handle_box {
+    cuh_Box base;
+    cuh_LibraryCopy library_copy;
+} create_nvrtc_program_handle_box;
+
 static void create_nvrtc_program_handle_release(cuh_Box *base)
 {
+    create_nvrtc_program_handle_box *box = (create_nvrtc_program_handle_box *)base;
     void *raw = (void *)base->entry.key;
     if (raw == NULL) {
         return;
     }
-    cuh_library_destroy(&cuh_nvrtcDestroyProgram_library, &raw);
+    cuh_library_destroy(&cuh_nvrtcDestroyProgram_library, box->library_copy, &raw);
 }
 
 static const cuh_Kind create_nvrtc_program_handle_kind = {
@@ -43,12 +50,13 @@ CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog
     }
     *out = (cuh_NvrtcProgramHandle){0};
 
-    cuh_NvrtcProgramHandleBox *box = malloc(sizeof *box);
+    create_nvrtc_program_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_NvrtcProgramHandleBox){
+    *box = (create_nvrtc_program_handle_box){
         .base = cuh_box_start(&create_nvrtc_program_handle_kind),
+        .library_copy = cuh_library_choose(&cuh_nvrtcDestroyProgram_library, NULL),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;

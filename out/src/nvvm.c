@@ -13,20 +13,27 @@ static const char *const nvvmDestroyProgram_symbols[] = {
     NULL,
 };
 
-cuh_Library cuh_nvvmDestroyProgram_library = {
+const cuh_Library cuh_nvvmDestroyProgram_library = {
     .files = nvvmDestroyProgram_files,
     .symbols = nvvmDestroyProgram_symbols,
+    .cython_module = "cuda.bindings.cynvvm",
 };
 
 /* create_nvvm_program_handle */
 
+typedef struct create_nvvm_program_handle_box {
+    cuh_Box base;
+    cuh_LibraryCopy library_copy;
+} create_nvvm_program_handle_box;
+
 static void create_nvvm_program_handle_release(cuh_Box *base)
 {
+    create_nvvm_program_handle_box *box = (create_nvvm_program_handle_box *)base;
     void *raw = (void *)base->entry.key;
     if (raw == NULL) {
         return;
     }
-    cuh_library_destroy(&cuh_nvvmDestroyProgram_library, &raw);
+    cuh_library_destroy(&cuh_nvvmDestroyProgram_library, box->library_copy, &raw);
 }
 
 static const cuh_Kind create_nvvm_program_handle_kind = {
@@ -42,12 +49,13 @@ CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog)
     }
     *out = (cuh_NvvmProgramHandle){0};
 
-    cuh_NvvmProgramHandleBox *box = malloc(sizeof *box);
+    create_nvvm_program_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_NvvmProgramHandleBox){
+    *box = (create_nvvm_program_handle_box){
         .base = cuh_box_start(&create_nvvm_program_handle_kind),
+        .library_copy = cuh_library_choose(&cuh_nvvmDestroyProgram_library, NULL),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;

@@ -14,6 +14,7 @@ static void make_opaque_malloc_release(cuh_Box *base)
 static const cuh_Kind make_opaque_malloc_kind = {
     .head = {cuh_box_release_counted},
     .destroy = make_opaque_malloc_release,
+    .keeps_host_lock = true,
     .survives_fork = true,
 };
 

@@ -7,25 +7,19 @@
 
 void cuh_report_cuda_error(const char *operation, CUresult status, const char *detail)
 {
-    cuh_HostPause pause = cuh_host_pause();
     cuh_report_caller_status(operation, status, detail);
-    cuh_host_resume(pause);
 }
 
 /* report_status_code */
 
 void cuh_report_status_code(const char *operation, long code)
 {
-    cuh_HostPause pause = cuh_host_pause();
     cuh_report_caller_code(operation, code);
-    cuh_host_resume(pause);
 }
 
 /* report_message */
 
 void cuh_report_message(const char *message)
 {
-    cuh_HostPause pause = cuh_host_pause();
     cuh_report_caller_message(message);
-    cuh_host_resume(pause);
 }

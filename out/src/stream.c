@@ -107,9 +107,11 @@ static void create_stream_handle_with_owner_drop(cuh_Box *base)
     cuh_host_drop(box->owner);
 }
 
-static bool create_stream_handle_with_owner_can_reuse(const cuh_Box *base)
+static bool create_stream_handle_with_owner_can_reuse(const cuh_Box *found, const cuh_Box *fresh)
 {
-    return ((const cuh_StreamHandleBox *)base)->context.box != NULL;
+    const cuh_Box *held = ((const cuh_StreamHandleBox *)found)->context.box;
+    (void)fresh;
+    return held != NULL;
 }
 
 static const cuh_Kind create_stream_handle_with_owner_kind = {
@@ -117,9 +119,12 @@ static const cuh_Kind create_stream_handle_with_owner_kind = {
     .drop = create_stream_handle_with_owner_drop,
 };
 
-static CUresult create_stream_handle_with_owner_run(cuh_StreamHandle *out, CUstream stream,
-                                                    void *owner)
+CUresult cuh_create_stream_handle_with_owner(cuh_StreamHandle *out, CUstream stream, void *owner)
 {
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_StreamHandle){0};
     cuh_Box *found = cuh_registry_find(&cuh_StreamHandle_registry, (uintptr_t)stream,
                                        create_stream_handle_with_owner_can_reuse);
     if (found != NULL) {
@@ -143,18 +148,6 @@ static CUresult create_stream_handle_with_owner_run(cuh_StreamHandle *out, CUstr
     base->entry.key = (uintptr_t)stream;
     *out = (cuh_StreamHandle){stream, base};
     return CUDA_SUCCESS;
-}
-
-CUresult cuh_create_stream_handle_with_owner(cuh_StreamHandle *out, CUstream stream, void *owner)
-{
-    if (out == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    *out = (cuh_StreamHandle){0};
-    cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_stream_handle_with_owner_run(out, stream, owner);
-    cuh_host_resume(pause);
-    return status;
 }
 
 /* create_context_bound_legacy_stream */

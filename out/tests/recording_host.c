@@ -20,9 +20,12 @@ static void drop(void *object)
 
 static void *unlock(void)
 {
-    bool was_held = host_lock_is_held;
+    if (!host_lock_is_held) {
+        return NULL;
+    }
     host_lock_is_held = false;
-    return was_held ? &host_lock_is_held : NULL;
+    recording.unlocks++;
+    return &host_lock_is_held;
 }
 
 static void relock(void *token)

@@ -19,6 +19,7 @@ typedef struct Recording {
     size_t report_count;
     bool is_gone;
     size_t runs_locked;
+    size_t unlocks; /* how often the layer gave up the host's lock */
 } Recording;
 
 extern Recording recording;

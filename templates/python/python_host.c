@@ -1,6 +1,7 @@
 #include "python_host.h"
 
 #include "runtime/host.h"
+#include "runtime/library.h"
 #include "runtime/report.h"
 #include "runtime/steps.h"
 
@@ -129,6 +130,39 @@ static bool schedule_drain(void)
 }
 #endif
 
+typedef struct Choice {
+    const cuh_Library *library;
+    void *destroy;
+} Choice;
+
+/* Only a module that is imported already can have made an object. */
+static void choose_copy_locked(void *argument)
+{
+    Choice *choice = argument;
+    PyObject *module =
+        PyMapping_GetItemString(PyImport_GetModuleDict(), choice->library->cython_module);
+    PyObject *functions = module != NULL ? PyObject_GetAttrString(module, "__pyx_capi__") : NULL;
+    PyObject *capsule =
+        functions != NULL ? PyMapping_GetItemString(functions, choice->library->symbols[0]) : NULL;
+    if (capsule != NULL) {
+        choice->destroy = PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule));
+    }
+    Py_XDECREF(capsule);
+    Py_XDECREF(functions);
+    Py_XDECREF(module);
+    PyErr_Clear();
+}
+
+/* The destroy function of cuda.bindings forwards to the copy that cuda.bindings loaded. */
+static cuh_Function choose_copy(const cuh_Library *library)
+{
+    Choice choice = {library, NULL};
+    if (library->cython_module != NULL) {
+        cuh_host_run(choose_copy_locked, &choice);
+    }
+    return (cuh_Function)(uintptr_t)choice.destroy;
+}
+
 CUresult cuh_python_install_host(void)
 {
     const cuh_Host host = {
@@ -148,6 +182,7 @@ CUresult cuh_python_install_host(void)
     if (status == CUDA_SUCCESS) {
         cuh_LockProbe probe = (cuh_LockProbe)PyThreadState_GetUnchecked;
         __atomic_store_n(&cuh_host_lock_probe, probe, __ATOMIC_RELEASE);
+        __atomic_store_n(&cuh_library_chooser, choose_copy, __ATOMIC_RELEASE);
     }
     return status;
 }
@@ -183,9 +218,7 @@ void cuh_python_note_rollback(const char *operation, CUresult status, const char
         return;
     }
     char text[CUH_REPORT_SIZE];
-    cuh_HostPause paused = cuh_host_pause();
     cuh_report_format(text, operation, NULL, status, detail);
-    cuh_host_resume(paused);
 
     Message message = {text, status, false};
     cuh_host_run(add_note_locked, &message);

@@ -53,9 +53,11 @@ void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup)
     } else if (cleanup->place.ordering_lost) {
         report_lost_ordering(call_name, *raw);
     }
-    cuh_capture_report(&cleanup->guard);
+    cuh_capture_report(&cleanup->guard, call_name, raw);
     if (cleanup->restored != CUDA_SUCCESS) {
-        cuh_scope_report(&cleanup->scope, cleanup->restored);
+        cuh_report_status(call_name, raw, cleanup->restored,
+                          "ran, but cuCtxSetCurrent failed, so the thread's context was not "
+                          "restored");
     }
 }
 

@@ -1,4 +1,4 @@
-/* Loading the driver. Call with the host paused. */
+/* Loading the driver. */
 #ifndef CUH_DRIVER_H
 #define CUH_DRIVER_H
 

@@ -1,42 +1,74 @@
 #include "library.h"
 
+#include "host.h"
 #include "report.h"
 
-static cuh_Function find_in(const cuh_Library *library, void *opened)
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+cuh_LibraryChooser cuh_library_chooser;
+
+/* Counts the copy in `opened`, if it has one. Null stands for the program and what it links. */
+static void consider(cuh_LibraryCopy *copy, const cuh_Library *library, void *opened)
 {
     cuh_Function found = NULL;
     for (const char *const *symbol = library->symbols; found == NULL && *symbol != NULL; symbol++) {
         found = cuh_os_find_function(opened, *symbol);
     }
-    return found;
+    if (found != NULL) {
+        copy->has_rivals = copy->has_rivals || (copy->destroy != NULL && copy->destroy != found);
+        copy->destroy = found;
+    }
 }
 
-/* The copy that made the object is already in the process, so loading one comes last. */
-static cuh_Function find_destroy(const cuh_Library *library)
+/* Two copies can share a soname, and wheels rename theirs, so file names are searched as well. */
+static void consider_file(cuh_LibraryCopy *copy, const cuh_Library *library, const char *soname)
 {
-    cuh_Function found = find_in(library, NULL);
-    for (const char *const *file = library->files; found == NULL && *file != NULL; file++) {
-        void *opened = cuh_os_find_open_library(*file);
-        found = opened != NULL ? find_in(library, opened) : NULL;
+    void *opened = cuh_os_find_open_library(soname);
+    if (opened != NULL) {
+        consider(copy, library, opened);
     }
-    for (const char *const *file = library->files; found == NULL && *file != NULL; file++) {
-        void *opened = cuh_os_open_library(*file, NULL, 0);
-        found = opened != NULL ? find_in(library, opened) : NULL;
-    }
-    return found;
-}
-
-void cuh_library_destroy(cuh_Library *library, void **object)
-{
-    cuh_Function destroy = __atomic_load_n(&library->destroy, __ATOMIC_ACQUIRE);
-    if (destroy == NULL) {
-        destroy = find_destroy(library);
-        if (destroy == NULL) {
-            return;
+    size_t stem_length = strcspn(soname, ".");
+    for (size_t i = 0; cuh_os_find_nth_open_library(&opened, soname, stem_length, i); i++) {
+        if (opened != NULL) {
+            consider(copy, library, opened);
         }
-        __atomic_store_n(&library->destroy, destroy, __ATOMIC_RELEASE);
     }
+}
+
+cuh_LibraryCopy cuh_library_choose(const cuh_Library *library, void *given)
+{
+    cuh_LibraryCopy copy = {.destroy = (cuh_Function)(uintptr_t)given};
+    if (given != NULL) {
+        return copy;
+    }
+    /* The search can wait for the dynamic loader's lock. */
+    cuh_HostPause pause = cuh_host_pause();
+    consider(&copy, library, NULL);
+    for (const char *const *file = library->files; *file != NULL; file++) {
+        consider_file(&copy, library, *file);
+    }
+    cuh_host_resume(pause);
+    if (copy.has_rivals) {
+        cuh_LibraryChooser choose = __atomic_load_n(&cuh_library_chooser, __ATOMIC_ACQUIRE);
+        copy.destroy = choose != NULL ? choose(library) : NULL;
+    }
+    return copy;
+}
+
+void cuh_library_destroy(const cuh_Library *library, cuh_LibraryCopy copy, void **object)
+{
     uintptr_t raw = (uintptr_t)*object;
-    int code = ((int (*)(void **))destroy)(object);
-    cuh_report_code(library->symbols[0], &raw, code);
+    if (copy.destroy != NULL) {
+        cuh_report_code(library->symbols[0], &raw, ((int (*)(void **))copy.destroy)(object));
+        return;
+    }
+    char text[CUH_REPORT_SIZE];
+    snprintf(text, sizeof text, "%s(0x%" PRIxPTR ") was skipped and the object leaked, as %s",
+             library->symbols[0], raw,
+             copy.has_rivals ? "several copies of its library are loaded and nobody said which "
+                               "one made it"
+                             : "no copy of its library was found in the process");
+    cuh_report_text(text);
 }

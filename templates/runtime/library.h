@@ -1,4 +1,4 @@
-/* Destroy functions of the compiler libraries, each found on its own and without a driver. */
+/* Destroying the objects of libraries other than the driver, such as NVRTC. */
 #ifndef CUH_LIBRARY_H
 #define CUH_LIBRARY_H
 
@@ -7,13 +7,26 @@
 #pragma GCC visibility push(hidden)
 
 typedef struct cuh_Library {
-    const char *const *files;   /* ends with null */
-    const char *const *symbols; /* the destroy function's names; ends with null */
-    cuh_Function destroy;       /* null until found */
+    const char *const *files;   /* its sonames, up to null */
+    const char *const *symbols; /* the destroy function's names, up to null */
+    const char *cython_module;  /* where cuda.bindings declares that function, or null */
 } cuh_Library;
 
-/* Does nothing where the function cannot be found. Reports a nonzero result. */
-void cuh_library_destroy(cuh_Library *library, void **object);
+/* A process can hold several copies of a library, and only an object's maker can destroy it. */
+typedef struct cuh_LibraryCopy {
+    cuh_Function destroy; /* null where the copy is unknown */
+    bool has_rivals;      /* more than one copy is loaded */
+} cuh_LibraryCopy;
+
+/* Set by a host that knows which of several copies makes its objects. It may give null. */
+typedef cuh_Function (*cuh_LibraryChooser)(const cuh_Library *library);
+extern cuh_LibraryChooser cuh_library_chooser;
+
+/* The copy whose destroy function is `given`, or else the one that is loaded. It loads none. */
+cuh_LibraryCopy cuh_library_choose(const cuh_Library *library, void *given);
+
+/* Reports a nonzero result. Without a copy it leaks the object, and reports why. */
+void cuh_library_destroy(const cuh_Library *library, cuh_LibraryCopy copy, void **object);
 
 #pragma GCC visibility pop
 

@@ -6,38 +6,15 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+#include <string.h>
 #include <unistd.h>
-
-#define SPINS_BEFORE_SLEEPING 4000
 
 static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static bool has_exit_key;
-
-void cuh_lock_contended(cuh_Lock *lock)
-{
-    do {
-        for (int spins = 0; __atomic_load_n(&lock->is_held, __ATOMIC_RELAXED); spins++) {
-            if (spins == SPINS_BEFORE_SLEEPING) {
-                nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
-                spins = 0;
-            }
-        }
-    } while (__atomic_exchange_n(&lock->is_held, true, __ATOMIC_ACQUIRE));
-}
-
-void cuh_mutex_lock(cuh_Mutex *mutex)
-{
-    pthread_mutex_lock(&mutex->native);
-}
-
-void cuh_mutex_unlock(cuh_Mutex *mutex)
-{
-    pthread_mutex_unlock(&mutex->native);
-}
 
 void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex)
 {
@@ -89,6 +66,35 @@ void *cuh_os_open_library(const char *file, char *why, size_t why_size)
 void *cuh_os_find_open_library(const char *file)
 {
     return dlopen(file, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+typedef struct Search {
+    const char *name;
+    size_t name_length;
+    size_t to_skip;
+    char path[4096];
+} Search;
+
+static int match_library(struct dl_phdr_info *info, size_t size, void *data)
+{
+    (void)size;
+    Search *search = data;
+    const char *slash = strrchr(info->dlpi_name, '/');
+    const char *file = slash != NULL ? slash + 1 : info->dlpi_name;
+    if (strncmp(file, search->name, search->name_length) != 0 || search->to_skip-- > 0) {
+        return 0;
+    }
+    snprintf(search->path, sizeof search->path, "%s", info->dlpi_name);
+    return 1;
+}
+
+/* The library is opened after the walk, since opening one during it can deadlock the loader. */
+bool cuh_os_find_nth_open_library(void **library, const char *name, size_t name_length, size_t n)
+{
+    Search search = {.name = name, .name_length = name_length, .to_skip = n};
+    bool exists = dl_iterate_phdr(match_library, &search) != 0;
+    *library = exists ? cuh_os_find_open_library(search.path) : NULL;
+    return exists;
 }
 
 cuh_Function cuh_os_find_function(void *library, const char *name)

@@ -1,12 +1,21 @@
 #include "registry.h"
 
-#include "host.h"
+#include "lock.h"
 
-static inline cuh_Shard *lock_shard(cuh_Registry *registry, uintptr_t raw)
+typedef struct Visit {
+    cuh_Shard *shard;
+    cuh_HostPause pause;
+} Visit;
+
+static inline Visit lock_shard(cuh_Registry *registry, uintptr_t raw)
 {
     cuh_Shard *shard = &registry->shards[cuh_hash(raw) >> (64 - CUH_REGISTRY_SHARD_BITS)];
-    cuh_lock(&shard->lock);
-    return shard;
+    return (Visit){shard, cuh_lock(&shard->lock)};
+}
+
+static inline void unlock_shard(Visit visit)
+{
+    cuh_unlock(&visit.shard->lock, visit.pause);
 }
 
 static inline void count_entry(const cuh_Box *box, int change)
@@ -15,9 +24,26 @@ static inline void count_entry(const cuh_Box *box, int change)
     __atomic_store_n(slot, *slot + (uint32_t)change, __ATOMIC_RELAXED);
 }
 
+/* Null for a box whose object can have only one handle. */
+static inline cuh_Twins *twins_of(cuh_Box *box)
+{
+    size_t offset = cuh_box_kind(box)->twins_offset;
+    return offset != 0 ? (cuh_Twins *)((char *)box + offset) : NULL;
+}
+
+/* Only the newest of several twins is in the table, so an older one takes over when it leaves. */
 static inline void remove_locked(cuh_Shard *shard, cuh_Box *box)
 {
-    if (cuh_table_remove(&shard->table, &box->entry)) {
+    cuh_Twins twins = twins_of(box) != NULL ? *twins_of(box) : (cuh_Twins){0};
+    if (twins.older != NULL) {
+        twins_of(twins.older)->newer = twins.newer;
+    }
+    if (twins.newer != NULL) {
+        twins_of(twins.newer)->older = twins.older;
+    } else if (twins.older != NULL &&
+               cuh_table_find(&shard->table, box->entry.key) == &box->entry) {
+        cuh_table_put(&shard->table, &twins.older->entry);
+    } else if (cuh_table_remove(&shard->table, &box->entry)) {
         count_entry(box, -1);
     }
 }
@@ -25,72 +51,62 @@ static inline void remove_locked(cuh_Shard *shard, cuh_Box *box)
 static inline void add_locked(cuh_Shard *shard, cuh_Box *box)
 {
     cuh_Box *older = (cuh_Box *)cuh_table_put(&shard->table, &box->entry);
-    if (older != NULL) {
-        older->superseded = true;
-    } else {
+    if (older == NULL) {
         count_entry(box, 1);
+    } else if (twins_of(box) != NULL && twins_of(older) != NULL) {
+        twins_of(box)->older = older;
+        twins_of(older)->newer = box;
+    } else {
+        older->superseded = true;
     }
 }
 
-static inline cuh_Box *find_locked(cuh_Shard *shard, uintptr_t raw, cuh_Reusable reusable)
+static inline cuh_Box *find_locked(cuh_Shard *shard, uintptr_t raw, cuh_Reusable reusable,
+                                   const cuh_Box *fresh)
 {
     cuh_Box *box = (cuh_Box *)cuh_table_find(&shard->table, raw);
-    if (box == NULL || (reusable != NULL && !reusable(box))) {
-        return NULL;
+    while (box != NULL &&
+           !((reusable == NULL || reusable(box, fresh)) && cuh_box_try_retain(box))) {
+        box = twins_of(box) != NULL ? twins_of(box)->older : NULL;
     }
-    return cuh_box_try_retain(box) ? box : NULL;
+    return box;
 }
 
 void cuh_registry_add(cuh_Box *box)
 {
-    cuh_Shard *shard = lock_shard(cuh_box_kind(box)->registry, box->entry.key);
-    add_locked(shard, box);
-    cuh_unlock(&shard->lock);
+    Visit visit = lock_shard(cuh_box_kind(box)->registry, box->entry.key);
+    add_locked(visit.shard, box);
+    unlock_shard(visit);
 }
 
 cuh_Box *cuh_registry_find_or_add(cuh_Box *box, cuh_Reusable reusable)
 {
-    cuh_Shard *shard = lock_shard(cuh_box_kind(box)->registry, box->entry.key);
-    cuh_Box *found = find_locked(shard, box->entry.key, reusable);
+    Visit visit = lock_shard(cuh_box_kind(box)->registry, box->entry.key);
+    cuh_Box *found = find_locked(visit.shard, box->entry.key, reusable, box);
     if (found == NULL) {
-        add_locked(shard, box);
+        add_locked(visit.shard, box);
     }
-    cuh_unlock(&shard->lock);
+    unlock_shard(visit);
     return found != NULL ? found : box;
 }
 
 cuh_Box *cuh_registry_find(cuh_Registry *registry, uintptr_t raw, cuh_Reusable reusable)
 {
-    cuh_Shard *shard = lock_shard(registry, raw);
-    cuh_Box *found = find_locked(shard, raw, reusable);
-    cuh_unlock(&shard->lock);
+    Visit visit = lock_shard(registry, raw);
+    cuh_Box *found = find_locked(visit.shard, raw, reusable, NULL);
+    unlock_shard(visit);
     return found;
-}
-
-cuh_Box *cuh_registry_search(cuh_Registry *registry, uintptr_t raw)
-{
-    cuh_HostPause pause = cuh_host_pause();
-    cuh_Box *found = cuh_registry_find(registry, raw, NULL);
-    cuh_host_resume(pause);
-    return found != NULL ? found : CUH_BORROWED;
-}
-
-void cuh_registry_remove(cuh_Box *box)
-{
-    cuh_Shard *shard = lock_shard(cuh_box_kind(box)->registry, box->entry.key);
-    remove_locked(shard, box);
-    cuh_unlock(&shard->lock);
 }
 
 bool cuh_registry_release(cuh_Box *box)
 {
-    cuh_Shard *shard = lock_shard(cuh_box_kind(box)->registry, box->entry.key);
+    Visit visit = lock_shard(cuh_box_kind(box)->registry, box->entry.key);
     bool is_last = __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) <= 1 ||
                    __atomic_sub_fetch(&box->references, 1, __ATOMIC_ACQ_REL) == 0;
     if (is_last) {
-        remove_locked(shard, box);
+        remove_locked(visit.shard, box);
     }
-    cuh_unlock(&shard->lock);
+    unlock_shard(visit);
     return is_last;
 }
 

@@ -1,4 +1,4 @@
-/* Maps raw values to live boxes without keeping them alive. Call with the host paused. */
+/* Maps raw values to live boxes without keeping them alive. */
 #ifndef CUH_REGISTRY_H
 #define CUH_REGISTRY_H
 
@@ -12,7 +12,7 @@
 #define CUH_REGISTRY_SLOT_BITS 12
 
 typedef struct cuh_Shard {
-    _Alignas(64) cuh_Lock lock;
+    _Alignas(64) cuh_Mutex lock;
     cuh_Table table;
 } cuh_Shard;
 
@@ -24,10 +24,20 @@ typedef struct cuh_Registry {
     uint32_t occupancy[1 << CUH_REGISTRY_SLOT_BITS];
 } cuh_Registry;
 
-/* Whether a registered box can stand in for a new one. It runs under the registry's lock. */
-typedef bool (*cuh_Reusable)(const cuh_Box *box);
+/*
+ * Twins are boxes of one and the same object, such as two threads' handles of a primary context.
+ * A lookup finds one of them for as long as any is alive. The registry's lock guards these links.
+ */
+typedef struct cuh_Twins {
+    cuh_Box *older;
+    cuh_Box *newer;
+} cuh_Twins;
 
-/* Registers `box` with its kind's registry, superseding any box with the same raw value. */
+/* Whether `found` can stand in for `fresh`, which may be null. It runs under the registry's lock.
+ */
+typedef bool (*cuh_Reusable)(const cuh_Box *found, const cuh_Box *fresh);
+
+/* Registers `box` with its kind's registry, superseding any box of that raw value but a twin. */
 void cuh_registry_add(cuh_Box *box);
 
 /* A new reference to a reusable box with the same raw value; failing that, adds `box`. */
@@ -41,16 +51,13 @@ static inline uint32_t *cuh_registry_slot(cuh_Registry *registry, uintptr_t raw)
     return &registry->occupancy[cuh_hash(raw) >> (64 - CUH_REGISTRY_SLOT_BITS)];
 }
 
-cuh_Box *cuh_registry_search(cuh_Registry *registry, uintptr_t raw);
-
-/* A new reference, or else the borrowed box. This one pauses the host itself. */
+/* A new reference, or else the borrowed box. */
 static inline cuh_Box *cuh_registry_find_or_borrow(cuh_Registry *registry, uintptr_t raw)
 {
     bool may_be_there = __atomic_load_n(cuh_registry_slot(registry, raw), __ATOMIC_RELAXED) != 0;
-    return may_be_there ? cuh_registry_search(registry, raw) : CUH_BORROWED;
+    cuh_Box *found = may_be_there ? cuh_registry_find(registry, raw, NULL) : NULL;
+    return found != NULL ? found : CUH_BORROWED;
 }
-
-void cuh_registry_remove(cuh_Box *box);
 
 /* Removes a box whose count was zero or one. If a lookup has joined the one, only drops that. */
 bool cuh_registry_release(cuh_Box *box);

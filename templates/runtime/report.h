@@ -11,10 +11,10 @@
 /* False for success, and for a driver that is exiting. */
 bool cuh_report_is_due(CUresult status);
 
-/* Writes "NAME: description", or as much of it as is known. Call with the host paused. */
+/* Writes "NAME: description", or as much of it as is known. */
 void cuh_describe_status(char *text, size_t size, CUresult status);
 
-/* `raw` and `detail` may be null. Call with the host paused. */
+/* `raw` and `detail` may be null. */
 void cuh_report_format(char text[CUH_REPORT_SIZE], const char *operation, const uintptr_t *raw,
                        CUresult status, const char *detail);
 void cuh_report_status(const char *operation, const uintptr_t *raw, CUresult status,

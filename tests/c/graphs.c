@@ -29,9 +29,6 @@ TEST(any_handle_keeps_the_whole_hierarchy_and_only_the_root_is_destroyed)
     ASSERT_SAME(cuh_graph_node_get_graph(node), grandchild);
 
     cuh_GraphHandle found;
-    OK(cuh_create_child_graph_handle(&found, raw_root, child, owner));
-    assert_ptr_equal(found.box, root.box);
-    cuh_release(&found);
     cuh_GraphHandle remembered = child;
     cuh_release(&child);
     OK(cuh_create_child_graph_handle(&found, remembered.raw, root, owner));

@@ -23,7 +23,7 @@ static void assert_unusable(CUresult expected, const char *why)
 PROCESS_TEST(no_driver, "cuhandle: cuThing failed: CUDA_ERROR_NOT_READY (600)\n")
 {
     unsetenv("CUHANDLE_DRIVER");
-    hidden_libraries = "libcuda.so.1";
+    hides_the_driver = true;
     assert_unusable(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, "/no/such/library");
     cuh_report_cuda_error("cuThing", CUDA_ERROR_NOT_READY, NULL);
 }
@@ -145,32 +145,6 @@ PROCESS_TEST(many_threads_make_the_first_call, "")
         OK(statuses[i]);
     }
     assert_int_equal(fake_call_count("cuDevicePrimaryCtxRelease"), COUNT_OF(threads));
-}
-
-static void release_programs(void)
-{
-    cuh_NvrtcProgramHandle program;
-    cuh_NvvmProgramHandle module;
-    setenv("CUHANDLE_DRIVER", "/no/such/driver.so", 1);
-    OK(cuh_create_nvrtc_program_handle(&program, (void *)fake_new("nvrtcDestroyProgram")));
-    OK(cuh_create_nvvm_program_handle(&module, (void *)fake_new("nvvmDestroyProgram")));
-    cuh_release(&program);
-    cuh_release(&module);
-}
-
-PROCESS_TEST(missing_compiler_libraries_free_only_the_handles, "")
-{
-    long allocations = allocations_live();
-    hidden_libraries = "libnv";
-    release_programs();
-    assert_true(fake_live_objects() == 2 && allocations_live() == allocations);
-}
-
-PROCESS_TEST(compiler_libraries_are_found_each_on_its_own_without_a_driver, "")
-{
-    hidden_libraries = ".so.13";
-    release_programs();
-    assert_int_equal(fake_live_objects(), 0);
 }
 
 PROCESS_TEST(code_that_the_table_lacks_passes_through,

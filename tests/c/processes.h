@@ -18,7 +18,10 @@ void run_in_child(void (*body)(void), const char *errors);
 /* A file in the folder of this program. */
 const char *beside_program(const char *name);
 
-/* Libraries whose names hold these words cannot be opened, and no global symbol is found. */
-extern const char *hidden_libraries;
+/* libcuda.so.1 cannot be opened, even on a machine that has one. */
+extern bool hides_the_driver;
+
+/* No symbol of the program itself is found, which hides the fake driver's destroy functions. */
+extern bool hides_global_symbols;
 
 #endif

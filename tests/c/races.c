@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -39,11 +40,11 @@ TEST(lookup_that_gets_in_before_a_sole_owners_release_keeps_the_stream)
     cuh_StreamHandle stream = new_stream(context);
     cuh_StreamHandle found = stream;
     Worker releaser;
-    cuh_lock(&shard_of(found.raw)->lock);
+    cuh_mutex_lock(&shard_of(found.raw)->lock);
     worker_start(&releaser, release_stream, &stream);
     assert_true(worker_is_stuck(&releaser));
     assert_true(cuh_box_try_retain(found.box));
-    cuh_unlock(&shard_of(found.raw)->lock);
+    cuh_mutex_unlock(&shard_of(found.raw)->lock);
     worker_join(&releaser);
     assert_true(fake_is_alive((uintptr_t)found.raw));
     ASSERT_SAME(cuh_create_stream_handle_ref(found.raw), found);
@@ -211,15 +212,67 @@ TEST(host_lock_is_given_up_before_a_registry_lock)
     cuh_ContextHandle context = new_context(0);
     cuh_StreamHandle stream = new_stream(context);
     Worker finder;
-    cuh_lock(&shard_of(stream.raw)->lock);
+    cuh_mutex_lock(&shard_of(stream.raw)->lock);
     worker_start(&finder, look_up_with_the_host_lock, stream.raw);
     assert_true(worker_is_stuck(&finder));
     host_lock();
     host_unlock();
-    cuh_unlock(&shard_of(stream.raw)->lock);
+    cuh_mutex_unlock(&shard_of(stream.raw)->lock);
     worker_join(&finder);
     cuh_release(&stream);
     cuh_release(&context);
+}
+
+static long wakings_while_waiting;
+
+static void look_up_and_count_wakings(void *raw)
+{
+    struct rusage before, after;
+    getrusage(RUSAGE_THREAD, &before);
+    cuh_StreamHandle found = cuh_create_stream_handle_ref(raw);
+    getrusage(RUSAGE_THREAD, &after);
+    cuh_release(&found);
+    wakings_while_waiting = after.ru_nvcsw - before.ru_nvcsw;
+}
+
+/* A real-time thread that polls instead would take the core from the lock's holder. */
+TEST(waiter_for_a_registry_lock_sleeps_until_it_is_free)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    Worker finder;
+    cuh_mutex_lock(&shard_of(stream.raw)->lock);
+    worker_start(&finder, look_up_and_count_wakings, stream.raw);
+    assert_true(worker_is_stuck(&finder));
+    cuh_mutex_unlock(&shard_of(stream.raw)->lock);
+    worker_join(&finder);
+    assert_in_range(wakings_while_waiting, 0, 10);
+    cuh_release(&stream);
+    cuh_release(&context);
+}
+
+TEST(forked_child_adopts_a_child_of_an_inherited_graph_and_leaves_no_record)
+{
+    cuh_GraphHandle root = new_graph(), source = new_graph();
+    CUgraphNode node = fake_graph_add_node(root.raw);
+    CUgraph raw = fake_graph_embed(node, source.raw);
+    pid_t process = fork();
+    if (process == 0) {
+        cuh_GraphHandle child;
+        REQUIRE(cuh_create_child_graph_handle(&child, raw, root, node) == CUDA_SUCCESS);
+        cuh_release(&child);
+        cuh_release(&root);
+        /* The address sanitizer sees it if this lookup reaches the freed record. */
+        REQUIRE(cuh_create_child_graph_handle(&child, raw, source, node) == CUDA_SUCCESS);
+        cuh_invalidate_child_graph_state(source, node);
+        REQUIRE(cuh_as_cu(child) == NULL);
+        _exit(0);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(process, &status, 0), process);
+    assert_int_equal(status, 0);
+    cuh_release(&root);
+    cuh_release(&source);
 }
 
 typedef struct Inheritance {
@@ -258,8 +311,8 @@ static void live_in_the_child(Inheritance *all)
     cuh_MemoryPoolHandle pool = cuh_create_mempool_handle_ref(all->import.pool.raw);
     release_inheritance(all);
     cuh_retry_deferred_cleanup();
-    /* Six boxes, a buffer, a cached box and the graph's index. */
-    REQUIRE(allocations_live() == all->allocations - 9);
+    /* Six boxes, a buffer, a cached box, and the graph's record and index. */
+    REQUIRE(allocations_live() == all->allocations - 10);
     REQUIRE(fake_call_count(NULL) == calls_before && all->queued.holds == 1);
     REQUIRE(fcntl(descriptor, F_GETFD) == -1);
 
@@ -294,7 +347,7 @@ TEST(child_forked_while_other_threads_are_inside_the_layer)
 
     Worker releaser;
     worker_start_until(&releaser, release_import, &all.import, "cuMemFreeAsync", false);
-    cuh_lock(&shard_of(all.stream.raw)->lock);
+    cuh_mutex_lock(&shard_of(all.stream.raw)->lock);
     cuh_mutex_lock(&cuh_graph_mutex);
     all.allocations = allocations_live();
     pid_t child = fork();
@@ -302,7 +355,7 @@ TEST(child_forked_while_other_threads_are_inside_the_layer)
         live_in_the_child(&all);
     }
     cuh_mutex_unlock(&cuh_graph_mutex);
-    cuh_unlock(&shard_of(all.stream.raw)->lock);
+    cuh_mutex_unlock(&shard_of(all.stream.raw)->lock);
     int status = -1;
     assert_int_equal(waitpid(child, &status, 0), child);
     open_gate();

@@ -2,6 +2,8 @@
 #include "support.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
 
 static const CUDA_ARRAY3D_DESCRIPTOR shape;
 static const CUDA_RESOURCE_DESC resource;
@@ -183,6 +185,10 @@ TEST(destroy_failure_is_reported_before_the_restorations)
     cuh_set_context_restore_fault_for_testing(CUDA_ERROR_UNKNOWN);
     cuh_release(&surface);
     take_report(CUDA_ERROR_NOT_READY, "cuSurfObjectDestroy");
+    char words[128];
+    snprintf(words, sizeof words, "cuSurfObjectDestroy(0x%" PRIxPTR ") ran, but cuCtxSetCurrent",
+             raw);
+    assert_non_null(strstr(recording.reports[0].text, words));
     take_report(CUDA_ERROR_UNKNOWN, "not restored");
     fake_delete(raw);
     cuh_release(&context);

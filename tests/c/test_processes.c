@@ -6,32 +6,25 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-const char *hidden_libraries;
+bool hides_the_driver;
+bool hides_global_symbols;
 
 static const char *program;
 
 void *real_dlopen(const char *file, int flags) __asm__("__real_dlopen");
-void *real_dlsym(void *library, const char *name) __asm__("__real_dlsym");
 void *filtered_dlopen(const char *file, int flags) __asm__("__wrap_dlopen");
+void *real_dlsym(void *library, const char *name) __asm__("__real_dlsym");
 void *filtered_dlsym(void *library, const char *name) __asm__("__wrap_dlsym");
 
-/* Any NVVM is the fake, so that a real toolkit on this machine changes nothing. */
 void *filtered_dlopen(const char *file, int flags)
 {
-    if (hidden_libraries != NULL && strstr(file, hidden_libraries) != NULL) {
-        return real_dlopen("/no/such/library", flags);
-    }
-    if (strstr(file, "libnvvm") != NULL) {
-        return flags & RTLD_NOLOAD ? NULL
-                                   : real_dlopen(beside_program("libcuhandle_fake.so"), flags);
-    }
-    return real_dlopen(
-        strstr(file, "libnvrtc.so.12") ? beside_program("libcuhandle_fake.so") : file, flags);
+    bool is_hidden = hides_the_driver && strcmp(file, "libcuda.so.1") == 0;
+    return real_dlopen(is_hidden ? "/no/such/library" : file, flags);
 }
 
 void *filtered_dlsym(void *library, const char *name)
 {
-    return hidden_libraries != NULL && library == RTLD_DEFAULT ? NULL : real_dlsym(library, name);
+    return hides_global_symbols && library == RTLD_DEFAULT ? NULL : real_dlsym(library, name);
 }
 
 const char *beside_program(const char *name)

@@ -66,6 +66,11 @@ def other_conversions():
     )
 
 
+def adopt_and_release_program(intptr_t raw):
+    cdef h.NvrtcProgramHandle program
+    HANDLE_RETURN(h.create_nvrtc_program_handle(&program, <void *>raw))
+
+
 def output_is_also_an_input(intptr_t raw, intptr_t child):
     cdef h.GraphHandle graph
     HANDLE_RETURN(h.create_graph_handle(&graph, <cydriver.CUgraph>raw))

@@ -1,5 +1,7 @@
 import pytest
 
+from project import BUILD
+
 
 def test_owner_lives_as_long_as_its_handle_with_or_without_the_gil(python):
     python("""
@@ -129,3 +131,17 @@ def test_exit_with_live_handles_owners_and_daemon_threads_is_silent(python, atte
             threading.Thread(target=forever, args=(work,), daemon=True).start()
         time.sleep(0.003 * {attempt})
     """)
+
+
+def test_program_goes_back_to_the_copy_of_nvrtc_that_cuda_bindings_loaded(python):
+    code = """
+        from cuda.bindings import nvrtc
+        used = ctypes.CDLL(os.environ["COPIES"] + "/libnvrtc-second.so")
+        _, program = nvrtc.nvrtcCreateProgram(b"", b"name", 0, [], [])
+        ctypes.CDLL(os.environ["COPIES"] + "/libnvrtc-first.so", ctypes.RTLD_GLOBAL)
+        live_programs = ctypes.c_int.in_dll(used, "live_programs")
+        assert live_programs.value == 1
+        first.adopt_and_release_program(int(program))
+        assert live_programs.value == 0
+    """
+    python(code, COPIES=BUILD / "tests")

@@ -61,6 +61,7 @@ local FUNCTION_KEYS = {
   calls = optional("names", "Driver functions that it needs."),
   may_call = optional("names", "Driver functions that its body checks for itself."),
   release_calls = optional("names", "Driver functions that its result needs later."),
+  bookkeeping = optional("flag", "The body keeps the host's lock, unless it gives it up itself."),
   reports = optional("flag", "A call makes one report."),
   samples = optional("values", "Arguments for the tests: a literal, a function or a fixture."),
   also_with = optional("values", "Other arguments for a second round of the same tests."),
@@ -80,7 +81,7 @@ end
 
 local MAKER = [[returns params optional empty_gives_empty raw release before_release
   release_context no_release keeps stores shares reuses unregistered borrows_without body calls
-  release_calls samples also_with ]]
+  release_calls samples also_with bookkeeping ]]
 
 local NUMBER = required("integer", "Its number, which `update` watches.")
 local KEYWORD = required("text", "Words expected in the driver's description of it.")
@@ -141,11 +142,11 @@ return {
   status = function_word(
     "Any other fallible function.",
     [[params optional context call undo irreversible body calls may_call release_calls samples
-      also_with]]
+      also_with bookkeeping]]
   ),
   procedure = function_word(
     "A hand-written function with no result.",
-    "params optional body may_call reports samples"
+    "params optional body may_call reports samples bookkeeping"
   ),
   step = {
     doc = "A function in the runtime that one step of a declaration can name.",
@@ -155,6 +156,7 @@ return {
       returns = optional("code", "The type of the result, if any."),
       params = FUNCTION_KEYS.params,
       calls = FUNCTION_KEYS.calls,
+      bookkeeping = optional("flag", "As a release, it keeps the host's lock."),
       survives_fork = optional("flag", "As a release, it also runs in a forked child."),
     },
   },
@@ -163,6 +165,7 @@ return {
     namespace = "step",
     keys = {
       files = required("codes", "The library's sonames, the preferred one first."),
+      cython_module = optional("code", "The module of cuda.bindings that declares the function."),
       aliases = optional("names", "Other names that the function is exported under."),
     },
   },

@@ -8,8 +8,22 @@ local ownership = require("model.ownership")
 ---@class BoxLayout
 ---@field type string
 ---@field own Slot[] The members that only this function's boxes have.
+---@field extras string[] Members that the runtime needs beside them.
 ---@field field_prefix string Leads from the box to the handle type's fields.
 ---@field base string Leads from the box to its cuh_Box.
+
+--- A resource that nothing destroys can have several handles at once.
+---@param fn Function
+---@return boolean
+local function has_twins(fn)
+  return fn.handle.settings.registry and not (fn.settings.unregistered or fn.release) or false
+end
+
+---@param fn Function
+---@return boolean
+local function releases_in_library(fn)
+  return fn.release ~= nil and fn.release.callee.kind == "library"
+end
 
 ---@param fn Function
 ---@return BoxLayout
@@ -18,10 +32,16 @@ local function layout_of(fn)
     return not slot.is_field
   end)
   local has_fields = #fn.handle.fields > 0
-  local prefix = #own > 0 and has_fields and "shared." or ""
+  local extras = list.of(
+    has_twins(fn) and "cuh_Twins twins",
+    releases_in_library(fn) and "cuh_LibraryCopy library_copy"
+  )
+  local is_extended = #own + #extras > 0
+  local prefix = is_extended and has_fields and "shared." or ""
   return {
-    type = #own > 0 and fn.name .. "_box" or ("cuh_%sBox"):format(fn.handle.name),
+    type = is_extended and fn.name .. "_box" or ("cuh_%sBox"):format(fn.handle.name),
     own = own,
+    extras = extras,
     field_prefix = prefix,
     base = prefix .. "base",
   }
@@ -65,6 +85,10 @@ local function initializers(model, fn, layout)
   for _, slot in ipairs(layout.own) do
     table.insert(initial, { member = slot.name, value = initial_value(model, slot) })
   end
+  if releases_in_library(fn) then
+    local value = ("cuh_library_choose(&cuh_%s_library, NULL)"):format(fn.release.callee.name)
+    table.insert(initial, { member = "library_copy", value = value })
+  end
   return initial, streams
 end
 
@@ -85,7 +109,7 @@ local function release_view(fn, layout)
   if not fn.release then
     return false
   end
-  local uses = {}
+  local uses = { box = releases_in_library(fn) }
   ---@type Resolver
   local function resolve(value)
     if value.origin == "raw" then
@@ -167,9 +191,17 @@ return function(model, fn)
     type = layout.type,
     base = layout.base,
     head = #fn.handle.fields > 0 and ("cuh_%sBox shared"):format(fn.handle.name) or "cuh_Box base",
-    members = list.map(layout.own, function(slot)
-      return ctype.declare(c.type(slot.type), slot.name)
-    end),
+    members = list.extend(
+      list.map(layout.own, function(slot)
+        return ctype.declare(c.type(slot.type), slot.name)
+      end),
+      layout.extras
+    ),
+    has_twins = has_twins(fn),
+    keeps_host_lock = fn.release
+        and fn.release.callee.kind == "step"
+        and fn.release.callee.declaration.body.bookkeeping
+      or false,
     initial = initial,
     streams = streams,
     release = release_view(fn, layout),

@@ -129,7 +129,9 @@ function c.call(call, resolve)
   end)
   local callee = call.callee
   local head = callee.kind == "driver" and c.driver_pointer(callee) .. "("
-    or callee.kind == "library" and ("cuh_library_destroy(&cuh_%s_library, "):format(callee.name)
+    or callee.kind == "library" and ("cuh_library_destroy(&cuh_%s_library, box->library_copy, "):format(
+      callee.name
+    )
     or callee.name .. "("
   return head .. table.concat(arguments, ", ") .. ")"
 end

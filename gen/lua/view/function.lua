@@ -109,7 +109,6 @@ local function add_generated_work(model, fn, view)
   view.reuses = fn.reuses and fn.reuses.name or false
   view.reuses_after_create = fn.reuses ~= nil and fn.create ~= nil
   view.box = fn.is_maker and not fn.settings.borrowed and box_view(model, fn)
-  view.pauses = #fn.needs > 0 or view.box and (view.box.is_registered or fn.reuses ~= nil)
   view.declares_status = #fn.needs == 0 and view.box and #view.box.streams > 0
 end
 
@@ -137,6 +136,7 @@ return function(model, fn)
     is_constant = fn.word == "constant",
     field = fn.field and ("cuh_%s_get_%s"):format(fn.params[1].type.text, fn.field.name) or false,
     body = fn.body or false,
+    pauses = fn.body and not fn.settings.bookkeeping or not fn.body and #fn.calls > 0,
     cached = fn.settings.cached or false,
     context = context_view(fn),
     checks = check_views(fn),

@@ -132,6 +132,7 @@ local function family_views(model, views)
         and {
           name = name,
           files = declaration.body.files,
+          cython_module = declaration.body.cython_module or false,
           symbols = list.extend({ name }, declaration.body.aliases or {}),
         }
       table.insert(by_source[source][group], library or views[name])

@@ -131,7 +131,7 @@ cdef extern from "cuhandle.h" nogil:
         int raw
         cuh_Box *box
 
-    # A graph. It shares one count with its root and all that is nested there.
+    # A graph. Its handle keeps its root alive, and so all that is nested there.
     ctypedef struct cuh_GraphHandle:
         CUgraph raw
         cuh_Box *box
@@ -354,6 +354,9 @@ cdef extern from "cuhandle.h" nogil:
 
     # Gives the handle of a graph that a node of another graph owns.
     CUresult cuh_create_child_graph_handle(cuh_GraphHandle *out, CUgraph child_graph, cuh_GraphHandle h_parent, CUgraphNode owner_node) noexcept
+
+    # Records that the driver moved a root graph into a node. `h_child` then keeps its parent.
+    CUresult cuh_graph_record_move(cuh_GraphHandle h_child, cuh_GraphHandle h_parent, CUgraphNode owner_node) noexcept
 
     # Gives the one handle of a node. A null node gives a new handle that holds the graph.
     CUresult cuh_create_graph_node_handle(cuh_GraphNodeHandle *out, CUgraphNode node, cuh_GraphHandle h_graph) noexcept

@@ -159,7 +159,7 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
 
     intptr_t as_intptr(const FileDescriptorHandle &h) noexcept
 
-    # A graph. It shares one count with its root and all that is nested there.
+    # A graph. Its handle keeps its root alive, and so all that is nested there.
     cppclass GraphHandle:
         GraphHandle() noexcept
         void reset() noexcept
@@ -671,6 +671,9 @@ cdef CUresult create_graph_handle(GraphHandle *out, CUgraph graph) noexcept nogi
 
 # Gives the handle of a graph that a node of another graph owns.
 cdef CUresult create_child_graph_handle(GraphHandle *out, CUgraph child_graph, const GraphHandle &h_parent, CUgraphNode owner_node) noexcept nogil
+
+# Records that the driver moved a root graph into a node. `h_child` then keeps its parent.
+cdef CUresult graph_record_move(const GraphHandle &h_child, const GraphHandle &h_parent, CUgraphNode owner_node) noexcept nogil
 
 # Gives the one handle of a node. A null node gives a new handle that holds the graph.
 cdef CUresult create_graph_node_handle(GraphNodeHandle *out, CUgraphNode node, const GraphHandle &h_graph) noexcept nogil

@@ -371,6 +371,10 @@ cdef CUresult create_child_graph_handle(GraphHandle *out, CUgraph child_graph, c
     return status
 
 
+cdef CUresult graph_record_move(const GraphHandle &h_child, const GraphHandle &h_parent, CUgraphNode owner_node) noexcept nogil:
+    return capi.cuh_graph_record_move(as_c(h_child), as_c(h_parent), owner_node)
+
+
 cdef CUresult create_graph_node_handle(GraphNodeHandle *out, CUgraphNode node, const GraphHandle &h_graph) noexcept nogil:
     cdef cuh_GraphNodeHandle out_c
     cdef CUresult status = capi.cuh_create_graph_node_handle(&out_c if out != NULL else NULL, node, as_c(h_graph))

@@ -17,7 +17,7 @@ CUresult cuh_python_install_host(void);
 void cuh_python_set_category(PyObject *category);
 void cuh_python_note_rollback(const char *operation, CUresult status, const char *detail);
 
-/* "NAME: description", or as much as is known. Call it without the GIL. */
+/* "NAME: description", or as much as is known. */
 void cuh_python_describe(char *text, size_t size, CUresult status);
 
 #ifdef __cplusplus

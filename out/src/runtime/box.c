@@ -53,50 +53,56 @@ static bool still_owns_resource(const cuh_Box *box)
     return !(box->superseded && kind->skips_superseded);
 }
 
-/* Ends `pause`, so that host objects are dropped in the state that the caller was in. */
-static inline void destroy_and_free(cuh_Box *box, cuh_HostPause pause)
+/* Even bookkeeping calls the driver where it has to switch to a context first. */
+static inline bool destroy_may_wait(const cuh_Box *box)
+{
+    const cuh_Kind *kind = cuh_box_kind(box);
+    return !kind->keeps_host_lock || (kind->place != NULL && kind->place(box).context != NULL);
+}
+
+static inline void destroy_and_free(cuh_Box *box)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
     if (kind->destroy != NULL && still_owns_resource(box)) {
+        cuh_HostPause pause = destroy_may_wait(box) ? cuh_host_pause() : (cuh_HostPause){NULL};
         kind->destroy(box);
+        cuh_host_resume(pause);
     }
-    cuh_host_resume(pause);
     (void)cuh_box_discard(box, CUDA_SUCCESS);
 }
 
-static void destroy_and_free_or_postpone(cuh_Box *box, cuh_HostPause pause)
+static void destroy_and_free_or_postpone(cuh_Box *box)
 {
     Releases *mine = &releases;
     if (mine->depth >= MAX_NESTED_RELEASES && !cuh_box_kind(box)->lists_itself) {
         box->entry.next = mine->postponed;
         mine->postponed = &box->entry;
-        cuh_host_resume(pause);
         return;
     }
     mine->depth++;
-    destroy_and_free(box, pause);
+    destroy_and_free(box);
     while (mine->postponed != NULL && mine->depth <= MAX_NESTED_RELEASES) {
         cuh_Box *next = (cuh_Box *)mine->postponed;
         mine->postponed = next->entry.next;
-        destroy_and_free(next, cuh_host_pause());
+        destroy_and_free(next);
     }
     mine->depth--;
 }
 
-/* The count is zero, or is the caller's one reference, which a lookup may yet join. */
+/*
+ * Runs when the caller's reference looks like the last. Another thread may still find the box in
+ * its registry and take a reference, so the registry checks the count again under its lock.
+ */
 __attribute__((noinline)) static void finish(cuh_Box *box)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
-    cuh_HostPause pause = {0};
-    if (kind->registry != NULL || kind->destroy != NULL) {
-        pause = cuh_host_pause();
-    }
     if (kind->registry != NULL && !cuh_box_is_inherited(box) && !cuh_registry_release(box)) {
-        cuh_host_resume(pause);
-    } else if (kind->is_shallow) {
-        destroy_and_free(box, pause);
+        return;
+    }
+    if (kind->is_shallow) {
+        destroy_and_free(box);
     } else {
-        destroy_and_free_or_postpone(box, pause);
+        destroy_and_free_or_postpone(box);
     }
 }
 

@@ -33,11 +33,13 @@ static inline void cuh_capture_restore(cuh_CaptureGuard *guard)
     }
 }
 
-/* Apart from the two above, because a report must wait until every lock is dropped. */
-static inline void cuh_capture_report(const cuh_CaptureGuard *guard)
+/* Reports a failure of the guard around `call_name`. Hold no lock, since a report runs a hook. */
+static inline void cuh_capture_report(const cuh_CaptureGuard *guard, const char *call_name,
+                                      const uintptr_t *raw)
 {
     if (guard->status != CUDA_SUCCESS) {
-        cuh_report_status("cuThreadExchangeStreamCaptureMode", NULL, guard->status, NULL);
+        cuh_report_status(call_name, raw, guard->status,
+                          "ran, but cuThreadExchangeStreamCaptureMode failed around it");
     }
 }
 

@@ -101,6 +101,7 @@ static CUresult load(void)
 
 CUresult cuh_driver_load_once(void)
 {
+    cuh_HostPause pause = cuh_host_pause();
     cuh_mutex_lock(&mutex);
     if (!loaded.attempted) {
         loaded.status = load();
@@ -109,6 +110,7 @@ CUresult cuh_driver_load_once(void)
     CUresult status = loaded.status;
     __atomic_store_n(&cuh_driver_is_loaded, status == CUDA_SUCCESS, __ATOMIC_RELEASE);
     cuh_mutex_unlock(&mutex);
+    cuh_host_resume(pause);
     return status;
 }
 
@@ -128,9 +130,7 @@ CUresult cuh_driver_info(cuh_DriverInfo *info)
     if (info == NULL || info->size < sizeof info->size) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_HostPause pause = cuh_host_pause();
     CUresult status = cuh_driver_load();
-    cuh_host_resume(pause);
 
     cuh_DriverInfo full = {
         .size = info->size < sizeof full ? info->size : sizeof full,

@@ -21,26 +21,6 @@ typedef struct cuh_Signal {
     pthread_cond_t native;
 } cuh_Signal;
 
-/* For a few instructions' work. It costs one atomic operation, where a mutex costs two. */
-typedef struct cuh_Lock {
-    bool is_held;
-} cuh_Lock;
-
-/* Spins briefly and then sleeps, so that a holder who lost its core gets one back. */
-void cuh_lock_contended(cuh_Lock *lock);
-
-static inline void cuh_lock(cuh_Lock *lock)
-{
-    if (__atomic_exchange_n(&lock->is_held, true, __ATOMIC_ACQUIRE)) {
-        cuh_lock_contended(lock);
-    }
-}
-
-static inline void cuh_unlock(cuh_Lock *lock)
-{
-    __atomic_store_n(&lock->is_held, false, __ATOMIC_RELEASE);
-}
-
 /* Never zero, and unique among the threads that are alive. */
 static inline uintptr_t cuh_os_thread(void)
 {
@@ -51,8 +31,22 @@ static inline uintptr_t cuh_os_thread(void)
 #endif
 }
 
-void cuh_mutex_lock(cuh_Mutex *mutex);
-void cuh_mutex_unlock(cuh_Mutex *mutex);
+/* A waiter sleeps in the kernel. One that spins can starve a holder of lower priority. */
+static inline void cuh_mutex_lock(cuh_Mutex *mutex)
+{
+    pthread_mutex_lock(&mutex->native);
+}
+
+static inline bool cuh_mutex_try_lock(cuh_Mutex *mutex)
+{
+    return pthread_mutex_trylock(&mutex->native) == 0;
+}
+
+static inline void cuh_mutex_unlock(cuh_Mutex *mutex)
+{
+    pthread_mutex_unlock(&mutex->native);
+}
+
 void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex);
 void cuh_signal_wake_all(cuh_Signal *signal);
 
@@ -70,6 +64,9 @@ typedef void (*cuh_Function)(void);
 /* Libraries are never closed. On failure `why`, if given, has the reason. */
 void *cuh_os_open_library(const char *file, char *why, size_t why_size);
 void *cuh_os_find_open_library(const char *file);
+
+/* The nth loaded library, from zero, whose file name starts like `name`. False past the last. */
+bool cuh_os_find_nth_open_library(void **library, const char *name, size_t name_length, size_t n);
 
 /* A null `library` means the program and what it links. */
 cuh_Function cuh_os_find_function(void *library, const char *name);

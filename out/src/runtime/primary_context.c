@@ -9,6 +9,7 @@
 typedef struct PrimaryBox {
     cuh_ContextHandleBox shared;
     cuh_Reserve reserve;
+    cuh_Twins twins;
     int device_id;
     struct PrimaryBox *next_cached;
 } PrimaryBox;
@@ -32,6 +33,7 @@ static const cuh_Kind primary_kind = {
     .call = release_primary,
     .call_name = "cuDevicePrimaryCtxRelease",
     .reserve_offset = offsetof(PrimaryBox, reserve),
+    .twins_offset = offsetof(PrimaryBox, twins),
 };
 
 /* Takes the first box out of the cache, and leaves the caller with the cache's one reference. */

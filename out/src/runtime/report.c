@@ -82,10 +82,12 @@ void cuh_describe_status(char *text, size_t size, CUresult status)
 {
     const char *name = NULL;
     const char *description = NULL;
+    cuh_HostPause pause = cuh_host_pause();
     if (cuh_driver_load() == CUDA_SUCCESS) {
         name = ask_driver(cuh_driver.GetErrorName, status);
         description = ask_driver(cuh_driver.GetErrorString, status);
     }
+    cuh_host_resume(pause);
     if (name == NULL && cuh_error_class(status) != CUH_ERROR_UNKNOWN) {
         name = cuh_error_name(status);
     }

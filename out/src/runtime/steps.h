@@ -41,7 +41,10 @@ void cuh_mempool_revoke_access(CUmemoryPool pool, int owning_device);
 /* Frees memory from malloc. */
 void cuh_buffer_free(void *buffer);
 
-/* A body runs with its arguments checked, its outputs empty and the host paused. */
+/*
+ * A body runs with its arguments checked and its outputs empty. Unless it is declared to be
+ * bookkeeping, it also runs without the host's lock.
+ */
 
 /* cuh_get_primary_context */
 CUresult cuh_primary_context_retain(cuh_ContextHandle *out, int device_id);
@@ -78,6 +81,9 @@ CUresult cuh_graph_adopt(cuh_GraphHandle *out, CUgraph graph);
 /* cuh_create_child_graph_handle */
 CUresult cuh_graph_adopt_child(cuh_GraphHandle *out, CUgraph child_graph, cuh_GraphHandle h_parent,
                                CUgraphNode owner_node);
+
+/* cuh_graph_record_move */
+CUresult cuh_graph_move(cuh_GraphHandle h_child, cuh_GraphHandle h_parent, CUgraphNode owner_node);
 
 /* cuh_create_graph_node_handle */
 CUresult cuh_graph_node_find_or_add(cuh_GraphNodeHandle *out, CUgraphNode node,
@@ -140,9 +146,9 @@ void cuh_report_caller_code(const char *operation, long code);
 /* cuh_report_message */
 void cuh_report_caller_message(const char *message);
 
-extern cuh_Library cuh_nvJitLinkDestroy_library;
-extern cuh_Library cuh_nvrtcDestroyProgram_library;
-extern cuh_Library cuh_nvvmDestroyProgram_library;
+extern const cuh_Library cuh_nvJitLinkDestroy_library;
+extern const cuh_Library cuh_nvrtcDestroyProgram_library;
+extern const cuh_Library cuh_nvvmDestroyProgram_library;
 
 #pragma GCC visibility pop
 

@@ -6,7 +6,6 @@
 
 cuh_Registry cuh_ContextHandle_registry;
 cuh_Registry cuh_EventHandle_registry;
-cuh_Registry cuh_GraphHandle_registry;
 cuh_Registry cuh_KernelHandle_registry;
 cuh_Registry cuh_StreamHandle_registry;
 
@@ -14,7 +13,6 @@ static void forget_registries(void)
 {
     cuh_registry_forget(&cuh_ContextHandle_registry);
     cuh_registry_forget(&cuh_EventHandle_registry);
-    cuh_registry_forget(&cuh_GraphHandle_registry);
     cuh_registry_forget(&cuh_KernelHandle_registry);
     cuh_registry_forget(&cuh_StreamHandle_registry);
 }

@@ -277,8 +277,6 @@ typedef struct cuh_GraphHandleBox {
     cuh_Box base;
 } cuh_GraphHandleBox;
 
-extern cuh_Registry cuh_GraphHandle_registry;
-
 static inline cuh_GraphHandle cuh_GraphHandle_keep(cuh_GraphHandle h)
 {
     cuh_box_keep(h.box);

@@ -79,6 +79,33 @@ static Subject create_child_graph_handle_subject = {
     .omissions = create_child_graph_handle_omissions,
 };
 
+/* graph_record_move */
+
+static void graph_record_move_drive(void)
+{
+    cuh_GraphHandle h_child = fixture_moved_graph();
+    cuh_GraphHandle h_parent = fixture_parent_graph();
+    CUgraphNode owner_node = fixture_owner_node();
+    trial_begin_call(NULL);
+    CUresult status = cuh_graph_record_move(GIVEN(h_child), GIVEN(h_parent), owner_node);
+    trial_end_call(status);
+    cuh_release(&h_child);
+    cuh_release(&h_parent);
+    trial_begin_release();
+}
+
+static const Omission graph_record_move_omissions[] = {
+    {"h_child", CUDA_ERROR_INVALID_VALUE, true},
+    {"h_parent", CUDA_ERROR_INVALID_VALUE, true},
+    {0},
+};
+
+static Subject graph_record_move_subject = {
+    .name = "graph_record_move",
+    .drive = graph_record_move_drive,
+    .omissions = graph_record_move_omissions,
+};
+
 /* create_graph_node_handle */
 
 static void create_graph_node_handle_drive(void)
@@ -577,6 +604,9 @@ const struct CMUnitTest graph_tests[] = {
     SUBJECT_TEST(create_child_graph_handle, success),
     SUBJECT_TEST(create_child_graph_handle, missing_arguments),
     SUBJECT_TEST(create_child_graph_handle, every_fault),
+    SUBJECT_TEST(graph_record_move, success),
+    SUBJECT_TEST(graph_record_move, missing_arguments),
+    SUBJECT_TEST(graph_record_move, every_fault),
     SUBJECT_TEST(create_graph_node_handle, success),
     SUBJECT_TEST(create_graph_node_handle, missing_arguments),
     SUBJECT_TEST(create_graph_node_handle, every_fault),

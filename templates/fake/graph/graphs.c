@@ -197,6 +197,15 @@ CUgraph fake_graph_embed(CUgraphNode node, CUgraph source)
     return (CUgraph)child;
 }
 
+void fake_graph_move(CUgraphNode node, CUgraph graph)
+{
+    fake_lock();
+    FakeObject *child = detail_of((FakeObject *)node)->child = (FakeObject *)graph;
+    fake_stop_counting(child);
+    child->is_view = true;
+    fake_unlock();
+}
+
 CUgraphNode fake_graph_find_copy(CUgraphNode original, CUgraph copy)
 {
     fake_lock();

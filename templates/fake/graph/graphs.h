@@ -11,6 +11,9 @@ CUgraph fake_graph_clone(CUgraph graph);
 /* Gives `node` a copy of `source`, in place of the graph that it had. */
 CUgraph fake_graph_embed(CUgraphNode node, CUgraph source);
 
+/* Gives `node` the graph itself, as CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE does. */
+void fake_graph_move(CUgraphNode node, CUgraph graph);
+
 CUgraphNode fake_graph_find_copy(CUgraphNode original, CUgraph copy);
 
 /* A running launch, which holds the exec's user objects until fake_delete. */

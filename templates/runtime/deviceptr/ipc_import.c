@@ -1,5 +1,6 @@
 /* One mapping per export: the driver either refuses a second, or unmaps both at the first free. */
 #include "layer.h"
+#include "lock.h"
 
 #include <string.h>
 
@@ -163,9 +164,12 @@ CUresult cuh_deviceptr_import(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle h_p
     CUmemPoolPtrExportData data;
     memcpy(&data, export_data, sizeof data);
 
-    cuh_mutex_lock(&mutex);
-    ImportBox *result = retain_existing(&data);
-    cuh_mutex_unlock(&mutex);
+    cuh_HostPause pause = cuh_lock(&mutex);
+    ImportBox *result = find(&data);
+    if (result != NULL && !cuh_box_try_retain(&result->shared.base)) {
+        result = NULL;
+    }
+    cuh_unlock(&mutex, pause);
 
     if (result == NULL) {
         /* Binding the stream can run a hook, so it happens outside the lock. */
@@ -174,9 +178,10 @@ CUresult cuh_deviceptr_import(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle h_p
         if (status != CUDA_SUCCESS) {
             return status;
         }
+        pause = cuh_host_pause();
         cuh_mutex_lock(&mutex);
         status = import_locked(&result, box);
-        cuh_mutex_unlock(&mutex);
+        cuh_unlock(&mutex, pause);
         if (result != box) {
             (void)cuh_box_discard(&box->shared.base, status);
         }

@@ -36,15 +36,23 @@ static void free_attachment(cuh_Deferred *item)
     free(attachment);
 }
 
+static CUresult release_user_object(CUgraph graph, CUuserObject object)
+{
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = cuh_driver.GraphReleaseUserObject(graph, object, 1);
+    cuh_host_resume(pause);
+    return status;
+}
+
 static void abandon(cuh_Box *base)
 {
     PreparedBox *box = (PreparedBox *)base;
-    cuh_Graph *graph = cuh_graph_if_live(box->graph);
+    CUgraph graph = (CUgraph)cuh_box_live_raw(box->graph.box);
     if (box->staged != NULL && graph != NULL) {
         CUuserObject object = box->staged->object;
         uintptr_t raw = (uintptr_t)object;
-        CUresult status = cuh_driver.GraphReleaseUserObject(cuh_graph_raw(graph), object, 1);
-        cuh_report_status("cuGraphReleaseUserObject", &raw, status, NULL);
+        cuh_report_status("cuGraphReleaseUserObject", &raw, release_user_object(graph, object),
+                          NULL);
     }
 }
 
@@ -52,7 +60,7 @@ static void drop_prepared(cuh_Box *base)
 {
     PreparedBox *box = (PreparedBox *)base;
     if (box->staged != NULL) {
-        __atomic_sub_fetch(&((cuh_Graph *)box->graph.box)->staged, 1, __ATOMIC_RELAXED);
+        __atomic_sub_fetch(&cuh_graph_box(box->graph)->staged, 1, __ATOMIC_RELAXED);
     }
     cuh_box_release(box->graph.box);
 }
@@ -61,12 +69,14 @@ static const cuh_Kind prepared_kind = {
     .head = {cuh_box_release_counted},
     .destroy = abandon,
     .drop = drop_prepared,
+    .keeps_host_lock = true,
 };
 
 static CUresult stage(PreparedBox *box, cuh_Graph *graph, cuh_OpaqueHandle owner0,
                       cuh_OpaqueHandle owner1)
 {
-    size_t room = __atomic_load_n(&graph->staged, __ATOMIC_RELAXED) + 1;
+    size_t *staged = &cuh_graph_box(box->graph)->staged;
+    size_t room = __atomic_load_n(staged, __ATOMIC_RELAXED) + 1;
     cuh_Attachment *attachment =
         cuh_index_reserve(&graph->attachments, room) ? malloc(sizeof *attachment) : NULL;
     if (attachment == NULL) {
@@ -77,8 +87,11 @@ static CUresult stage(PreparedBox *box, cuh_Graph *graph, cuh_OpaqueHandle owner
         .owners = {cuh_OpaqueHandle_keep(owner0), cuh_OpaqueHandle_keep(owner1)},
     };
     box->staged = attachment;
-    __atomic_add_fetch(&graph->staged, 1, __ATOMIC_RELAXED);
-    return cuh_graph_add_user_object(&attachment->object, cuh_graph_raw(graph), &attachment->item);
+    __atomic_add_fetch(staged, 1, __ATOMIC_RELAXED);
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = cuh_graph_add_user_object(&attachment->object, graph->raw, &attachment->item);
+    cuh_host_resume(pause);
+    return status;
 }
 
 CUresult cuh_attachment_prepare(cuh_GraphHandle h_graph, cuh_OpaqueHandle owner0,
@@ -121,7 +134,7 @@ static CUresult commit(PreparedBox *box, CUgraphNode node)
     if (previous == NULL) {
         return CUDA_SUCCESS;
     }
-    return cuh_driver.GraphReleaseUserObject(cuh_graph_raw(graph), previous->object, 1);
+    return release_user_object(graph->raw, previous->object);
 }
 
 CUresult cuh_attachment_commit(cuh_PreparedAttachment *prepared, CUgraphNode node)

@@ -5,24 +5,10 @@ typedef struct UpdateBox {
     cuh_Box base;
     cuh_GraphHandle parent;
     cuh_GraphHandle source;
-    cuh_Graph *old_child; /* its memory lives as long as the parent's hierarchy */
-    cuh_Graph *snapshot;  /* null once published */
+    cuh_GraphHandle old_child;
+    cuh_Graph *snapshot;     /* null once published */
+    cuh_GraphBox *new_child; /* memory for its handle, as the commit must not allocate */
 } UpdateBox;
-
-static void free_tree(cuh_Graph *tree)
-{
-    while (tree != NULL) {
-        cuh_Graph *child = tree->first_child;
-        if (child != NULL) {
-            tree->first_child = child->next_sibling;
-            tree = child;
-        } else {
-            cuh_Graph *parent = tree->parent;
-            cuh_graph_free(tree);
-            tree = parent;
-        }
-    }
-}
 
 /* With room for the translation, which has to do without allocating. */
 static bool copy_attachments(cuh_Graph *copy, const cuh_Graph *source)
@@ -39,7 +25,7 @@ static cuh_Graph *copy_tree(cuh_Graph *top)
     for (cuh_Graph *source = top; source != NULL; source = cuh_graph_next(source, top)) {
         cuh_Graph *copy = cuh_graph_new(NULL, source->owner_node);
         if (copy == NULL) {
-            free_tree(tree);
+            cuh_graph_free_tree(tree);
             return NULL;
         }
         if (tree == NULL) {
@@ -51,7 +37,7 @@ static cuh_Graph *copy_tree(cuh_Graph *top)
             cuh_graph_link(copy, last_copy);
         }
         if (!copy_attachments(copy, source)) {
-            free_tree(tree);
+            cuh_graph_free_tree(tree);
             return NULL;
         }
         last = source;
@@ -63,9 +49,9 @@ static cuh_Graph *copy_tree(cuh_Graph *top)
 /* Unpublished records that still name the source's nodes, or null without memory. */
 static cuh_Graph *snapshot(cuh_Graph *source)
 {
-    cuh_mutex_lock(&cuh_graph_mutex);
+    cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
     cuh_Graph *tree = copy_tree(source);
-    cuh_mutex_unlock(&cuh_graph_mutex);
+    cuh_unlock(&cuh_graph_mutex, pause);
     return tree;
 }
 
@@ -77,8 +63,7 @@ static CUresult translate_attachments(cuh_Graph *graph)
             continue;
         }
         CUgraphNode node = NULL;
-        CUresult status =
-            cuh_driver.GraphNodeFindInClone(&node, original.node, cuh_graph_raw(graph));
+        CUresult status = cuh_driver.GraphNodeFindInClone(&node, original.node, graph->raw);
         if (status != CUDA_SUCCESS) {
             return status;
         }
@@ -92,19 +77,17 @@ static CUresult translate_attachments(cuh_Graph *graph)
 
 static CUresult locate_copy(cuh_Graph *child)
 {
-    CUgraph raw = NULL;
-    CUresult status = cuh_driver.GraphNodeFindInClone(&child->owner_node, child->owner_node,
-                                                      cuh_graph_raw(child->parent));
+    CUresult status =
+        cuh_driver.GraphNodeFindInClone(&child->owner_node, child->owner_node, child->parent->raw);
     if (status == CUDA_SUCCESS) {
-        status = cuh_driver.GraphChildGraphNodeGetGraph(child->owner_node, &raw);
+        status = cuh_driver.GraphChildGraphNodeGetGraph(child->owner_node, &child->raw);
     }
-    child->box.base.entry.key = (uintptr_t)raw;
     return status;
 }
 
 static CUresult translate(cuh_Graph *tree, CUgraph copy)
 {
-    tree->box.base.entry.key = (uintptr_t)copy;
+    tree->raw = copy;
     CUresult status = translate_attachments(tree);
     for (cuh_Graph *graph = tree->first_child; graph != NULL && status == CUDA_SUCCESS;
          graph = cuh_graph_next(graph, tree)) {
@@ -122,13 +105,13 @@ static void merge(cuh_Graph *clone, cuh_Graph *tree)
     cuh_Index empty = clone->attachments;
     clone->attachments = tree->attachments;
     tree->attachments = empty;
-    cuh_mutex_lock(&cuh_graph_mutex);
+    cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
     while (tree->first_child != NULL) {
         cuh_Graph *child = tree->first_child;
         tree->first_child = child->next_sibling;
         cuh_graph_publish(child, clone);
     }
-    cuh_mutex_unlock(&cuh_graph_mutex);
+    cuh_unlock(&cuh_graph_mutex, pause);
 }
 
 CUresult cuh_graph_copy_records(cuh_GraphHandle h_clone, cuh_GraphHandle h_source)
@@ -139,23 +122,30 @@ CUresult cuh_graph_copy_records(cuh_GraphHandle h_clone, cuh_GraphHandle h_sourc
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_Graph *tree = snapshot(source);
-    size_t staged = __atomic_load_n(&clone->staged, __ATOMIC_RELAXED);
+    size_t staged = __atomic_load_n(&cuh_graph_box(h_clone)->staged, __ATOMIC_RELAXED);
     if (tree == NULL || !cuh_index_reserve(&tree->attachments, tree->originals.size + staged)) {
-        free_tree(tree);
+        cuh_graph_free_tree(tree);
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    CUresult status = translate(tree, cuh_graph_raw(clone));
+    CUresult status = CUDA_SUCCESS;
+    if (tree->originals.size > 0 || tree->first_child != NULL) {
+        cuh_HostPause pause = cuh_host_pause();
+        status = translate(tree, clone->raw);
+        cuh_host_resume(pause);
+    }
     if (status == CUDA_SUCCESS) {
         merge(clone, tree);
     }
-    free_tree(tree);
+    cuh_graph_free_tree(tree);
     return status;
 }
 
 static void drop_update(cuh_Box *base)
 {
     UpdateBox *box = (UpdateBox *)base;
-    free_tree(box->snapshot);
+    cuh_graph_free_tree(box->snapshot);
+    free(box->new_child);
+    cuh_box_release(box->old_child.box);
     cuh_box_release(box->source.box);
     cuh_box_release(box->parent.box);
 }
@@ -170,7 +160,7 @@ CUresult cuh_child_update_prepare(cuh_GraphHandle h_parent, cuh_GraphHandle h_ol
     cuh_Graph *old_child = cuh_graph_if_live(h_old_child);
     cuh_Graph *source = cuh_graph_if_live(h_source);
     if (parent == NULL || old_child == NULL || source == NULL || old_child->parent != parent ||
-        old_child->owner_node != owner_node || source->box.counter == parent->box.counter) {
+        old_child->owner_node != owner_node || cuh_graph_root(source) == cuh_graph_root(parent)) {
         return CUDA_ERROR_INVALID_VALUE;
     }
     UpdateBox *box = malloc(sizeof *box);
@@ -181,10 +171,11 @@ CUresult cuh_child_update_prepare(cuh_GraphHandle h_parent, cuh_GraphHandle h_ol
         .base = cuh_box_start(&update_kind),
         .parent = cuh_GraphHandle_keep(h_parent),
         .source = cuh_GraphHandle_keep(h_source),
-        .old_child = old_child,
+        .old_child = cuh_GraphHandle_keep(h_old_child),
         .snapshot = snapshot(source),
     };
-    if (box->snapshot == NULL) {
+    box->new_child = box->snapshot != NULL ? malloc(sizeof *box->new_child) : NULL;
+    if (box->new_child == NULL) {
         return cuh_box_discard(&box->base, CUDA_ERROR_OUT_OF_MEMORY);
     }
     box->snapshot->owner_node = owner_node;
@@ -195,8 +186,9 @@ CUresult cuh_child_update_prepare(cuh_GraphHandle h_parent, cuh_GraphHandle h_ol
 static CUresult commit_update(UpdateBox *box, cuh_GraphHandle *out_child)
 {
     cuh_Graph *parent = cuh_graph_if_live(box->parent);
+    cuh_Graph *old_child = cuh_graph_if_live(box->old_child);
     cuh_Graph *child = box->snapshot;
-    if (parent == NULL || cuh_graph_raw(box->old_child) == NULL) {
+    if (parent == NULL || old_child == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
     CUgraph raw = NULL;
@@ -204,14 +196,15 @@ static CUresult commit_update(UpdateBox *box, cuh_GraphHandle *out_child)
     if (status == CUDA_SUCCESS) {
         status = translate(child, raw);
     }
-    cuh_mutex_lock(&cuh_graph_mutex);
-    cuh_graph_kill(box->old_child); /* the driver has replaced it either way */
+    cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
+    cuh_graph_kill(old_child); /* the driver has replaced it either way */
     if (status == CUDA_SUCCESS) {
         cuh_graph_publish(child, parent);
+        *out_child = cuh_graph_start_box(box->new_child, child, box->parent);
         box->snapshot = NULL;
-        *out_child = (cuh_GraphHandle){raw, cuh_box_retain(&child->box.base)};
+        box->new_child = NULL;
     }
-    cuh_mutex_unlock(&cuh_graph_mutex);
+    cuh_unlock(&cuh_graph_mutex, pause);
     return status;
 }
 

@@ -47,7 +47,7 @@ static CUresult lend_new_list(Loan *loan, cuh_GraphHandle h_source)
     if (source == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    *loan = (Loan){.source = cuh_graph_raw(source), .list = malloc(sizeof(OwnerList))};
+    *loan = (Loan){.source = source->raw, .list = malloc(sizeof(OwnerList))};
     if (loan->list == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
@@ -151,6 +151,7 @@ static const cuh_Kind prepared_kind = {
     .head = {cuh_box_release_counted},
     .destroy = abandon,
     .drop = drop_prepared,
+    .keeps_host_lock = true,
 };
 
 static bool make_room_for_two(OwnerList *list)

@@ -13,169 +13,223 @@ __attribute__((constructor)) static void watch_forks(void)
     cuh_os_after_fork(forget_mutex);
 }
 
-cuh_Table *cuh_graph_nodes(cuh_Graph *graph)
+cuh_Table *cuh_graph_nodes(cuh_GraphBox *box)
 {
-    if (graph->nodes_generation != cuh_fork_generation) {
-        graph->nodes = (cuh_Table){0};
-        graph->nodes_generation = cuh_fork_generation;
+    if (box->nodes_generation != cuh_fork_generation) {
+        box->nodes = (cuh_Table){0};
+        box->nodes_generation = cuh_fork_generation;
     }
-    return &graph->nodes;
+    return &box->nodes;
 }
-
-static void clear_indexes(cuh_Graph *graph)
-{
-    cuh_index_clear(&graph->attachments);
-    cuh_index_clear(&graph->originals);
-    cuh_table_forget(&graph->children);
-}
-
-void cuh_graph_free(cuh_Graph *graph)
-{
-    clear_indexes(graph);
-    free(graph);
-}
-
-static CUresult destroy_root_graph(cuh_Box *base)
-{
-    return cuh_driver.GraphDestroy((CUgraph)base->entry.key);
-}
-
-static void destroy_hierarchy(cuh_Box *base)
-{
-    cuh_Graph *root = (cuh_Graph *)base;
-    for (cuh_Graph *graph = root->next_owned; graph != NULL; graph = graph->next_owned) {
-        cuh_registry_remove(&graph->box.base);
-    }
-    if (cuh_graph_raw(root) != NULL) {
-        cuh_cleanup(base);
-    }
-}
-
-static void drop_hierarchy(cuh_Box *base)
-{
-    cuh_Graph *root = (cuh_Graph *)base;
-    while (root->next_owned != NULL) {
-        cuh_Graph *graph = root->next_owned;
-        root->next_owned = graph->next_owned;
-        cuh_graph_free(graph);
-    }
-    clear_indexes(root);
-    cuh_deferred_retry();
-}
-
-static const cuh_Kind graph_kind = {
-    .head = {cuh_box_release_counted},
-    .registry = &cuh_GraphHandle_registry,
-    .destroy = destroy_hierarchy,
-    .drop = drop_hierarchy,
-    .call = destroy_root_graph,
-    .call_name = "cuGraphDestroy",
-};
 
 cuh_Graph *cuh_graph_new(CUgraph raw, CUgraphNode owner_node)
 {
     cuh_Graph *graph = malloc(sizeof *graph);
     if (graph != NULL) {
-        *graph = (cuh_Graph){
-            .box = {.base = cuh_box_start(&graph_kind), .counter = &graph->box.base},
-            .owner_node = owner_node,
-            .nodes_generation = cuh_fork_generation,
-        };
-        graph->box.base.counting = CUH_SHARES_COUNT;
-        graph->box.base.entry.key = (uintptr_t)raw;
+        *graph = (cuh_Graph){.raw = raw, .owner_node = owner_node};
     }
     return graph;
 }
 
-void cuh_graph_publish(cuh_Graph *tree, cuh_Graph *parent)
+static void kill_handles(cuh_GraphBox *box)
 {
-    cuh_Graph *root = (cuh_Graph *)parent->box.counter;
-    cuh_graph_link(tree, parent);
-    for (cuh_Graph *graph = tree; graph != NULL; graph = cuh_graph_next(graph, tree)) {
-        graph->box.counter = &root->box.base;
-        graph->next_owned = root->next_owned;
-        root->next_owned = graph;
-        cuh_graph_list_by_owner(graph);
-        cuh_registry_add(&graph->box.base);
-    }
-}
-
-static void kill_one(cuh_Graph *graph)
-{
-    for (cuh_Entry *node = cuh_table_take_all(cuh_graph_nodes(graph)); node != NULL;
+    for (cuh_Entry *node = cuh_table_take_all(cuh_graph_nodes(box)); node != NULL;
          node = node->next) {
         __atomic_store_n(&node->key, 0, __ATOMIC_RELAXED);
     }
-    clear_indexes(graph);
-    cuh_registry_remove(&graph->box.base);
-    __atomic_store_n(&graph->box.base.entry.key, 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&box->shared.base.entry.key, 0, __ATOMIC_RELAXED);
+    box->graph->box = NULL;
+    box->graph = NULL;
+}
+
+static void free_record(cuh_Graph *graph)
+{
+    if (graph->box != NULL) {
+        kill_handles(graph->box);
+    }
+    cuh_index_clear(&graph->attachments);
+    cuh_index_clear(&graph->originals);
+    cuh_table_forget(&graph->children);
+    free(graph);
+}
+
+void cuh_graph_free_tree(cuh_Graph *tree)
+{
+    while (tree != NULL) {
+        cuh_Graph *child = tree->first_child;
+        if (child != NULL) {
+            tree->first_child = child->next_sibling;
+            tree = child;
+        } else {
+            cuh_Graph *parent = tree->parent;
+            free_record(tree);
+            tree = parent;
+        }
+    }
+}
+
+void cuh_graph_publish(cuh_Graph *tree, cuh_Graph *parent)
+{
+    cuh_graph_link(tree, parent);
+    for (cuh_Graph *graph = tree; graph != NULL; graph = cuh_graph_next(graph, tree)) {
+        cuh_graph_list_by_owner(graph);
+    }
 }
 
 void cuh_graph_kill(cuh_Graph *tree)
 {
-    for (cuh_Graph *graph = tree; graph != NULL; graph = cuh_graph_next(graph, tree)) {
-        kill_one(graph);
-    }
     if (tree->parent != NULL) {
         cuh_graph_unlink(tree);
     }
+    cuh_graph_free_tree(tree);
+}
+
+static CUresult call_graph_destroy(cuh_Box *base)
+{
+    return cuh_driver.GraphDestroy((CUgraph)base->entry.key);
+}
+
+static void destroy_if_root(cuh_Box *base)
+{
+    if (((cuh_GraphBox *)base)->parent == NULL && cuh_box_live_raw(base) != 0) {
+        cuh_HostPause pause = cuh_host_pause();
+        cuh_cleanup(base);
+        cuh_host_resume(pause);
+    }
+}
+
+static void drop_graph(cuh_Box *base)
+{
+    cuh_GraphBox *box = (cuh_GraphBox *)base;
+    if (box->parent == NULL) {
+        /* Every other box of the hierarchy kept this one, so none is left to lock against. */
+        cuh_graph_free_tree(box->graph);
+        cuh_deferred_retry();
+        return;
+    }
+    cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
+    if (box->graph != NULL) {
+        kill_handles(box);
+    }
+    cuh_unlock(&cuh_graph_mutex, pause);
+    cuh_box_release(box->parent);
+}
+
+static const cuh_Kind graph_kind = {
+    .head = {cuh_box_release_counted},
+    .destroy = destroy_if_root,
+    .drop = drop_graph,
+    .call = call_graph_destroy,
+    .call_name = "cuGraphDestroy",
+    .keeps_host_lock = true,
+};
+
+cuh_GraphHandle cuh_graph_start_box(cuh_GraphBox *box, cuh_Graph *graph, cuh_GraphHandle h_parent)
+{
+    if (graph->box != NULL) {
+        kill_handles(graph->box); /* its last release has begun on another thread */
+    }
+    *box = (cuh_GraphBox){
+        .shared.base = cuh_box_start(&graph_kind),
+        .graph = graph,
+        .parent = cuh_box_retain(h_parent.box),
+        .nodes_generation = cuh_fork_generation,
+    };
+    /* A lookup can find the box through its record, so no release may assume that it is alone. */
+    box->shared.base.counting = CUH_COUNTS_ITSELF;
+    box->shared.base.entry.key = (uintptr_t)graph->raw;
+    graph->box = box;
+    return (cuh_GraphHandle){graph->raw, &box->shared.base};
 }
 
 CUresult cuh_graph_adopt(cuh_GraphHandle *out, CUgraph graph)
 {
-    cuh_Graph *root = cuh_graph_new(graph, NULL);
+    cuh_GraphBox *box = malloc(sizeof *box);
+    cuh_Graph *root = box != NULL ? cuh_graph_new(graph, NULL) : NULL;
     if (root == NULL) {
+        free(box);
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    cuh_registry_add(&root->box.base);
-    *out = (cuh_GraphHandle){graph, &root->box.base};
+    *out = cuh_graph_start_box(box, root, (cuh_GraphHandle){0});
+    return CUDA_SUCCESS;
+}
+
+/* The driver reuses a graph's address at once, so only the parent and the node identify a child. */
+static CUresult find_or_add_child(cuh_GraphHandle *out, CUgraph raw, cuh_GraphHandle h_parent,
+                                  CUgraphNode owner_node)
+{
+    cuh_Graph *parent = cuh_graph_if_live(h_parent);
+    if (parent == NULL) {
+        return CUDA_SUCCESS;
+    }
+    cuh_Graph *child = cuh_graph_find_by_owner(parent, owner_node);
+    while (child != NULL && child->raw != raw) {
+        child = child->next_of_owner;
+    }
+    if (child != NULL && child->box != NULL && cuh_box_try_retain(&child->box->shared.base)) {
+        *out = (cuh_GraphHandle){raw, &child->box->shared.base};
+        return CUDA_SUCCESS;
+    }
+    cuh_GraphBox *box = malloc(sizeof *box);
+    if (box != NULL && child == NULL) {
+        child = cuh_graph_new(raw, owner_node);
+        if (child != NULL) {
+            cuh_graph_publish(child, parent);
+        }
+    }
+    if (box == NULL || child == NULL) {
+        free(box);
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *out = cuh_graph_start_box(box, child, h_parent);
     return CUDA_SUCCESS;
 }
 
 CUresult cuh_graph_adopt_child(cuh_GraphHandle *out, CUgraph child_graph, cuh_GraphHandle h_parent,
                                CUgraphNode owner_node)
 {
+    cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
+    CUresult status = find_or_add_child(out, child_graph, h_parent, owner_node);
+    cuh_unlock(&cuh_graph_mutex, pause);
+    return status;
+}
+
+CUresult cuh_graph_move(cuh_GraphHandle h_child, cuh_GraphHandle h_parent, CUgraphNode owner_node)
+{
+    cuh_Graph *child = cuh_graph_if_live(h_child);
     cuh_Graph *parent = cuh_graph_if_live(h_parent);
-    if (parent == NULL) {
-        return CUDA_SUCCESS;
+    if (child == NULL || parent == NULL || owner_node == NULL || child->parent != NULL ||
+        cuh_graph_root(parent) == child) {
+        return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_mutex_lock(&cuh_graph_mutex);
-    cuh_Box *box = cuh_registry_find(&cuh_GraphHandle_registry, (uintptr_t)child_graph, NULL);
-    cuh_Graph *child = box == NULL ? cuh_graph_new(child_graph, owner_node) : NULL;
-    if (child != NULL) {
-        cuh_graph_publish(child, parent);
-        box = cuh_box_retain(&child->box.base);
-    }
-    cuh_mutex_unlock(&cuh_graph_mutex);
-    if (box == NULL) {
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    }
-    *out = (cuh_GraphHandle){child_graph, box};
+    cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
+    child->owner_node = owner_node;
+    child->box->parent = cuh_box_retain(h_parent.box);
+    cuh_graph_link(child, parent);
+    cuh_graph_list_by_owner(child);
+    cuh_unlock(&cuh_graph_mutex, pause);
     return CUDA_SUCCESS;
 }
 
 void cuh_graph_invalidate_children(cuh_GraphHandle h_parent, CUgraphNode owner_node)
 {
+    cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
     cuh_Graph *parent = cuh_graph_if_live(h_parent);
-    if (parent == NULL) {
-        return;
+    cuh_Graph *child = parent != NULL ? cuh_graph_find_by_owner(parent, owner_node) : NULL;
+    while (child != NULL) {
+        cuh_Graph *next = child->next_of_owner;
+        cuh_graph_kill(child);
+        child = next;
     }
-    cuh_mutex_lock(&cuh_graph_mutex);
-    for (cuh_Graph *child = cuh_graph_take_by_owner(parent, owner_node); child != NULL;
-         child = child->next_of_owner) {
-        if (cuh_graph_raw(child) != NULL) {
-            cuh_graph_kill(child);
-        }
-    }
-    cuh_mutex_unlock(&cuh_graph_mutex);
+    cuh_unlock(&cuh_graph_mutex, pause);
 }
 
 void cuh_graph_invalidate_root(cuh_GraphHandle h_root)
 {
+    cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
     cuh_Graph *root = cuh_graph_if_live(h_root);
     if (root != NULL && root->parent == NULL) {
-        cuh_mutex_lock(&cuh_graph_mutex);
         cuh_graph_kill(root);
-        cuh_mutex_unlock(&cuh_graph_mutex);
     }
+    cuh_unlock(&cuh_graph_mutex, pause);
 }

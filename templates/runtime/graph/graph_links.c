@@ -1,4 +1,4 @@
-/* The links between a graph and its children. None of them takes a search to make or to break. */
+/* The links between a graph's record and those of its children. */
 #include "graph.h"
 
 cuh_Graph *cuh_graph_next(const cuh_Graph *graph, const cuh_Graph *top)
@@ -23,16 +23,12 @@ void cuh_graph_link(cuh_Graph *child, cuh_Graph *parent)
     parent->first_child = child;
 }
 
-void cuh_graph_unlink(cuh_Graph *child)
+const cuh_Graph *cuh_graph_root(const cuh_Graph *graph)
 {
-    if (child->previous_sibling != NULL) {
-        child->previous_sibling->next_sibling = child->next_sibling;
-    } else {
-        child->parent->first_child = child->next_sibling;
+    while (graph->parent != NULL) {
+        graph = graph->parent;
     }
-    if (child->next_sibling != NULL) {
-        child->next_sibling->previous_sibling = child->previous_sibling;
-    }
+    return graph;
 }
 
 static cuh_Graph *graph_of(cuh_Entry *entry)
@@ -46,11 +42,36 @@ void cuh_graph_list_by_owner(cuh_Graph *child)
     child->next_of_owner = graph_of(cuh_table_put(&child->parent->children, &child->by_owner));
 }
 
-cuh_Graph *cuh_graph_take_by_owner(cuh_Graph *parent, CUgraphNode owner_node)
+cuh_Graph *cuh_graph_find_by_owner(cuh_Graph *parent, CUgraphNode owner_node)
 {
-    cuh_Entry *newest = cuh_table_find(&parent->children, (uintptr_t)owner_node);
-    if (newest != NULL) {
-        cuh_table_remove(&parent->children, newest);
+    return graph_of(cuh_table_find(&parent->children, (uintptr_t)owner_node));
+}
+
+static void unlist_by_owner(cuh_Graph *child)
+{
+    cuh_Graph *newer = cuh_graph_find_by_owner(child->parent, child->owner_node);
+    if (newer != child) {
+        while (newer->next_of_owner != child) {
+            newer = newer->next_of_owner;
+        }
+        newer->next_of_owner = child->next_of_owner;
+    } else if (child->next_of_owner != NULL) {
+        cuh_table_put(&child->parent->children, &child->next_of_owner->by_owner);
+    } else {
+        cuh_table_remove(&child->parent->children, &child->by_owner);
     }
-    return graph_of(newest);
+}
+
+void cuh_graph_unlink(cuh_Graph *child)
+{
+    unlist_by_owner(child);
+    if (child->previous_sibling != NULL) {
+        child->previous_sibling->next_sibling = child->next_sibling;
+    } else {
+        child->parent->first_child = child->next_sibling;
+    }
+    if (child->next_sibling != NULL) {
+        child->next_sibling->previous_sibling = child->previous_sibling;
+    }
+    child->parent = NULL;
 }

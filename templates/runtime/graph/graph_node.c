@@ -4,11 +4,11 @@
 /* An inherited node is in no registry: a forked child starts with empty ones. */
 static void unregister_node(cuh_Box *base)
 {
-    cuh_Graph *graph = (cuh_Graph *)((cuh_GraphNodeHandleBox *)base)->graph.box;
-    cuh_mutex_lock(&cuh_graph_mutex);
+    cuh_GraphBox *graph = cuh_graph_box(((cuh_GraphNodeHandleBox *)base)->graph);
+    cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
     cuh_table_remove(cuh_graph_nodes(graph), &base->entry);
     __atomic_store_n(&base->entry.key, 0, __ATOMIC_RELAXED);
-    cuh_mutex_unlock(&cuh_graph_mutex);
+    cuh_unlock(&cuh_graph_mutex, pause);
 }
 
 static const cuh_Kind node_kind = {
@@ -16,6 +16,7 @@ static const cuh_Kind node_kind = {
     .destroy = unregister_node,
     .drop = cuh_GraphNodeHandle_drop_fields,
     .lists_itself = true,
+    .keeps_host_lock = true,
 };
 
 static cuh_Box *new_node(CUgraphNode node, cuh_GraphHandle h_graph)
@@ -35,12 +36,11 @@ static cuh_Box *new_node(CUgraphNode node, cuh_GraphHandle h_graph)
 CUresult cuh_graph_node_find_or_add(cuh_GraphNodeHandle *out, CUgraphNode node,
                                     cuh_GraphHandle h_graph)
 {
-    cuh_Graph *graph = cuh_graph_if_live(h_graph);
-    if (graph == NULL) {
+    cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
+    if (cuh_graph_if_live(h_graph) == NULL) {
         node = NULL; /* the nodes of a dead graph are dead */
     }
-    cuh_mutex_lock(&cuh_graph_mutex);
-    cuh_Table *nodes = node != NULL ? cuh_graph_nodes(graph) : NULL;
+    cuh_Table *nodes = node != NULL ? cuh_graph_nodes(cuh_graph_box(h_graph)) : NULL;
     cuh_Box *box = nodes != NULL ? (cuh_Box *)cuh_table_find(nodes, (uintptr_t)node) : NULL;
     if (box == NULL || !cuh_box_try_retain(box)) {
         box = new_node(node, h_graph);
@@ -48,7 +48,7 @@ CUresult cuh_graph_node_find_or_add(cuh_GraphNodeHandle *out, CUgraphNode node,
             cuh_table_put(nodes, &box->entry);
         }
     }
-    cuh_mutex_unlock(&cuh_graph_mutex);
+    cuh_unlock(&cuh_graph_mutex, pause);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
