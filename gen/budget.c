@@ -1,19 +1,19 @@
 #include "budget.h"
 
-#include "arena.h"
 #include "host.h"
 
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-#define MEMORY_LIMIT ((size_t)256 << 20)
+#define MEMORY_LIMIT ((size_t)320 << 20)
 
 /* Processor time, so that a busy machine fails no spec. */
-static const struct itimerval time_limit = {.it_value = {.tv_sec = 1, .tv_usec = 500000}};
+static const struct itimerval time_limit = {.it_value = {.tv_sec = 120}};
 
 static char blamed_file[1024];
 static volatile sig_atomic_t blamed_line;
@@ -45,7 +45,7 @@ static void give_up(const char *limit)
 static void on_timeout(int signal_number)
 {
     (void)signal_number;
-    give_up("time limit of 1.5 seconds");
+    give_up("time limit of 120 seconds");
 }
 
 void *budget_allocate(void *unused, void *block, size_t old_size, size_t new_size)
@@ -53,9 +53,13 @@ void *budget_allocate(void *unused, void *block, size_t old_size, size_t new_siz
     (void)unused;
     memory_used += new_size - (block != NULL ? old_size : 0);
     if (running && memory_used > MEMORY_LIMIT) {
-        give_up("memory limit of 256 MiB");
+        give_up("memory limit of 320 MiB");
     }
-    return arena_resize(block, old_size, new_size);
+    if (new_size == 0) {
+        free(block);
+        return NULL;
+    }
+    return realloc(block, new_size);
 }
 
 void budget_note_line(int line)

@@ -1,4 +1,7 @@
-/* The time and memory that a spec may cost, from reading it until its output is rendered. */
+/*
+ * A backstop on the time and memory that a spec may cost, from reading it until its output is
+ * rendered. It lies far above what any spec within the counted limits needs.
+ */
 #ifndef BUDGET_H
 #define BUDGET_H
 

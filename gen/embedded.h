@@ -3,7 +3,7 @@
 #define EMBEDDED_H
 
 typedef struct EmbeddedFile {
-    const char *name; /* its path in the repository; under compiled/ where it is bytecode */
+    const char *name; /* its path in the repository */
     const char *start;
     const char *end;
 } EmbeddedFile;

@@ -1,10 +1,10 @@
 /* Looking at the file system. */
-#include "../templates/tests/toolkit.h"
 #include "host.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -77,20 +77,10 @@ static int read_file(lua_State *L)
 
 static int real_path(lua_State *L)
 {
-    char resolved[TOOLKIT_PATH_SIZE];
+    char resolved[PATH_MAX];
     const char *path = luaL_checkstring(L, 1);
     lua_pushstring(L, realpath(path, resolved) != NULL ? resolved : path);
     return 1;
-}
-
-static int find_toolkit(lua_State *L)
-{
-    Toolkit toolkit;
-    bool found = toolkit_find(&toolkit, luaL_optstring(L, 1, NULL));
-    lua_pushstring(L, found ? toolkit.include : NULL);
-    lua_pushstring(L, toolkit.home);
-    lua_pushstring(L, toolkit.chosen_by);
-    return 3;
 }
 
 static int is_terminal(lua_State *L)
@@ -104,7 +94,6 @@ const luaL_Reg host_files[] = {
     {"list", list},
     {"read", read_file},
     {"real_path", real_path},
-    {"find_toolkit", find_toolkit},
     {"is_terminal", is_terminal},
     {NULL, NULL},
 };

@@ -37,8 +37,8 @@ static int list_embedded(lua_State *L)
 static int search_embedded(lua_State *L)
 {
     const char *path = luaL_gsub(L, luaL_checkstring(L, 1), ".", "/");
-    const char *chunk_name = lua_pushfstring(L, "compiled/gen/lua/%s.lua", path);
-    const EmbeddedFile *file = find_embedded(chunk_name);
+    const char *chunk_name = lua_pushfstring(L, "@gen/lua/%s.lua", path);
+    const EmbeddedFile *file = find_embedded(chunk_name + strlen("@"));
     if (file == NULL) {
         return luaL_error(L, "no stage %s", path);
     }
@@ -64,7 +64,6 @@ static int open_host(lua_State *L)
 
 static int run_command(lua_State *L)
 {
-    lua_gc(L, LUA_GCSTOP); /* until spec/load.lua finds the spec large */
     luaL_openlibs(L);
     luaL_requiref(L, "host", open_host, 0);
     lua_getglobal(L, "package");
@@ -85,8 +84,7 @@ int main(int argc, char **argv)
 {
     /* A size limit on files then fails the write, which is handled, instead of killing the run. */
     signal(SIGXFSZ, SIG_IGN);
-    static lua_State *L;
-    L = lua_newstate(budget_allocate, NULL);
+    lua_State *L = lua_newstate(budget_allocate, NULL);
     if (L == NULL) {
         fputs("handlegen: error: out of memory\n", stderr);
         return EXIT_SYSTEM;
@@ -101,7 +99,7 @@ int main(int argc, char **argv)
             exit_code = EXIT_SYSTEM;
         }
     }
-    /* The state is left to the exit: freeing it block by block would take a tenth of the run. */
+    lua_close(L);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         perror("handlegen: error: cannot write to standard output");
         return EXIT_SYSTEM;

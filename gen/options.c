@@ -2,24 +2,33 @@
 
 #include "host.h"
 
+#include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 typedef struct Command {
     const char *name;
-    const char *options; /* each between spaces */
+    const char *options; /* the letters of those that it takes */
     int operand_count;
     const char *operands;
 } Command;
 
+/* The letters only tell the options apart. The command line has no short options. */
+static const struct option options[] = {
+    {"spec", required_argument, NULL, 's'},      {"out", required_argument, NULL, 'o'},
+    {"templates", required_argument, NULL, 't'}, {"check", no_argument, NULL, 'c'},
+    {"depfile", required_argument, NULL, 'd'},   {"cuda-home", required_argument, NULL, 'H'},
+    {"driver", required_argument, NULL, 'D'},    {"dry-run", no_argument, NULL, 'n'},
+    {"format", required_argument, NULL, 'f'},    {NULL, 0, NULL, 0},
+};
+
 static const Command commands[] = {
-    {"generate", " --spec --out --templates --check --depfile ", 0, "no arguments"},
-    {"update", " --spec --out --templates --cuda-home --driver --dry-run --format ", 0,
-     "no arguments"},
-    {"diff", " --spec --format ", 2, "OLD and NEW"},
-    {"explain", " --spec ", 1, "one NAME"},
-    {"init", " ", 1, "one DIR"},
+    {"generate", "sotcd", 0, "no arguments"},
+    {"update", "sotHDnf", 0, "no arguments"},
+    {"diff", "sf", 2, "OLD and NEW"},
+    {"explain", "s", 1, "one NAME"},
+    {"init", "", 1, "one DIR"},
 };
 
 static const char usage[] =
@@ -59,7 +68,7 @@ static const char usage[] =
     "  2  Bad usage or input. Nothing was written.\n"
     "  3  The system failed. No file is half written.\n";
 
-__attribute__((format(printf, 1, 2))) static bool refuse(const char *format, ...)
+__attribute__((format(printf, 1, 2))) static bool usage_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -70,34 +79,50 @@ __attribute__((format(printf, 1, 2))) static bool refuse(const char *format, ...
     return false;
 }
 
-/* Reads the option at argv[*index], as `--name`, `--name value` or `--name=value`. */
-static bool read_option(lua_State *L, const Command *command, char **argv, int *index)
+/* An abbreviation is refused, because a later option could change what it means. */
+static const struct option *find_option(const Command *command, const char *written, int letter)
 {
-    const char *argument = argv[*index];
-    int length = (int)strcspn(argument, "=");
-    char name[32];
-    char spaced[sizeof name + 2];
-    snprintf(name, sizeof name, "%.*s", length, argument);
-    snprintf(spaced, sizeof spaced, " %s ", name);
-    if (strchr(name, ' ') != NULL || strstr(command->options, spaced) == NULL) {
-        return refuse("%s has no option '%.*s'", command->name, length, argument);
+    for (const struct option *option = options; option->name != NULL; option++) {
+        if (option->val == letter && strchr(command->options, letter) != NULL &&
+            strcspn(written, "=") == strlen("--") + strlen(option->name)) {
+            return option;
+        }
     }
-    if (strcmp(name, "--check") == 0 || strcmp(name, "--dry-run") == 0) {
-        set_boolean(L, name + 2, true);
-        return argument[length] == '\0' || refuse("%s takes no value", name);
+    return NULL;
+}
+
+/* `result` is getopt_long's for the argument `written`. */
+static bool take_option(lua_State *L, const Command *command, const char *written, int result)
+{
+    bool is_malformed = result == '?' || result == ':';
+    const struct option *option = find_option(command, written, is_malformed ? optopt : result);
+    if (option == NULL) {
+        return usage_error("%s has no option '%.*s'", command->name, (int)strcspn(written, "="),
+                           written);
     }
-    const char *value = argument[length] == '=' ? argument + length + 1 : argv[++*index];
-    if (value == NULL || value[0] == '\0') {
-        return refuse("%s needs a value", name);
+    if (option->has_arg == no_argument) {
+        set_boolean(L, option->name, true);
+        return !is_malformed || usage_error("--%s takes no value", option->name);
     }
-    if (strcmp(name, "--format") == 0 && strcmp(value, "text") != 0 &&
-        strcmp(value, "markdown") != 0 && strcmp(value, "json") != 0) {
-        return refuse("--format is text, markdown or json, not '%s'", value);
+    if (is_malformed || optarg[0] == '\0') {
+        return usage_error("--%s needs a value", option->name);
     }
-    set_string(L, name + 2, value);
+    if (result == 'f' && strcmp(optarg, "text") != 0 && strcmp(optarg, "markdown") != 0 &&
+        strcmp(optarg, "json") != 0) {
+        return usage_error("--format is text, markdown or json, not '%s'", optarg);
+    }
+    set_string(L, option->name, optarg);
     return true;
 }
 
+static bool take_operand(lua_State *L, const Command *command, const char *operand)
+{
+    lua_pushstring(L, operand);
+    append_to_list(L);
+    return operand[0] != '\0' || usage_error("%s takes no empty argument", command->name);
+}
+
+/* `argv` starts at the command's name. */
 static bool read_command(lua_State *L, const Command *command, int argc, char **argv)
 {
     lua_newtable(L);
@@ -105,22 +130,25 @@ static bool read_command(lua_State *L, const Command *command, int argc, char **
     set_string(L, "spec", "spec");
     set_string(L, "out", "out");
     set_string(L, "format", "text");
-    bool options_ended = false;
-    for (int i = 2; i < argc; i++) {
-        if (options_ended || argv[i][0] != '-') {
-            if (argv[i][0] == '\0') {
-                return refuse("%s takes no empty argument", command->name);
-            }
-            lua_pushstring(L, argv[i]);
-            append_to_list(L);
-        } else if (strcmp(argv[i], "--") == 0) {
-            options_ended = true;
-        } else if (!read_option(L, command, argv, &i)) {
+    for (;;) {
+        const char *written = argv[optind];
+        /* With '-' each operand comes in its turn, as result 1. With ':' nothing is printed. */
+        int result = getopt_long(argc, argv, "-:", options, NULL);
+        if (result == -1) {
+            break;
+        }
+        if (result == 1 ? !take_operand(L, command, optarg)
+                        : !take_option(L, command, written, result)) {
+            return false;
+        }
+    }
+    for (int i = optind; i < argc; i++) {
+        if (!take_operand(L, command, argv[i])) {
             return false;
         }
     }
     return (int)lua_rawlen(L, -1) == command->operand_count ||
-           refuse("%s takes %s", command->name, command->operands);
+           usage_error("%s takes %s", command->name, command->operands);
 }
 
 bool options_push(lua_State *L, int argc, char **argv, int *exit_code)
@@ -138,12 +166,12 @@ bool options_push(lua_State *L, int argc, char **argv, int *exit_code)
     }
     *exit_code = EXIT_BAD_INPUT;
     if (argc < 2) {
-        return refuse("name a command: generate, update, diff, explain or init");
+        return usage_error("name a command: generate, update, diff, explain or init");
     }
     for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
         if (strcmp(argv[1], commands[i].name) == 0) {
-            return read_command(L, &commands[i], argc, argv);
+            return read_command(L, &commands[i], argc - 1, argv + 1);
         }
     }
-    return refuse("'%s' is not one of generate, update, diff, explain and init", argv[1]);
+    return usage_error("'%s' is not one of generate, update, diff, explain and init", argv[1]);
 }

@@ -1,9 +1,9 @@
 /* Runs one spec file in a Lua state of its own that has no library, and copies out plain data. */
-#include "arena.h"
 #include "budget.h"
 #include "host.h"
 
 #include <stdbool.h>
+#include <stdlib.h>
 
 #define MEMORY_LIMIT ((size_t)64 << 20)
 /* Following every line is slow, and only needed to say where the memory ran out. */
@@ -45,7 +45,11 @@ static void *allocate(void *data, void *block, size_t old_size, size_t new_size)
         lua_sethook(sandbox->inside, watch, LUA_MASKCOUNT | LUA_MASKLINE, INSTRUCTIONS_PER_CHECK);
         sandbox->inside = NULL;
     }
-    return arena_resize(block, old_size, new_size);
+    if (new_size == 0) {
+        free(block);
+        return NULL;
+    }
+    return realloc(block, new_size);
 }
 
 /* The spec's line at `level` of the stack. */
@@ -238,7 +242,6 @@ static int evaluate(lua_State *L)
         return luaL_error(L, "out of memory");
     }
     lua_pushcfunction(S, run_file);
-    lua_gc(S, LUA_GCSTOP); /* reaching the limit still collects */
     int status = lua_pcall(S, 0, 0, 0);
     sandbox.inside = NULL;
     if (status == LUA_ERRMEM) {
@@ -255,8 +258,10 @@ static int evaluate(lua_State *L)
     } else {
         lua_pushstring(L, status != LUA_OK ? lua_tostring(S, 1) : NULL);
     }
+    lua_pushinteger(L, sandbox.instructions);
+    lua_pushinteger(L, sandbox.values);
     lua_close(S);
-    return 3;
+    return 5;
 }
 
 const luaL_Reg host_sandbox[] = {{"evaluate", evaluate}, {NULL, NULL}};

@@ -92,7 +92,7 @@ static void emit_string(Compiler *compiler, Span text, bool newline)
 static void emit_text(Compiler *compiler, Span text, bool newline)
 {
     if (newline || text.at < text.end) {
-        fputs("n=n+1 o[n]=", compiler->lua);
+        fputs("o[#o+1]=", compiler->lua);
         emit_string(compiler, text, newline);
         fputc(' ', compiler->lua);
     }
@@ -140,14 +140,6 @@ static bool emit_path(Compiler *compiler, Span *span)
     return compiled;
 }
 
-/* Emits the next path between two pieces of Lua, for a shortcut that saves a call. */
-static void emit_shortcut(Compiler *compiler, Span span, const char *before, const char *after)
-{
-    fputs(before, compiler->lua);
-    emit_lookup(compiler, take_word(&span, "."));
-    fputs(after, compiler->lua);
-}
-
 /* What stands between the braces: a path and at most one filter. Emits three arguments. */
 static bool emit_value(Compiler *compiler, Span *span)
 {
@@ -187,11 +179,7 @@ static bool compile_text(Compiler *compiler, Span line)
         if (!alone) {
             emit_text(compiler, (Span){line.at, open}, false);
         }
-        fputs("n=n+1 o[n]=", compiler->lua);
-        if (!alone && close != NULL &&
-            memchr(inside.at, '|', (size_t)(close - inside.at)) == NULL) {
-            emit_shortcut(compiler, inside, "plain[", "] or ");
-        }
+        fputs("o[#o+1]=", compiler->lua);
         fputs(alone ? "lines(" : "value(", compiler->lua);
         if (!emit_value(compiler, &inside)) {
             return false;
@@ -211,10 +199,9 @@ static bool compile_text(Compiler *compiler, Span line)
 static bool emit_condition(Compiler *compiler, const char *keyword, Span *rest)
 {
     skip_spaces(rest);
-    fprintf(compiler->lua, "%s %s(", keyword, accept(rest, "not ") ? "not" : "");
-    emit_shortcut(compiler, *rest, "", "~=false and holds(");
+    fprintf(compiler->lua, "%s %s holds(", keyword, accept(rest, "not ") ? "not" : "");
     bool compiled = emit_path(compiler, rest);
-    fputs(")) then ", compiler->lua);
+    fputs(") then ", compiler->lua);
     return compiled;
 }
 
@@ -259,7 +246,7 @@ static bool compile_include(Compiler *compiler, Span *rest)
     if (name.at == name.end) {
         return fail(compiler, "expected '% include TEMPLATE [VALUE]'");
     }
-    fprintf(compiler->lua, "n=include(o,n,\"%.*s\",", length_of(name), name.at);
+    fprintf(compiler->lua, "include(o,\"%.*s\",", length_of(name), name.at);
     skip_spaces(rest);
     if (rest->at == rest->end) {
         fputs("scope,\"\"", compiler->lua);
@@ -314,7 +301,7 @@ static bool compile_line(Compiler *compiler, Span line)
 bool template_compile(const char *text, size_t size, FILE *lua, TemplateError *error)
 {
     Compiler compiler = {.lua = lua};
-    fputs("local plain,value,lines,holds,each,include=... return function(o,n,scope) ", lua);
+    fputs("local value,lines,holds,each,include=... return function(o,scope) ", lua);
     for (Span rest = {text, text + size}; rest.at < rest.end && compiler.problem == NULL;) {
         const char *newline = memchr(rest.at, '\n', (size_t)(rest.end - rest.at));
         compiler.line++;
@@ -326,7 +313,7 @@ bool template_compile(const char *text, size_t size, FILE *lua, TemplateError *e
         compiler.line = compiler.blocks[compiler.depth - 1].line;
         compiler.problem = "this block has no '% end'";
     }
-    fputs("return n end", lua);
+    fputs("end", lua);
     *error = (TemplateError){compiler.line, compiler.problem};
     return compiler.problem == NULL;
 }

@@ -10,7 +10,7 @@ typedef struct TemplateError {
     const char *message;
 } TemplateError;
 
-/* Writes Lua with the template's own line numbers. lua/engine.lua supplies what it calls. */
+/* Writes Lua with the template's own line numbers. lua/output/engine.lua supplies what it calls. */
 bool template_compile(const char *text, size_t size, FILE *lua, TemplateError *error);
 
 #endif

@@ -1,5 +1,4 @@
 /* Lua's way in to the scanners, the template compiler and the line breaker. */
-#include "../templates/tests/explanations.h"
 #include "header_scan.h"
 #include "host.h"
 #include "template.h"
@@ -79,30 +78,6 @@ static int scan_declarations(lua_State *L)
     return 1;
 }
 
-static void add_explanation(const Explanation *explanation, void *data)
-{
-    lua_State *L = data;
-    lua_createtable(L, 0, 4);
-    set_string(L, "name", explanation->name);
-    set_integer(L, "number", explanation->number);
-    set_integer(L, "line", explanation->line);
-    set_string(L, "text", explanation->text);
-    append_to_list(L);
-}
-
-static int scan_explanations(lua_State *L)
-{
-    size_t size = 0;
-    const char *text = luaL_checklstring(L, 1, &size);
-    const char *first = luaL_checkstring(L, 2);
-    ExplanationError error;
-    lua_newtable(L);
-    if (!explanations_read(text, size, first, add_explanation, L, &error)) {
-        return fail_at_line(L, error.line, error.message);
-    }
-    return 1;
-}
-
 /* A definition starts its line, and its name stands before the line's first bracket. */
 static int scan_definitions(lua_State *L)
 {
@@ -127,6 +102,5 @@ const luaL_Reg host_text[] = {
     {"compile_template", compile_template},
     {"wrap_c", wrap},
     {"scan_declarations", scan_declarations},
-    {"scan_explanations", scan_explanations},
     {NULL, NULL},
 };

@@ -9,12 +9,6 @@
 ---@field text string
 ---@field deprecated boolean
 
----@class Explanation
----@field name string
----@field number integer
----@field line integer
----@field text string
-
 ---@class DriverProbe
 ---@field version integer
 ---@field names table<integer, string>
@@ -26,17 +20,15 @@
 ---@field embedded fun(prefix: string): table<string, string> Contents by the rest of the path.
 ---@field charge_to fun(file: string) Starts the time and memory budget, or changes whom it blames.
 ---@field end_budget fun()
----@field evaluate fun(text: string, words: string[]): Declaration[], integer, string?
+---@field evaluate fun(text: string, words: string[]): Declaration[], integer, string?, integer, integer The declarations, the last line, any failure, and the instructions and values used.
 ---@field compile_template fun(text: string): string?, integer, string
 ---@field scan_definitions fun(source: string): string[] The external functions of a C file.
 ---@field wrap_c fun(text: string): string
 ---@field scan_declarations fun(preprocessed: string, name_prefix: string): ScannedDeclaration[]
----@field scan_explanations fun(header: string, first: string): Explanation[]?, integer, string
 ---@field kind fun(path: string): FileKind?, string, integer Follows links.
 ---@field list fun(folder: string): table<string, FileKind>?, string Does not follow links.
 ---@field read fun(path: string, limit: integer): string?, string
 ---@field real_path fun(path: string): string
----@field find_toolkit fun(cuda_home: string?): string?, string, string Headers, home, chooser.
 ---@field is_terminal fun(descriptor: integer): boolean
 ---@field make_folder fun(path: string): boolean?, string
 ---@field open_folder fun(path: string, exclusive: boolean): integer?, string Waits for its lock.

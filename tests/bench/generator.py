@@ -1,7 +1,6 @@
-"""Times the generator beside the compiler, interleaved, and on a spec ten times the size."""
+"""Times the generator beside the compiler, interleaved, and on the largest spec allowed."""
 
 import os
-import re
 import shutil
 import statistics
 import subprocess
@@ -11,34 +10,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 HANDLEGEN = str(ROOT / "build/handlegen")
-ROUNDS = 41
-RENAMED = "handle|transaction|callback|factory|wrap|ref|constant|accessor|status|procedure"
+RELEASED = ROOT / "tests/fixtures/release-0.1.0/spec"
+ROUNDS = 21
 
 
 def enlarge(spec):
-    """Nine more copies of every type and function, under new names."""
-    families = {
-        path: path.read_text()
-        for path in spec.glob("*.lua")
-        if path.stem not in ("layer", "errors", "toolkit.lock")
-    }
-    names = {
-        name
-        for text in families.values()
-        for name in re.findall(rf'^(?:{RENAMED}) "(\w+)"', text, re.M)
-    }
-    # The runtime knows these types by name, so the copies go on using the originals.
-    names -= {"ContextHandle", "GreenCtxHandle", "StreamHandle", "MRDeallocCallback"}
-    pattern = re.compile(r"\b(" + "|".join(sorted(names)) + r")\b")
-    for copy in range(2, 11):
-        for path, text in families.items():
-            blocks = [
-                block
-                for block in re.findall(r"^(?:local .*?$|\w+ \"\w+\" \{$.*?^\})", text, re.M | re.S)
-                if block.startswith("local") or block.split('"')[1] in names
-            ]
-            renamed = pattern.sub(rf"\g<1>{copy}", "\n\n".join(blocks))
-            path.with_stem(f"{path.stem}{copy}").write_text(renamed + "\n")
+    """Adds factories until the spec is just within the limit of 10,000 declarations."""
+    for number in range(97):
+        (spec / f"more{number}.lua").write_text(
+            f"""for i = 1, 100 do factory("make_{number}_" .. i) {{
+              doc = "Makes.", returns = "EventHandle", params = {{ "ContextHandle h_ctx" }},
+              context = "h_ctx", create = "cuEventCreate(out, 0)", release = "cuEventDestroy(raw)",
+            }} end"""
+        )
 
 
 def measure(command, folder):
@@ -58,12 +42,13 @@ def main():
         folder = Path(name)
         (folder / "empty.c").write_text("#include <cuda.h>\n")
         shutil.copytree(ROOT / "spec", folder / "spec")
-        enlarge(Path(shutil.copytree(ROOT / "spec", folder / "large")))
+        enlarge(Path(shutil.copytree(RELEASED, folder / "large")))
         commands = {
             "gcc -fsyntax-only": ["gcc", "-fsyntax-only", "-I", include, "empty.c"],
             "generate": [HANDLEGEN, "generate"],
+            "generate, the spec of 0.1.0": [HANDLEGEN, "generate", "--spec", RELEASED, "--out=old"],
             "update": [HANDLEGEN, "update"],
-            "generate, ten times the spec": [
+            "generate, 9,700 more factories": [
                 HANDLEGEN,
                 "generate",
                 "--spec=large",

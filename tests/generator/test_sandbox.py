@@ -42,7 +42,6 @@ HOSTILE = {
     "instruction limit": "\nwhile true do end",
     "memory limit": DOUBLING % 99,
     "memory limit of 64": "local t = {}\nfor i = 1, 1e9 do t[i] = { i, i } end",
-    "time limit": DOUBLING % 23 + "local t = s .. 'y' while s < t do end",
     "size limit": "--" + "x" * (1 << 20),
     "nesting limit of 200": "local t = " + "{" * 300 + "}" * 300,
     "nesting limit of 10": "local t = {}\nt[1] = t handle 'A' (t)",
@@ -75,11 +74,38 @@ def test_limit_holds_within_512_mib(project, words):
 
 
 @pytest.mark.plain_only
-def test_garbage_of_ever_new_sizes_stays_within_512_mib(project):
-    loop = "for size = 1, 400 do s = s .. '0123456789abcdef' local t = {} for i = 1, 4000 do t[i] = s .. i end end"
-    project.write("spec/zz.lua", DOUBLING % 11 + loop + "\nlocal stop = 1 + {}")
-    errors = project("generate", status=2, preexec_fn=limit_memory).stderr
-    assert "arithmetic" in errors or "time limit" in errors or "instruction limit" in errors
+def test_clock_stops_what_no_count_can_see(project):
+    project.write("spec/zz.lua", DOUBLING % 23 + "local t = s .. 'y' while s < t do end")
+    timer = project.folder / "timer.so"
+    run("cc", "-shared", "-fPIC", ROOT / "tests/generator/short_timer.c", "-o", timer)
+    errors = project("generate", status=2, env={"LD_PRELOAD": timer}).stderr
+    assert "time limit of 120 seconds" in errors
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("for i = 1, 9e6 do end", "instruction limit of 50 million in all"),
+        ("local t = {} for i = 1, 45000 do t[i] = i end layer(t)", "a million values in all"),
+    ],
+)
+def test_work_is_counted_over_all_files(project, text, words):
+    for number in range(12):
+        project.write(f"spec/zz{number}.lua", text)
+    assert words in project("generate", status=2).stderr
+
+
+@pytest.mark.plain_only
+def test_spec_just_within_the_limit_on_declarations_is_accepted(project):
+    declaration = """factory("make_%d_" .. i) {
+      doc = "Makes.", returns = "EventHandle", params = { "ContextHandle h_ctx" },
+      context = "h_ctx", create = "cuEventCreate(out, 0)", release = "cuEventDestroy(raw)",
+      keeps = { context = "h_ctx" },
+    }"""
+    for number in range(97):
+        project.write(f"spec/zz{number}.lua", f"for i = 1, 100 do {declaration % number} end")
+    project("generate")
+    assert "cuh_make_96_100(" in (project.out / "include/cuhandle.h").read_text()
 
 
 def test_endless_loop_is_blamed_on_its_line(project):

@@ -6,12 +6,11 @@ local text = require("util.text")
 ---@class Template
 ---@field path string Its name in messages.
 ---@field text string
----@field is_compiled boolean? `text` is bytecode, made when the generator was built.
 ---@field is_override boolean?
 
 ---@class Engine
 ---@field private templates table<string, Template>
----@field private compiled table<string, fun(output: string[], count: integer, scope: table): integer>
+---@field private compiled table<string, fun(output: string[], scope: table)>
 ---@field private depth integer
 local Engine = {}
 Engine.__index = Engine
@@ -26,12 +25,6 @@ local FILTERS = {
   markdown = text.markdown,
 }
 
-local type = type
-
---- Values that are known to need no work, with their text. Templates look here before they call.
----@type table<string|integer, string>
-local plain = {}
-
 --- Each `error` below blames the template's line, at `level` of the stack.
 ---@param given any
 ---@param path string
@@ -40,7 +33,6 @@ local plain = {}
 ---@param level integer?
 ---@return string
 local function value(given, path, filter, indent, level)
-  local key = given
   if type(given) ~= "string" then
     if math.type(given) ~= "integer" then
       error(("'%s' is %s"):format(path, given == nil and "missing" or "not text"), level or 2)
@@ -50,12 +42,7 @@ local function value(given, path, filter, indent, level)
   if filter then
     given = (FILTERS[filter] or error(("unknown filter '%s'"):format(filter), level or 2))(given)
   end
-  if given:find("\n", 1, true) then
-    return (given:gsub("\n", "\n" .. indent))
-  elseif not filter then
-    plain[key] = given
-  end
-  return given
+  return (given:gsub("\n", "\n" .. indent))
 end
 
 --- A placeholder on a line of its own takes a list too, and leaves no blank for an empty one.
@@ -110,11 +97,11 @@ end
 
 ---@private
 ---@param name string
----@return fun(output: string[], count: integer, scope: table): integer
+---@return fun(output: string[], scope: table)
 function Engine:compile(name)
   local template = self.templates[name]
-  local source = template.is_compiled and template.text or translate(template)
-  local function include(output, count, included, scope, path)
+  local source = translate(template)
+  local function include(output, included, scope, path)
     if not self.templates[included] then
       error(("no template '%s'"):format(included), 2)
     elseif type(scope) ~= "table" then
@@ -123,12 +110,12 @@ function Engine:compile(name)
       error(("includes exceed the nesting limit of %d"):format(INCLUDE_LIMIT), 2)
     end
     self.depth = self.depth + 1
-    count = (self.compiled[included] or self:compile(included))(output, count, scope)
+    local render = self.compiled[included] or self:compile(included)
+    render(output, scope)
     self.depth = self.depth - 1
-    return count
   end
   self.compiled[name] =
-    assert(load(source, "=" .. name, "bt", {}))(plain, value, lines, holds, each, include)
+    assert(load(source, "=" .. name, "t", {}))(value, lines, holds, each, include)
   return self.compiled[name]
 end
 
@@ -137,7 +124,7 @@ end
 ---@return string
 function Engine:render(name, scope)
   local output = {}
-  local passed, failure = pcall(self.compiled[name] or self:compile(name), output, 0, scope)
+  local passed, failure = pcall(self.compiled[name] or self:compile(name), output, scope)
   if passed then
     return table.concat(output)
   end

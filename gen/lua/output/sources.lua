@@ -30,9 +30,6 @@ function sources.templates(folder)
   for name, contents in pairs(host.embedded("templates/")) do
     templates[name] = { path = "templates/" .. name, text = files.normalize(contents) }
   end
-  for name, bytecode in pairs(host.embedded("compiled/templates/")) do
-    templates[name] = { path = "templates/" .. name, text = bytecode, is_compiled = true }
-  end
   if not folder then
     return templates
   end

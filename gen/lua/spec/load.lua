@@ -27,9 +27,8 @@ local SIZE_LIMIT = 1024 * 1024
 local TOTAL_SIZE_LIMIT = 8 * SIZE_LIMIT
 local FILE_LIMIT = 500
 local DECLARATION_LIMIT = 10000
-
--- A smaller spec is done before its garbage matters.
-local COLLECT_GARBAGE_ABOVE = 2000
+local TOTAL_INSTRUCTION_LIMIT = 50000000
+local TOTAL_VALUE_LIMIT = 1000000
 
 local WORDS = list.keys(vocabulary)
 
@@ -109,11 +108,18 @@ end
 
 ---@param source Source
 ---@param problems Problems
+---@param used { instructions: integer, values: integer } By all files so far.
 ---@return Declaration[] declarations
 ---@return boolean complete
-local function evaluate(source, problems)
+local function evaluate(source, problems, used)
   host.charge_to(source.path)
-  local declarations, line, failure = host.evaluate(source.text, WORDS)
+  local declarations, line, failure, instructions, values = host.evaluate(source.text, WORDS)
+  used.instructions, used.values = used.instructions + instructions, used.values + values
+  if used.instructions > TOTAL_INSTRUCTION_LIMIT then
+    Problems.refuse(source.path, 1, "the spec exceeds the instruction limit of 50 million in all")
+  elseif used.values > TOTAL_VALUE_LIMIT then
+    Problems.refuse(source.path, 1, "the spec exceeds the limit of a million values in all")
+  end
   local unknown_at = {}
   local known = list.filter(declarations, function(declaration)
     local word = declaration.word
@@ -145,7 +151,7 @@ end
 ---@return Declaration[] declarations
 ---@return boolean complete
 function load.declarations(sources, problems)
-  local all, complete = {}, true
+  local all, complete, used = {}, true, { instructions = 0, values = 0 }
   for _, source in ipairs(sources) do
     local problem = check_text(source)
     if problem then
@@ -153,12 +159,9 @@ function load.declarations(sources, problems)
       complete = false
     else
       source.text = files.normalize(source.text)
-      local declarations, finished = evaluate(source, problems)
+      local declarations, finished = evaluate(source, problems, used)
       list.extend(all, declarations)
       complete = complete and finished
-    end
-    if #all > COLLECT_GARBAGE_ABOVE then
-      collectgarbage("restart")
     end
     if #all > DECLARATION_LIMIT then
       Problems.refuse(source.path, 1, "the spec exceeds the limit of 10,000 declarations")

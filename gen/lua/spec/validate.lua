@@ -1,5 +1,6 @@
 -- Stage two: each declaration is checked against the vocabulary, on its own.
 local Problems = require("util.problems")
+local host = require("host")
 local list = require("util.list")
 local load = require("spec.load")
 local shapes = require("spec.shapes")
@@ -63,16 +64,7 @@ end
 ---@param keys table<string, Key>
 ---@param problems Problems
 local function check_body(declaration, keys, problems)
-  local body, faulty = declaration.body, nil
-  for key, value in pairs(body) do
-    faulty = faulty or not keys[key] or not shapes[keys[key].shape].fits(value)
-  end
-  for _, key in ipairs(REQUIRED_KEYS[declaration.word]) do
-    faulty = faulty or body[key] == nil
-  end
-  if not faulty then
-    return
-  end
+  local body = declaration.body
   for key in pairs(body) do
     if type(key) ~= "string" then
       report_unknown_key(declaration, key, problems)
@@ -148,6 +140,7 @@ end
 ---@return Spec
 function validate.spec(folder, sources, problems)
   local declarations, complete = load.declarations(sources, problems)
+  host.charge_to(folder) -- from here on the work is no single file's
   refuse_newer_format(declarations)
   ---@type Spec
   local spec = { folder = folder, declarations = {}, by_word = {}, broken = {}, sources = sources }

@@ -47,10 +47,6 @@ end
 ---@param declaration string
 ---@return CType?, string? name
 local function parse(declaration)
-  local plain, stars, last = declaration:match("^ ?(CU[%w_]+) ?(%*?) ?([%w_]*) ?$")
-  if plain and (last == "" or last ~= "const" and last:find("^%a")) then -- most of cuda.h's
-    return ctype.make(plain, false, #stars), last ~= "" and last or nil
-  end
   local spaced = declaration:gsub("%[[^%]]*%]", " * "):gsub("%*", " * ")
   local base, name, tag, counts
   local const, pointers = false, 0

@@ -1,8 +1,8 @@
 -- Reads the facts of an installed toolkit.
 local Problems = require("util.problems")
-local files = require("util.files")
 local host = require("host")
 local list = require("util.list")
+local read_explanations = require("toolkit.explanations")
 local read_prototypes = require("toolkit.prototypes")
 local text = require("util.text")
 
@@ -11,24 +11,6 @@ local text = require("util.text")
 ---@field unreadable table<string, ScannedDeclaration>
 
 local scan = {}
-
---- The folder of the toolkit's headers.
----@param cuda_home string?
----@return string
-function scan.find(cuda_home)
-  local include, home, chooser = host.find_toolkit(cuda_home)
-  if not include then
-    local message = "no cuda.h in include/ or targets/*/include/ of this toolkit, named by %s"
-    Problems.refuse(home, nil, message:format(chooser))
-  end
-  ---@cast include -nil
-  for _, name in ipairs({ "cudaTypedefs.h", "driver_types.h" }) do
-    if host.kind(files.join(include, name)) ~= "file" then
-      Problems.refuse(files.join(include, name), nil, "this header is missing from the toolkit")
-    end
-  end
-  return include:sub(1, 1) == "-" and "./" .. include or include
-end
 
 --- Starts the preprocessor, which runs beside whatever the caller does next.
 ---@param include string
@@ -49,12 +31,8 @@ end
 ---@param evidence table<Class, string>
 ---@return Code[]
 local function read_codes(path, first, evidence)
-  local explanations, line, why = host.scan_explanations(files.normalize(files.read(path)), first)
-  if not explanations then
-    Problems.refuse(path, line, why)
-  end
   local seen = {}
-  return list.map(explanations --[[@as Explanation[] ]], function(code)
+  return list.map(read_explanations(path, first), function(code)
     local class = code.text:find(evidence.sticky, 1, true) and "sticky"
       or code.text:find(evidence.context_fatal, 1, true) and "context_fatal"
       or "ordinary"

@@ -108,9 +108,6 @@ end
 ---@param value string
 ---@return string
 function text.c_comment(value)
-  if value:find("^[^*?]*$") then
-    return value
-  end
   return (value:gsub("%*/", "* /"):gsub("/%*", "/ *"):gsub("%?%?/", "?? /"))
 end
 
