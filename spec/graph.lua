@@ -44,7 +44,7 @@ status "graph_record_move" {
   body = "cuh_graph_move",
   bookkeeping = true,
   samples = {
-    h_child = "fixture_moved_graph",
+    h_child = "fixture_discarded_graph",
     h_parent = "fixture_parent_graph",
     owner_node = "fixture_owner_node",
   },

@@ -36,7 +36,7 @@ static CUresult create_array_handle_run(cuh_OpaqueArrayHandle *out, cuh_ContextH
     }
     *box = (cuh_OpaqueArrayHandleBox){
         .base = cuh_box_start(&create_array_handle_kind),
-        .context = cuh_ContextHandle_keep(h_context),
+        .context = cuh_ContextHandle_retain_fast(h_context),
     };
     cuh_Box *base = &box->base;
 
@@ -135,7 +135,7 @@ CUresult cuh_create_array_handle_owning(cuh_OpaqueArrayHandle *out, CUarray arr)
 
 cuh_ContextHandle cuh_get_array_context(cuh_OpaqueArrayHandle h)
 {
-    return cuh_ContextHandle_keep(cuh_OpaqueArrayHandle_get_context(h));
+    return cuh_ContextHandle_retain_fast(cuh_OpaqueArrayHandle_get_context(h));
 }
 
 /* create_mipmapped_array_handle */
@@ -173,7 +173,7 @@ static CUresult create_mipmapped_array_handle_run(cuh_MipmappedArrayHandle *out,
     }
     *box = (cuh_MipmappedArrayHandleBox){
         .base = cuh_box_start(&create_mipmapped_array_handle_kind),
-        .context = cuh_ContextHandle_keep(h_context),
+        .context = cuh_ContextHandle_retain_fast(h_context),
     };
     cuh_Box *base = &box->base;
 
@@ -251,8 +251,9 @@ static CUresult create_array_level_handle_run(cuh_OpaqueArrayHandle *out,
     }
     *box = (create_array_level_handle_box){
         .shared.base = cuh_box_start(&create_array_level_handle_kind),
-        .shared.context = cuh_ContextHandle_keep(cuh_MipmappedArrayHandle_get_context(h_mip)),
-        .h_mip = cuh_MipmappedArrayHandle_keep(h_mip),
+        .shared.context =
+            cuh_ContextHandle_retain_fast(cuh_MipmappedArrayHandle_get_context(h_mip)),
+        .h_mip = cuh_MipmappedArrayHandle_retain_fast(h_mip),
     };
     cuh_Box *base = &box->shared.base;
 
@@ -286,7 +287,7 @@ CUresult cuh_create_array_level_handle(cuh_OpaqueArrayHandle *out, cuh_Mipmapped
 
 cuh_ContextHandle cuh_get_mipmapped_array_context(cuh_MipmappedArrayHandle h)
 {
-    return cuh_ContextHandle_keep(cuh_MipmappedArrayHandle_get_context(h));
+    return cuh_ContextHandle_retain_fast(cuh_MipmappedArrayHandle_get_context(h));
 }
 
 /* OpaqueArrayHandle */
@@ -303,7 +304,7 @@ intptr_t cuh_OpaqueArrayHandle_as_intptr(cuh_OpaqueArrayHandle h)
 
 cuh_OpaqueArrayHandle cuh_OpaqueArrayHandle_retain(cuh_OpaqueArrayHandle h)
 {
-    return cuh_OpaqueArrayHandle_keep(h);
+    return cuh_OpaqueArrayHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_OpaqueArrayHandle_as_opaque(cuh_OpaqueArrayHandle h)
@@ -339,7 +340,7 @@ intptr_t cuh_MipmappedArrayHandle_as_intptr(cuh_MipmappedArrayHandle h)
 
 cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_retain(cuh_MipmappedArrayHandle h)
 {
-    return cuh_MipmappedArrayHandle_keep(h);
+    return cuh_MipmappedArrayHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_MipmappedArrayHandle_as_opaque(cuh_MipmappedArrayHandle h)

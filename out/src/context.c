@@ -166,7 +166,7 @@ static CUresult create_context_handle_from_green_ctx_run(cuh_ContextHandle *out,
     }
     *box = (create_context_handle_from_green_ctx_box){
         .shared.base = cuh_box_start(&create_context_handle_from_green_ctx_kind),
-        .shared.green_ctx = cuh_GreenCtxHandle_keep(h_green_ctx),
+        .shared.green_ctx = cuh_GreenCtxHandle_retain_fast(h_green_ctx),
     };
     cuh_Box *base = &box->shared.base;
 
@@ -201,7 +201,7 @@ CUresult cuh_create_context_handle_from_green_ctx(cuh_ContextHandle *out,
 
 cuh_GreenCtxHandle cuh_get_context_green_ctx(cuh_ContextHandle h)
 {
-    return cuh_GreenCtxHandle_keep(cuh_ContextHandle_get_green_ctx(h));
+    return cuh_GreenCtxHandle_retain_fast(cuh_ContextHandle_get_green_ctx(h));
 }
 
 /* context_synchronize */
@@ -349,7 +349,7 @@ intptr_t cuh_ContextHandle_as_intptr(cuh_ContextHandle h)
 
 cuh_ContextHandle cuh_ContextHandle_retain(cuh_ContextHandle h)
 {
-    return cuh_ContextHandle_keep(h);
+    return cuh_ContextHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_ContextHandle_as_opaque(cuh_ContextHandle h)
@@ -385,7 +385,7 @@ intptr_t cuh_GreenCtxHandle_as_intptr(cuh_GreenCtxHandle h)
 
 cuh_GreenCtxHandle cuh_GreenCtxHandle_retain(cuh_GreenCtxHandle h)
 {
-    return cuh_GreenCtxHandle_keep(h);
+    return cuh_GreenCtxHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_GreenCtxHandle_as_opaque(cuh_GreenCtxHandle h)

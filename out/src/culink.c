@@ -67,7 +67,7 @@ intptr_t cuh_CuLinkHandle_as_intptr(cuh_CuLinkHandle h)
 
 cuh_CuLinkHandle cuh_CuLinkHandle_retain(cuh_CuLinkHandle h)
 {
-    return cuh_CuLinkHandle_keep(h);
+    return cuh_CuLinkHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_CuLinkHandle_as_opaque(cuh_CuLinkHandle h)

@@ -127,7 +127,7 @@ static CUresult deviceptr_alloc_from_pool_run(cuh_DevicePtrHandle *out, size_t s
     }
     *box = (deviceptr_alloc_from_pool_box){
         .shared.base = cuh_box_start(&deviceptr_alloc_from_pool_kind),
-        .h_pool = cuh_MemoryPoolHandle_keep(h_pool),
+        .h_pool = cuh_MemoryPoolHandle_retain_fast(h_pool),
     };
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
@@ -234,12 +234,7 @@ static CUresult deviceptr_alloc_raw_run(CUdeviceptr *ptr, size_t size, cuh_Conte
     status = cuh_driver.MemAlloc(ptr, size);
     CUresult restored = cuh_scope_leave(&scope);
     if (status == CUDA_SUCCESS && restored != CUDA_SUCCESS) {
-        uintptr_t raw = (uintptr_t)*ptr;
-        cuh_CaptureGuard guard = cuh_capture_relax();
-        CUresult undone = cuh_driver.MemFree(*ptr);
-        cuh_capture_restore(&guard);
-        cuh_report_status("cuMemFree", &raw, undone, NULL);
-        cuh_capture_report(&guard, "cuMemFree", &raw);
+        CUH_UNDO_GUARDED("cuMemFree", *ptr, cuh_driver.MemFree(*ptr));
     }
     return cuh_scope_conclude(&scope, status, restored, restore_status);
 }
@@ -486,7 +481,7 @@ CUresult cuh_deviceptr_import_ipc(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle
 
 cuh_StreamHandle cuh_deallocation_stream(cuh_DevicePtrHandle h)
 {
-    return cuh_StreamHandle_keep(cuh_DevicePtrHandle_get_stream(h));
+    return cuh_StreamHandle_retain_fast(cuh_DevicePtrHandle_get_stream(h));
 }
 
 /* set_deallocation_stream */
@@ -514,7 +509,7 @@ intptr_t cuh_DevicePtrHandle_as_intptr(cuh_DevicePtrHandle h)
 
 cuh_DevicePtrHandle cuh_DevicePtrHandle_retain(cuh_DevicePtrHandle h)
 {
-    return cuh_DevicePtrHandle_keep(h);
+    return cuh_DevicePtrHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_DevicePtrHandle_as_opaque(cuh_DevicePtrHandle h)

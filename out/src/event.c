@@ -38,7 +38,7 @@ static CUresult create_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle 
     }
     *box = (cuh_EventHandleBox){
         .base = cuh_box_start(&create_event_handle_kind),
-        .context = cuh_ContextHandle_keep(h_ctx),
+        .context = cuh_ContextHandle_retain_fast(h_ctx),
         .device_id = device_id,
         .timing_enabled = timing_enabled,
         .is_blocking_sync = is_blocking_sync,
@@ -239,7 +239,7 @@ cuh_EventHandle cuh_create_event_handle_ref(CUevent event)
 
 cuh_ContextHandle cuh_get_event_context(cuh_EventHandle h)
 {
-    return cuh_ContextHandle_keep(cuh_EventHandle_get_context(h));
+    return cuh_ContextHandle_retain_fast(cuh_EventHandle_get_context(h));
 }
 
 /* get_event_device_id */
@@ -284,7 +284,7 @@ intptr_t cuh_EventHandle_as_intptr(cuh_EventHandle h)
 
 cuh_EventHandle cuh_EventHandle_retain(cuh_EventHandle h)
 {
-    return cuh_EventHandle_keep(h);
+    return cuh_EventHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_EventHandle_as_opaque(cuh_EventHandle h)

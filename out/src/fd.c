@@ -53,7 +53,7 @@ intptr_t cuh_FileDescriptorHandle_as_intptr(cuh_FileDescriptorHandle h)
 
 cuh_FileDescriptorHandle cuh_FileDescriptorHandle_retain(cuh_FileDescriptorHandle h)
 {
-    return cuh_FileDescriptorHandle_keep(h);
+    return cuh_FileDescriptorHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_FileDescriptorHandle_as_opaque(cuh_FileDescriptorHandle h)

@@ -69,7 +69,7 @@ CUresult cuh_create_graph_node_handle(cuh_GraphNodeHandle *out, CUgraphNode node
 
 cuh_GraphHandle cuh_graph_node_get_graph(cuh_GraphNodeHandle h)
 {
-    return cuh_GraphHandle_keep(cuh_GraphNodeHandle_get_graph(h));
+    return cuh_GraphHandle_retain_fast(cuh_GraphNodeHandle_get_graph(h));
 }
 
 /* invalidate_graph_node */
@@ -321,7 +321,7 @@ intptr_t cuh_GraphHandle_as_intptr(cuh_GraphHandle h)
 
 cuh_GraphHandle cuh_GraphHandle_retain(cuh_GraphHandle h)
 {
-    return cuh_GraphHandle_keep(h);
+    return cuh_GraphHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_GraphHandle_as_opaque(cuh_GraphHandle h)
@@ -357,7 +357,7 @@ intptr_t cuh_GraphNodeHandle_as_intptr(cuh_GraphNodeHandle h)
 
 cuh_GraphNodeHandle cuh_GraphNodeHandle_retain(cuh_GraphNodeHandle h)
 {
-    return cuh_GraphNodeHandle_keep(h);
+    return cuh_GraphNodeHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_GraphNodeHandle_as_opaque(cuh_GraphNodeHandle h)
@@ -393,7 +393,7 @@ intptr_t cuh_GraphExecHandle_as_intptr(cuh_GraphExecHandle h)
 
 cuh_GraphExecHandle cuh_GraphExecHandle_retain(cuh_GraphExecHandle h)
 {
-    return cuh_GraphExecHandle_keep(h);
+    return cuh_GraphExecHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_GraphExecHandle_as_opaque(cuh_GraphExecHandle h)

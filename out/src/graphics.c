@@ -111,7 +111,7 @@ CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdevice
     }
     *box = (deviceptr_create_mapped_graphics_box){
         .shared.base = cuh_box_start(&deviceptr_create_mapped_graphics_kind),
-        .h_resource = cuh_GraphicsResourceHandle_keep(h_resource),
+        .h_resource = cuh_GraphicsResourceHandle_retain_fast(h_resource),
     };
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
@@ -137,7 +137,7 @@ intptr_t cuh_GraphicsResourceHandle_as_intptr(cuh_GraphicsResourceHandle h)
 
 cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_retain(cuh_GraphicsResourceHandle h)
 {
-    return cuh_GraphicsResourceHandle_keep(h);
+    return cuh_GraphicsResourceHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_GraphicsResourceHandle_as_opaque(cuh_GraphicsResourceHandle h)

@@ -135,7 +135,7 @@ static CUresult create_kernel_handle_run(cuh_KernelHandle *out, cuh_LibraryHandl
     }
     *box = (create_kernel_handle_box){
         .shared.base = cuh_box_start(&create_kernel_handle_kind),
-        .shared.library = cuh_LibraryHandle_keep(h_library),
+        .shared.library = cuh_LibraryHandle_retain_fast(h_library),
     };
     cuh_Box *base = &box->shared.base;
 
@@ -177,7 +177,7 @@ cuh_KernelHandle cuh_create_kernel_handle_ref(CUkernel kernel)
 
 cuh_LibraryHandle cuh_get_kernel_library(cuh_KernelHandle h)
 {
-    return cuh_LibraryHandle_keep(cuh_KernelHandle_get_library(h));
+    return cuh_LibraryHandle_retain_fast(cuh_KernelHandle_get_library(h));
 }
 
 /* LibraryHandle */
@@ -194,7 +194,7 @@ intptr_t cuh_LibraryHandle_as_intptr(cuh_LibraryHandle h)
 
 cuh_LibraryHandle cuh_LibraryHandle_retain(cuh_LibraryHandle h)
 {
-    return cuh_LibraryHandle_keep(h);
+    return cuh_LibraryHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_LibraryHandle_as_opaque(cuh_LibraryHandle h)
@@ -230,7 +230,7 @@ intptr_t cuh_KernelHandle_as_intptr(cuh_KernelHandle h)
 
 cuh_KernelHandle cuh_KernelHandle_retain(cuh_KernelHandle h)
 {
-    return cuh_KernelHandle_keep(h);
+    return cuh_KernelHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_KernelHandle_as_opaque(cuh_KernelHandle h)

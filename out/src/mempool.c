@@ -177,7 +177,7 @@ intptr_t cuh_MemoryPoolHandle_as_intptr(cuh_MemoryPoolHandle h)
 
 cuh_MemoryPoolHandle cuh_MemoryPoolHandle_retain(cuh_MemoryPoolHandle h)
 {
-    return cuh_MemoryPoolHandle_keep(h);
+    return cuh_MemoryPoolHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_MemoryPoolHandle_as_opaque(cuh_MemoryPoolHandle h)

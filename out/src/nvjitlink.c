@@ -86,7 +86,7 @@ intptr_t cuh_NvJitLinkHandle_as_intptr(cuh_NvJitLinkHandle h)
 
 cuh_NvJitLinkHandle cuh_NvJitLinkHandle_retain(cuh_NvJitLinkHandle h)
 {
-    return cuh_NvJitLinkHandle_keep(h);
+    return cuh_NvJitLinkHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_NvJitLinkHandle_as_opaque(cuh_NvJitLinkHandle h)

@@ -85,7 +85,7 @@ intptr_t cuh_NvrtcProgramHandle_as_intptr(cuh_NvrtcProgramHandle h)
 
 cuh_NvrtcProgramHandle cuh_NvrtcProgramHandle_retain(cuh_NvrtcProgramHandle h)
 {
-    return cuh_NvrtcProgramHandle_keep(h);
+    return cuh_NvrtcProgramHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_NvrtcProgramHandle_as_opaque(cuh_NvrtcProgramHandle h)

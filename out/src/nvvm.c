@@ -84,7 +84,7 @@ intptr_t cuh_NvvmProgramHandle_as_intptr(cuh_NvvmProgramHandle h)
 
 cuh_NvvmProgramHandle cuh_NvvmProgramHandle_retain(cuh_NvvmProgramHandle h)
 {
-    return cuh_NvvmProgramHandle_keep(h);
+    return cuh_NvvmProgramHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_NvvmProgramHandle_as_opaque(cuh_NvvmProgramHandle h)

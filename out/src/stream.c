@@ -41,7 +41,7 @@ static CUresult create_stream_handle_run(cuh_StreamHandle *out, cuh_ContextHandl
     }
     *box = (cuh_StreamHandleBox){
         .base = cuh_box_start(&create_stream_handle_kind),
-        .context = cuh_ContextHandle_keep(h_ctx),
+        .context = cuh_ContextHandle_retain_fast(h_ctx),
     };
     cuh_Box *base = &box->base;
 
@@ -174,7 +174,7 @@ CUresult cuh_create_context_bound_legacy_stream(cuh_StreamHandle *out, cuh_Conte
     }
     *box = (cuh_StreamHandleBox){
         .base = cuh_box_start(&create_context_bound_legacy_stream_kind),
-        .context = cuh_ContextHandle_keep(h_context),
+        .context = cuh_ContextHandle_retain_fast(h_context),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)CU_STREAM_LEGACY;
@@ -186,7 +186,7 @@ CUresult cuh_create_context_bound_legacy_stream(cuh_StreamHandle *out, cuh_Conte
 
 cuh_ContextHandle cuh_get_stream_context(cuh_StreamHandle h)
 {
-    return cuh_ContextHandle_keep(cuh_StreamHandle_get_context(h));
+    return cuh_ContextHandle_retain_fast(cuh_StreamHandle_get_context(h));
 }
 
 /* get_legacy_stream */
@@ -217,7 +217,7 @@ intptr_t cuh_StreamHandle_as_intptr(cuh_StreamHandle h)
 
 cuh_StreamHandle cuh_StreamHandle_retain(cuh_StreamHandle h)
 {
-    return cuh_StreamHandle_keep(h);
+    return cuh_StreamHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_StreamHandle_as_opaque(cuh_StreamHandle h)

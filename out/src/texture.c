@@ -62,8 +62,8 @@ static CUresult create_tex_object_handle_array_run(cuh_TexObjectHandle *out,
     }
     *box = (create_tex_object_handle_array_box){
         .base = cuh_box_start(&create_tex_object_handle_array_kind),
-        .h_context = cuh_ContextHandle_keep(h_context),
-        .h_backing = cuh_OpaqueArrayHandle_keep(h_backing),
+        .h_context = cuh_ContextHandle_retain_fast(h_context),
+        .h_backing = cuh_OpaqueArrayHandle_retain_fast(h_backing),
     };
     cuh_Box *base = &box->base;
 
@@ -167,8 +167,8 @@ static CUresult create_tex_object_handle_mipmap_run(cuh_TexObjectHandle *out,
     }
     *box = (create_tex_object_handle_mipmap_box){
         .base = cuh_box_start(&create_tex_object_handle_mipmap_kind),
-        .h_context = cuh_ContextHandle_keep(h_context),
-        .h_backing = cuh_MipmappedArrayHandle_keep(h_backing),
+        .h_context = cuh_ContextHandle_retain_fast(h_context),
+        .h_backing = cuh_MipmappedArrayHandle_retain_fast(h_backing),
     };
     cuh_Box *base = &box->base;
 
@@ -272,8 +272,8 @@ static CUresult create_tex_object_handle_linear_run(cuh_TexObjectHandle *out,
     }
     *box = (create_tex_object_handle_linear_box){
         .base = cuh_box_start(&create_tex_object_handle_linear_kind),
-        .h_context = cuh_ContextHandle_keep(h_context),
-        .h_backing = cuh_DevicePtrHandle_keep(h_backing),
+        .h_context = cuh_ContextHandle_retain_fast(h_context),
+        .h_backing = cuh_DevicePtrHandle_retain_fast(h_backing),
     };
     cuh_Box *base = &box->base;
 
@@ -374,8 +374,8 @@ static CUresult create_surf_object_handle_run(cuh_SurfObjectHandle *out,
     }
     *box = (create_surf_object_handle_box){
         .base = cuh_box_start(&create_surf_object_handle_kind),
-        .h_context = cuh_ContextHandle_keep(h_context),
-        .h_backing = cuh_OpaqueArrayHandle_keep(h_backing),
+        .h_context = cuh_ContextHandle_retain_fast(h_context),
+        .h_backing = cuh_OpaqueArrayHandle_retain_fast(h_backing),
     };
     cuh_Box *base = &box->base;
 
@@ -431,7 +431,7 @@ intptr_t cuh_TexObjectHandle_as_intptr(cuh_TexObjectHandle h)
 
 cuh_TexObjectHandle cuh_TexObjectHandle_retain(cuh_TexObjectHandle h)
 {
-    return cuh_TexObjectHandle_keep(h);
+    return cuh_TexObjectHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_TexObjectHandle_as_opaque(cuh_TexObjectHandle h)
@@ -467,7 +467,7 @@ intptr_t cuh_SurfObjectHandle_as_intptr(cuh_SurfObjectHandle h)
 
 cuh_SurfObjectHandle cuh_SurfObjectHandle_retain(cuh_SurfObjectHandle h)
 {
-    return cuh_SurfObjectHandle_keep(h);
+    return cuh_SurfObjectHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_SurfObjectHandle_as_opaque(cuh_SurfObjectHandle h)

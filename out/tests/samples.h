@@ -34,7 +34,6 @@ cuh_GraphHandle fixture_cloned_graph(void);
 cuh_MRDeallocCallback fixture_deallocator(void);
 int fixture_descriptor(void);
 cuh_GraphHandle fixture_discarded_graph(void);
-cuh_GraphHandle fixture_moved_graph(void);
 CUgraphNode fixture_owner_node(void);
 cuh_GraphHandle fixture_parent_graph(void);
 cuh_PreparedAttachment fixture_prepared_attachment(void);

@@ -4,6 +4,7 @@
 #endif
 
 #include "functions.h"
+#include "runtime/driver_table.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -19,6 +20,7 @@ void fake_install(void)
         abort();
     }
     setenv("CUHANDLE_DRIVER", info.dli_fname, 1);
+    setenv(CUH_DRIVER_VARIABLE, info.dli_fname, 1);
 }
 
 static FakeFunction *find_function(const char *name)

@@ -71,8 +71,8 @@ static inline cuh_Reserve *cuh_box_own_reserve(cuh_Box *box)
     return __atomic_load_n(&reserve->thread, __ATOMIC_RELAXED) == cuh_os_thread() ? reserve : NULL;
 }
 
-/* As cuh_box_retain, but from the thread's reserve where it can. */
-static inline cuh_Box *cuh_box_keep(cuh_Box *box)
+/* As cuh_box_retain, but it takes a spare reference from the thread's reserve where it can. */
+static inline cuh_Box *cuh_box_retain_fast(cuh_Box *box)
 {
     cuh_Reserve *reserve = cuh_box_is_counted(box) ? cuh_box_own_reserve(box) : NULL;
     if (reserve == NULL || reserve->spare == 0) {

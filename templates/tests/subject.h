@@ -47,6 +47,7 @@ void test_four_outcomes(void **state);
 
 /* Arguments. */
 bool trial_omits(const char *name);
+bool trial_omits_any(void);
 uintptr_t trial_object(const char *type);
 void *trial_host_object(void);
 void *trial_memory(void);

@@ -167,6 +167,11 @@ bool trial_omits(const char *name)
     return trial.plan.omission != NULL && strcmp(trial.plan.omission->name, name) == 0;
 }
 
+bool trial_omits_any(void)
+{
+    return trial.plan.omission != NULL;
+}
+
 CUresult *trial_restore_status(void)
 {
     return trial.plan.null_restore_status ? NULL : &trial.restore_status;

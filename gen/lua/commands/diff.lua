@@ -104,7 +104,7 @@ end
 ---@return string
 local function summary(differences)
   local counts = count(differences)
-  local parts = list.map(IMPACTS, function(impact)
+  local parts = list.filter_map(IMPACTS, function(impact)
     return counts[impact] > 0 and ("%d %s"):format(counts[impact], impact)
   end)
   return #parts > 0 and table.concat(parts, ", ") or "no change"

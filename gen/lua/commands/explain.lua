@@ -82,7 +82,7 @@ return function(options)
     local known = list.set(list.pluck(list.values(aspects.all(model)), "name"))
     known[name] = nil
     local hint = name:find("^%d+$") and "" or text.suggest(name, known)
-    Problems.refuse(nil, nil, ("no function, type or error is called '%s'%s"):format(name, hint))
+    Problems.exit_now(nil, nil, ("no function, type or error is called '%s'%s"):format(name, hint))
   end
   for index, item in ipairs(items) do
     io.stdout:write(

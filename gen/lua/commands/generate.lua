@@ -45,7 +45,7 @@ local function report_check(options, result)
   for _, change in ipairs(result.changes) do
     print_diff(options.out, change)
   end
-  for _, path in ipairs(result.strangers) do
+  for _, path in ipairs(result.foreign_files) do
     terminal.say(
       "%s is left over, and handlegen did not write it: move or delete it.",
       files.join(options.out, path)
@@ -58,7 +58,7 @@ local function report_check(options, result)
       text.count(#result.changes, "file"),
       fixing_command(options)
     )
-  elseif #result.strangers == 0 then
+  elseif #result.foreign_files == 0 then
     terminal.say("%s is up to date", options.out)
     return 0
   end
@@ -108,7 +108,7 @@ return function(options)
   if options.depfile then
     write_depfile(options, model, templates)
   end
-  for _, path in ipairs(result.strangers) do
+  for _, path in ipairs(result.foreign_files) do
     terminal.diagnose("warning", {
       file = files.join(options.out, path),
       message = "handlegen did not write this file, so it stays",

@@ -12,7 +12,7 @@ return function(options)
   local path, defaults = files.join(options[1], "spec"), host.embedded("spec/")
   for _, needed in ipairs({ options[1], path }) do
     if (host.kind(needed) or "folder") ~= "folder" then
-      Problems.refuse(needed, nil, "this is not a folder")
+      Problems.exit_now(needed, nil, "this is not a folder")
     end
   end
   Folder.make(path)
@@ -22,7 +22,7 @@ return function(options)
     local is_default = entries[name] == "file"
       and files.read(files.join(path, name)) == defaults[name]
     if not (is_default or files.is_editor_litter(name)) then
-      Problems.refuse(
+      Problems.exit_now(
         path,
         nil,
         ("the folder already holds %s, and init replaces nothing"):format(name)

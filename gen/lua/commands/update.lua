@@ -53,7 +53,7 @@ local function refuse_unreadable(spec, scan)
       )
     end
   end
-  problems:settle()
+  problems:exit_if_any()
 end
 
 --- The model on `facts`, or else the failure. The error classes are `update`'s to compare.
@@ -88,7 +88,7 @@ local function ask_driver(options, used)
   local is_local_file = options.driver and not path:find("/") and host.kind(path)
   local probe, why = host.probe_driver(is_local_file and "./" .. path or path, pins)
   if options.driver and not probe then
-    Problems.refuse(path, nil, "cannot ask this driver: " .. why)
+    Problems.exit_now(path, nil, "cannot ask this driver: " .. why)
   end
   return probe, path
 end
@@ -100,7 +100,7 @@ end
 local function conclude(options, model, new_lock, result)
   local templates = sources.templates(options.templates)
   errors.check(model)
-  model.problems:settle()
+  model.problems:exit_if_any()
   local outputs = render.all(model, templates)
   local lock_path = files.join(options.spec, load.LOCK)
   local lock_words = not new_lock and "The toolkit is older than the lock, which stays as it is."
@@ -130,7 +130,7 @@ return function(options)
   local problems = Problems.new()
   local spec = validate.spec(options.spec, load.folder(options.spec), problems)
   local old = lock.read(spec, problems)
-  problems:settle()
+  problems:exit_if_any()
   host.end_budget()
 
   local old_model, old_failure = try_model(spec, old)

@@ -66,7 +66,7 @@ end
 ---@param fn Function
 ---@return string
 local function fields_of(fn)
-  local stored = list.map(fn.slots, function(slot)
+  local stored = list.filter_map(fn.slots, function(slot)
     return slot.is_field and ("%s = %s"):format(slot.name:upper(), slot.source.text)
   end)
   table.sort(stored)
@@ -169,7 +169,7 @@ end
 ---@return Item
 function aspects.of_type(model, declared)
   local settings = declared.settings or {}
-  local fields = list.map(declared.fields or {}, function(field)
+  local fields = list.filter_map(declared.fields or {}, function(field)
     return ("%s %s%s"):format(
       field.type.text,
       field.name,

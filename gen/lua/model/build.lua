@@ -41,7 +41,10 @@ local build = {}
 ---@param name string
 local function check_layer_name(name)
   if not name:find("^%l[%l%d_]*$") or name:find("_$") then
-    Problems.reject("'%s' must be lower-case letters and digits, with '_' only between them", name)
+    Problems.fail_check(
+      "'%s' must be lower-case letters and digits, with '_' only between them",
+      name
+    )
   elseif name ~= "cuh" then
     reserved.check(name)
   end
@@ -54,7 +57,7 @@ local function read_names(declaration, problems)
   local body = declaration.body
   for _, key in ipairs({ "prefix", "library", "package" }) do
     if body[key] then
-      problems:attempt(declaration, key, check_layer_name, body[key])
+      problems:check(declaration, key, check_layer_name, body[key])
     end
   end
   local library = body.library or "cuhandle"
@@ -97,9 +100,9 @@ function build.model(spec, facts, problems, skips_errors)
   callees.build(model)
   functions.build(model)
   ownership.refuse_cycles(model)
-  problems:settle()
+  problems:exit_if_any()
   samples.plan(model)
-  problems:settle()
+  problems:exit_if_any()
   return model
 end
 

@@ -38,11 +38,11 @@ local function find_locked(model, name)
   local locked = model.facts.functions[name]
   if not locked then
     if model.spec.broken[name] then
-      Problems.reject()
+      Problems.fail_check()
     end
     local hint = text.suggest(name, name:find("^cuh_") and model.steps or model.facts.functions)
     local what = name:find("^cuh_") and "step" or "driver function"
-    Problems.reject("unknown %s '%s'%s", what, name, hint)
+    Problems.fail_check("unknown %s '%s'%s", what, name, hint)
   end
   return locked
 end
@@ -61,7 +61,7 @@ function callees.driver(model, name, user)
   local settings = stated and stated.body or {}
   local variant = lock.variant(locked, settings.version or locked.selected)
   if not variant then
-    Problems.reject(
+    Problems.fail_check(
       not settings.version and "cuda.h selects no variant of %s; pin one" or nil,
       name
     )
@@ -69,12 +69,12 @@ function callees.driver(model, name, user)
   ---@cast variant -nil
   local params = ctype.parse_list(variant.params)
   if not params then
-    Problems.reject("the lock's prototype of %s cannot be read", name)
+    Problems.fail_check("the lock's prototype of %s cannot be read", name)
   end
   model.driver[name] = {
     kind = "driver",
     name = name,
-    params = list.map(params or {}, function(param)
+    params = list.filter_map(params or {}, function(param)
       return types.of(model, param)
     end),
     returns = types.named(model, "CUresult"),
@@ -93,8 +93,8 @@ end
 ---@param key string
 ---@return Callee[]
 function callees.listed(model, declaration, key)
-  return list.map(declaration.body[key] or {}, function(name)
-    model.problems:attempt(declaration, key, callees.driver, model, name, declaration)
+  return list.filter_map(declaration.body[key] or {}, function(name)
+    model.problems:check(declaration, key, callees.driver, model, name, declaration)
     return model.driver[name]
   end)
 end
@@ -105,7 +105,7 @@ local function check_driver_declaration(model, declaration)
   local locked, version = find_locked(model, declaration.name), declaration.body.version
   if version and not lock.variant(locked, version) then
     local versions = table.concat(list.pluck(locked.variants, "version"), ", ")
-    Problems.reject("no variant has version %d; the lock has %s", version, versions)
+    Problems.fail_check("no variant has version %d; the lock has %s", version, versions)
   end
 end
 
@@ -134,13 +134,13 @@ function callees.build(model)
   local by_word, problems = model.spec.by_word, model.problems
   for _, declaration in ipairs(by_word.driver) do
     model.driver_declarations[declaration.name] = declaration
-    problems:attempt(declaration, "version", check_driver_declaration, model, declaration)
+    problems:check(declaration, "version", check_driver_declaration, model, declaration)
   end
   for _, name in ipairs(callees.CORE) do
-    problems:attempt(by_word.layer[1], nil, callees.driver, model, name, by_word.layer[1])
+    problems:check(by_word.layer[1], nil, callees.driver, model, name, by_word.layer[1])
   end
   for _, declaration in ipairs(by_word.step) do
-    problems:attempt(declaration, "returns", add_step, model, declaration)
+    problems:check(declaration, "returns", add_step, model, declaration)
   end
   for _, declaration in ipairs(by_word.library) do
     model.steps[declaration.name] = {

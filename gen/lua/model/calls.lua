@@ -60,7 +60,7 @@ end
 function calls.lookup(scope, name)
   local value = scope.values[name]
   if not value then
-    Problems.reject("unknown name '%s'%s", name, text.suggest(name, scope.values))
+    Problems.fail_check("unknown name '%s'%s", name, text.suggest(name, scope.values))
   end
   return value
 end
@@ -93,7 +93,7 @@ function calls.argument(model, scope, written, wanted)
   local operator, name, rest = (inner or written):match("^([&*]?)([%a_][%w_]*)(.*)$")
   local field_name = rest and rest:match("^%.([%a_][%w_]*)$")
   if not name or rest ~= "" and not field_name or operator ~= "" and (inner or field_name) then
-    Problems.reject("cannot read the argument '%s'", written)
+    Problems.fail_check("cannot read the argument '%s'", written)
   end
   if operator == "&" then
     declare_local(model, scope, name, wanted)
@@ -104,10 +104,10 @@ function calls.argument(model, scope, written, wanted)
   argument.operator = operator ~= "" and operator or nil
   if field_name then
     argument.field = value.type.kind == "handle"
-        and handles.field(handles.sound(value.type), field_name)
+        and handles.field(handles.require_valid(value.type), field_name)
       or nil
     if not argument.field then
-      Problems.reject("%s has no field '%s'", value.type.text, field_name)
+      Problems.fail_check("%s has no field '%s'", value.type.text, field_name)
     end
     argument.type = argument.field.type
   end
@@ -124,8 +124,8 @@ local function type_as_passed(model, argument, wanted)
   local held = handles.held_by(model, type)
   if held and wanted.kind == "plain" then
     argument.as_raw = true
-    if not held.sound then
-      Problems.reject()
+    if not held.is_valid then
+      Problems.fail_check()
     end
     type = held.raw
   elseif held then
@@ -133,14 +133,14 @@ local function type_as_passed(model, argument, wanted)
   end
   if argument.as_pointer then
     if type.category ~= "integer" then
-      Problems.reject("pointer() takes an integer, and '%s' is %s", value.name, type.text)
+      Problems.fail_check("pointer() takes an integer, and '%s' is %s", value.name, type.text)
     end
     type = types.named(model, "void *")
   end
   local change = (value.direction == "out" and 1 or 0)
     + (argument.operator == "&" and 1 or argument.operator == "*" and -1 or 0)
   if type.pointers + change < 0 then
-    Problems.reject("'%s' is not a pointer", value.name)
+    Problems.fail_check("'%s' is not a pointer", value.name)
   end
   return change == 0 and type or types.with_pointers(model, type, change)
 end
@@ -165,7 +165,7 @@ end
 function calls.parse(model, scope, written)
   local name, inside = written:match("^%s*([%a_][%w_]*)%s*%((.*)%)%s*$")
   if not name then
-    Problems.reject("'%s' is not a call such as cuEventDestroy(raw)", written)
+    Problems.fail_check("'%s' is not a call such as cuEventDestroy(raw)", written)
   end
   local callee = model.steps[name] or callees.driver(model, name, scope.declaration)
   local pieces = {}
@@ -173,7 +173,12 @@ function calls.parse(model, scope, written)
     pieces[#pieces + 1] = piece
   end
   if #pieces ~= #callee.params then
-    Problems.reject("%s takes %s, not %d", name, text.count(#callee.params, "argument"), #pieces)
+    Problems.fail_check(
+      "%s takes %s, not %d",
+      name,
+      text.count(#callee.params, "argument"),
+      #pieces
+    )
   end
   local arguments = {}
   for index, wanted in ipairs(callee.params) do
@@ -181,7 +186,7 @@ function calls.parse(model, scope, written)
     local given = calls.misfit(model, argument, wanted)
     if given then
       local message = "argument %d of %s must be %s, and '%s' is %s"
-      Problems.reject(message, index, name, wanted.text, argument.text, given)
+      Problems.fail_check(message, index, name, wanted.text, argument.text, given)
     end
     arguments[index], pieces[index] = argument, argument.text
   end
@@ -200,7 +205,7 @@ end
 function calls.parse_driver(model, scope, written)
   local call = calls.parse(model, scope, written)
   if call.callee.kind ~= "driver" then
-    Problems.reject("%s is not a driver function", call.callee.name)
+    Problems.fail_check("%s is not a driver function", call.callee.name)
   end
   return call
 end

@@ -8,7 +8,7 @@ local describe = {}
 ---@param fn Function
 ---@return string[]
 function describe.keeps(fn)
-  local kept = list.map(fn.slots, function(slot)
+  local kept = list.filter_map(fn.slots, function(slot)
     return slot.is_kept and slot.source.text
   end)
   kept[#kept + 1] = fn.shares and fn.shares.name

@@ -16,7 +16,7 @@ local types = require("model.types")
 ---@field doc string
 ---@field declaration Declaration
 ---@field settings table The keys of its declaration.
----@field sound boolean
+---@field is_valid boolean
 ---@field params Value[]
 ---@field returns Type?
 ---@field handle Handle The type that it returns, where that is a handle.
@@ -47,7 +47,7 @@ local types = require("model.types")
 
 local functions = {}
 
-local reject = Problems.reject
+local reject = Problems.fail_check
 local OLDEST_DRIVER = 12000
 
 ---@param model Model
@@ -55,7 +55,7 @@ local OLDEST_DRIVER = 12000
 local function read_returns(model, fn)
   fn.returns = types.named(model, fn.settings.returns)
   if fn.returns.kind == "handle" and fn.returns.pointers == 0 then
-    fn.handle = handles.sound(fn.returns)
+    fn.handle = handles.require_valid(fn.returns)
   elseif fn.word ~= "accessor" then
     reject("a %s returns a handle type, not '%s'", fn.word, fn.returns.text)
   end
@@ -127,7 +127,7 @@ local function read_accessor(model, fn)
   if #fn.params ~= 1 or param.type.kind ~= "handle" or param.direction ~= "in" then
     reject("an accessor takes one handle")
   end
-  local handle = handles.sound(param.type)
+  local handle = handles.require_valid(param.type)
   fn.field = handles.field(handle, fn.settings.field)
   if not fn.field then
     local hint = text.suggest(fn.settings.field, list.set(list.pluck(handle.fields, "name")))
@@ -209,7 +209,7 @@ local function read_steps(model, fn)
   end
   local function attempt(key, work, ...)
     if settings[key] then
-      fn.sound = model.problems:attempt(fn.declaration, key, work, ...) and fn.sound
+      fn.is_valid = model.problems:check(fn.declaration, key, work, ...) and fn.is_valid
     end
   end
   local function read_call(key)
@@ -251,7 +251,7 @@ local function read(model, declaration)
     doc = settings.doc,
     declaration = declaration,
     settings = settings,
-    sound = params ~= nil,
+    is_valid = params ~= nil,
     params = params or {},
     is_maker = word == "factory" or word == "wrap",
     is_fallible = word == "factory" or word == "wrap" or word == "status",
@@ -263,19 +263,20 @@ local function read(model, declaration)
     needs = {},
   }
   local fn = fields --[[@as Function]]
-  problems:attempt(declaration, nil, check_name, fn)
+  problems:check(declaration, nil, check_name, fn)
   check_combinations(declaration, problems)
   if settings.returns then
-    fn.sound = problems:attempt(declaration, "returns", read_returns, model, fn) and fn.sound
+    fn.is_valid = problems:check(declaration, "returns", read_returns, model, fn) and fn.is_valid
   end
   for _, param in ipairs(fn.params) do
-    fn.sound = fn.sound and not (param.type.kind == "handle" and not param.type.declared.sound)
+    fn.is_valid = fn.is_valid
+      and not (param.type.kind == "handle" and not param.type.declared.is_valid)
   end
-  if fn.sound then
+  if fn.is_valid then
     read_steps(model, fn)
   end
   gather_driver_functions(model, fn)
-  return fn.sound and problems:count() == before and fn or nil
+  return fn.is_valid and problems:count() == before and fn or nil
 end
 
 local WORDS = list.set(text.words("factory wrap ref constant accessor status procedure"))

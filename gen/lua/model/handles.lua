@@ -12,7 +12,7 @@ local types = require("model.types")
 ---@field settings table The keys of its declaration.
 ---@field raw Type Not for a transaction.
 ---@field fields Value[]
----@field sound boolean
+---@field is_valid boolean
 
 ---@class Callback
 ---@field kind "callback"
@@ -26,10 +26,10 @@ local handles = {}
 --- Rejects a handle type whose own fault is reported already.
 ---@param type Type
 ---@return Handle
-function handles.sound(type)
+function handles.require_valid(type)
   local handle = type.declared --[[@as Handle]]
-  if not handle.sound then
-    Problems.reject()
+  if not handle.is_valid then
+    Problems.fail_check()
   end
   return handle
 end
@@ -65,11 +65,11 @@ local function add_field(model, handle, written)
   local type = field.type
   local is_scalar = type.category == "integer" or type.category == "enum"
   if not (is_scalar or type.kind == "handle" or type.kind == "deallocation_stream") then
-    Problems.reject("the field '%s' must be an integer, an enum or a handle", field.name)
+    Problems.fail_check("the field '%s' must be an integer, an enum or a handle", field.name)
   elseif default and not (is_scalar and (default:find("^%-?%d+$") or default == "true")) then
-    Problems.reject("the default of '%s' must be a whole number or true", field.name)
+    Problems.fail_check("the default of '%s' must be a whole number or true", field.name)
   elseif handles.field(handle, field.name) or field.name == "shared" then
-    Problems.reject("the field name '%s' is taken", field.name)
+    Problems.fail_check("the field name '%s' is taken", field.name)
   end
   table.insert(handle.fields, field)
 end
@@ -79,11 +79,11 @@ end
 local function complete(model, handle)
   local declaration = handle.declaration --[[@as Declaration]]
   local problems, before = model.problems, model.problems:count()
-  handle.sound = problems:attempt(declaration, "raw", function()
+  handle.is_valid = problems:check(declaration, "raw", function()
     handle.raw = types.named(model, handle.settings.raw)
     local category = handle.raw.category
     if handle.raw.kind ~= "plain" or category ~= "pointer" and category ~= "integer" then
-      Problems.reject("the raw type must be a pointer or an integer, not '%s'", handle.raw.text)
+      Problems.fail_check("the raw type must be a pointer or an integer, not '%s'", handle.raw.text)
     end
     local rival = model.handle_of_raw[handle.raw.text]
     if handle.raw.text:find("^CU") and not (rival and rival.name < handle.name) then
@@ -91,8 +91,8 @@ local function complete(model, handle)
     end
   end)
   for _, written in ipairs(handle.settings.fields or {}) do
-    handle.sound = problems:attempt(declaration, "fields", add_field, model, handle, written)
-      and handle.sound
+    handle.is_valid = problems:check(declaration, "fields", add_field, model, handle, written)
+      and handle.is_valid
   end
   if handle.settings.skips_superseded and not handle.settings.registry then
     problems:at(declaration, "skips_superseded", "'skips_superseded' needs 'registry'")
@@ -100,7 +100,7 @@ local function complete(model, handle)
   if handle.settings.python and not handle.settings.python:find("^%a%w*%.%a[%w_]*$") then
     problems:at(declaration, "python", "'python' must read module.Class")
   end
-  handle.sound = handle.sound and problems:count() == before
+  handle.is_valid = handle.is_valid and problems:count() == before
 end
 
 ---@param model Model
@@ -109,7 +109,7 @@ local function check_deallocation_streams(model)
   for _, handle in ipairs(model.handles) do
     for _, field in ipairs(handle.fields) do
       if field.type.kind == "deallocation_stream" and not stream then
-        handle.sound = false
+        handle.is_valid = false
         if not next(model.spec.broken) then
           model.problems:at(handle.declaration, "fields", "no handle type wraps CUstream")
         end
@@ -129,14 +129,14 @@ function handles.build(model)
     settings = {},
     raw = types.named(model, "void *"),
     fields = {},
-    sound = true,
+    is_valid = true,
   }
   model.handles, model.declared.OpaqueHandle = { opaque }, opaque
   local lists =
     { handle = model.handles, transaction = model.transactions, callback = model.callbacks }
   for _, declaration in ipairs(model.spec.declarations) do
     local word, name = declaration.word, declaration.name
-    if lists[word] and model.problems:attempt(declaration, nil, reserved.check_symbol, name) then
+    if lists[word] and model.problems:check(declaration, nil, reserved.check_symbol, name) then
       local declared = {
         kind = word,
         name = name,
@@ -144,7 +144,7 @@ function handles.build(model)
         declaration = declaration,
         settings = declaration.body,
         fields = {},
-        sound = true,
+        is_valid = true,
       }
       model.declared[name] = declared
       table.insert(lists[word], declared)

@@ -15,7 +15,7 @@ local text = require("util.text")
 
 local ownership = {}
 
-local reject = Problems.reject
+local reject = Problems.fail_check
 
 --- The slot that holds a field, or that a parameter went into.
 ---@param fn Function
@@ -195,7 +195,7 @@ function ownership.read(model, fn, scope)
   local settings, late = fn.settings, release_scope(fn)
   local function attempt(key, work, ...)
     if settings[key] then
-      fn.sound = model.problems:attempt(fn.declaration, key, work, ...) and fn.sound
+      fn.is_valid = model.problems:check(fn.declaration, key, work, ...) and fn.is_valid
     end
   end
   for _, name in ipairs(list.keys(settings.keeps or {})) do

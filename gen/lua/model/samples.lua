@@ -64,10 +64,10 @@ local function given_sample(planner, param, written)
     plan_function(planner, maker)
     return { param = param, maker = maker }
   elseif model.spec.broken[written] then
-    Problems.reject()
+    Problems.fail_check()
   end
   local hint = maker and "" or text.suggest(written, model.function_named)
-  Problems.reject("the sample '%s' does not give a %s%s", written, param.type.text, hint)
+  Problems.fail_check("the sample '%s' does not give a %s%s", written, param.type.text, hint)
   error("unreachable")
 end
 
@@ -121,14 +121,14 @@ local function plan_arguments(planner, fn, overrides)
   local given, names = fn.settings.samples or {}, list.set(list.pluck(fn.params, "name"))
   for _, name in ipairs(list.extend(list.keys(given), list.keys(overrides))) do
     if not names[name] then
-      Problems.reject(
+      Problems.fail_check(
         "a sample is for '%s', which is no parameter%s",
         name,
         text.suggest(name, names)
       )
     end
   end
-  return list.map(fn.params, function(param, position)
+  return list.filter_map(fn.params, function(param, position)
     local written = overrides[param.name]
     if written == nil then
       written = given[param.name]
@@ -140,7 +140,7 @@ local function plan_arguments(planner, fn, overrides)
     end
     local message = "the tests cannot make a %s for '%s'; name a function or a fixture in 'samples'"
     return default_sample(planner, fn, param, position)
-      or Problems.reject(message, param.type.text, param.name)
+      or Problems.fail_check(message, param.type.text, param.name)
   end)
 end
 
@@ -149,7 +149,7 @@ end
 ---@return Round
 function plan_function(planner, fn)
   if planner.rounds[fn] == false then
-    Problems.reject("the sample '%s' depends on itself", fn.name)
+    Problems.fail_check("the sample '%s' depends on itself", fn.name)
   elseif not planner.rounds[fn] then
     planner.rounds[fn] = false
     local planned, result = pcall(plan_arguments, planner, fn, {})
@@ -176,7 +176,7 @@ local function add_rounds(planner, fn)
       end)
     end) --[[@as Function]]
     if not maker then
-      Problems.reject("the tests cannot make a context that has a green context")
+      Problems.fail_check("the tests cannot make a context that has a green context")
     end
     local planned = plan_arguments(planner, fn, { [fn.context.name] = maker.name })
     rounds[#rounds + 1] =
@@ -204,7 +204,7 @@ function samples.plan(model)
     end)
   end
   for _, fn in ipairs(model.functions) do
-    model.problems:attempt(fn.declaration, "samples", add_rounds, planner, fn)
+    model.problems:check(fn.declaration, "samples", add_rounds, planner, fn)
   end
 end
 

@@ -29,7 +29,7 @@ local BUILT_IN_KINDS = { HostObject = "host", DeallocationStream = "deallocation
 ---@param name string
 local function reject_unknown(model, name)
   if model.spec.broken[name] then
-    Problems.reject()
+    Problems.fail_check()
   end
   local known = {}
   for _, names in ipairs({ model.declared, model.facts.types, ctype.BUILTIN, BUILT_IN_KINDS }) do
@@ -37,7 +37,7 @@ local function reject_unknown(model, name)
       known[key] = true
     end
   end
-  Problems.reject("unknown type '%s'%s", name, text.suggest(name, known))
+  Problems.fail_check("unknown type '%s'%s", name, text.suggest(name, known))
 end
 
 ---@param model Model
@@ -71,7 +71,7 @@ end
 function types.named(model, spelled)
   local written, name = ctype.parse(spelled)
   if not written or name then
-    Problems.reject("'%s' is not a type", spelled)
+    Problems.fail_check("'%s' is not a type", spelled)
   end
   return types.of(model, written --[[@as CType]])
 end
@@ -96,18 +96,18 @@ function types.value(model, declaration)
   end
   local written, name = ctype.parse(rest)
   if not (written and name) then
-    Problems.reject("'%s' is not a type followed by a name", declaration)
+    Problems.fail_check("'%s' is not a type followed by a name", declaration)
   end
   ---@cast name string
   local type = types.of(model, written --[[@as CType]])
   if direction ~= "in" then
     if type.pointers == 0 or type.const then
-      Problems.reject("'%s' is an output, so it must be a pointer to non-const", name)
+      Problems.fail_check("'%s' is an output, so it must be a pointer to non-const", name)
     end
     type = types.with_pointers(model, type, -1)
   end
   if type.category == "void" or type.kind ~= "plain" and type.pointers > 0 then
-    Problems.reject("'%s' cannot have the type '%s'", name, type.text)
+    Problems.fail_check("'%s' cannot have the type '%s'", name, type.text)
   end
   return { name = name, type = type, direction = direction, origin = "param" }
 end
@@ -120,7 +120,7 @@ local function check_direction(value)
     or kind == "transaction" and value.direction ~= "in"
     or (kind == "host" or kind == "callback") and value.direction == "in"
   if not allowed then
-    Problems.reject("'%s' cannot be an '%s' %s", value.name, value.direction, value.type.text)
+    Problems.fail_check("'%s' cannot be an '%s' %s", value.name, value.direction, value.type.text)
   end
 end
 
@@ -129,25 +129,25 @@ end
 ---@param declaration Declaration
 ---@return Value[]?
 function types.params(model, declaration)
-  local seen, sound = {}, true
+  local seen, is_valid = {}, true
   -- Hand-written functions have no generated variables for a name to collide with.
   local is_generated = declaration.word ~= "procedure" and declaration.word ~= "step"
-  local params = list.map(declaration.body.params or {}, function(written)
+  local params = list.filter_map(declaration.body.params or {}, function(written)
     local value
-    sound = model.problems:attempt(declaration, "params", function()
+    is_valid = model.problems:check(declaration, "params", function()
       value = types.value(model, written)
       if is_generated or value.name ~= "status" then
         reserved.check_variable(value.name)
       end
       check_direction(value)
       if seen[value.name] then
-        Problems.reject("two parameters are named '%s'", value.name)
+        Problems.fail_check("two parameters are named '%s'", value.name)
       end
       seen[value.name] = true
-    end) and sound
+    end) and is_valid
     return value
   end)
-  return sound and params or nil
+  return is_valid and params or nil
 end
 
 --- Whether a value of type `given` can be passed as `wanted`, with no conversion.

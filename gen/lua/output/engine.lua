@@ -84,7 +84,7 @@ end
 local function translate(template)
   local source, line, why = host.compile_template(template.text)
   if not source then
-    Problems.refuse(template.path, line, why)
+    Problems.exit_now(template.path, line, why)
   end
   return source --[[@as string]]
 end
@@ -133,7 +133,7 @@ function Engine:render(name, scope)
     error(failure, 0)
   end
   why = why:gsub("^attempt to index a %a+ value %(%a+ ('.*')%)", "%1 is missing")
-  Problems.refuse(self.templates[culprit].path, math.tointeger(tonumber(line)), why)
+  Problems.exit_now(self.templates[culprit].path, math.tointeger(tonumber(line)), why)
   error("unreachable")
 end
 

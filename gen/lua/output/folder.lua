@@ -25,7 +25,7 @@ function Folder.make(path)
     local above = path:sub(1, stop - 1)
     local made, why = host.make_folder(above)
     if not made and host.kind(above) ~= "folder" then
-      Problems.system(("cannot make %s: %s"):format(above, why))
+      Problems.exit_on_system_failure(("cannot make %s: %s"):format(above, why))
     end
   end
 end
@@ -38,7 +38,7 @@ end
 function Folder.with(path, to_write, work)
   local descriptor, why = host.open_folder(path, to_write)
   if not descriptor then
-    Problems.system(("cannot open %s: %s"):format(path, why))
+    Problems.exit_on_system_failure(("cannot open %s: %s"):format(path, why))
   end
   ---@cast descriptor -nil
   local folder = setmetatable({ path = path, descriptor = descriptor, staged = {} }, Folder)
@@ -60,7 +60,9 @@ end
 ---@param why string
 function Folder:check(action, path, done, why)
   if not done then
-    Problems.system(("cannot %s %s: %s"):format(action, files.join(self.path, path), why))
+    Problems.exit_on_system_failure(
+      ("cannot %s %s: %s"):format(action, files.join(self.path, path), why)
+    )
   end
 end
 

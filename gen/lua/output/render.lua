@@ -100,7 +100,7 @@ end
 local function files_view(outputs)
   local paths = list.keys(outputs)
   local function stems(pattern)
-    return list.map(paths, function(path)
+    return list.filter_map(paths, function(path)
       return path:match(pattern)
     end)
   end
@@ -137,7 +137,7 @@ function render.all(model, templates)
       or "templates/" .. template
     path = rename(path)
     if outputs[path] then
-      Problems.refuse(
+      Problems.exit_now(
         templates[template].path,
         1,
         ("%s is generated already; choose another name"):format(path)

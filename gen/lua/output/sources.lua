@@ -42,9 +42,9 @@ function sources.templates(folder)
     if host.kind(path) == "file" then
       local is_copied = DESTINATIONS[name:match("^([^/]*)/")]
       if not name:find("^[%w_][%w_./-]*$") then
-        Problems.refuse(path, 1, "a template's name is letters, digits, '_', '-' and '.'")
+        Problems.exit_now(path, 1, "a template's name is letters, digits, '_', '-' and '.'")
       elseif not (templates[name] or is_copied or name:find("^parts/")) then
-        Problems.refuse(path, 1, "this overrides no template" .. text.suggest(name, templates))
+        Problems.exit_now(path, 1, "this overrides no template" .. text.suggest(name, templates))
       end
       templates[name] =
         { path = path, text = files.normalize(files.read(path)), is_override = true }
@@ -60,7 +60,7 @@ end
 function sources.copies(model, templates)
   local wanted, available, copied_from =
     list.set(list.pluck(model.spec.by_word.runtime, "name")), {}, {}
-  local copies = list.map(list.keys(templates), function(name)
+  local copies = list.filter_map(list.keys(templates), function(name)
     local folder, rest = name:match("^([^/]*)/(.*)")
     if not DESTINATIONS[folder] then
       return nil
@@ -152,7 +152,7 @@ function sources.check_definitions(model, defined)
       model.problems:at(declared.declaration, nil, "the runtime already has cuh_%s", name)
     end
   end
-  model.problems:settle()
+  model.problems:exit_if_any()
 end
 
 return sources

@@ -13,7 +13,7 @@ local render = require("output.render")
 
 ---@class Comparison
 ---@field changes Change[]
----@field strangers string[] Files that the generator did not write, and so never removes.
+---@field foreign_files string[] Files that the generator did not write, and so never removes.
 ---@field abandoned string[] Staged by a run that was killed.
 ---@field total integer
 
@@ -81,7 +81,7 @@ local function check_obstacles(root, present, paths, problems)
       )
     end
   end
-  problems:settle()
+  problems:exit_if_any()
 end
 
 ---@param root string
@@ -103,7 +103,7 @@ local function compare(root, outputs, to_write)
   end
 
   ---@type Comparison
-  local result = { changes = {}, strangers = {}, abandoned = {}, total = #paths }
+  local result = { changes = {}, foreign_files = {}, abandoned = {}, total = #paths }
   for _, path in ipairs(paths) do
     local old = read(path)
     if old ~= outputs[path] then
@@ -117,7 +117,7 @@ local function compare(root, outputs, to_write)
       end
     end
   end
-  problems:settle()
+  problems:exit_if_any()
   for _, path in ipairs(list.keys(present)) do
     if path:sub(-#Folder.STAGING_SUFFIX) == Folder.STAGING_SUFFIX then
       result.abandoned[#result.abandoned + 1] = present[path] ~= "folder" and path or nil
@@ -127,7 +127,7 @@ local function compare(root, outputs, to_write)
       if old and has_banner(old) then
         table.insert(result.changes, { path = path, old = old })
       else
-        table.insert(result.strangers, path)
+        table.insert(result.foreign_files, path)
       end
     end
   end
@@ -137,7 +137,7 @@ end
 ---@param root string
 local function refuse_non_folder(root)
   if (host.kind(root) or "folder") ~= "folder" then
-    Problems.refuse(root, nil, "the output must be a folder")
+    Problems.exit_now(root, nil, "the output must be a folder")
   end
 end
 

@@ -43,9 +43,9 @@ end
 ---@param count integer
 function load.check_file_count(label, count)
   if count > FILE_LIMIT then
-    Problems.refuse(label, nil, ("the spec exceeds the limit of %d files"):format(FILE_LIMIT))
+    Problems.exit_now(label, nil, ("the spec exceeds the limit of %d files"):format(FILE_LIMIT))
   elseif count == 0 then
-    Problems.refuse(label, nil, "the spec folder has no .lua file; 'handlegen init' writes one")
+    Problems.exit_now(label, nil, "the spec folder has no .lua file; 'handlegen init' writes one")
   end
 end
 
@@ -55,9 +55,9 @@ end
 ---@param total integer
 function load.check_size(path, size, total)
   if size > SIZE_LIMIT then
-    Problems.refuse(path, 1, "the file exceeds the size limit of 1 MiB")
+    Problems.exit_now(path, 1, "the file exceeds the size limit of 1 MiB")
   elseif total > TOTAL_SIZE_LIMIT then
-    Problems.refuse(path, 1, "the spec exceeds the size limit of 8 MiB in all")
+    Problems.exit_now(path, 1, "the spec exceeds the size limit of 8 MiB in all")
   end
 end
 
@@ -74,7 +74,7 @@ function load.folder(folder)
     local path = files.join(folder, name)
     -- A link could put any file of this machine into an error message.
     if entries[name] ~= "file" then
-      Problems.refuse(path, 1, "a spec file must be a regular file, not a link or a folder")
+      Problems.exit_now(path, 1, "a spec file must be a regular file, not a link or a folder")
     end
     local contents = files.read(path, SIZE_LIMIT)
     total = total + #contents
@@ -116,9 +116,9 @@ local function evaluate(source, problems, used)
   local declarations, line, failure, instructions, values = host.evaluate(source.text, WORDS)
   used.instructions, used.values = used.instructions + instructions, used.values + values
   if used.instructions > TOTAL_INSTRUCTION_LIMIT then
-    Problems.refuse(source.path, 1, "the spec exceeds the instruction limit of 50 million in all")
+    Problems.exit_now(source.path, 1, "the spec exceeds the instruction limit of 50 million in all")
   elseif used.values > TOTAL_VALUE_LIMIT then
-    Problems.refuse(source.path, 1, "the spec exceeds the limit of a million values in all")
+    Problems.exit_now(source.path, 1, "the spec exceeds the limit of a million values in all")
   end
   local unknown_at = {}
   local known = list.filter(declarations, function(declaration)
@@ -164,7 +164,7 @@ function load.declarations(sources, problems)
       complete = complete and finished
     end
     if #all > DECLARATION_LIMIT then
-      Problems.refuse(source.path, 1, "the spec exceeds the limit of 10,000 declarations")
+      Problems.exit_now(source.path, 1, "the spec exceeds the limit of 10,000 declarations")
     end
   end
   return all, complete

@@ -51,9 +51,9 @@ local LAYER_NAMES = list.set(text.words([[init version set_host driver_info erro
 function reserved.check(name)
   local language = language_of[name] or (name:find("^_") or name:find("__", 1, true)) and "C++"
   if language then
-    Problems.reject("'%s' is reserved in %s", name, language)
+    Problems.fail_check("'%s' is reserved in %s", name, language)
   elseif name:find("^cuh_") or name:find("^CU[%u_]*_") or name:find("^cu%u") then
-    Problems.reject("'%s' is reserved: CUDA's names or the layer's start that way", name)
+    Problems.fail_check("'%s' is reserved: CUDA's names or the layer's start that way", name)
   end
 end
 
@@ -62,7 +62,7 @@ end
 function reserved.check_variable(name)
   reserved.check(name)
   if LOCALS[name] then
-    Problems.reject("'%s' is reserved for the generated code", name)
+    Problems.fail_check("'%s' is reserved for the generated code", name)
   end
 end
 
@@ -71,7 +71,7 @@ end
 function reserved.check_symbol(name)
   reserved.check(name)
   if LAYER_NAMES[name] then
-    Problems.reject("'%s' is reserved: every layer has it", name)
+    Problems.fail_check("'%s' is reserved: every layer has it", name)
   end
 end
 

@@ -10,7 +10,7 @@ local load = require("spec.load")
 local function git(...)
   local process, why = host.start({ "git", "--literal-pathspecs", ... })
   if not process then
-    Problems.system("cannot start " .. why)
+    Problems.exit_on_system_failure("cannot start " .. why)
   end
   local succeeded, output = host.finish(process --[[@as userdata]])
   return succeeded and output or nil
@@ -25,7 +25,7 @@ local function find_tree(revision)
   local name = object and object:match("^(%x+)\n$")
   local tree = name and git("rev-parse", "--verify", "--quiet", name .. "^{tree}")
   if not tree then
-    Problems.refuse(revision, nil, "this is neither a spec folder nor a git revision")
+    Problems.exit_now(revision, nil, "this is neither a spec folder nor a git revision")
   end
   return (tostring(tree):gsub("\n", ""))
 end
@@ -37,7 +37,7 @@ return function(revision, folder)
   local label, entries = revision .. ":" .. folder, {}
   local listing = git("ls-tree", "-z", "-l", find_tree(revision), "--", files.join(folder, ""))
   if not listing or listing == "" then
-    Problems.refuse(label, nil, "the spec folder does not exist in this revision")
+    Problems.exit_now(label, nil, "the spec folder does not exist in this revision")
   end
   for mode, object, size, path in tostring(listing):gmatch("(%d+) %a+ (%x+) +(%S+)\t([^\0]*)") do
     entries[path:match("[^/]*$")] = { mode = mode, object = object, size = tonumber(size) }
@@ -48,12 +48,12 @@ return function(revision, folder)
   return list.map(names, function(name)
     local entry, path = entries[name], files.join(label, name)
     if not entry.mode:find("^100") then
-      Problems.refuse(path, 1, "a spec file must be a regular file, not a link or a folder")
+      Problems.exit_now(path, 1, "a spec file must be a regular file, not a link or a folder")
     end
     total = total + entry.size
     load.check_size(path, entry.size, total)
     local contents = git("cat-file", "blob", entry.object)
-      or Problems.system("git cannot read " .. path)
+      or Problems.exit_on_system_failure("git cannot read " .. path)
     return { name = name, path = path, text = contents }
   end)
 end

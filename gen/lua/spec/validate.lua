@@ -9,8 +9,8 @@ local vocabulary = require("spec.vocabulary")
 
 ---@class Spec
 ---@field folder string
----@field declarations Declaration[] The sound ones, in order, without the lock's.
----@field by_word table<string, Declaration[]> The sound ones, the lock's too.
+---@field declarations Declaration[] The valid ones, in order, without the lock's.
+---@field by_word table<string, Declaration[]> The valid ones, the lock's too.
 ---@field broken table<string, boolean> Names and words whose fault is reported already.
 ---@field sources Source[]
 
@@ -40,7 +40,7 @@ local function refuse_newer_format(declarations)
       local what = declaration.word == "lock" and "lock" or "spec"
       local message = "the %s has format version %d, and this handlegen reads version %d%s"
       message = message:format(what, format, validate.FORMAT, advice)
-      Problems.refuse(declaration.source.path, Problems.line_of(declaration, "format"), message)
+      Problems.exit_now(declaration.source.path, Problems.line_of(declaration, "format"), message)
     end
   end
 end
@@ -168,14 +168,14 @@ function validate.spec(folder, sources, problems)
     end
   end
   if not complete then
-    problems:settle()
+    problems:exit_if_any()
   end
   for _, word in ipairs({ "layer", "evidence" }) do
     if not spec.by_word[word][1] then
       if not spec.broken[word] then
         problems:add(sources[1].path, 1, ("the spec has no '%s' declaration"):format(word))
       end
-      problems:settle()
+      problems:exit_if_any()
     end
   end
   return spec

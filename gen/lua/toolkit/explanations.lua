@@ -76,11 +76,11 @@ local function read_member(reader, path, line)
   local name = accept(reader, "[%w_]+")
   local number = name and accept(reader, "=") and read_number(accept(reader, "[%w_]+"))
   if not name then
-    Problems.refuse(path, line, "expected the name of an error code")
+    Problems.exit_now(path, line, "expected the name of an error code")
   elseif not number then
-    Problems.refuse(path, line, "expected '=' and a plain number after the name of an error code")
+    Problems.exit_now(path, line, "expected '=' and a plain number after the name of an error code")
   elseif not accept(reader, ",") and not reader.text:find("^}", reader.at) then
-    Problems.refuse(path, line, "expected ',' or '}' after the number of an error code")
+    Problems.exit_now(path, line, "expected ',' or '}' after the number of an error code")
   end
   -- Only a comment that is marked as trailing belongs to the member before it.
   local trailing = reader.text:match("^[ \t]*/%*%*<.-%*/", reader.at)
@@ -98,7 +98,7 @@ return function(path, first)
   ---@type HeaderReader
   local reader = { text = files.normalize(files.read(path)), at = 1, comments = {} }
   if not find_enum(reader, first) then
-    Problems.refuse(path, 1, "the enum of error codes is not in this header")
+    Problems.exit_now(path, 1, "the enum of error codes is not in this header")
   end
   local explanations, line, counted = {}, 1, 1
   reader.comments = {}

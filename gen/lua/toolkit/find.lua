@@ -47,12 +47,12 @@ return function(cuda_home)
   end)
   if not include then
     local message = "no cuda.h in include/ or targets/*/include/ of this toolkit, named by %s"
-    Problems.refuse(home, nil, message:format(chooser))
+    Problems.exit_now(home, nil, message:format(chooser))
   end
   ---@cast include -nil
   for _, name in ipairs({ "cudaTypedefs.h", "driver_types.h" }) do
     if host.kind(files.join(include, name)) ~= "file" then
-      Problems.refuse(files.join(include, name), nil, "this header is missing from the toolkit")
+      Problems.exit_now(files.join(include, name), nil, "this header is missing from the toolkit")
     end
   end
   -- The preprocessor would take a leading dash for an option.

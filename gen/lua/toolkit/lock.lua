@@ -151,7 +151,7 @@ function lock.read(spec, problems)
     functions = read_functions(spec, problems),
   }
   if problems:count() > before then
-    problems:settle()
+    problems:exit_if_any()
   end
   return facts
 end
@@ -162,9 +162,9 @@ end
 function lock.require(spec, problems)
   local facts = lock.read(spec, problems)
   if not facts then
-    problems:settle()
+    problems:exit_if_any()
     local path = files.join(spec.folder, load.LOCK)
-    Problems.refuse(path, 1, "the spec has no lock; 'handlegen update' writes it from a toolkit")
+    Problems.exit_now(path, 1, "the spec has no lock; 'handlegen update' writes it from a toolkit")
   end
   return facts --[[@as Facts]]
 end

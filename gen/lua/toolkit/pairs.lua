@@ -164,8 +164,8 @@ return function(model, scan, old)
   if not list.find(list.values(scan.functions), is_new) then
     return {}
   end
-  local signatures = list.map(list.values(scan.functions), signature_of)
-  return list.map(signatures, function(destroy)
+  local signatures = list.filter_map(list.values(scan.functions), signature_of)
+  return list.filter_map(signatures, function(destroy)
     local raw = destroy.types[1]
     local is_object = #destroy.types == 1
       and raw.pointers == 0

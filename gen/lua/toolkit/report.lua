@@ -40,7 +40,7 @@ end
 ---@param finding Finding
 ---@return string[]
 local function places(finding)
-  return list.map({ "header", "spec" }, function(key)
+  return list.filter_map({ "header", "spec" }, function(key)
     return finding[key] and ("%s: %s:%d"):format(key, finding[key].file, finding[key].line)
   end)
 end

@@ -21,7 +21,7 @@ function scan.start(include)
   list.extend(command, { "-E", "-dD", "-x", "c", "-I", include, include .. "/cudaTypedefs.h" })
   local process, why = host.start(command)
   if not process then
-    Problems.system("cannot start the C preprocessor (set CC): " .. why)
+    Problems.exit_on_system_failure("cannot start the C preprocessor (set CC): " .. why)
   end
   return process --[[@as userdata]]
 end
@@ -37,7 +37,11 @@ local function read_codes(path, first, evidence)
       or code.text:find(evidence.context_fatal, 1, true) and "context_fatal"
       or "ordinary"
     if seen[code.number] then
-      Problems.refuse(path, code.line, ("%s repeats the number %d"):format(code.name, code.number))
+      Problems.exit_now(
+        path,
+        code.line,
+        ("%s repeats the number %d"):format(code.name, code.number)
+      )
     end
     seen[code.number] = true
     return { name = code.name, number = code.number, class = class, file = path, line = code.line }
@@ -48,9 +52,11 @@ end
 local function explain_failure(errors)
   local file, line, why = ("\n" .. errors):match("\n([^\n]-):(%d+):[%d:]* [%a ]*error: ([^\n]*)")
   if file then
-    Problems.refuse(file, math.tointeger(tonumber(line)), why)
+    Problems.exit_now(file, math.tointeger(tonumber(line)), why)
   end
-  Problems.system("the C preprocessor failed: " .. (errors:match("[^\n]+") or "no message"))
+  Problems.exit_on_system_failure(
+    "the C preprocessor failed: " .. (errors:match("[^\n]+") or "no message")
+  )
 end
 
 ---@param include string
@@ -66,7 +72,7 @@ function scan.finish(include, process, evidence)
   end
   local found = read_prototypes(host.scan_declarations(preprocessed, "cuda"))
   if not found.version then
-    Problems.refuse(include .. "/cuda.h", 1, "the header does not define CUDA_VERSION")
+    Problems.exit_now(include .. "/cuda.h", 1, "the header does not define CUDA_VERSION")
   end
   return {
     include = include,

@@ -29,7 +29,7 @@ end
 function files.read(path, limit)
   local contents, why = host.read(path, limit and limit + 1 or math.maxinteger)
   if not contents then
-    Problems.system("cannot read " .. why)
+    Problems.exit_on_system_failure("cannot read " .. why)
   end
   return contents --[[@as string]]
 end
@@ -49,7 +49,7 @@ end
 function files.list(folder)
   local entries, why = host.list(folder)
   if not entries then
-    Problems.system("cannot read " .. why)
+    Problems.exit_on_system_failure("cannot read " .. why)
   end
   return entries --[[@as table]]
 end
@@ -60,9 +60,9 @@ end
 function files.require_folder(folder, role)
   local kind, why, code = host.kind(folder)
   if not kind and code ~= ENOENT and code ~= ENOTDIR then
-    Problems.system("cannot read " .. why)
+    Problems.exit_on_system_failure("cannot read " .. why)
   elseif kind ~= "folder" then
-    Problems.refuse(folder, nil, ("the %s folder does not exist"):format(role))
+    Problems.exit_now(folder, nil, ("the %s folder does not exist"):format(role))
   end
 end
 

@@ -1,12 +1,24 @@
 -- Lists and sets.
 local list = {}
 
---- Leaves out the items for which `convert` gives nil or false.
+---@generic T, U
+---@param items T[]
+---@param convert fun(item: T, index: integer): U
+---@return U[]
+function list.map(items, convert)
+  local result = {}
+  for index = 1, #items do
+    result[index] = assert(convert(items[index], index))
+  end
+  return result
+end
+
+--- As `map`, but it leaves out the items for which `convert` gives nil or false.
 ---@generic T, U
 ---@param items T[]
 ---@param convert fun(item: T, index: integer): U|false|nil
 ---@return U[]
-function list.map(items, convert)
+function list.filter_map(items, convert)
   local result, count = {}, 0
   for index = 1, #items do
     local converted = convert(items[index], index)

@@ -22,13 +22,13 @@ end
 ---@param file string?
 ---@param line integer?
 ---@param message string
-function Problems.refuse(file, line, message)
+function Problems.exit_now(file, line, message)
   error({ exit_code = 2, problems = { { file = file, line = line, message = message } } })
 end
 
 --- Ends the command because the system failed.
 ---@param message string
-function Problems.system(message)
+function Problems.exit_on_system_failure(message)
   error({ exit_code = 3, problems = { { message = message } } })
 end
 
@@ -73,26 +73,27 @@ function Problems:at(declaration, key, format, ...)
   self:add(declaration.source.path, line, subject .. ": " .. format:format(...))
 end
 
---- Abandons the enclosing `attempt`. Without a message, the cause is reported elsewhere.
+--- Fails the enclosing `check`, and lets the command go on to find other problems. Without a
+--- message, the cause is reported elsewhere.
 ---@param format string?
 ---@param ... any
-function Problems.reject(format, ...)
-  error({ rejection = format and format:format(...) or false })
+function Problems.fail_check(format, ...)
+  error({ failed_check = format and format:format(...) or false })
 end
 
---- Runs `work`, and records a rejection against `key` of the declaration.
+--- Runs `work`, and records a `fail_check` in it against `key` of the declaration.
 ---@param declaration Declaration
 ---@param key string?
 ---@param work fun(...)
 ---@param ... any
 ---@return boolean passed
-function Problems:attempt(declaration, key, work, ...)
+function Problems:check(declaration, key, work, ...)
   local passed, failure = pcall(work, ...)
   if not passed then
-    if type(failure) ~= "table" or failure.rejection == nil then
+    if type(failure) ~= "table" or failure.failed_check == nil then
       error(failure, 0)
-    elseif failure.rejection then
-      self:at(declaration, key, "%s", failure.rejection)
+    elseif failure.failed_check then
+      self:at(declaration, key, "%s", failure.failed_check)
     end
   end
   return passed
@@ -104,7 +105,7 @@ function Problems:count()
 end
 
 --- Ends the command if anything was found.
-function Problems:settle()
+function Problems:exit_if_any()
   local found = self.found
   if #found == 0 then
     return

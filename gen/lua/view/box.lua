@@ -61,7 +61,7 @@ local function initial_value(model, slot)
   elseif source.value.origin == "local" then
     return ("cuh_%s_find(%s)"):format(model.handle_of_raw[source.type.text].name, source.text)
   end
-  return ("cuh_%s_keep(%s)"):format(slot.type.text, c.source(source, c.in_call))
+  return ("cuh_%s_retain_fast(%s)"):format(slot.type.text, c.source(source, c.in_call))
 end
 
 ---@param model Model
@@ -192,7 +192,7 @@ return function(model, fn)
     base = layout.base,
     head = #fn.handle.fields > 0 and ("cuh_%sBox shared"):format(fn.handle.name) or "cuh_Box base",
     members = list.extend(
-      list.map(layout.own, function(slot)
+      list.filter_map(layout.own, function(slot)
         return ctype.declare(c.type(slot.type), slot.name)
       end),
       layout.extras

@@ -33,7 +33,7 @@ end
 ---@param fn Function|{ params: Value[] }
 ---@return Parameter[]
 function c.parameters(model, fn)
-  local result = list.map(fn.params, function(value)
+  local result = list.filter_map(fn.params, function(value)
     return {
       name = value.name,
       type = value.type,
@@ -57,7 +57,7 @@ end
 ---@param spell (fun(type: Type): string)?
 ---@return string
 function c.parameter_list(parameters, spell)
-  local declared = list.map(parameters, function(parameter)
+  local declared = list.filter_map(parameters, function(parameter)
     local name = (parameter.is_pointer and "*" or "") .. parameter.name
     return ctype.declare((spell or c.type)(parameter.type), name)
   end)
@@ -124,7 +124,7 @@ end
 ---@param resolve Resolver
 ---@return string
 function c.call(call, resolve)
-  local arguments = list.map(call.arguments, function(argument)
+  local arguments = list.filter_map(call.arguments, function(argument)
     return c.argument(argument, resolve)
   end)
   local callee = call.callee

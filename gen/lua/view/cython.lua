@@ -47,7 +47,7 @@ end
 ---@return table
 local function function_view(model, fn, view)
   local parameters = c.parameters(model, fn)
-  local declared = table.concat(list.map(parameters, handles_parameter), ", ")
+  local declared = table.concat(list.filter_map(parameters, handles_parameter), ", ")
   return {
     name = fn.name,
     doc = fn.doc,
@@ -56,8 +56,8 @@ local function function_view(model, fn, view)
     result = c.result(fn, handles_type),
     declared = fn.context and declared .. "=*" or declared,
     defined = fn.context and declared .. "=NULL" or declared,
-    arguments = table.concat(list.map(parameters, c_argument), ", "),
-    received = list.map(parameters, function(parameter)
+    arguments = table.concat(list.filter_map(parameters, c_argument), ", "),
+    received = list.filter_map(parameters, function(parameter)
       return is_received(parameter) and { name = parameter.name, type = c.type(parameter.type) }
     end),
     gives_handle = fn.handle ~= nil and not fn.is_fallible,
@@ -110,10 +110,10 @@ return function(model, layer)
   return {
     driver_types = driver_types(model),
     typed_handles = table.move(layer.handles, 2, #layer.handles, 1, {}),
-    functions = list.map(model.functions, function(fn, index)
+    functions = list.filter_map(model.functions, function(fn, index)
       return function_view(model, fn, layer.functions[index])
     end),
-    callbacks = list.map(model.callbacks, function(callback)
+    callbacks = list.filter_map(model.callbacks, function(callback)
       local parameters = c.parameters(model, callback)
       return {
         name = callback.name,

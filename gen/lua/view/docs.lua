@@ -32,7 +32,7 @@ local function word_view(name)
       name = name,
       doc = word.doc,
       is_named = word.namespace ~= nil,
-      keys = list.map(list.keys(word.keys or {}), function(key)
+      keys = list.filter_map(list.keys(word.keys or {}), function(key)
         local rule = word.keys[key]
         return {
           name = key,
@@ -49,5 +49,5 @@ end
 ---@param model Model
 ---@return table
 return function(model)
-  return { edges = edge_views(model), words = list.map(list.keys(vocabulary), word_view) }
+  return { edges = edge_views(model), words = list.filter_map(list.keys(vocabulary), word_view) }
 end

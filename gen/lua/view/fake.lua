@@ -13,7 +13,7 @@ local ownership = require("model.ownership")
 ---@param call Call
 ---@return integer[]
 local function parent_positions(fn, call)
-  return list.map(call.arguments, function(argument, position)
+  return list.filter_map(call.arguments, function(argument, position)
     local slot = argument.as_raw and ownership.slot_of(fn, argument.value)
     return slot and slot.type.kind == "handle" and position
   end)
@@ -85,7 +85,7 @@ end
 ---@return table
 local function creates_view(callee, creates)
   local pointer = callee.params[creates.position]
-  local others = list.map(callee.params, function(type, position)
+  local others = list.filter_map(callee.params, function(type, position)
     return position ~= creates.position and type.category ~= "record" and word(position)
   end)
   return {
@@ -107,7 +107,7 @@ end
 ---@return table[]
 local function use_views(model, callee, role)
   local own = (role.creates or role.destroys or {}).position
-  return list.map(callee.params, function(type, position)
+  return list.filter_map(callee.params, function(type, position)
     local handle = model.handle_of_raw[type.base]
     local is_object = handle and handle.raw.category == "pointer" and position ~= own
     if is_object and (type.pointers == 0 or not (role.creates or role.fills)) then
@@ -143,7 +143,7 @@ local function function_view(model, callee, role, is_hand_written)
     arguments = table.concat(names, ", "),
     words = #words > 0 and table.concat(words, ", ") or "0",
     is_hand_written = is_hand_written,
-    unused = list.map(callee.params, function(type, position)
+    unused = list.filter_map(callee.params, function(type, position)
       return not is_hand_written and type.category == "record" and names[position]
     end),
     uses = uses,
@@ -155,7 +155,7 @@ local function function_view(model, callee, role, is_hand_written)
       value = word(destroys.position),
       in_context = tostring(destroys.in_context or false),
     } or false,
-    fills = list.map(role.fills or {}, function(position)
+    fills = list.filter_map(role.fills or {}, function(position)
       return names[position]
     end),
   }
@@ -178,7 +178,7 @@ return function(model, hand_written)
     end
   end
   return {
-    functions = list.map(list.values(model.driver), function(callee)
+    functions = list.filter_map(list.values(model.driver), function(callee)
       return function_view(
         model,
         callee,

@@ -37,7 +37,7 @@ end
 ---@param fn Function
 ---@return table[]
 local function output_views(fn)
-  return list.map(fn.params, function(param)
+  return list.filter_map(fn.params, function(param)
     return param.direction == "out"
       and { name = param.name, zero = c.zero(param.type), is_optional = param.optional or false }
   end)
@@ -98,7 +98,7 @@ end
 local function add_generated_work(model, fn, view)
   view.create = create_view(fn)
   view.raw = view.create and view.create.raw or fn.raw and c.argument(fn.raw, c.in_call) or false
-  view.locals = list.map(fn.locals, function(value)
+  view.locals = list.filter_map(fn.locals, function(value)
     return ctype.declare(value.type.text, value.name .. " = " .. c.zero(value.type))
   end)
   view.prepare = fn.prepare and c.call(fn.prepare, c.in_call) or false
@@ -145,7 +145,7 @@ return function(model, fn)
       name = transaction.name,
       type = c.type(transaction.type),
     } or false,
-    needs = #fn.needs > 0 and table.concat(list.map(fn.needs, c.driver_pointer), " && "),
+    needs = #fn.needs > 0 and table.concat(list.filter_map(fn.needs, c.driver_pointer), " && "),
   }
   if view.cached then
     local inputs = table.move(parameters, 2, #parameters, 1, {})

@@ -30,7 +30,7 @@ end
 local function handle_view(model, handle)
   local raw, settings = handle.raw, handle.settings
   local is_opaque, is_descriptor = handle.declaration == nil, raw.text == "int"
-  local fields = list.map(handle.fields, function(field)
+  local fields = list.filter_map(handle.fields, function(field)
     return field_view(model, field)
   end)
   return {
@@ -82,7 +82,7 @@ local function newer_types(model)
     end
   end
   local functions = list.values(model.facts.functions)
-  return list.map(list.keys(used), function(name)
+  return list.filter_map(list.keys(used), function(name)
     local version = first_version_of(functions, name)
     local definition = used[name]:gsub("^enum .*", "int"):gsub("^function %*", "void *")
     return version
@@ -166,36 +166,37 @@ return function(model)
   local stream = model.handle_of_raw.CUstream
   local layer = {
     version = host.version,
+    driver_variable = model.names.library:upper() .. "_DRIVER",
     version_major = major,
     version_number = math.tointeger(major * 10000 + minor * 100 + patch),
-    handles = list.map(model.handles, function(handle)
+    handles = list.filter_map(model.handles, function(handle)
       return remember(handle_view(model, handle))
     end),
-    transactions = list.map(model.transactions, function(transaction)
+    transactions = list.filter_map(model.transactions, function(transaction)
       return remember({
         name = transaction.name,
         type = "cuh_" .. transaction.name,
         doc = transaction.doc,
       })
     end),
-    callbacks = list.map(model.callbacks, function(callback)
+    callbacks = list.filter_map(model.callbacks, function(callback)
       return {
         name = callback.name,
         doc = callback.doc,
         parameters = c.parameter_list(c.parameters(model, callback)),
       }
     end),
-    functions = list.map(model.functions, function(fn)
+    functions = list.filter_map(model.functions, function(fn)
       return remember(function_view(model, fn))
     end),
-    steps = list.map(model.spec.by_word.step, function(declaration)
+    steps = list.filter_map(model.spec.by_word.step, function(declaration)
       return step_view(model, declaration)
     end),
-    runtime_parts = list.map(model.spec.by_word.runtime, function(declaration)
+    runtime_parts = list.filter_map(model.spec.by_word.runtime, function(declaration)
       return declaration.name:upper()
     end),
     libraries = list.pluck(model.spec.by_word.library, "name"),
-    driver_functions = list.map(list.values(model.driver), driver_view),
+    driver_functions = list.filter_map(list.values(model.driver), driver_view),
     newer_types = newer_types(model),
     deallocation_stream = model.types.DeallocationStream and "cuh_" .. stream.name or false,
   }

@@ -90,7 +90,7 @@ local function reading_views(index, fn)
   if fn.word == "accessor" then
     return { reading_view(fn, nil, ("(%s){0}"):format(c.type(fn.params[1].type))) }
   end
-  return list.map(fn.is_maker and index.accessors[fn.handle] or {}, function(accessor)
+  return list.filter_map(fn.is_maker and index.accessors[fn.handle] or {}, function(accessor)
     return reading_view(accessor, ownership.slot_of(fn, accessor.field), "out")
   end)
 end
@@ -98,14 +98,14 @@ end
 ---@param fn Function
 ---@return table[]
 local function kept_views(fn)
-  local values = list.map(fn.slots, function(slot)
+  local values = list.filter_map(fn.slots, function(slot)
     return slot.is_kept
       and not slot.source.field
       and slot.source.value.origin == "param"
       and slot.source.value
   end)
   values[#values + 1] = fn.shares
-  return list.map(values --[=[@as Value[]]=], function(value)
+  return list.filter_map(values --[=[@as Value[]]=], function(value)
     return { name = value.name, is_host = value.type.kind == "host" }
   end)
 end
@@ -115,7 +115,7 @@ end
 ---@return table[] omissions
 ---@return table<string, boolean> names
 local function omission_views(fn)
-  local omissions = list.map(checks_of(fn), function(check)
+  local omissions = list.filter_map(checks_of(fn), function(check)
     local is_empty = check.status == "CUDA_SUCCESS" or fn.is_fallible
     local status = fn.is_fallible and check.status or "CUDA_SUCCESS"
     return { name = check.param.name, status = status, gives_nothing = tostring(is_empty) }
@@ -143,7 +143,7 @@ end
 ---@param omittable table<string, boolean>? Nil for a plain call, outside any trial.
 ---@return string
 local function call_of(fn, parameters, omittable)
-  local arguments = list.map(parameters, function(parameter)
+  local arguments = list.filter_map(parameters, function(parameter)
     local name = parameter.name
     if name == "restore_status" then
       return omittable and "trial_restore_status()" or "NULL"
@@ -158,7 +158,7 @@ end
 ---@param parameters Parameter[]
 ---@return table[]
 local function output_views(parameters)
-  return list.map(parameters, function(parameter)
+  return list.filter_map(parameters, function(parameter)
     local is_output = parameter.name == "out"
       or parameter.value and parameter.value.direction == "out"
     return is_output
@@ -217,7 +217,7 @@ local function subject_view(index, round)
   local binds = binds_token(round)
   local subject = {
     name = fn.name .. round.suffix,
-    inputs = list.map(round.samples, function(sample)
+    inputs = list.filter_map(round.samples, function(sample)
       return input_view(index, sample)
     end),
     outputs = output_views(parameters),
@@ -268,7 +268,7 @@ local function sample_views(index)
       views[name] = {
         name = name,
         type = c.type(fn.returns),
-        inputs = list.map(index.model.rounds[fn][1].samples, function(sample)
+        inputs = list.filter_map(index.model.rounds[fn][1].samples, function(sample)
           return input_view(index, sample)
         end),
         call = call_of(fn, c.parameters(index.model, fn)),
@@ -292,7 +292,7 @@ local function index_of(model)
     if fn.word == "ref" then
       index.ref_of[fn.handle] = fn
     elseif fn.word == "accessor" then
-      local handle = handles.sound(fn.params[1].type)
+      local handle = handles.require_valid(fn.params[1].type)
       index.accessors[handle] = index.accessors[handle] or {}
       table.insert(index.accessors[handle], fn)
     end

@@ -123,7 +123,7 @@ static void report(const char *text, CUresult status)
 static int drain(void *unused)
 {
     (void)unused;
-    cuh_drain_deferred_cleanup();
+    cuh_deferred_drain();
     return 0;
 }
 

@@ -28,8 +28,13 @@ static bool is_default_token(cuh_StreamHandle stream)
 
 static CUresult bind_to_current_context(cuh_StreamHandle *out, CUstream token)
 {
-    cuh_ContextHandle context;
-    CUresult status = cuh_get_current_context(&context);
+    cuh_ContextHandle context = {0};
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent);
+    if (status == CUDA_SUCCESS) {
+        status = cuh_current_context(&context);
+    }
+    cuh_host_resume(pause);
     if (status != CUDA_SUCCESS) {
         return status;
     }

@@ -69,7 +69,11 @@ static CUresult fail(CUresult status, const char *why)
 
 static CUresult load(void)
 {
-    const char *file = cuh_os_trusted_environment("CUHANDLE_DRIVER");
+    const char *file = cuh_os_trusted_environment(CUH_DRIVER_VARIABLE);
+    if (file == NULL) {
+        /* This one serves every layer in the process, whatever its name. */
+        file = cuh_os_trusted_environment("CUHANDLE_DRIVER");
+    }
     if (file == NULL) {
         file = "libcuda.so.1";
     }

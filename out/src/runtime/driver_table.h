@@ -9,6 +9,9 @@
 
 #pragma GCC visibility push(hidden)
 
+/* The environment variable that names a driver for this layer alone. */
+#define CUH_DRIVER_VARIABLE "CUHANDLE_DRIVER"
+
 /* The members lack the "cu", so that no macro of cuda.h renames them. */
 typedef struct cuh_Driver {
     CUresult (*Array3DCreate)(CUarray *, const CUDA_ARRAY3D_DESCRIPTOR *);

@@ -87,7 +87,7 @@ static CUresult stage(PreparedBox *box, cuh_Graph *graph, cuh_OpaqueHandle owner
     }
     *attachment = (cuh_Attachment){
         .item.run = free_attachment,
-        .owners = {cuh_OpaqueHandle_keep(owner0), cuh_OpaqueHandle_keep(owner1)},
+        .owners = {cuh_OpaqueHandle_retain_fast(owner0), cuh_OpaqueHandle_retain_fast(owner1)},
     };
     box->staged = attachment;
     __atomic_add_fetch(staged, 1, __ATOMIC_RELAXED);
@@ -110,7 +110,7 @@ CUresult cuh_attachment_prepare(cuh_GraphHandle h_graph, cuh_OpaqueHandle owner0
     }
     *box = (PreparedBox){
         .base = cuh_box_start(&prepared_kind),
-        .graph = cuh_GraphHandle_keep(h_graph),
+        .graph = cuh_GraphHandle_retain_fast(h_graph),
     };
     if (owner0.box != NULL || owner1.box != NULL) {
         CUresult status = stage(box, graph, owner0, owner1);
@@ -159,10 +159,10 @@ CUresult cuh_attachment_get(cuh_GraphHandle h_graph, CUgraphNode node, cuh_Opaqu
     }
     cuh_Attachment *found = cuh_index_find(&graph->attachments, node);
     if (found != NULL && owner0 != NULL) {
-        *owner0 = cuh_OpaqueHandle_keep(found->owners[0]);
+        *owner0 = cuh_OpaqueHandle_retain_fast(found->owners[0]);
     }
     if (found != NULL && owner1 != NULL) {
-        *owner1 = cuh_OpaqueHandle_keep(found->owners[1]);
+        *owner1 = cuh_OpaqueHandle_retain_fast(found->owners[1]);
     }
     return CUDA_SUCCESS;
 }

@@ -172,9 +172,9 @@ CUresult cuh_child_update_prepare(cuh_GraphHandle h_parent, cuh_GraphHandle h_ol
     }
     *box = (UpdateBox){
         .base = cuh_box_start(&update_kind),
-        .parent = cuh_GraphHandle_keep(h_parent),
-        .source = cuh_GraphHandle_keep(h_source),
-        .old_child = cuh_GraphHandle_keep(h_old_child),
+        .parent = cuh_GraphHandle_retain_fast(h_parent),
+        .source = cuh_GraphHandle_retain_fast(h_source),
+        .old_child = cuh_GraphHandle_retain_fast(h_old_child),
         .snapshot = snapshot(source),
     };
     box->new_child = box->snapshot != NULL ? malloc(sizeof *box->new_child) : NULL;

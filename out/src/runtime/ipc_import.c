@@ -130,7 +130,7 @@ static CUresult new_box(ImportBox **out, cuh_MemoryPoolHandle h_pool,
     }
     *box = (ImportBox){
         .shared.base = cuh_box_start(&import_kind),
-        .pool = cuh_MemoryPoolHandle_keep(h_pool),
+        .pool = cuh_MemoryPoolHandle_retain_fast(h_pool),
         .data = *data,
         .listing.key = digest(data),
     };

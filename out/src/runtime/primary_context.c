@@ -72,7 +72,7 @@ __attribute__((constructor)) static void watch_forks(void)
 static cuh_ContextHandle new_reference(PrimaryBox *box)
 {
     cuh_Box *base = &box->shared.base;
-    return (cuh_ContextHandle){(CUcontext)base->entry.key, cuh_box_keep(base)};
+    return (cuh_ContextHandle){(CUcontext)base->entry.key, cuh_box_retain_fast(base)};
 }
 
 cuh_ContextHandle cuh_primary_context_cached(int device_id)

@@ -26,7 +26,7 @@ __attribute__((constructor)) static void watch_forks(void)
 
 cuh_OpaqueHandle cuh_OpaqueHandle_retain(cuh_OpaqueHandle h)
 {
-    return cuh_OpaqueHandle_keep(h);
+    return cuh_OpaqueHandle_retain_fast(h);
 }
 
 cuh_OpaqueHandle cuh_OpaqueHandle_as_opaque(cuh_OpaqueHandle h)

@@ -25,9 +25,9 @@ typedef struct cuh_OpaqueHandleBox {
     cuh_Box base;
 } cuh_OpaqueHandleBox;
 
-static inline cuh_OpaqueHandle cuh_OpaqueHandle_keep(cuh_OpaqueHandle h)
+static inline cuh_OpaqueHandle cuh_OpaqueHandle_retain_fast(cuh_OpaqueHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -43,9 +43,9 @@ typedef struct cuh_OpaqueArrayHandleBox {
     cuh_ContextHandle context;
 } cuh_OpaqueArrayHandleBox;
 
-static inline cuh_OpaqueArrayHandle cuh_OpaqueArrayHandle_keep(cuh_OpaqueArrayHandle h)
+static inline cuh_OpaqueArrayHandle cuh_OpaqueArrayHandle_retain_fast(cuh_OpaqueArrayHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -73,9 +73,9 @@ typedef struct cuh_MipmappedArrayHandleBox {
     cuh_ContextHandle context;
 } cuh_MipmappedArrayHandleBox;
 
-static inline cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_keep(cuh_MipmappedArrayHandle h)
+static inline cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_retain_fast(cuh_MipmappedArrayHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -105,9 +105,9 @@ typedef struct cuh_ContextHandleBox {
 
 extern cuh_Registry cuh_ContextHandle_registry;
 
-static inline cuh_ContextHandle cuh_ContextHandle_keep(cuh_ContextHandle h)
+static inline cuh_ContextHandle cuh_ContextHandle_retain_fast(cuh_ContextHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -135,9 +135,9 @@ typedef struct cuh_GreenCtxHandleBox {
     cuh_Box base;
 } cuh_GreenCtxHandleBox;
 
-static inline cuh_GreenCtxHandle cuh_GreenCtxHandle_keep(cuh_GreenCtxHandle h)
+static inline cuh_GreenCtxHandle cuh_GreenCtxHandle_retain_fast(cuh_GreenCtxHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -152,9 +152,9 @@ typedef struct cuh_CuLinkHandleBox {
     cuh_Box base;
 } cuh_CuLinkHandleBox;
 
-static inline cuh_CuLinkHandle cuh_CuLinkHandle_keep(cuh_CuLinkHandle h)
+static inline cuh_CuLinkHandle cuh_CuLinkHandle_retain_fast(cuh_CuLinkHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -170,9 +170,9 @@ typedef struct cuh_DevicePtrHandleBox {
     cuh_DeallocationStream stream;
 } cuh_DevicePtrHandleBox;
 
-static inline cuh_DevicePtrHandle cuh_DevicePtrHandle_keep(cuh_DevicePtrHandle h)
+static inline cuh_DevicePtrHandle cuh_DevicePtrHandle_retain_fast(cuh_DevicePtrHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -206,9 +206,9 @@ typedef struct cuh_EventHandleBox {
 
 extern cuh_Registry cuh_EventHandle_registry;
 
-static inline cuh_EventHandle cuh_EventHandle_keep(cuh_EventHandle h)
+static inline cuh_EventHandle cuh_EventHandle_retain_fast(cuh_EventHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -260,9 +260,9 @@ typedef struct cuh_FileDescriptorHandleBox {
     cuh_Box base;
 } cuh_FileDescriptorHandleBox;
 
-static inline cuh_FileDescriptorHandle cuh_FileDescriptorHandle_keep(cuh_FileDescriptorHandle h)
+static inline cuh_FileDescriptorHandle cuh_FileDescriptorHandle_retain_fast(cuh_FileDescriptorHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -277,9 +277,9 @@ typedef struct cuh_GraphHandleBox {
     cuh_Box base;
 } cuh_GraphHandleBox;
 
-static inline cuh_GraphHandle cuh_GraphHandle_keep(cuh_GraphHandle h)
+static inline cuh_GraphHandle cuh_GraphHandle_retain_fast(cuh_GraphHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -290,9 +290,9 @@ typedef struct cuh_GraphNodeHandleBox {
     cuh_GraphHandle graph;
 } cuh_GraphNodeHandleBox;
 
-static inline cuh_GraphNodeHandle cuh_GraphNodeHandle_keep(cuh_GraphNodeHandle h)
+static inline cuh_GraphNodeHandle cuh_GraphNodeHandle_retain_fast(cuh_GraphNodeHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -314,9 +314,9 @@ typedef struct cuh_GraphExecHandleBox {
     cuh_Box base;
 } cuh_GraphExecHandleBox;
 
-static inline cuh_GraphExecHandle cuh_GraphExecHandle_keep(cuh_GraphExecHandle h)
+static inline cuh_GraphExecHandle cuh_GraphExecHandle_retain_fast(cuh_GraphExecHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -331,9 +331,9 @@ typedef struct cuh_GraphicsResourceHandleBox {
     cuh_Box base;
 } cuh_GraphicsResourceHandleBox;
 
-static inline cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_keep(cuh_GraphicsResourceHandle h)
+static inline cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_retain_fast(cuh_GraphicsResourceHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -348,9 +348,9 @@ typedef struct cuh_LibraryHandleBox {
     cuh_Box base;
 } cuh_LibraryHandleBox;
 
-static inline cuh_LibraryHandle cuh_LibraryHandle_keep(cuh_LibraryHandle h)
+static inline cuh_LibraryHandle cuh_LibraryHandle_retain_fast(cuh_LibraryHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -368,9 +368,9 @@ typedef struct cuh_KernelHandleBox {
 
 extern cuh_Registry cuh_KernelHandle_registry;
 
-static inline cuh_KernelHandle cuh_KernelHandle_keep(cuh_KernelHandle h)
+static inline cuh_KernelHandle cuh_KernelHandle_retain_fast(cuh_KernelHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -399,9 +399,9 @@ typedef struct cuh_MemoryPoolHandleBox {
     int owning_device;
 } cuh_MemoryPoolHandleBox;
 
-static inline cuh_MemoryPoolHandle cuh_MemoryPoolHandle_keep(cuh_MemoryPoolHandle h)
+static inline cuh_MemoryPoolHandle cuh_MemoryPoolHandle_retain_fast(cuh_MemoryPoolHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -422,9 +422,9 @@ typedef struct cuh_NvJitLinkHandleBox {
     cuh_Box base;
 } cuh_NvJitLinkHandleBox;
 
-static inline cuh_NvJitLinkHandle cuh_NvJitLinkHandle_keep(cuh_NvJitLinkHandle h)
+static inline cuh_NvJitLinkHandle cuh_NvJitLinkHandle_retain_fast(cuh_NvJitLinkHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -439,9 +439,9 @@ typedef struct cuh_NvrtcProgramHandleBox {
     cuh_Box base;
 } cuh_NvrtcProgramHandleBox;
 
-static inline cuh_NvrtcProgramHandle cuh_NvrtcProgramHandle_keep(cuh_NvrtcProgramHandle h)
+static inline cuh_NvrtcProgramHandle cuh_NvrtcProgramHandle_retain_fast(cuh_NvrtcProgramHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -456,9 +456,9 @@ typedef struct cuh_NvvmProgramHandleBox {
     cuh_Box base;
 } cuh_NvvmProgramHandleBox;
 
-static inline cuh_NvvmProgramHandle cuh_NvvmProgramHandle_keep(cuh_NvvmProgramHandle h)
+static inline cuh_NvvmProgramHandle cuh_NvvmProgramHandle_retain_fast(cuh_NvvmProgramHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -476,9 +476,9 @@ typedef struct cuh_StreamHandleBox {
 
 extern cuh_Registry cuh_StreamHandle_registry;
 
-static inline cuh_StreamHandle cuh_StreamHandle_keep(cuh_StreamHandle h)
+static inline cuh_StreamHandle cuh_StreamHandle_retain_fast(cuh_StreamHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -506,9 +506,9 @@ typedef struct cuh_TexObjectHandleBox {
     cuh_Box base;
 } cuh_TexObjectHandleBox;
 
-static inline cuh_TexObjectHandle cuh_TexObjectHandle_keep(cuh_TexObjectHandle h)
+static inline cuh_TexObjectHandle cuh_TexObjectHandle_retain_fast(cuh_TexObjectHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 
@@ -523,9 +523,9 @@ typedef struct cuh_SurfObjectHandleBox {
     cuh_Box base;
 } cuh_SurfObjectHandleBox;
 
-static inline cuh_SurfObjectHandle cuh_SurfObjectHandle_keep(cuh_SurfObjectHandle h)
+static inline cuh_SurfObjectHandle cuh_SurfObjectHandle_retain_fast(cuh_SurfObjectHandle h)
 {
-    cuh_box_keep(h.box);
+    cuh_box_retain_fast(h.box);
     return h;
 }
 

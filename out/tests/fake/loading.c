@@ -7,6 +7,7 @@
 #endif
 
 #include "functions.h"
+#include "runtime/driver_table.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -22,6 +23,7 @@ void fake_install(void)
         abort();
     }
     setenv("CUHANDLE_DRIVER", info.dli_fname, 1);
+    setenv(CUH_DRIVER_VARIABLE, info.dli_fname, 1);
 }
 
 static FakeFunction *find_function(const char *name)

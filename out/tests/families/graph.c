@@ -83,7 +83,7 @@ static Subject create_child_graph_handle_subject = {
 
 static void graph_record_move_drive(void)
 {
-    cuh_GraphHandle h_child = fixture_moved_graph();
+    cuh_GraphHandle h_child = fixture_discarded_graph();
     cuh_GraphHandle h_parent = fixture_parent_graph();
     CUgraphNode owner_node = fixture_owner_node();
     trial_begin_call(NULL);

@@ -187,7 +187,7 @@ CUresult cuh_exec_attachment_prepare(cuh_GraphExecHandle h_exec, cuh_OpaqueHandl
     }
     *box = (PreparedBox){
         .base = cuh_box_start(&prepared_kind),
-        .exec = cuh_GraphExecHandle_keep(h_exec),
+        .exec = cuh_GraphExecHandle_retain_fast(h_exec),
         .earlier_count = list->count,
     };
     append(list, owner0);

@@ -27,7 +27,7 @@ static cuh_Box *new_node(CUgraphNode node, cuh_GraphHandle h_graph)
     }
     *box = (cuh_GraphNodeHandleBox){
         .base = cuh_box_start(&node_kind),
-        .graph = cuh_GraphHandle_keep(h_graph),
+        .graph = cuh_GraphHandle_retain_fast(h_graph),
     };
     box->base.entry.key = (uintptr_t)node;
     return &box->base;
