@@ -5,3 +5,4 @@ max_line_length = false
 -- A spec's words are globals, which the generator itself checks.
 files["spec"] = { ignore = { "113" } }
 files["examples"] = files["spec"]
+files["templates"] = files["spec"]

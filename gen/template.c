@@ -15,7 +15,8 @@ typedef struct Block {
     enum {
         FOR,
         IF,
-        ELSE
+        ELSE,
+        INDENT
     } kind;
     int line;
     Span variable;
@@ -272,14 +273,19 @@ static bool compile_directive(Compiler *compiler, Span *rest)
     if (equals(word, "include")) {
         return compile_include(compiler, rest);
     }
+    if (equals(word, "indent")) {
+        fputs("do local first=#o+1 ", compiler->lua);
+        return open_block(compiler, (Block){.kind = INDENT});
+    }
     if (!equals(word, "end")) {
-        return fail(compiler, "expected for, if, elif, else, end or include after '%'");
+        return fail(compiler, "expected for, if, elif, else, indent, end or include after '%'");
     }
     if (compiler->depth == 0) {
         return fail(compiler, "this '% end' closes nothing");
     }
     compiler->depth--;
-    fputs("end ", compiler->lua);
+    fputs(compiler->blocks[compiler->depth].kind == INDENT ? "indent(o,first) end " : "end ",
+          compiler->lua);
     return true;
 }
 
@@ -301,7 +307,7 @@ static bool compile_line(Compiler *compiler, Span line)
 bool template_compile(const char *text, size_t size, FILE *lua, TemplateError *error)
 {
     Compiler compiler = {.lua = lua};
-    fputs("local value,lines,holds,each,include=... return function(o,scope) ", lua);
+    fputs("local value,lines,holds,each,indent,include=... return function(o,scope) ", lua);
     for (Span rest = {text, text + size}; rest.at < rest.end && compiler.problem == NULL;) {
         const char *newline = memchr(rest.at, '\n', (size_t)(rest.end - rest.at));
         compiler.line++;

@@ -1,11 +1,10 @@
-runtime "context"
-
 handle "ContextHandle" {
   doc = "A context: primary, green or someone else's.",
   raw = "CUcontext",
+  role = "context",
   registry = true,
   fields = { "GreenCtxHandle green_ctx" },
-  sample = "get_primary_context",
+  tests = { sample = "get_primary_context" },
 }
 
 handle "GreenCtxHandle" {
@@ -17,17 +16,13 @@ factory "get_primary_context" {
   doc = "Gives a device's primary context, cached for this thread, without making it current.",
   returns = "ContextHandle",
   params = { "int device_id" },
-  cached = "cuh_primary_context_cached",
   body = "cuh_primary_context_retain",
-  calls = { "cuDevicePrimaryCtxRetain" },
-  release_calls = { "cuDevicePrimaryCtxRelease" },
 }
 
 factory "get_current_context" {
   doc = "Gives the calling thread's context, or an empty handle where it has none.",
   returns = "ContextHandle",
   body = "cuh_current_context",
-  calls = { "cuCtxGetCurrent" },
   borrowed = true,
 }
 
@@ -47,8 +42,10 @@ factory "create_green_ctx_handle" {
     "CUdevice dev",
     "unsigned int flags",
   },
-  prepare = "cuDevResourceGenerateDesc(&desc, resources, nbResources)",
-  create = "cuGreenCtxCreate(out, desc, dev, flags)",
+  create = {
+    "cuDevResourceGenerateDesc(&desc, resources, nbResources)",
+    "cuGreenCtxCreate(out, desc, dev, flags)",
+  },
   release = "cuGreenCtxDestroy(raw)",
 }
 
@@ -102,5 +99,4 @@ procedure "set_context_restore_fault_for_testing" {
   doc = "Makes this thread's next context restoration fail with `status`; success disarms it.",
   params = { "CUresult status" },
   body = "cuh_scope_arm_fault",
-  bookkeeping = true,
 }

@@ -1,19 +1,14 @@
-runtime "deferred"
-
 status "initialize_deferred_cleanup" {
   doc = "Optional, since deferred cleanup needs no set-up. It retries any that is waiting.",
   body = "cuh_deferred_initialize",
-  bookkeeping = true,
 }
 
 procedure "retry_deferred_cleanup" {
   doc = "Asks the host again for a drain, or drains here if no host schedules one.",
   body = "cuh_deferred_retry",
-  bookkeeping = true,
 }
 
 procedure "drain_deferred_cleanup" {
   doc = "Releases all that the driver has let go of. A host calls it after `schedule_drain`.",
   body = "cuh_deferred_drain",
-  bookkeeping = true,
 }

@@ -1,8 +1,7 @@
-runtime "deviceptr"
-
 handle "DevicePtrHandle" {
   doc = "A pointer that a device can use, with the stream that it is freed on.",
   raw = "CUdeviceptr",
+  role = "device_pointer",
   fields = { "DeallocationStream stream" },
 }
 
@@ -19,7 +18,7 @@ factory "deviceptr_alloc_async" {
   release = "cuMemFreeAsync(raw, stream)",
   release_context = "stream",
   keeps = { stream = "h_stream" },
-  also_with = { h_stream = "get_legacy_stream" },
+  tests = { also_with = { h_stream = "get_legacy_stream" } },
 }
 
 factory "deviceptr_alloc_from_pool" {
@@ -31,7 +30,7 @@ factory "deviceptr_alloc_from_pool" {
   release = "cuMemFreeAsync(raw, stream)",
   release_context = "stream",
   keeps = { "h_pool", stream = "h_stream" },
-  also_with = { h_stream = "get_per_thread_stream" },
+  tests = { also_with = { h_stream = "get_per_thread_stream" } },
 }
 
 factory "deviceptr_alloc_host" {
@@ -46,8 +45,7 @@ status "deviceptr_alloc_raw" {
   doc = "Allocates in a context, and gives a bare pointer that the caller must free.",
   params = { "out CUdeviceptr *ptr", "size_t size", "ContextHandle h_context" },
   context = "h_context",
-  call = "cuMemAlloc(ptr, size)",
-  undo = "cuMemFree(*ptr)",
+  call = { "cuMemAlloc(ptr, size)", undo = "cuMemFree(*ptr)" },
 }
 
 ref "deviceptr_create_ref" {
@@ -68,26 +66,7 @@ wrap "deviceptr_create_with_owner" {
 
 callback "MRDeallocCallback" {
   doc = "Gives memory back to a host's allocator. The stream is only lent.",
-  params = { "HostObject mr", "CUdeviceptr ptr", "size_t size", "StreamHandle stream" },
-}
-
-step "cuh_deallocator_run" {
-  doc = "Runs a deallocation callback with the host's lock.",
-  returns = "CUresult",
-  bookkeeping = true,
-  params = {
-    "MRDeallocCallback callback",
-    "HostObject owner",
-    "CUdeviceptr ptr",
-    "size_t size",
-    "StreamHandle stream",
-  },
-}
-
-step "cuh_deallocator_run_registered" {
-  doc = "Runs the deallocation callback that is registered now, if any.",
-  returns = "CUresult",
-  bookkeeping = true,
+  role = "deallocator",
   params = { "HostObject mr", "CUdeviceptr ptr", "size_t size", "StreamHandle stream" },
 }
 
@@ -101,7 +80,6 @@ wrap "deviceptr_create_with_deallocator" {
   release_context = "stream",
   keeps = { "owner" },
   borrows_without = "owner",
-  samples = { callback = "fixture_deallocator" },
 }
 
 wrap "deviceptr_create_with_mr" {
@@ -120,8 +98,6 @@ procedure "register_mr_dealloc_callback" {
   params = { "MRDeallocCallback cb" },
   optional = { "cb" },
   body = "cuh_deallocator_register",
-  bookkeeping = true,
-  samples = { cb = "fixture_deallocator" },
 }
 
 factory "deviceptr_import_ipc" {
@@ -130,12 +106,9 @@ factory "deviceptr_import_ipc" {
   params = { "MemoryPoolHandle h_pool", "const void *export_data", "StreamHandle h_stream" },
   optional = { "h_stream" },
   body = "cuh_deviceptr_import",
-  bookkeeping = true,
-  calls = { "cuMemPoolImportPointer" },
-  release_calls = { "cuMemFreeAsync" },
   release_context = "stream",
   keeps = { "h_pool", stream = "h_stream" },
-  also_with = { h_stream = "get_legacy_stream" },
+  tests = { also_with = { h_stream = "get_legacy_stream" } },
 }
 
 accessor "deallocation_stream" {
@@ -150,7 +123,5 @@ status "set_deallocation_stream" {
   params = { "DevicePtrHandle h", "StreamHandle h_stream" },
   optional = { "h_stream" },
   body = "cuh_deviceptr_set_stream",
-  bookkeeping = true,
-  may_call = { "cuCtxGetCurrent" },
-  also_with = { h_stream = "get_legacy_stream" },
+  tests = { also_with = { h_stream = "get_legacy_stream" } },
 }

@@ -39,9 +39,11 @@ factory "create_event_handle_for_stream" {
   doc = "Creates an event in the context of a stream, which it does not keep.",
   returns = "EventHandle",
   params = { "CUstream stream", "unsigned int flags" },
-  prepare = "cuStreamGetCtx(stream, &stream_context)",
+  create = {
+    "cuStreamGetCtx(stream, &stream_context)",
+    "cuEventCreate(out, flags)",
+  },
   context = "stream_context",
-  create = "cuEventCreate(out, flags)",
   release = "cuEventDestroy(raw)",
   keeps = { context = "stream_context" },
 }

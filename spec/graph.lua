@@ -1,15 +1,15 @@
-runtime "graph"
-
 handle "GraphHandle" {
   doc = "A graph. Its handle keeps its root alive, and so all that is nested there.",
   raw = "CUgraph",
+  role = "graph",
   raw_can_die = true,
-  sample = "create_graph_handle",
+  tests = { sample = "create_graph_handle" },
 }
 
 handle "GraphNodeHandle" {
   doc = "A node of a graph. Releasing it never destroys the node.",
   raw = "CUgraphNode",
+  role = "graph_node",
   raw_can_die = true,
   null_is_none = true,
   fields = { "GraphHandle graph" },
@@ -22,8 +22,6 @@ wrap "create_graph_handle" {
   empty_gives_empty = true,
   raw = "graph",
   body = "cuh_graph_adopt",
-  bookkeeping = true,
-  release_calls = { "cuGraphDestroy" },
 }
 
 wrap "create_child_graph_handle" {
@@ -33,7 +31,6 @@ wrap "create_child_graph_handle" {
   empty_gives_empty = true,
   raw = "child_graph",
   body = "cuh_graph_adopt_child",
-  bookkeeping = true,
   no_release = "It ends with its root.",
   keeps = { "h_parent" },
 }
@@ -42,12 +39,6 @@ status "graph_record_move" {
   doc = "Records that the driver moved a root graph into a node. `h_child` then keeps its parent.",
   params = { "GraphHandle h_child", "GraphHandle h_parent", "CUgraphNode owner_node" },
   body = "cuh_graph_move",
-  bookkeeping = true,
-  samples = {
-    h_child = "fixture_discarded_graph",
-    h_parent = "fixture_parent_graph",
-    owner_node = "fixture_owner_node",
-  },
 }
 
 wrap "create_graph_node_handle" {
@@ -56,7 +47,6 @@ wrap "create_graph_node_handle" {
   params = { "CUgraphNode node", "GraphHandle h_graph" },
   raw = "node",
   body = "cuh_graph_node_find_or_add",
-  bookkeeping = true,
   no_release = "It ends with its graph.",
   keeps = { graph = "h_graph" },
 }
@@ -72,23 +62,18 @@ procedure "invalidate_graph_node" {
   doc = "Records that the driver has destroyed a node. Its attachment stays.",
   params = { "GraphNodeHandle h" },
   body = "cuh_graph_node_invalidate",
-  bookkeeping = true,
 }
 
 procedure "invalidate_child_graph_state" {
   doc = "Records that the driver has destroyed the graphs that a node owned.",
   params = { "GraphHandle h_parent", "CUgraphNode owner_node" },
   body = "cuh_graph_invalidate_children",
-  bookkeeping = true,
-  samples = { h_parent = "fixture_parent_graph", owner_node = "fixture_owner_node" },
 }
 
 procedure "invalidate_root_graph_state" {
   doc = "Records that the driver has destroyed a whole hierarchy, such as a discarded capture.",
   params = { "GraphHandle h_root" },
   body = "cuh_graph_invalidate_root",
-  bookkeeping = true,
-  samples = { h_root = "fixture_discarded_graph" },
 }
 
 status "graph_node_set_params" {
@@ -102,7 +87,7 @@ status "graph_node_set_params" {
 
 transaction "PreparedAttachment" {
   doc = "Owners that are on a graph, and not yet tied to a node.",
-  sample = "fixture_prepared_attachment",
+  role = "prepared_attachment",
 }
 
 status "graph_prepare_attachment" {
@@ -115,18 +100,12 @@ status "graph_prepare_attachment" {
   },
   optional = { "owner0", "owner1" },
   body = "cuh_attachment_prepare",
-  bookkeeping = true,
-  calls = { "cuUserObjectCreate", "cuGraphRetainUserObject", "cuUserObjectRelease" },
-  release_calls = { "cuGraphReleaseUserObject" },
 }
 
 status "graph_commit_attachment" {
   doc = "Ties staged owners to a node, and lets go of its previous ones. This stands even on error.",
   params = { "inout PreparedAttachment *prepared", "CUgraphNode node" },
   body = "cuh_attachment_commit",
-  bookkeeping = true,
-  may_call = { "cuGraphReleaseUserObject" },
-  samples = { node = "fixture_attached_node" },
 }
 
 status "graph_get_attachment" {
@@ -139,22 +118,17 @@ status "graph_get_attachment" {
   },
   optional = { "owner0", "owner1" },
   body = "cuh_attachment_get",
-  bookkeeping = true,
-  samples = { h_graph = "fixture_parent_graph", node = "fixture_attached_node" },
 }
 
 status "graph_clone_attachments" {
   doc = "Copies the records of a graph to the driver's clone or embedding of it.",
   params = { "GraphHandle h_clone", "GraphHandle h_source" },
   body = "cuh_graph_copy_records",
-  bookkeeping = true,
-  calls = { "cuGraphNodeFindInClone", "cuGraphChildGraphNodeGetGraph" },
-  samples = { h_clone = "fixture_cloned_graph", h_source = "fixture_parent_graph" },
 }
 
 transaction "PreparedChildGraphUpdate" {
   doc = "The records of a graph that is about to replace an embedded one.",
-  sample = "fixture_prepared_child_update",
+  role = "prepared_child_update",
 }
 
 status "graph_prepare_child_graph_update" {
@@ -167,26 +141,18 @@ status "graph_prepare_child_graph_update" {
     "out PreparedChildGraphUpdate *out_prepared",
   },
   body = "cuh_child_update_prepare",
-  bookkeeping = true,
-  release_calls = { "cuGraphChildGraphNodeGetGraph", "cuGraphNodeFindInClone" },
-  samples = {
-    h_parent = "fixture_parent_graph",
-    h_old_child = "fixture_child_graph",
-    owner_node = "fixture_owner_node",
-    h_source = "fixture_replacement_graph",
-  },
 }
 
 status "graph_commit_child_graph_update" {
   doc = "Kills the replaced graph's handles, and gives the handle of the new embedded graph.",
   params = { "inout PreparedChildGraphUpdate *prepared", "out GraphHandle *out_child" },
   body = "cuh_child_update_commit",
-  may_call = { "cuGraphChildGraphNodeGetGraph", "cuGraphNodeFindInClone" },
 }
 
 handle "GraphExecHandle" {
   doc = "An instantiated graph. It does not keep its source alive.",
   raw = "CUgraphExec",
+  role = "graph_exec",
 }
 
 driver "cuGraphExecDestroy" { breaks_capture = true }
@@ -196,14 +162,6 @@ factory "create_graph_exec_handle" {
   returns = "GraphExecHandle",
   params = { "GraphHandle h_source", "CUDA_GRAPH_INSTANTIATE_PARAMS *params" },
   body = "cuh_exec_instantiate",
-  calls = {
-    "cuUserObjectCreate",
-    "cuGraphRetainUserObject",
-    "cuGraphInstantiateWithParams",
-    "cuGraphReleaseUserObject",
-    "cuUserObjectRelease",
-  },
-  release_calls = { "cuGraphExecDestroy" },
 }
 
 status "graph_exec_update" {
@@ -214,18 +172,11 @@ status "graph_exec_update" {
     "CUgraphExecUpdateResultInfo *result_info",
   },
   body = "cuh_exec_update",
-  calls = {
-    "cuUserObjectCreate",
-    "cuGraphRetainUserObject",
-    "cuGraphExecUpdate",
-    "cuGraphReleaseUserObject",
-    "cuUserObjectRelease",
-  },
 }
 
 transaction "PreparedExecAttachment" {
   doc = "Owners that were added to an exec, and can still be taken back.",
-  sample = "fixture_prepared_exec_attachment",
+  role = "prepared_exec_attachment",
 }
 
 status "graph_prepare_exec_attachment" {
@@ -238,12 +189,10 @@ status "graph_prepare_exec_attachment" {
   },
   optional = { "owner0", "owner1" },
   body = "cuh_exec_attachment_prepare",
-  bookkeeping = true,
 }
 
 procedure "graph_commit_exec_attachment" {
   doc = "Leaves the added owners with the exec until it ends or is updated as a whole.",
   params = { "inout PreparedExecAttachment *prepared" },
   body = "cuh_exec_attachment_commit",
-  bookkeeping = true,
 }

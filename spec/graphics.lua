@@ -23,5 +23,5 @@ factory "deviceptr_create_mapped_graphics" {
   release = "cuGraphicsUnmapResources(1, &h_resource, stream)",
   release_context = "stream",
   keeps = { "h_resource", stream = "h_stream" },
-  also_with = { h_stream = "get_legacy_stream" },
+  tests = { also_with = { h_stream = "get_legacy_stream" } },
 }

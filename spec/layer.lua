@@ -1,3 +1,3 @@
 layer {
-  format = 1,
+  format = 2,
 }

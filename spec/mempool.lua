@@ -1,25 +1,12 @@
-runtime "mempool"
-
 handle "MemoryPoolHandle" {
   doc = "A pool for stream-ordered allocation.",
   raw = "CUmemoryPool",
+  role = "memory_pool",
   fields = { "int owning_device = -1" },
 }
 
 driver "cuMemPoolDestroy" { breaks_capture = true }
 driver "cuMemPoolSetAccess" { breaks_capture = true }
-
-step "cuh_mempool_owning_device" {
-  doc = "Gives the device that a pool's memory is on, or -1.",
-  returns = "int",
-  params = { "const CUmemPoolProps *props" },
-}
-
-step "cuh_mempool_revoke_access" {
-  doc = "Takes away every other device's access to a pool, ignoring failures.",
-  params = { "CUmemoryPool pool", "int owning_device" },
-  calls = { "cuDeviceGetCount", "cuMemPoolSetAccess" },
-}
 
 factory "create_mempool_handle" {
   doc = "Creates a memory pool.",
@@ -27,8 +14,7 @@ factory "create_mempool_handle" {
   params = { "const CUmemPoolProps *props" },
   create = "cuMemPoolCreate(out, props)",
   stores = { owning_device = "cuh_mempool_owning_device(props)" },
-  before_release = "cuh_mempool_revoke_access(raw, owning_device)",
-  release = "cuMemPoolDestroy(raw)",
+  release = { "cuh_mempool_revoke_access(raw, owning_device)", "cuMemPoolDestroy(raw)" },
 }
 
 factory "create_mempool_handle_ipc" {
@@ -36,8 +22,7 @@ factory "create_mempool_handle_ipc" {
   returns = "MemoryPoolHandle",
   params = { "int fd", "CUmemAllocationHandleType handle_type" },
   create = "cuMemPoolImportFromShareableHandle(out, pointer(fd), handle_type, 0)",
-  before_release = "cuh_mempool_revoke_access(raw, owning_device)",
-  release = "cuMemPoolDestroy(raw)",
+  release = { "cuh_mempool_revoke_access(raw, owning_device)", "cuMemPoolDestroy(raw)" },
 }
 
 factory "get_device_mempool" {

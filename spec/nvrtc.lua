@@ -6,6 +6,7 @@ handle "NvrtcProgramHandle" {
 
 library "nvrtcDestroyProgram" {
   files = { "libnvrtc.so.13", "libnvrtc.so.12" },
+  takes = "address",
   cython_module = "cuda.bindings.cynvrtc",
 }
 

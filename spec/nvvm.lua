@@ -5,6 +5,7 @@ handle "NvvmProgramHandle" {
 
 library "nvvmDestroyProgram" {
   files = { "libnvvm.so.4" },
+  takes = "address",
   cython_module = "cuda.bindings.cynvvm",
 }
 

@@ -1,12 +1,3 @@
-runtime "opaque"
-
-step "cuh_buffer_free" {
-  doc = "Frees memory from malloc.",
-  params = { "void *buffer" },
-  bookkeeping = true,
-  survives_fork = true,
-}
-
 wrap "make_opaque_malloc" {
   doc = "Adopts memory from malloc.",
   returns = "OpaqueHandle",
@@ -14,7 +5,6 @@ wrap "make_opaque_malloc" {
   empty_gives_empty = true,
   raw = "buf",
   release = "cuh_buffer_free(raw)",
-  samples = { buf = "fixture_buffer" },
 }
 
 wrap "make_opaque_py" {

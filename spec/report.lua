@@ -1,14 +1,8 @@
-runtime "report"
-
 procedure "report_cuda_error" {
   doc = 'Reports a failed call that cannot be returned. `detail` replaces the word "failed".',
   params = { "const char *operation", "CUresult status", "const char *detail" },
   optional = { "operation", "detail" },
   body = "cuh_report_caller_status",
-  bookkeeping = true,
-  may_call = { "cuGetErrorName", "cuGetErrorString" },
-  reports = true,
-  samples = { status = "CUDA_ERROR_UNKNOWN" },
 }
 
 procedure "report_status_code" {
@@ -16,8 +10,6 @@ procedure "report_status_code" {
   params = { "const char *operation", "long code" },
   optional = { "operation" },
   body = "cuh_report_caller_code",
-  bookkeeping = true,
-  reports = true,
 }
 
 procedure "report_message" {
@@ -25,6 +17,4 @@ procedure "report_message" {
   params = { "const char *message" },
   optional = { "message" },
   body = "cuh_report_caller_message",
-  bookkeeping = true,
-  reports = true,
 }

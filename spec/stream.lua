@@ -1,6 +1,7 @@
 handle "StreamHandle" {
   doc = "A stream, or one of the default-stream tokens.",
   raw = "CUstream",
+  role = "stream",
   registry = true,
   skips_superseded = true,
   fields = { "ContextHandle context" },
@@ -11,11 +12,13 @@ factory "create_stream_handle" {
   returns = "StreamHandle",
   params = { "ContextHandle h_ctx", "unsigned int flags", "int priority" },
   context = "h_ctx",
-  create = "cuStreamCreateWithPriority(out, flags, priority)",
-  green_create = "cuGreenCtxStreamCreate(out, h_ctx.green_ctx, flags, priority)",
+  create = {
+    "cuStreamCreateWithPriority(out, flags, priority)",
+    if_green = "cuGreenCtxStreamCreate(out, h_ctx.green_ctx, flags, priority)",
+  },
   release = "cuStreamDestroy(raw)",
   keeps = { context = "h_ctx" },
-  samples = { flags = "CU_STREAM_NON_BLOCKING" },
+  tests = { samples = { flags = "CU_STREAM_NON_BLOCKING" } },
 }
 
 ref "create_stream_handle_ref" {

@@ -10,6 +10,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 DEPS = ROOT / ".deps"
+RELEASED = ROOT / "tests/fixtures/release-0.1.0"
 HANDLEGEN = os.environ.get("HANDLEGEN", str(BUILD / "handlegen"))
 FAKE_DRIVER = BUILD / "tests/libcuhandle_fake.so"
 
@@ -85,7 +86,7 @@ class Project:
         replace(self.spec / f"{family}.lua", old, new)
 
     def set_layer(self, keys):
-        self.edit("layer", "format = 1,", f"format = 1, {keys}")
+        self.edit("layer", "format = 2,", f"format = 2, {keys}")
 
     def keep_only(self, *families):
         for path in self.spec.iterdir():

@@ -13,6 +13,6 @@ fi
 export PYTHON
 
 if [ -z "${CUDA_HOME:-}${CUDA_PATH:-}" ] && [ -d "$DEPS/toolkit-13.0" ] &&
-    ! sh templates/tools/find-cuda.sh >/dev/null 2>&1; then
+    ! sh templates/build/tools/find-cuda.sh >/dev/null 2>&1; then
     export CUDA_HOME="$DEPS/toolkit-13.0"
 fi

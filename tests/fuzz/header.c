@@ -1,6 +1,6 @@
 /* Both readers of a CUDA header, on any bytes. */
 #include "../../gen/header_scan.h"
-#include "../../templates/tests/explanations.h"
+#include "../../templates/tests/support/explanations.h"
 
 #include <stdint.h>
 #include <stdlib.h>

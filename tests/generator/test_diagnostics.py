@@ -48,7 +48,7 @@ EDITS = [
     ('"EventHandle"', '"GraphHandle"', 3, "only a 'body' can make one"),
     (RELEASE, "", 1, "a factory needs 'release' or 'no_release'"),
     (RELEASE, RELEASE + ' no_release = "No.",', 7, "'release' cannot go with 'no_release'"),
-    (KEEPS, 'calls = { "cuInit" },', 8, "'calls' needs 'body'"),
+    (KEEPS, "tests = { sample = 1 },", 8, "unknown key 'sample' in 'tests'"),
     ('doc = "Makes.",', "", 1, "'doc' is missing"),
     ('"Makes."', '"Two\\nlines"', 2, "'doc' must be one line of UTF-8 text"),
     ('"Makes."', '"\\xff"', 2, "'doc' must be one line of UTF-8 text"),
@@ -67,24 +67,31 @@ EDITS = [
     ('{ context = "h_ctx" }', '{ "h_ctx", "h_ctx" }', 8, "'h_ctx' is kept twice"),
     (KEEPS, 'stores = { context = "h_ctx" },', 8, "it belongs in 'keeps'"),
     (KEEPS, 'stores = { device_id = "flags" },', 8, "cannot store 'flags'"),
-    (KEEPS, 'release_context = "h_ctx",', 8, "so 'keeps' must list it"),
     (KEEPS, 'release_context = "flags",', 8, "neither a context nor a deallocation stream"),
     (KEEPS, 'borrows_without = "flags",', 8, "needs a host object"),
     (KEEPS, 'reuses = "context",', 8, "a registered handle that has no release"),
     (KEEPS, 'optional = { "flag" },', 8, "unknown name 'flag'"),
-    (KEEPS, "samples = { flag = 1 },", 8, "which is no parameter (did you mean 'flags'?)"),
-    (KEEPS, 'samples = { h_ctx = "get_legacy_stream" },', 8, "does not give a ContextHandle"),
-    (KEEPS, 'samples = { flags = "fixture_none" },', 8, "fixtures/ defines 'fixture_none'"),
     (
-        'flags" }',
-        'flags", "MRDeallocCallback cb" }',
-        1,
-        "the tests cannot make a MRDeallocCallback",
+        KEEPS,
+        "tests = { samples = { flag = 1 } },",
+        8,
+        "which is no parameter (did you mean 'flags'?)",
+    ),
+    (
+        KEEPS,
+        'tests = { samples = { h_ctx = "get_legacy_stream" } },',
+        8,
+        "does not give a ContextHandle",
+    ),
+    (
+        KEEPS,
+        'tests = { samples = { flags = "fixture_none" } },',
+        8,
+        "fixtures/ defines 'fixture_none'",
     ),
     ('flags" }', 'flags", "int flags" }', 4, "two parameters are named 'flags'"),
     ('flags" }', 'flags", "int" }', 4, "not a type followed by a name"),
     ('flags" }', 'flags", "out int x" }', 4, "must be a pointer"),
-    ('flags" }', 'flags", "out int *x" }', 4, "gives only its handle"),
     ('flags" }', 'flags", "StreamHandle *x" }', 4, "cannot have the type"),
     ('flags" }', 'flags", "PreparedAttachment x" }', 4, "cannot be an 'in'"),
     ('flags" }', 'flags", "int class" }', 4, "'class' is reserved in C++"),
@@ -240,10 +247,11 @@ def test_dropping_a_sticky_code_is_refused(project):
 
 @pytest.mark.parametrize(("family", "what"), [("layer", "spec"), ("toolkit.lock", "lock")])
 def test_newer_format_is_refused_by_name_and_alone(project, family, what):
-    project.edit(family, "format = 1", "format = 2")
+    path = project.spec / f"{family}.lua"
+    path.write_text(re.sub(r"format = \d", "format = 3", path.read_text()))
     project.write("spec/zz.lua", 'future_word "x" {}')
     lines = project("generate", status=2).stderr.splitlines()
-    assert len(lines) == 1 and f"the {what} has format version 2" in lines[0]
+    assert len(lines) == 1 and f"the {what} has format version 3" in lines[0]
 
 
 @pytest.mark.parametrize(

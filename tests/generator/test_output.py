@@ -161,7 +161,7 @@ def test_kill_leaves_whole_files_and_the_next_run_repairs(project, renames):
 
 def test_runs_at_once_leave_one_whole_output(project):
     other = shutil.copytree(project.spec, project.folder / "other")
-    replace(other / "layer.lua", "format = 1,", 'format = 1, prefix = "x", library = "x",')
+    replace(other / "layer.lua", "format = 2,", 'format = 2, prefix = "x", library = "x",')
     runs = [
         subprocess.Popen(
             [HANDLEGEN, "generate", "--spec", spec], cwd=project.folder, stdout=subprocess.DEVNULL

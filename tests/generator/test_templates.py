@@ -4,7 +4,7 @@ from project import ROOT, snapshot
 
 
 def render(project, text, status=0):
-    project.write("mine/ownership.md.in", text)
+    project.write("mine/docs/ownership.md.in", text)
     done = project("generate", "--templates", "mine", status=status)
     return (
         done.stderr
@@ -57,7 +57,7 @@ never
         ("% if verison\n% end", "'verison' is missing"),
         ("% for x in version\n% end", "'version' is not a list"),
         ("% include nothing.in", "no template 'nothing.in'"),
-        ("% include ownership.md.in", "nesting limit"),
+        ("% include docs/ownership.md.in", "nesting limit"),
         ("a {{ version", "expected '}}'"),
         ("% if version", "no '% end'"),
         ("% end", "closes nothing"),
@@ -68,7 +68,7 @@ never
 )
 def test_mistake_names_the_templates_own_line(project, text, words):
     errors = render(project, f"first\n\n{text}\n", status=2)
-    assert errors.startswith("mine/ownership.md.in:3: error: ") and words in errors
+    assert errors.startswith("mine/docs/ownership.md.in:3: error: ") and words in errors
     assert not project.out.exists()
 
 

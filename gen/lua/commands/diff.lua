@@ -1,10 +1,11 @@
 -- handlegen diff
-local aspects = require("model.aspects")
 local build = require("model.build")
 local host = require("host")
 local json = require("util.json")
 local list = require("util.list")
 local read_revision = require("spec.revision")
+local properties = require("report.properties")
+local templates = require("output.templates")
 local terminal = require("util.terminal")
 local text = require("util.text")
 
@@ -24,7 +25,13 @@ local IMPACTS = { "breaking", "behavioural", "compatible" }
 ---@return table<string, Item>
 local function items_of(operand, folder)
   local sources = host.kind(operand) ~= "folder" and read_revision(operand, folder) or nil
-  local items = aspects.all(build.from(sources and operand .. ":" .. folder or operand, sources))
+  local items = properties.all(
+    build.from(
+      sources and operand .. ":" .. folder or operand,
+      templates.parts(templates.load()),
+      sources
+    )
+  )
   host.end_budget()
   return items
 end
@@ -34,8 +41,8 @@ end
 ---@return Difference[]
 local function changes_between(old, new)
   local found = {}
-  for index, after in ipairs(new.aspects) do
-    local before = old.aspects[index]
+  for index, after in ipairs(new.properties) do
+    local before = old.properties[index]
     local old_key, new_key = before.key or before.text, after.key or after.text
     -- A changed signature shows the names already.
     local is_implied = after.label == "parameter names"

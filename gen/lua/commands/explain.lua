@@ -1,10 +1,11 @@
 -- handlegen explain
 local Problems = require("util.problems")
-local aspects = require("model.aspects")
 local build = require("model.build")
 local errors = require("model.errors")
 local host = require("host")
 local list = require("util.list")
+local properties = require("report.properties")
+local templates = require("output.templates")
 local terminal = require("util.terminal")
 local text = require("util.text")
 
@@ -12,14 +13,14 @@ local text = require("util.text")
 ---@param label string
 ---@param words string
 local function add(item, label, words)
-  table.insert(item.aspects, { label = label, text = words })
+  table.insert(item.properties, { label = label, text = words })
 end
 
 ---@param model Model
 ---@param code Code
 ---@return Item
 local function explain_code(model, code)
-  local item, waiver = aspects.of_code(model, code), model.errors.waivers[code.name]
+  local item, waiver = properties.of_code(model, code), model.errors.waivers[code.name]
   local mark = model.errors.evidence.body[code.class]
   local why = mark and ("its comment in the toolkit says '%s'"):format(mark)
     or "its comment in the toolkit marks no class"
@@ -40,7 +41,7 @@ end
 ---@param declared Handle|Callback
 ---@return Item
 local function explain_type(model, declared)
-  local item = aspects.of_type(model, declared)
+  local item = properties.of_type(declared)
   local makers = list.filter(model.functions, function(fn)
     return fn.handle == declared
   end)
@@ -57,7 +58,7 @@ local function find(model, name)
   local fn = model.function_named[name] or model.function_named[bare]
   local declared = model.declared[name] or model.declared[bare]
   local found =
-    list.of(fn and aspects.of_function(model, fn), declared and explain_type(model, declared))
+    list.of(fn and properties.of_function(fn), declared and explain_type(model, declared))
   for _, codes in ipairs({ model.facts.driver_codes, model.facts.runtime_codes }) do
     for _, code in ipairs(codes) do
       if
@@ -75,11 +76,11 @@ end
 ---@param options Options
 ---@return integer exit_code
 return function(options)
-  local model, name = build.from(options.spec), options[1]
+  local model, name = build.from(options.spec, templates.parts(templates.load())), options[1]
   host.end_budget()
   local items = find(model, name)
   if #items == 0 then
-    local known = list.set(list.pluck(list.values(aspects.all(model)), "name"))
+    local known = list.set(list.pluck(list.values(properties.all(model)), "name"))
     known[name] = nil
     local hint = name:find("^%d+$") and "" or text.suggest(name, known)
     Problems.exit_now(nil, nil, ("no function, type or error is called '%s'%s"):format(name, hint))
@@ -96,10 +97,9 @@ return function(options)
       item.declaration and ("%s:%d"):format(item.declaration.source.path, item.declaration.line)
         or ""
     )
-    for _, aspect in ipairs(item.aspects) do
-      local words = aspect.text:gsub("%f[%w]cuh_", model.names.prefix .. "_")
-      if words ~= "" and aspect.label ~= "parameter names" then
-        terminal.say("  %-20s %s", aspect.label .. ":", words)
+    for _, property in ipairs(item.properties) do
+      if property.text ~= "" and property.label ~= "parameter names" then
+        terminal.say("  %-20s %s", property.label .. ":", property.text)
       end
     end
   end

@@ -5,7 +5,7 @@ local files = require("util.files")
 local host = require("host")
 local list = require("util.list")
 local render = require("output.render")
-local sources = require("output.sources")
+local templates = require("output.templates")
 local terminal = require("util.terminal")
 local text = require("util.text")
 local write = require("output.write")
@@ -74,11 +74,11 @@ end
 --- The folders are inputs too, so that a new file is noticed.
 ---@param options Options
 ---@param model Model
----@param templates table<string, Template>
-local function write_depfile(options, model, templates)
+---@param all table<string, Template>
+local function write_depfile(options, model, all)
   local inputs =
     list.extend(list.of(options.spec, options.templates), list.pluck(model.spec.sources, "path"))
-  for _, template in ipairs(list.values(templates)) do
+  for _, template in ipairs(list.values(all)) do
     if template.is_override then
       list.extend(inputs, { template.path:match("^(.*)/"), template.path })
     end
@@ -96,17 +96,18 @@ end
 ---@param options Options
 ---@return integer exit_code
 return function(options)
-  local templates = sources.templates(options.templates)
-  local model = build.from(options.spec)
-  local outputs = render.all(model, templates)
+  local all = templates.load(options.templates)
+  local model = build.from(options.spec, templates.parts(all))
+  local outputs = render.all(model, all)
   host.end_budget()
+  terminal.warn(model.problems.warnings)
 
   if options.check then
     return report_check(options, write.compare(options.out, outputs))
   end
   local result = write.apply(options.out, outputs)
   if options.depfile then
-    write_depfile(options, model, templates)
+    write_depfile(options, model, all)
   end
   for _, path in ipairs(result.foreign_files) do
     terminal.diagnose("warning", {

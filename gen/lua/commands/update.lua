@@ -6,17 +6,17 @@ local callees = require("model.callees")
 local errors = require("model.errors")
 local files = require("util.files")
 local find_toolkit = require("toolkit.find")
-local findings = require("toolkit.findings")
+local findings = require("report.findings")
 local host = require("host")
 local list = require("util.list")
 local load = require("spec.load")
 local lock = require("toolkit.lock")
 local render = require("output.render")
-local report = require("toolkit.report")
+local report = require("report.update")
 local scanner = require("toolkit.scan")
-local sources = require("output.sources")
-local uncovered_pairs = require("toolkit.pairs")
-local validate = require("spec.validate")
+local templates = require("output.templates")
+local terminal = require("util.terminal")
+local uncovered_pairs = require("report.drafts")
 local write = require("output.write")
 
 --- A symbol that a newer cuda.h no longer declares is still a fact about its variant.
@@ -59,15 +59,16 @@ end
 --- The model on `facts`, or else the failure. The error classes are `update`'s to compare.
 ---@param spec Spec
 ---@param facts Facts?
+---@param parts table<string, Part>
 ---@return Model? model
 ---@return table? failure
-local function try_model(spec, facts)
+local function try_model(spec, facts, parts)
   if not facts then
     return nil, nil
   end
   local broken = spec.broken
   spec.broken = {}
-  local built, result = pcall(build.model, spec, facts, Problems.new(), true)
+  local built, result = pcall(build.model, spec, facts, parts, Problems.new(), true)
   spec.broken = broken
   if not built and type(result) ~= "table" then
     error(result, 0)
@@ -95,13 +96,14 @@ end
 
 ---@param options Options
 ---@param model Model
+---@param all table<string, Template>
 ---@param new_lock string? Nil where the toolkit is older than the lock.
 ---@param result UpdateReport
-local function conclude(options, model, new_lock, result)
-  local templates = sources.templates(options.templates)
+local function conclude(options, model, all, new_lock, result)
   errors.check(model)
   model.problems:exit_if_any()
-  local outputs = render.all(model, templates)
+  local outputs = render.all(model, all)
+  terminal.warn(model.problems.warnings)
   local lock_path = files.join(options.spec, load.LOCK)
   local lock_words = not new_lock and "The toolkit is older than the lock, which stays as it is."
     or nil
@@ -128,12 +130,13 @@ return function(options)
   local include = find_toolkit(options["cuda-home"])
   local preprocessor = scanner.start(include)
   local problems = Problems.new()
-  local spec = validate.spec(options.spec, load.folder(options.spec), problems)
+  local all = templates.load(options.templates)
+  local parts, spec = templates.parts(all), build.spec(options.spec, problems)
   local old = lock.read(spec, problems)
   problems:exit_if_any()
   host.end_budget()
 
-  local old_model, old_failure = try_model(spec, old)
+  local old_model, old_failure = try_model(spec, old, parts)
   local spec_errors = errors.read(spec)
   local scan = scanner.finish(include, preprocessor, spec_errors.evidence.body)
   refuse_unreadable(spec, scan)
@@ -145,7 +148,7 @@ return function(options)
   -- The spec may already be edited for the new toolkit, and then fits only that one.
   local next_model, failure = old_model, old_failure
   if not (is_older or is_same) then
-    next_model, failure = try_model(spec, scan)
+    next_model, failure = try_model(spec, scan, parts)
   end
   local model = old_model or next_model or error(old_failure or failure, 0)
   local used = list.values((next_model or model).driver)
@@ -178,7 +181,7 @@ return function(options)
     table.insert(finding.is_decision and result.decisions or result.notes, finding)
   end
   if #result.decisions == 0 then
-    conclude(options, next_model or error(failure, 0), new_lock, result)
+    conclude(options, next_model or error(failure, 0), all, new_lock, result)
   end
   report[options.format](result)
   return #result.decisions > 0 and 1 or 0

@@ -1,14 +1,16 @@
--- Stage three: a valid spec and a toolkit's facts become one model of the layer.
+-- Turns a valid spec, a toolkit's facts and the runtime's parts into one model of the layer.
 local Problems = require("util.problems")
 local callees = require("model.callees")
 local errors = require("model.errors")
 local functions = require("model.functions")
 local handles = require("model.handles")
+local language = require("model.language")
+local list = require("util.list")
 local load = require("spec.load")
 local lock = require("toolkit.lock")
 local ownership = require("model.ownership")
+local parts = require("model.parts")
 local reserved = require("spec.reserved")
-local samples = require("model.samples")
 local validate = require("spec.validate")
 
 ---@class Names
@@ -20,7 +22,8 @@ local validate = require("spec.validate")
 ---@field spec Spec
 ---@field facts Facts
 ---@field problems Problems
----@field layer table The keys of the `layer` declaration.
+---@field sticky_base_exception boolean
+---@field prefix string Starts every C name, with its underscore.
 ---@field names Names
 ---@field errors Errors
 ---@field types table<string, Type>
@@ -28,13 +31,16 @@ local validate = require("spec.validate")
 ---@field handles Handle[]
 ---@field transactions Handle[]
 ---@field callbacks Callback[]
----@field handle_of_raw table<string, Handle> For the raw types that are CUDA's own.
+---@field roles table<string, Handle>
+---@field role_names table<string, string> The spec's name for each type that the runtime names.
+---@field parts table<string, Part>
+---@field included table<string, Part|false> False for a part that the spec cannot have.
+---@field offers table<string, Offer>
 ---@field driver table<string, Callee> The driver functions in use.
 ---@field driver_declarations table<string, Declaration>
 ---@field steps table<string, Callee>
 ---@field functions Function[]
 ---@field function_named table<string, Function>
----@field rounds table<Function, Round[]>
 
 local build = {}
 
@@ -64,56 +70,90 @@ local function read_names(declaration, problems)
   return { prefix = body.prefix or "cuh", library = library, package = body.package or library }
 end
 
+--- A part's C is compiled whole, so it needs its steps and driver functions, used or not.
+---@param model Model
+local function load_what_the_parts_call(model)
+  local layer = model.spec.by_word.layer[1]
+  for _, part in ipairs(parts.included(model)) do
+    for _, step in ipairs(part.step) do
+      model.problems:check(layer, nil, callees.find, model, step.name, layer)
+    end
+    for _, body in ipairs(list.pluck(part.body, "body")) do
+      for _, key in ipairs({ "calls", "may_call", "release_calls" }) do
+        callees.listed(model, body[key], layer, key)
+      end
+    end
+  end
+end
+
 --- Ends the command if anything is wrong with the spec.
 ---@param spec Spec
 ---@param facts Facts
+---@param all_parts table<string, Part>
 ---@param problems Problems
 ---@param skips_errors boolean? Leaves the error classes unchecked.
 ---@return Model
-function build.model(spec, facts, problems, skips_errors)
+function build.model(spec, facts, all_parts, problems, skips_errors)
   local layer = spec.by_word.layer[1]
+  local names = read_names(layer, problems)
   ---@type Model
   local model = {
     spec = spec,
     facts = facts,
     problems = problems,
-    layer = layer.body,
-    names = read_names(layer, problems),
+    sticky_base_exception = layer.body.sticky_base_exception or false,
+    names = names,
+    prefix = names.prefix .. "_",
     errors = errors.read(spec),
     types = {},
     declared = {},
     handles = {},
     transactions = {},
     callbacks = {},
-    handle_of_raw = {},
+    roles = {},
+    role_names = {},
+    parts = all_parts,
+    included = { core = all_parts.core },
+    offers = parts.offers(all_parts),
     driver = {},
     driver_declarations = {},
     steps = {},
     functions = {},
     function_named = {},
-    rounds = {},
   }
   if not skips_errors then
     errors.check(model)
   end
   handles.build(model)
   callees.build(model)
+  for _, declaration in ipairs(spec.by_word.runtime) do
+    problems:check(declaration, nil, parts.include, model, declaration.name)
+  end
   functions.build(model)
-  ownership.refuse_cycles(model)
-  problems:exit_if_any()
-  samples.plan(model)
+  load_what_the_parts_call(model)
+  ownership.check_for_cycles(model)
   problems:exit_if_any()
   return model
 end
 
+--- Reads and validates a spec.
+---@param folder string
+---@param problems Problems
+---@param sources Source[]? Read from the folder if not given.
+---@return Spec
+function build.spec(folder, problems, sources)
+  return validate.spec(folder, sources or load.folder(folder), language.vocabulary, problems)
+end
+
 --- The model of a spec with its own lock.
 ---@param folder string
+---@param all_parts table<string, Part>
 ---@param sources Source[]? Read from the folder if not given.
 ---@return Model
-function build.from(folder, sources)
+function build.from(folder, all_parts, sources)
   local problems = Problems.new()
-  local spec = validate.spec(folder, sources or load.folder(folder), problems)
-  return build.model(spec, lock.require(spec, problems), problems)
+  local spec = build.spec(folder, problems, sources)
+  return build.model(spec, lock.require(spec, problems), all_parts, problems)
 end
 
 return build

@@ -3,12 +3,15 @@ local Problems = require("util.problems")
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
 local lock = require("toolkit.lock")
+local parts = require("model.parts")
+local roles = require("model.roles")
 local text = require("util.text")
 local types = require("model.types")
 
 ---@class Callee
 ---@field kind "driver"|"step"|"library"
 ---@field name string
+---@field c_name string What generated C calls.
 ---@field params Type[]
 ---@field returns Type?
 ---@field declaration Declaration? For a driver function, the first that uses it.
@@ -18,6 +21,10 @@ local types = require("model.types")
 ---@field breaks_capture boolean?
 ---@field values Value[]? The parameters of a step.
 ---@field calls Callee[]? The driver functions that a step needs.
+---@field bookkeeping boolean?
+---@field survives_fork boolean?
+---@field samples table<string, any>? By the name of a step's parameter.
+---@field library table? The keys of a `library` declaration.
 
 local callees = {}
 
@@ -40,7 +47,11 @@ local function find_locked(model, name)
     if model.spec.broken[name] then
       Problems.fail_check()
     end
-    local hint = text.suggest(name, name:find("^cuh_") and model.steps or model.facts.functions)
+    local hint = text.suggest(
+      name,
+      name:find("^cuh_") and list.set(list.extend(list.keys(model.steps), list.keys(model.offers)))
+        or model.facts.functions
+    )
     local what = name:find("^cuh_") and "step" or "driver function"
     Problems.fail_check("unknown %s '%s'%s", what, name, hint)
   end
@@ -74,6 +85,7 @@ function callees.driver(model, name, user)
   model.driver[name] = {
     kind = "driver",
     name = name,
+    c_name = ("%sdriver.%s"):format(model.prefix, name:sub(3)),
     params = list.filter_map(params or {}, function(param)
       return types.of(model, param)
     end),
@@ -87,16 +99,25 @@ function callees.driver(model, name, user)
   return model.driver[name]
 end
 
---- The driver functions that `key` of a declaration lists.
+--- The driver functions of these names. One that is unknown is reported at `key`.
 ---@param model Model
+---@param names string[]?
 ---@param declaration Declaration
 ---@param key string
 ---@return Callee[]
-function callees.listed(model, declaration, key)
-  return list.filter_map(declaration.body[key] or {}, function(name)
+function callees.listed(model, names, declaration, key)
+  return list.filter_map(names or {}, function(name)
     model.problems:check(declaration, key, callees.driver, model, name, declaration)
     return model.driver[name]
   end)
+end
+
+--- Hand-written C is written with the default prefix, and gets the spec's own.
+---@param model Model
+---@param name string
+---@return string
+function callees.hand_written_name(model, name)
+  return (name:gsub("^cuh_", model.prefix))
 end
 
 ---@param model Model
@@ -111,8 +132,10 @@ end
 
 ---@param model Model
 ---@param declaration Declaration
-local function add_step(model, declaration)
-  local values, returns = types.params(model, declaration), declaration.body.returns
+---@param user Declaration Where the spec is answerable for the driver functions that it needs.
+local function add_step(model, declaration, user)
+  local body = declaration.body
+  local values = types.params(model, declaration, declaration ~= user and roles.translate or nil)
   model.spec.broken[declaration.name] = true
   if not values then
     return
@@ -120,13 +143,32 @@ local function add_step(model, declaration)
   model.steps[declaration.name] = {
     kind = "step",
     name = declaration.name,
+    c_name = callees.hand_written_name(model, declaration.name),
     declaration = declaration,
     values = values,
-    params = list.pluck(values, "type"),
-    returns = returns and types.named(model, returns),
-    calls = callees.listed(model, declaration, "calls"),
+    params = list.map(values, function(value)
+      return value.direction == "in" and value.type or types.with_pointers(model, value.type, 1)
+    end),
+    returns = body.returns and types.named(model, body.returns),
+    calls = callees.listed(model, body.calls, user, "calls"),
+    bookkeeping = body.bookkeeping,
+    survives_fork = body.survives_fork,
+    samples = body.samples,
   }
   model.spec.broken[declaration.name] = nil
+end
+
+--- Whatever a call names: a step, a library's destroy or a driver function.
+---@param model Model
+---@param name string
+---@param user Declaration
+---@return Callee
+function callees.find(model, name, user)
+  local offer = not model.steps[name] and parts.take_offer(model, name)
+  if offer and offer.declaration and offer.declaration.word == "step" then
+    add_step(model, offer.declaration, user)
+  end
+  return model.steps[name] or callees.driver(model, name, user)
 end
 
 ---@param model Model
@@ -140,14 +182,16 @@ function callees.build(model)
     problems:check(by_word.layer[1], nil, callees.driver, model, name, by_word.layer[1])
   end
   for _, declaration in ipairs(by_word.step) do
-    problems:check(declaration, "returns", add_step, model, declaration)
+    problems:check(declaration, "returns", add_step, model, declaration, declaration)
   end
   for _, declaration in ipairs(by_word.library) do
     model.steps[declaration.name] = {
       kind = "library",
       name = declaration.name,
       declaration = declaration,
-      params = { types.named(model, "void **") },
+      c_name = model.prefix .. "library_destroy",
+      library = declaration.body,
+      params = { types.named(model, declaration.body.takes == "value" and "void *" or "void **") },
       calls = {},
     }
   end

@@ -2,6 +2,7 @@
 local Problems = require("util.problems")
 local callees = require("model.callees")
 local handles = require("model.handles")
+local list = require("util.list")
 local reserved = require("spec.reserved")
 local text = require("util.text")
 local types = require("model.types")
@@ -21,6 +22,11 @@ local types = require("model.types")
 ---@field callee Callee
 ---@field arguments Argument[]
 ---@field text string In one spelling.
+---@field written string As the spec has it, which is how its line is found.
+---@field undo Call? Reverses it when a later call fails.
+---@field if_green Call? Replaces it on a green context.
+---@field green_context Argument? What `if_green` depends on.
+---@field through Argument? For a library's destroy, the function that the caller supplies.
 
 ---@class Scope
 ---@field values table<string, Value>
@@ -92,7 +98,10 @@ function calls.argument(model, scope, written, wanted)
   local inner = written:match("^pointer%((.*)%)$")
   local operator, name, rest = (inner or written):match("^([&*]?)([%a_][%w_]*)(.*)$")
   local field_name = rest and rest:match("^%.([%a_][%w_]*)$")
-  if not name or rest ~= "" and not field_name or operator ~= "" and (inner or field_name) then
+  if written:find("+", 1, true) then
+    local message = "'%s' cannot contain '+'. For a part of a range, call the step cuh_range_part"
+    Problems.fail_check(message, written)
+  elseif not name or rest ~= "" and not field_name or operator ~= "" and (inner or field_name) then
     Problems.fail_check("cannot read the argument '%s'", written)
   end
   if operator == "&" then
@@ -155,6 +164,15 @@ function calls.misfit(model, argument, wanted)
     return not calls.literal_fits(argument.literal, wanted) and "a literal of another type" or nil
   end
   local given = type_as_passed(model, argument, wanted)
+  -- As in C, `void *` takes any address. That is how user data, and some results, are passed.
+  local is_address = given.kind == "host"
+    or given.kind == "plain"
+      and given.pointers == 1
+      and not given.const
+      and (argument.operator == "&" or argument.value.direction == "out")
+  if wanted.text == "void *" and is_address and not argument.as_pointer then
+    return nil
+  end
   return not types.fits(given, wanted) and given.text or nil
 end
 
@@ -167,7 +185,7 @@ function calls.parse(model, scope, written)
   if not name then
     Problems.fail_check("'%s' is not a call such as cuEventDestroy(raw)", written)
   end
-  local callee = model.steps[name] or callees.driver(model, name, scope.declaration)
+  local callee = callees.find(model, name, scope.declaration)
   local pieces = {}
   for piece in (inside:find("%S") and inside .. "," or ""):gmatch("([^,]*),") do
     pieces[#pieces + 1] = piece
@@ -184,30 +202,32 @@ function calls.parse(model, scope, written)
   for index, wanted in ipairs(callee.params) do
     local argument = calls.argument(model, scope, pieces[index], wanted)
     local given = calls.misfit(model, argument, wanted)
-    if given then
+    if given and callee.kind == "library" then
+      Problems.fail_check(
+        "%s is declared with takes = \"%s\", and '%s' is %s",
+        name,
+        callee.library.takes,
+        argument.text,
+        given
+      )
+    elseif given then
       local message = "argument %d of %s must be %s, and '%s' is %s"
       Problems.fail_check(message, index, name, wanted.text, argument.text, given)
+    end
+    if
+      callee.kind == "library"
+      and (argument.operator == "&") ~= (callee.library.takes == "address")
+    then
+      Problems.fail_check("%s is declared to take the object's %s", name, callee.library.takes)
     end
     arguments[index], pieces[index] = argument, argument.text
   end
   return {
     callee = callee,
     arguments = arguments,
+    written = written,
     text = ("%s(%s)"):format(name, table.concat(pieces, ", ")),
   }
-end
-
---- As `parse`, for a place where only the driver will do.
----@param model Model
----@param scope Scope
----@param written string
----@return Call
-function calls.parse_driver(model, scope, written)
-  local call = calls.parse(model, scope, written)
-  if call.callee.kind ~= "driver" then
-    Problems.fail_check("%s is not a driver function", call.callee.name)
-  end
-  return call
 end
 
 --- The position of the argument that is the value from `origin`, if there is one.
@@ -220,6 +240,16 @@ function calls.position_of(call, origin)
       return index
     end
   end
+end
+
+--- The first argument that is `value` itself, or a field of it.
+---@param call Call
+---@param value Value
+---@return Argument?
+function calls.use_of(call, value)
+  return list.find(call.arguments, function(argument)
+    return argument.value == value
+  end)
 end
 
 return calls

@@ -16,9 +16,9 @@ local function status_for(fn, param)
     or type.pointers > 0 and not is_raw
   if param.optional then
     return nil
-  elseif fn.settings.empty_gives_empty and (is_read or is_raw or type.category == "pointer") then
+  elseif fn.empty_gives_empty and (is_read or is_raw or type.category == "pointer") then
     return "CUDA_SUCCESS"
-  elseif param == fn.context then
+  elseif fn.context and fn.context.value == param and not fn.context.field then
     return "CUDA_ERROR_INVALID_CONTEXT"
   end
   return is_read and "CUDA_ERROR_INVALID_VALUE" or nil
@@ -34,7 +34,7 @@ return function(fn)
     if status then
       table.insert(
         checks,
-        param == fn.context and 1 or #checks + 1,
+        status == "CUDA_ERROR_INVALID_CONTEXT" and 1 or #checks + 1,
         { param = param, status = status }
       )
     end

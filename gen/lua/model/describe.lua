@@ -11,7 +11,6 @@ function describe.keeps(fn)
   local kept = list.filter_map(fn.slots, function(slot)
     return slot.is_kept and slot.source.text
   end)
-  kept[#kept + 1] = fn.shares and fn.shares.name
   table.sort(kept)
   return kept
 end
@@ -26,8 +25,8 @@ end
 ---@param fn Function
 ---@return string?
 function describe.release(fn)
-  if fn.release then
-    return fn.release.callee.name
+  if fn.releases[1] then
+    return fn.releases[#fn.releases].callee.name
   end
   return fn.is_maker
       and fn.release_calls[1]
@@ -40,7 +39,7 @@ end
 ---@return string[]
 function describe.notes(fn)
   local kept = describe.keeps(fn)
-  local by_step = fn.release and fn.release.callee.kind == "step"
+  local by_step = fn.releases[1] and fn.releases[#fn.releases].callee.kind == "step"
   local release = not by_step and describe.release(fn)
   local optional = list.pluck(
     list.filter(fn.params, function(param)
@@ -50,10 +49,10 @@ function describe.notes(fn)
   )
   return list.of(
     #optional > 0 and ("May be null or empty: %s."):format(table.concat(optional, ", ")),
-    fn.settings.empty_gives_empty and "A null or empty input gives an empty handle.",
+    fn.empty_gives_empty and "A null or empty input gives an empty handle.",
     #kept > 0 and ("Keeps alive: %s."):format(table.concat(kept, ", ")),
     release and ("The last release calls %s."):format(release),
-    fn.settings.no_release and "Releasing it destroys nothing. " .. fn.settings.no_release,
+    fn.no_release and "Releasing it destroys nothing. " .. fn.no_release,
     (fn.minimum_driver or 0) > 12000
       and ("Needs driver %s."):format(text.version(fn.minimum_driver))
   )

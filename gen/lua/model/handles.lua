@@ -1,29 +1,35 @@
 -- The handle, transaction and callback types of a spec.
 local Problems = require("util.problems")
 local list = require("util.list")
+local parts = require("model.parts")
 local reserved = require("spec.reserved")
+local roles = require("model.roles")
 local types = require("model.types")
 
 ---@class Handle
 ---@field kind "handle"|"transaction"
 ---@field name string
+---@field c_name string
 ---@field doc string
 ---@field declaration Declaration? Nil for OpaqueHandle, which every layer has.
----@field settings table The keys of its declaration.
+---@field role string?
 ---@field raw Type Not for a transaction.
 ---@field fields Value[]
+---@field has_registry boolean
+---@field skips_superseded boolean
+---@field raw_can_die boolean
+---@field null_is_none boolean
+---@field python string? Its class in cuda.bindings, where the spec names one.
+---@field sample string? What makes one for the tests, where the spec or its role says.
 ---@field is_valid boolean
 
----@class Callback
+---@class Callback: Handle
 ---@field kind "callback"
----@field name string
----@field doc string
----@field declaration Declaration
 ---@field params Value[]
 
 local handles = {}
 
---- Rejects a handle type whose own fault is reported already.
+--- The handle type. Where its own fault is reported already, the check fails in silence.
 ---@param type Type
 ---@return Handle
 function handles.require_valid(type)
@@ -43,13 +49,22 @@ function handles.field(handle, name)
   end)
 end
 
+---@param type Type?
+---@return boolean
+function handles.is_context(type)
+  return type ~= nil
+    and type.kind == "handle"
+    and type.declared.raw ~= nil
+    and type.declared.raw.text == "CUcontext"
+end
+
 --- The handle type that a value of `type` keeps alive, if any.
 ---@param model Model
 ---@param type Type
 ---@return Handle?
 function handles.held_by(model, type)
   if type.kind == "deallocation_stream" then
-    return model.handle_of_raw.CUstream
+    return model.roles.stream
   end
   return type.kind == "handle" and type.declared --[[@as Handle]] or nil
 end
@@ -78,84 +93,94 @@ end
 ---@param handle Handle
 local function complete(model, handle)
   local declaration = handle.declaration --[[@as Declaration]]
+  local body = declaration.body
   local problems, before = model.problems, model.problems:count()
   handle.is_valid = problems:check(declaration, "raw", function()
-    handle.raw = types.named(model, handle.settings.raw)
+    handle.raw = types.named(model, body.raw)
     local category = handle.raw.category
     if handle.raw.kind ~= "plain" or category ~= "pointer" and category ~= "integer" then
       Problems.fail_check("the raw type must be a pointer or an integer, not '%s'", handle.raw.text)
     end
-    local rival = model.handle_of_raw[handle.raw.text]
-    if handle.raw.text:find("^CU") and not (rival and rival.name < handle.name) then
-      model.handle_of_raw[handle.raw.text] = handle
-    end
   end)
-  for _, written in ipairs(handle.settings.fields or {}) do
+  for _, written in ipairs(body.fields or {}) do
     handle.is_valid = problems:check(declaration, "fields", add_field, model, handle, written)
       and handle.is_valid
   end
-  if handle.settings.skips_superseded and not handle.settings.registry then
+  if body.skips_superseded and not body.registry then
     problems:at(declaration, "skips_superseded", "'skips_superseded' needs 'registry'")
   end
-  if handle.settings.python and not handle.settings.python:find("^%a%w*%.%a[%w_]*$") then
+  if body.python and not body.python:find("^%a%w*%.%a[%w_]*$") then
     problems:at(declaration, "python", "'python' must read module.Class")
   end
   handle.is_valid = handle.is_valid and problems:count() == before
 end
 
+--- A deallocation stream is hand-written C, which needs a stream type.
 ---@param model Model
-local function check_deallocation_streams(model)
-  local stream = model.handle_of_raw.CUstream
-  for _, handle in ipairs(model.handles) do
-    for _, field in ipairs(handle.fields) do
-      if field.type.kind == "deallocation_stream" and not stream then
-        handle.is_valid = false
-        if not next(model.spec.broken) then
-          model.problems:at(handle.declaration, "fields", "no handle type wraps CUstream")
-        end
-      end
+---@param handle Handle
+local function include_field_types(model, handle)
+  for _, field in ipairs(handle.fields) do
+    if field.type.kind == "deallocation_stream" then
+      handle.is_valid = model.problems:check(
+        handle.declaration,
+        "fields",
+        parts.take_offer,
+        model,
+        field.type.text
+      ) and handle.is_valid
     end
   end
+end
+
+---@param model Model
+---@param kind string
+---@param name string
+---@param body table The keys of its declaration.
+---@return Handle
+local function declare(model, kind, name, body)
+  model.declared[name] = {
+    kind = kind,
+    name = name,
+    c_name = model.prefix .. name,
+    doc = body.doc,
+    role = body.role,
+    fields = {},
+    has_registry = body.registry or false,
+    skips_superseded = body.skips_superseded or false,
+    raw_can_die = body.raw_can_die or false,
+    null_is_none = body.null_is_none or false,
+    python = body.python,
+    sample = body.tests and body.tests.sample,
+    is_valid = true,
+  }
+  return model.declared[name]
 end
 
 --- Names come first, so that declarations can refer to each other in any order.
 ---@param model Model
 function handles.build(model)
-  ---@type Handle
-  local opaque = {
-    kind = "handle",
-    name = "OpaqueHandle",
-    doc = "Keeps something alive, and tells nothing about it. Any handle converts to one.",
-    settings = {},
-    raw = types.named(model, "void *"),
-    fields = {},
-    is_valid = true,
-  }
-  model.handles, model.declared.OpaqueHandle = { opaque }, opaque
+  local doc = "Keeps something alive, and tells nothing about it. Any handle converts to one."
+  model.handles[1] = declare(model, "handle", "OpaqueHandle", { doc = doc })
+  model.handles[1].raw = types.named(model, "void *")
   local lists =
     { handle = model.handles, transaction = model.transactions, callback = model.callbacks }
   for _, declaration in ipairs(model.spec.declarations) do
     local word, name = declaration.word, declaration.name
     if lists[word] and model.problems:check(declaration, nil, reserved.check_symbol, name) then
-      local declared = {
-        kind = word,
-        name = name,
-        doc = declaration.body.doc,
-        declaration = declaration,
-        settings = declaration.body,
-        fields = {},
-        is_valid = true,
-      }
-      model.declared[name] = declared
+      local declared = declare(model, word, name, declaration.body)
+      declared.declaration = declaration
       table.insert(lists[word], declared)
     end
   end
   for index = 2, #model.handles do
     complete(model, model.handles[index])
   end
-  check_deallocation_streams(model)
   for _, callback in ipairs(model.callbacks) do
     callback.params = types.params(model, callback.declaration) or {}
+  end
+  roles.assign(model)
+  for _, handle in ipairs(model.handles) do
+    include_field_types(model, handle)
   end
 end
 

@@ -12,6 +12,7 @@ local text = require("util.text")
 ---@field declared Handle|Callback|nil For a handle, a transaction or a callback.
 ---@field category "integer"|"real"|"void"|"enum"|"pointer"|"record" Of the whole type.
 ---@field resolved CType
+---@field c_name string How C spells it.
 
 ---@class Value
 ---@field name string
@@ -20,6 +21,7 @@ local text = require("util.text")
 ---@field direction "in"|"out"|"inout"|nil
 ---@field optional boolean?
 ---@field default string? For a field.
+---@field given_by Call? For a local.
 
 local types = {}
 
@@ -57,6 +59,9 @@ function types.of(model, written)
   local is_pointer = resolved.pointers > 0 or kind == "host" or kind == "callback"
   type = ctype.make(base, written.const, written.pointers) --[[@as Type]]
   type.kind, type.declared, type.resolved = kind, declared, resolved
+  type.c_name = kind == "plain" and type.text
+    or kind == "host" and "void *"
+    or model.prefix .. type.text
   type.category = is_pointer and "pointer"
     or ctype.BUILTIN[resolved.base]
     or resolved.base:find("^enum ") and "enum"
@@ -127,16 +132,17 @@ end
 --- Reads the `params` of a declaration. Nil where any is wrong.
 ---@param model Model
 ---@param declaration Declaration
+---@param translate (fun(model: Model, written: string): string)? For a runtime part's declaration.
 ---@return Value[]?
-function types.params(model, declaration)
+function types.params(model, declaration, translate)
   local seen, is_valid = {}, true
   -- Hand-written functions have no generated variables for a name to collide with.
   local is_generated = declaration.word ~= "procedure" and declaration.word ~= "step"
   local params = list.filter_map(declaration.body.params or {}, function(written)
     local value
     is_valid = model.problems:check(declaration, "params", function()
-      value = types.value(model, written)
-      if is_generated or value.name ~= "status" then
+      value = types.value(model, translate and translate(model, written) or written)
+      if not translate and (is_generated or value.name ~= "status") then
         reserved.check_variable(value.name)
       end
       check_direction(value)

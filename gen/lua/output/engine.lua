@@ -11,6 +11,7 @@ local text = require("util.text")
 ---@class Engine
 ---@field private templates table<string, Template>
 ---@field private compiled table<string, fun(output: string[], scope: table)>
+---@field private rename fun(name: string, text: string): string
 ---@field private depth integer
 local Engine = {}
 Engine.__index = Engine
@@ -79,10 +80,22 @@ local function each(given, path)
   return ipairs(given)
 end
 
+--- Moves all that was written since piece `first` four columns to the right.
+---@param output string[]
+---@param first integer
+local function indent(output, first)
+  local written = table.concat(output, "", first)
+  for index = #output, first, -1 do
+    output[index] = nil
+  end
+  output[first] = written:gsub("[^\n]+", "    %0")
+end
+
 ---@param template Template
+---@param contents string
 ---@return string lua
-local function translate(template)
-  local source, line, why = host.compile_template(template.text)
+local function translate(template, contents)
+  local source, line, why = host.compile_template(contents)
   if not source then
     Problems.exit_now(template.path, line, why)
   end
@@ -90,9 +103,10 @@ local function translate(template)
 end
 
 ---@param templates table<string, Template>
+---@param rename fun(name: string, text: string): string Gives a template's text the spec's names.
 ---@return Engine
-function Engine.new(templates)
-  return setmetatable({ templates = templates, compiled = {}, depth = 0 }, Engine)
+function Engine.new(templates, rename)
+  return setmetatable({ templates = templates, rename = rename, compiled = {}, depth = 0 }, Engine)
 end
 
 ---@private
@@ -100,7 +114,7 @@ end
 ---@return fun(output: string[], scope: table)
 function Engine:compile(name)
   local template = self.templates[name]
-  local source = translate(template)
+  local source = translate(template, self.rename(name, template.text))
   local function include(output, included, scope, path)
     if not self.templates[included] then
       error(("no template '%s'"):format(included), 2)
@@ -115,7 +129,7 @@ function Engine:compile(name)
     self.depth = self.depth - 1
   end
   self.compiled[name] =
-    assert(load(source, "=" .. name, "t", {}))(value, lines, holds, each, include)
+    assert(load(source, "=" .. name, "t", {}))(value, lines, holds, each, indent, include)
   return self.compiled[name]
 end
 

@@ -1,4 +1,4 @@
--- Stage five: compares the rendered files with the output folder, and brings it up to date.
+-- Compares the rendered files with the output folder, and brings it up to date.
 local Folder = require("output.folder")
 local Problems = require("util.problems")
 local files = require("util.files")

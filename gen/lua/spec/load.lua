@@ -1,10 +1,9 @@
--- Stage one: the files of a spec become declarations.
+-- Turns the files of a spec into declarations.
 local Problems = require("util.problems")
 local files = require("util.files")
 local host = require("host")
 local list = require("util.list")
 local text = require("util.text")
-local vocabulary = require("spec.vocabulary")
 
 ---@class Source
 ---@field name string The file's name.
@@ -29,8 +28,6 @@ local FILE_LIMIT = 500
 local DECLARATION_LIMIT = 10000
 local TOTAL_INSTRUCTION_LIMIT = 50000000
 local TOTAL_VALUE_LIMIT = 1000000
-
-local WORDS = list.keys(vocabulary)
 
 ---@param name string
 ---@return boolean
@@ -107,13 +104,15 @@ local function name_limit(message)
 end
 
 ---@param source Source
+---@param vocabulary Vocabulary
 ---@param problems Problems
 ---@param used { instructions: integer, values: integer } By all files so far.
 ---@return Declaration[] declarations
 ---@return boolean complete
-local function evaluate(source, problems, used)
+local function evaluate(source, vocabulary, problems, used)
   host.charge_to(source.path)
-  local declarations, line, failure, instructions, values = host.evaluate(source.text, WORDS)
+  local declarations, line, failure, instructions, values =
+    host.evaluate(source.text, list.keys(vocabulary))
   used.instructions, used.values = used.instructions + instructions, used.values + values
   if used.instructions > TOTAL_INSTRUCTION_LIMIT then
     Problems.exit_now(source.path, 1, "the spec exceeds the instruction limit of 50 million in all")
@@ -147,10 +146,11 @@ end
 
 --- `complete` is false where a file could not be read to its end.
 ---@param sources Source[]
+---@param vocabulary Vocabulary
 ---@param problems Problems
 ---@return Declaration[] declarations
 ---@return boolean complete
-function load.declarations(sources, problems)
+function load.declarations(sources, vocabulary, problems)
   local all, complete, used = {}, true, { instructions = 0, values = 0 }
   for _, source in ipairs(sources) do
     local problem = check_text(source)
@@ -159,7 +159,7 @@ function load.declarations(sources, problems)
       complete = false
     else
       source.text = files.normalize(source.text)
-      local declarations, finished = evaluate(source, problems, used)
+      local declarations, finished = evaluate(source, vocabulary, problems, used)
       list.extend(all, declarations)
       complete = complete and finished
     end

@@ -1,4 +1,5 @@
 -- What the value of a key may look like.
+local list = require("util.list")
 local text = require("util.text")
 
 ---@class ShapeRule
@@ -15,7 +16,7 @@ end
 ---@param value any
 ---@return boolean
 local function is_code(value)
-  return type(value) == "string" and #value <= 400 and value:find("^[%w_ \t*&.,()=-]+$") ~= nil
+  return type(value) == "string" and #value <= 400 and value:find("^[%w_ \t*&.,()=+-]+$") ~= nil
 end
 
 ---@param value any
@@ -45,7 +46,30 @@ local function table_of(item, named)
   end
 end
 
----@type table<Shape, ShapeRule>
+---@param ... string
+---@return ShapeRule
+local function one_of(...)
+  local choices = list.map({ ... }, function(choice)
+    return '"' .. choice .. '"'
+  end)
+  local allowed = list.set({ ... })
+  return {
+    fits = function(value)
+      return allowed[value]
+    end,
+    wanted = table.concat(choices, ", ", 1, #choices - 1) .. " or " .. choices[#choices],
+    annotation = table.concat(choices, "|"),
+  }
+end
+
+--- A call alone, or in a table with what else belongs to it.
+---@param value any
+---@return boolean
+local function is_call(value)
+  return is_code(value) or table_of(is_code, is_code)(value) and #value == 1
+end
+
+---@type table<string, ShapeRule>
 return {
   text = {
     fits = function(value)
@@ -55,9 +79,17 @@ return {
     annotation = "string",
   },
   name = { fits = is_name, wanted = "a C name", annotation = "string" },
-  code = { fits = is_code, wanted = "a C-like string", annotation = "string" },
+  code = {
+    fits = is_code,
+    wanted = "a short piece of C, with no operator but & and *",
+    annotation = "string",
+  },
   names = { fits = table_of(is_name), wanted = "a list of C names", annotation = "string[]" },
-  codes = { fits = table_of(is_code), wanted = "a list of C-like strings", annotation = "string[]" },
+  codes = {
+    fits = table_of(is_code),
+    wanted = "a list of short pieces of C",
+    annotation = "string[]",
+  },
   flag = {
     fits = function(value)
       return type(value) == "boolean"
@@ -66,12 +98,35 @@ return {
     annotation = "boolean",
   },
   integer = { fits = is_integer, wanted = "a whole number", annotation = "integer" },
-  class = {
+  class = one_of("sticky", "context_fatal", "ordinary"),
+  passing = one_of("value", "address"),
+  calls = {
     fits = function(value)
-      return value == "sticky" or value == "context_fatal" or value == "ordinary"
+      return is_call(value) or table_of(is_call)(value) and #value > 0
     end,
-    wanted = '"sticky", "context_fatal" or "ordinary"',
-    annotation = '"sticky"|"context_fatal"|"ordinary"',
+    wanted = "a call, or a list of calls",
+    annotation = "string|table",
+  },
+  code_or_false = {
+    fits = function(value)
+      return value == false or is_code(value)
+    end,
+    wanted = "the name of a value, or false",
+    annotation = "string|false",
+  },
+  table = {
+    fits = function(value)
+      return type(value) == "table"
+    end,
+    wanted = "a table",
+    annotation = "table",
+  },
+  name_or_table = {
+    fits = function(value)
+      return is_name(value) or type(value) == "table"
+    end,
+    wanted = "a C name, or a table",
+    annotation = "string|table",
   },
   keeps = {
     fits = table_of(is_name, is_code),

@@ -1,11 +1,11 @@
--- Stage two: each declaration is checked against the vocabulary, on its own.
+-- Checks each declaration against the vocabulary, on its own.
 local Problems = require("util.problems")
 local host = require("host")
 local list = require("util.list")
 local load = require("spec.load")
 local shapes = require("spec.shapes")
 local text = require("util.text")
-local vocabulary = require("spec.vocabulary")
+local translate_format_1 = require("spec.format_1")
 
 ---@class Spec
 ---@field folder string
@@ -13,82 +13,74 @@ local vocabulary = require("spec.vocabulary")
 ---@field by_word table<string, Declaration[]> The valid ones, the lock's too.
 ---@field broken table<string, boolean> Names and words whose fault is reported already.
 ---@field sources Source[]
+---@field format integer The one that it is written in.
 
 local validate = {}
 
-validate.FORMAT = 1
-
-local FALLIBLE_KEYS = list.set(text.words([[create call calls prepare release release_calls keeps
-  context body borrows_without]]))
-
----@type table<string, string[]>
-local REQUIRED_KEYS = {}
-for name, word in pairs(vocabulary) do
-  REQUIRED_KEYS[name] = list.filter(list.keys(word.keys or {}), function(key)
-    return word.keys[key].required
-  end)
-end
+--- The newest format that this version reads, by the word that states it.
+validate.FORMATS = { layer = 2, lock = 1 }
 
 --- Comes first, because a newer format may use words that this version would call mistakes.
 ---@param declarations Declaration[]
-local function refuse_newer_format(declarations)
+---@return integer? format Of the spec.
+local function read_format(declarations)
+  local formats = {}
   for _, declaration in ipairs(declarations) do
-    local is_header = declaration.word == "layer" or declaration.word == "lock"
-    local format = is_header and type(declaration.body) == "table" and declaration.body.format
-    if math.type(format) == "integer" and format ~= validate.FORMAT then
-      local advice = format > validate.FORMAT and "; upgrade handlegen" or ""
+    local newest = validate.FORMATS[declaration.word]
+    local format = newest and type(declaration.body) == "table" and declaration.body.format
+    if math.type(format) == "integer" and (format < 1 or format > newest) then
+      local advice = format > newest and "; upgrade handlegen" or ""
       local what = declaration.word == "lock" and "lock" or "spec"
-      local message = "the %s has format version %d, and this handlegen reads version %d%s"
-      message = message:format(what, format, validate.FORMAT, advice)
+      local message = "the %s has format version %d, and this handlegen reads up to version %d%s"
+      message = message:format(what, format, newest, advice)
       Problems.exit_now(declaration.source.path, Problems.line_of(declaration, "format"), message)
     end
+    formats[declaration.word] = formats[declaration.word] or format
   end
+  return formats.layer
 end
 
+--- Checks the keys of a declaration's table, or of a table within it, which `outer` then names.
 ---@param declaration Declaration
----@param key any
+---@param given table
+---@param rules Word|Key
 ---@param problems Problems
-local function report_unknown_key(declaration, key, problems)
-  local word = vocabulary[declaration.word]
-  if type(key) ~= "string" then
-    problems:at(declaration, nil, "a value has no key")
-  elseif word.returns_directly and FALLIBLE_KEYS[key] then
-    local message = "'%s' can fail, but %s returns its result directly; declare a factory or a wrap"
-    problems:at(declaration, key, message, key, "this " .. declaration.word)
-  else
-    problems:at(declaration, key, "unknown key '%s'%s", key, text.suggest(key, word.keys))
-  end
-end
-
----@param declaration Declaration
----@param keys table<string, Key>
----@param problems Problems
-local function check_body(declaration, keys, problems)
-  local body = declaration.body
-  for key in pairs(body) do
+---@param outer string?
+local function check_keys(declaration, given, rules, problems, outer)
+  local keys = rules.keys --[[@as table<string, Key>]]
+  local where = outer and (" in '%s'"):format(outer) or ""
+  for key in pairs(given) do
     if type(key) ~= "string" then
-      report_unknown_key(declaration, key, problems)
+      problems:at(declaration, outer, "a value has no key%s", where)
       break
     end
   end
-  for _, key in ipairs(list.keys(body)) do
-    if not keys[key] then
-      report_unknown_key(declaration, key, problems)
-    elseif not shapes[keys[key].shape].fits(body[key]) then
-      problems:at(declaration, key, "'%s' must be %s", key, shapes[keys[key].shape].wanted)
+  for _, key in ipairs(list.keys(given)) do
+    local rule, value = keys[key], given[key]
+    if not rule and rules.fallible_keys and rules.fallible_keys[key] then
+      local message =
+        "'%s' can fail, but %s returns its result directly; declare a factory or a wrap"
+      problems:at(declaration, key, message, key, "this " .. declaration.word)
+    elseif not rule then
+      problems:at(declaration, key, "unknown key '%s'%s%s", key, where, text.suggest(key, keys))
+    elseif not shapes[rule.shape].fits(value) then
+      problems:at(declaration, key, "'%s' must be %s", key, shapes[rule.shape].wanted)
+    elseif rule.keys and type(value) == "table" and rule.shape ~= "calls" then
+      check_keys(declaration, value, rule, problems, key)
     end
   end
-  for _, key in ipairs(REQUIRED_KEYS[declaration.word]) do
-    if body[key] == nil then
-      problems:at(declaration, nil, "'%s' is missing", key)
+  for _, key in ipairs(list.keys(keys)) do
+    if keys[key].required and given[key] == nil then
+      problems:at(declaration, outer, "'%s' is missing%s", key, where)
     end
   end
 end
 
+--- Checks one declaration against its word.
 ---@param declaration Declaration
+---@param word Word
 ---@param problems Problems
-local function check(declaration, problems)
-  local word = vocabulary[declaration.word]
+function validate.declaration(declaration, word, problems)
   if (word.in_lock or false) ~= (declaration.source.name == load.LOCK) then
     local place = word.in_lock and "only" or "anywhere but"
     problems:at(declaration, nil, "'%s' belongs %s in %s", declaration.word, place, load.LOCK)
@@ -103,7 +95,7 @@ local function check(declaration, problems)
   elseif type(declaration.body) ~= "table" then
     problems:at(declaration, nil, "the declaration has no table")
   elseif word.keys then
-    check_body(declaration, word.keys, problems)
+    check_keys(declaration, declaration.body, word, problems)
   end
 end
 
@@ -136,22 +128,34 @@ end
 --- Loads and validates. It ends the command only where later stages would have nothing to add.
 ---@param folder string
 ---@param sources Source[]
+---@param vocabulary Vocabulary
 ---@param problems Problems
 ---@return Spec
-function validate.spec(folder, sources, problems)
-  local declarations, complete = load.declarations(sources, problems)
+function validate.spec(folder, sources, vocabulary, problems)
+  local declarations, complete = load.declarations(sources, vocabulary, problems)
   host.charge_to(folder) -- from here on the work is no single file's
-  refuse_newer_format(declarations)
+  local format = read_format(declarations) or validate.FORMATS.layer
+  declarations = without_omitted(declarations, sources, problems)
+  if format == 1 then
+    declarations = translate_format_1(declarations)
+  end
   ---@type Spec
-  local spec = { folder = folder, declarations = {}, by_word = {}, broken = {}, sources = sources }
+  local spec = {
+    folder = folder,
+    declarations = {},
+    by_word = {},
+    broken = {},
+    sources = sources,
+    format = format,
+  }
   local first_of = {}
   for name, word in pairs(vocabulary) do
     spec.by_word[name], first_of[word.namespace or ""] = {}, {}
   end
-  for _, declaration in ipairs(without_omitted(declarations, sources, problems)) do
+  for _, declaration in ipairs(declarations) do
     local before = problems:count()
-    check(declaration, problems)
     local word = vocabulary[declaration.word]
+    validate.declaration(declaration, word, problems)
     local name = word.namespace and tostring(declaration.name) or declaration.word
     local namespace = first_of[word.namespace or ""]
     local first = namespace[name]

@@ -1,218 +1,245 @@
--- The words of a spec and of a lock. Validation, editor annotations and the reference follow it.
+-- The words of a spec and of a lock, except those for functions, whose keys are in model/keys/.
+local words = require("spec.words")
 
----@alias Shape "text"|"name"|"code"|"names"|"codes"|"flag"|"integer"|"class"|"keeps"|"values"
+local optional, required = words.optional, words.required
 
----@class Key
----@field shape Shape
----@field doc string
----@field required boolean?
+local DOC = required("text", "One sentence for the header and the reference.", '"A module."')
+local PARAMS =
+  optional("codes", "Its parameters, each written as in C.", '{ "CUdeviceptr ptr", "size_t size" }')
+local ROLE = optional(
+  "name",
+  "What the type stands for in the hand-written runtime, which knows types by their roles and not by their names.",
+  '"stream"'
+)
+local TESTS = optional(
+  "table",
+  "What only the generated tests need to know.",
+  '{ sample = "get_primary_context" }',
+  {
+    sample = optional(
+      "name",
+      "The function or fixture that makes a value of this type for the tests.",
+      '"get_primary_context"'
+    ),
+  }
+)
+local NUMBER = required("integer", "The code's number, which `update` watches.", "700")
+local KEYWORD = required(
+  "text",
+  "Words that the driver's description of the code must contain.",
+  '"illegal memory access"'
+)
+local SINCE =
+  optional("integer", "The first toolkit that has the code, as `CUDA_VERSION`.", "12080")
+local REASON =
+  required("text", "Why, for the reviewer.", '"Neither header asks for a new process."')
 
----@class Word
----@field doc string
----@field keys table<string, Key>?  Nil for a word that takes no table.
----@field namespace string?  Where its name must be unique; nil for a word that takes no name.
----@field in_lock boolean?
----@field has_rows boolean? Its table is a list of strings, which toolkit/lock.lua reads.
----@field returns_directly boolean?
-
----@param shape Shape
----@param doc string
----@return Key
-local function optional(shape, doc)
-  return { shape = shape, doc = doc }
-end
-
----@param shape Shape
----@param doc string
----@return Key
-local function required(shape, doc)
-  return { shape = shape, doc = doc, required = true }
-end
-
----@type table<string, Key>
-local FUNCTION_KEYS = {
-  doc = required("text", "One line for the header."),
-  returns = required("code", "The type of the result."),
-  params = optional("codes", "C declarations, each led by `out` or `inout` where it is one."),
-  optional = optional("names", "Parameters that may be null or empty."),
-  empty_gives_empty = optional("flag", "A null or empty input succeeds with an empty handle."),
-  context = optional("name", "The context that the call runs in."),
-  prepare = optional("code", "A driver call made first; `&name` there makes a local."),
-  create = optional("code", "The driver call that makes the resource, in `out`."),
-  green_create = optional("code", "Replaces `create`, with no switch, on a green context."),
-  raw = optional("code", "The raw value, where no call gives it in `out`."),
-  release = optional("code", "The call that ends `raw`: of the driver, a step or a library."),
-  before_release = optional("code", "A step that runs just before `release`."),
-  release_context = optional("name", "The kept context or deallocation stream to release in."),
-  no_release = optional("text", "Why the resource is never released."),
-  borrowed = optional("flag", "The result owns nothing, as a `ref`'s does."),
-  keeps = optional("keeps", "What stays alive: parameters, and `field = source` pairs."),
-  stores = optional("values", "Plain fields of the handle: `field = source`."),
-  shares = optional("name", "The parameter whose count the result shares, for a `body`."),
-  reuses = optional("name", "A registered handle that has this field is returned instead."),
-  unregistered = optional("flag", "The new handle stays out of its type's registry."),
-  borrows_without = optional("name", "With this host object null, or the host gone, it borrows."),
-  call = optional("code", "The driver call."),
-  undo = optional("code", "The driver call that reverses `call` if restoration fails."),
-  irreversible = optional("flag", "A failed restoration shows only in `restore_status`."),
-  field = required("name", "The field of the handle to read."),
-  body = optional("name", "A function in the runtime that does the work, after the checks."),
-  cached = optional("name", "A function in the runtime that is asked first, and may give empty."),
-  calls = optional("names", "Driver functions that it needs."),
-  may_call = optional("names", "Driver functions that its body checks for itself."),
-  release_calls = optional("names", "Driver functions that its result needs later."),
-  bookkeeping = optional("flag", "The body keeps the host's lock, unless it gives it up itself."),
-  reports = optional("flag", "A call makes one report."),
-  samples = optional("values", "Arguments for the tests: a literal, a function or a fixture."),
-  also_with = optional("values", "Other arguments for a second round of the same tests."),
-}
-
----@param doc string
----@param names string
----@param returns_directly boolean?
----@return Word
-local function function_word(doc, names, returns_directly)
-  local keys = {}
-  for name in ("doc " .. names):gmatch("%S+") do
-    keys[name] = FUNCTION_KEYS[name]
-  end
-  return { doc = doc, keys = keys, namespace = "symbol", returns_directly = returns_directly }
-end
-
-local MAKER = [[returns params optional empty_gives_empty raw release before_release
-  release_context no_release keeps stores shares reuses unregistered borrows_without body calls
-  release_calls samples also_with bookkeeping ]]
-
-local NUMBER = required("integer", "Its number, which `update` watches.")
-local KEYWORD = required("text", "Words expected in the driver's description of it.")
-local SINCE = optional("integer", "The first toolkit that has it, as `CUDA_VERSION`.")
-local REASON = required("text", "Why, for the reviewer.")
-local SAMPLE = optional("name", "The function or fixture that makes one for the tests.")
-
----@type table<string, Word>
+---@type Vocabulary
 return {
   layer = {
     doc = "Settings of the whole layer. A spec has exactly one.",
+    example = 'layer { format = 2, prefix = "acme", library = "acmehandles" }',
     keys = {
-      format = required("integer", "The spec's format version: 1."),
-      prefix = optional("name", "Starts every C name, before an underscore. Default: `cuh`."),
-      library = optional("name", "Names the library and its header."),
-      package = optional("name", "Names the Python package. Default: the library's name."),
-      omit = optional("names", "Families to leave out, by file name without `.lua`."),
-      sticky_base_exception = optional("flag", "`StickyCUDAError` derives from `BaseException`."),
+      format = required("integer", "The version of the spec's language, 2 or 1.", "2"),
+      prefix = optional(
+        "name",
+        "Starts every C name, before an underscore. The default is `cuh`.",
+        '"acme"'
+      ),
+      library = optional(
+        "name",
+        "Names the library and its header. The default is `cuhandle`.",
+        '"acmehandles"'
+      ),
+      package = optional(
+        "name",
+        "Names the Python package. The default is the library's name.",
+        '"acme_handles"'
+      ),
+      omit = optional(
+        "names",
+        "Families to leave out, by file name without `.lua`.",
+        '{ "nvvm", "graphics" }'
+      ),
+      sticky_base_exception = optional(
+        "flag",
+        "`StickyCUDAError` derives from `BaseException`, so `except Exception` lets it pass.",
+        "true"
+      ),
     },
   },
   runtime = {
-    doc = "Includes the hand-written C in this folder of `runtime/`, `fake/` and `fixtures/`.",
+    doc = "Includes a runtime part, which is a folder of hand-written C under `runtime/` in the templates. A part that offers a step or a body is included as soon as the spec names that, so only your own parts need this word.",
+    example = 'runtime "tracing"',
     namespace = "runtime",
   },
   handle = {
     doc = "A counted handle type.",
+    example = 'handle "ModuleHandle" { doc = "A module.", raw = "CUmodule" }',
     namespace = "symbol",
     keys = {
-      doc = FUNCTION_KEYS.doc,
-      raw = required("code", "The type of the raw value: a pointer or an integer."),
-      fields = optional("codes", "What every box holds, as `Type name` or `Type name = default`."),
-      registry = optional("flag", "Live handles can be found by their raw value."),
-      skips_superseded = optional("flag", "No destroy once a newer handle has the raw value."),
-      raw_can_die = optional("flag", "The raw value is read through the box; only for bodies."),
-      python = optional("code", "Its class in cuda.bindings, as `module.Class`."),
-      null_is_none = optional("flag", "`as_py` gives None for a null raw value."),
-      sample = SAMPLE,
+      doc = DOC,
+      raw = required(
+        "code",
+        "The type of the raw value, which is a pointer or an integer.",
+        '"CUmodule"'
+      ),
+      role = ROLE,
+      fields = optional(
+        "codes",
+        "What every handle of the type stores. A number can have a default.",
+        '{ "ContextHandle context", "int device_id = -1" }'
+      ),
+      registry = optional(
+        "flag",
+        "Live handles can be found by their raw value, so a `ref` gives the handle that owns the value.",
+        "true"
+      ),
+      skips_superseded = optional(
+        "flag",
+        "If the driver gives a handle's raw value to a newer resource, as it can after a context is reset, the older handle's release destroys nothing.",
+        "true"
+      ),
+      raw_can_die = optional(
+        "flag",
+        "The raw value can become null while the handle is held, as a graph's does. Only a `body` can make such a handle.",
+        "true"
+      ),
+      python = optional(
+        "code",
+        "The class of cuda.bindings that `as_py` gives. The default is the driver's class for the raw type, or else `int`.",
+        '"nvrtc.nvrtcProgram"'
+      ),
+      null_is_none = optional("flag", "`as_py` gives `None` for a null raw value.", "true"),
+      tests = TESTS,
     },
   },
   transaction = {
-    doc = "A prepared change that is committed or abandoned, and never shared.",
+    doc = "A prepared change. It is committed by a function or abandoned by its release, and is never shared.",
+    example = 'transaction "PreparedAttachment" { doc = "Staged owners.", role = "prepared_attachment" }',
     namespace = "symbol",
-    keys = { doc = FUNCTION_KEYS.doc, sample = SAMPLE },
+    keys = { doc = DOC, role = ROLE, tests = TESTS },
   },
-  callback = function_word("The type of a function that the caller supplies.", "params"),
-  factory = function_word(
-    "A fallible function that makes a handle.",
-    MAKER .. "context prepare create green_create borrowed cached"
-  ),
-  wrap = function_word("A fallible function that makes a handle for a given raw value.", MAKER),
-  ref = function_word(
-    "Gives the registered handle of a raw value, or borrows it. It cannot fail.",
-    "returns params empty_gives_empty",
-    true
-  ),
-  constant = function_word("Borrows a fixed raw value.", "returns raw", true),
-  accessor = function_word("Reads a field of a handle.", "returns params field", true),
-  status = function_word(
-    "Any other fallible function.",
-    [[params optional context call undo irreversible body calls may_call release_calls samples
-      also_with bookkeeping]]
-  ),
-  procedure = function_word(
-    "A hand-written function with no result.",
-    "params optional body may_call reports samples bookkeeping"
-  ),
+  callback = {
+    doc = "The type of a function that the caller supplies. It has no result.",
+    example = 'callback "Notifier" { doc = "Hears of a free.", params = { "CUdeviceptr ptr" } }',
+    namespace = "symbol",
+    keys = { doc = DOC, params = PARAMS, role = ROLE },
+  },
   step = {
-    doc = "A function in the runtime that one step of a declaration can name.",
+    doc = "A hand-written C function that a list of calls can name beside the driver's functions.",
+    example = 'step "cuh_trace" { doc = "Logs a pointer.", params = { "CUdeviceptr ptr" } }',
     namespace = "step",
     keys = {
-      doc = FUNCTION_KEYS.doc,
-      returns = optional("code", "The type of the result, if any."),
-      params = FUNCTION_KEYS.params,
-      calls = FUNCTION_KEYS.calls,
-      bookkeeping = optional("flag", "As a release, it keeps the host's lock."),
-      survives_fork = optional("flag", "As a release, it also runs in a forked child."),
+      doc = DOC,
+      returns = optional(
+        "code",
+        "The type of its result. A step that can fail gives `CUresult`.",
+        '"CUresult"'
+      ),
+      params = PARAMS,
+      calls = optional("names", "The driver functions that it needs.", '{ "cuStreamSynchronize" }'),
+      bookkeeping = optional(
+        "flag",
+        "It neither waits nor calls the driver, so a release that only runs it keeps the host's lock.",
+        "true"
+      ),
+      survives_fork = optional(
+        "flag",
+        "It touches only this process's memory or descriptors, so as a release it also runs in a forked child.",
+        "true"
+      ),
+      samples = optional(
+        "values",
+        "What the generated tests pass to a parameter that ends up in this step.",
+        '{ fd = "fixture_descriptor" }'
+      ),
     },
   },
   library = {
-    doc = "A destroy function, `int (void **)`, of a library other than the driver.",
+    doc = "The destroy function of a library other than the driver. It must give an `int` that is zero for success.",
+    example = 'library "nvrtcDestroyProgram" { files = { "libnvrtc.so.13" }, takes = "address" }',
     namespace = "step",
     keys = {
-      files = required("codes", "The library's sonames, the preferred one first."),
-      cython_module = optional("code", "The module of cuda.bindings that declares the function."),
-      aliases = optional("names", "Other names that the function is exported under."),
+      files = required("codes", "The library's sonames.", '{ "libnvrtc.so.13", "libnvrtc.so.12" }'),
+      takes = required(
+        "passing",
+        "Whether the function takes the object itself, or the address of a variable that holds it. No header tells the generator, and the wrong answer corrupts memory.",
+        '"value"'
+      ),
+      aliases = optional(
+        "names",
+        "Other names that the function is exported under.",
+        '{ "__nvJitLinkDestroy_12_0" }'
+      ),
+      cython_module = optional(
+        "code",
+        "The module of cuda.bindings that declares the function. The Python package asks it where several copies of the library are loaded.",
+        '"cuda.bindings.cynvrtc"'
+      ),
     },
   },
   driver = {
     doc = "Facts about a driver function.",
+    example = 'driver "cuCtxSynchronize" { version = 13000 }',
     namespace = "driver",
     keys = {
-      version = optional("integer", "Pins the variant of this version instead of cuda.h's."),
-      breaks_capture = optional("flag", "A release must relax the capture mode to call it."),
+      version = optional(
+        "integer",
+        "Calls the variant of this version, instead of the one that `cuda.h` selects.",
+        "13000"
+      ),
+      breaks_capture = optional(
+        "flag",
+        "The call invalidates a stream capture, so a release must guard it.",
+        "true"
+      ),
     },
   },
   evidence = {
-    doc = "The words by which the headers' comments mark a class. A spec has exactly one.",
+    doc = "The words by which the headers' comments mark an error's class. A spec has exactly one.",
+    example = 'evidence { sticky = "must be terminated and relaunched", context_fatal = "cannot be used anymore" }',
     keys = {
-      sticky = required("text", "Marks a sticky code."),
-      context_fatal = required("text", "Marks a context-fatal code."),
+      sticky = required("text", "Marks a sticky code.", '"must be terminated and relaunched"'),
+      context_fatal = required("text", "Marks a context-fatal code.", '"cannot be used anymore"'),
     },
   },
   sticky = {
     doc = "A driver error after which the process must be restarted.",
+    example = 'sticky "CUDA_ERROR_ILLEGAL_ADDRESS" { number = 700, keyword = "illegal memory access" }',
     namespace = "code",
     keys = { number = NUMBER, keyword = KEYWORD, since = SINCE },
   },
   context_fatal = {
     doc = "A driver error that ends its context.",
+    example = 'context_fatal "CUDA_ERROR_ASSERT" { number = 710, keyword = "assert" }',
     namespace = "code",
     keys = { number = NUMBER, keyword = KEYWORD, since = SINCE },
   },
   ordinary = {
-    doc = "A driver error that looks worse than it is classed.",
+    doc = "A driver error that sounds fatal and is not, with the reason.",
+    example = 'ordinary "CUDA_ERROR_ECC_UNCORRECTABLE" { number = 214, reason = "No header says so." }',
     namespace = "code",
     keys = { number = NUMBER, reason = REASON },
   },
   waiver = {
-    doc = "Accepts that the comment on a driver or runtime code implies another class.",
+    doc = "Accepts that the comment on a driver or runtime code implies another class than the spec gives it.",
+    example = 'waiver "cudaErrorAssert" { marked = "sticky", reason = "The driver disagrees." }',
     namespace = "waiver",
     keys = {
-      marked = required("class", "The class that the comment implies."),
+      marked = required("class", "The class that the comment implies.", '"sticky"'),
       reason = REASON,
-      number = optional("integer", "Accepts that a runtime code now has this number."),
+      number = optional("integer", "Accepts that a runtime code now has this number.", "710"),
     },
   },
 
   lock = {
     doc = "The lock's own version, and the toolkit's.",
     in_lock = true,
-    keys = { format = required("integer", "1."), toolkit = required("integer", "CUDA_VERSION.") },
+    keys = {
+      format = required("integer", "Its format.", "1"),
+      toolkit = required("integer", "CUDA_VERSION.", "13000"),
+    },
   },
   driver_codes = { doc = "Each CUresult.", in_lock = true, has_rows = true },
   runtime_codes = { doc = "Each cudaError.", in_lock = true, has_rows = true },

@@ -214,7 +214,7 @@ function lock.format(facts)
   local code_legend = "The number, the name, and any class that its comment implies."
   return table.concat({
     "-- Facts read from a CUDA Toolkit. Do not edit: run 'handlegen update'.\n\n",
-    ("lock { format = %d, toolkit = %d }\n"):format(validate.FORMAT, facts.version),
+    ("lock { format = %d, toolkit = %d }\n"):format(validate.FORMATS.lock, facts.version),
     section("driver_codes", code_legend, list.map(facts.driver_codes, code_row)),
     section("runtime_codes", code_legend, list.map(facts.runtime_codes, code_row)),
     section("driver_types", "What each typedef stands for.", type_rows),

@@ -87,6 +87,18 @@ function list.extend(items, more)
   return table.move(more, 1, #more, #items + 1, items)
 end
 
+--- A new list with the items of each of these.
+---@generic T
+---@param ... T[]
+---@return T[]
+function list.concat(...)
+  local all = {}
+  for _, items in ipairs({ ... }) do
+    list.extend(all, items)
+  end
+  return all
+end
+
 ---@generic T
 ---@param items T[]
 ---@return T[]
@@ -108,6 +120,19 @@ function list.set(items)
     set[item] = true
   end
   return set
+end
+
+--- A new table with the fields of each of these, of which later ones win.
+---@param ... table
+---@return table
+function list.merge(...)
+  local merged = {}
+  for _, map in ipairs({ ... }) do
+    for key, value in pairs(map) do
+      merged[key] = value
+    end
+  end
+  return merged
 end
 
 --- The string keys, sorted: no output may depend on the order of `pairs`.

@@ -8,6 +8,7 @@
 
 ---@class Problems
 ---@field private found Problem[]
+---@field warnings Problem[] What is worth saying, and stops nothing.
 local Problems = {}
 Problems.__index = Problems
 
@@ -15,7 +16,7 @@ local MOST_SHOWN = 100
 
 ---@return Problems
 function Problems.new()
-  return setmetatable({ found = {} }, Problems)
+  return setmetatable({ found = {}, warnings = {} }, Problems)
 end
 
 --- Ends the command over one piece of bad input.
@@ -32,14 +33,16 @@ function Problems.exit_on_system_failure(message)
   error({ exit_code = 3, problems = { { message = message } } })
 end
 
---- The line of `key` within a declaration, or else the declaration's own.
+--- The line within a declaration of `key`, or of a quoted text such as a call. Where there is no
+--- such line, it is the declaration's own.
 ---@param declaration Declaration
 ---@param key string?
 ---@return integer
 function Problems.line_of(declaration, key)
-  if not (key and key:find("^[%a_][%w_]*$")) then
+  if not key then
     return declaration.line
   end
+  local is_key = key:find("^[%a_][%w_]*$") ~= nil
   local source = declaration.source
   if not source.lines then
     source.lines = {}
@@ -49,7 +52,8 @@ function Problems.line_of(declaration, key)
   end
   local last = math.min(declaration.last_line or math.huge, #source.lines, declaration.line + 100)
   for number = declaration.line, last do
-    if source.lines[number]:find("^%s*" .. key .. "%s*=") then
+    local line = source.lines[number]
+    if is_key and line:find("^%s*" .. key .. "%s*=") or not is_key and line:find(key, 1, true) then
       return number
     end
   end
@@ -65,12 +69,29 @@ end
 
 ---@param declaration Declaration
 ---@param key string?
+---@param message string
+---@return Problem
+local function problem_at(declaration, key, message)
+  local subject = type(declaration.name) == "string" and declaration.name or declaration.word
+  local line = Problems.line_of(declaration, key)
+  return { file = declaration.source.path, line = line, message = subject .. ": " .. message }
+end
+
+---@param declaration Declaration
+---@param key string?
 ---@param format string
 ---@param ... any
 function Problems:at(declaration, key, format, ...)
-  local subject = type(declaration.name) == "string" and declaration.name or declaration.word
-  local line = Problems.line_of(declaration, key)
-  self:add(declaration.source.path, line, subject .. ": " .. format:format(...))
+  local problem = problem_at(declaration, key, format:format(...))
+  self:add(problem.file, problem.line, problem.message)
+end
+
+---@param declaration Declaration
+---@param key string?
+---@param format string
+---@param ... any
+function Problems:warn(declaration, key, format, ...)
+  table.insert(self.warnings, problem_at(declaration, key, format:format(...)))
 end
 
 --- Fails the enclosing `check`, and lets the command go on to find other problems. Without a

@@ -29,6 +29,13 @@ function terminal.diagnose(severity, problem)
   io.stderr:write(text.printable(place), ": ", label, " ", text.printable(problem.message), "\n")
 end
 
+---@param warnings Problem[]
+function terminal.warn(warnings)
+  for _, warning in ipairs(warnings) do
+    terminal.diagnose("warning", warning)
+  end
+end
+
 ---@param format string
 ---@param ... any
 function terminal.say(format, ...)

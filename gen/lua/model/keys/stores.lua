@@ -1,0 +1,58 @@
+local Problems = require("util.problems")
+local calls = require("model.calls")
+local list = require("util.list")
+local slots = require("model.slots")
+
+---@param reading Reading
+---@param field Value
+---@param written string
+---@return Argument
+local function source_of(reading, field, written)
+  local model, scope = reading.model, reading.scope
+  if written:find("^%s*[%w_]+%s*%(") then
+    local call = calls.parse(model, scope, written)
+    if call.callee.kind ~= "step" or call.callee.returns ~= field.type then
+      Problems.fail_check("%s is not a step that returns %s", call.callee.name, field.type.text)
+    end
+    return { text = call.text, call = call }
+  end
+  local value = scope.values[written]
+  local is_output = value and value.direction == "out"
+  local source = calls.argument(model, scope, is_output and "*" .. written or written)
+  if calls.misfit(model, source, field.type) then
+    Problems.fail_check(
+      "the field '%s' is %s, and cannot store '%s'",
+      field.name,
+      field.type.text,
+      written
+    )
+  elseif source.value and source.value.optional and source.operator then
+    Problems.fail_check("'%s' is stored, so it cannot be optional", source.value.name)
+  end
+  return source
+end
+
+---@param reading Reading
+---@param stored table<string, any>
+local function read(reading, stored)
+  for _, name in ipairs(list.keys(stored)) do
+    local field = slots.field_named(reading.fn, name)
+    if field.type.kind ~= "plain" then
+      Problems.fail_check("the field '%s' holds a handle, so it belongs in 'keeps'", name)
+    end
+    local source = source_of(reading, field, tostring(stored[name]))
+    table.insert(
+      reading.fn.slots,
+      { name = name, type = field.type, source = source, is_field = true, is_kept = false }
+    )
+  end
+end
+
+---@type FunctionKey
+return {
+  words = "factory wrap",
+  shape = "values",
+  doc = "What goes into the handle's plain fields: a parameter, an output, a local, a literal, or the result of a step.",
+  example = '{ device_id = "device_id", ipc_enabled = true }',
+  read = read,
+}

@@ -1,0 +1,86 @@
+-- Checks the names in a spec against the hand-written C that is compiled with it.
+local host = require("host")
+local list = require("util.list")
+local text = require("util.text")
+
+local definitions = {}
+
+--- What the hand-written C offers a spec. Ours is declared in each part.lua. A user's own files
+--- need no such file, so their definitions are looked for.
+---@param model Model
+---@param templates table<string, Template>
+---@return table<string, boolean>
+function definitions.offered(model, templates)
+  local offered = {}
+  for name, offer in pairs(model.offers) do
+    local cached = offer.declaration and offer.declaration.body.cached
+    offered[name] = model.included[offer.part.name] and true or nil
+    offered[cached or name] = offered[name]
+  end
+  for name, template in pairs(templates) do
+    local part = name:match("^runtime/([^/]+)/")
+    if template.is_override and name:find("%.c$") and (not part or model.included[part]) then
+      offered = list.merge(offered, list.set(host.scan_definitions(template.text)))
+    end
+  end
+  return offered
+end
+
+--- Every name that the layer's own C uses, without its prefix.
+---@param model Model
+---@param templates table<string, Template>
+---@param rename fun(template: string, text: string): string
+---@return table<string, boolean>
+local function taken_names(model, templates, rename)
+  local taken, pattern = {}, "%f[%w_]" .. model.prefix .. "([%w_]+)"
+  for name, template in pairs(templates) do
+    local part = name:match("^runtime/([^/]+)/.*%.[ch]$")
+    if model.included[part] and not template.is_override or name:find("^c/include/") then
+      for identifier in rename(name, template.text):gmatch(pattern) do
+        taken[identifier] = true
+      end
+    end
+  end
+  return taken
+end
+
+--- Reports a function that nobody wrote, and a name that the runtime uses for something else.
+---@param model Model
+---@param templates table<string, Template>
+---@param offered table<string, boolean>
+---@param rename fun(template: string, text: string): string
+function definitions.check(model, templates, offered, rename)
+  local problems, taken = model.problems, taken_names(model, templates, rename)
+  local function require_offered(declaration, key, name)
+    if name and not offered[name] then
+      problems:at(
+        declaration,
+        key,
+        "no C file in the templates' runtime/ defines '%s'%s",
+        name,
+        text.suggest(name, offered)
+      )
+    end
+  end
+  local function require_free(declaration)
+    if taken[declaration.name] or offered["cuh_" .. declaration.name] then
+      problems:at(declaration, nil, "the runtime already has %s%s", model.prefix, declaration.name)
+    end
+  end
+  for _, declaration in ipairs(model.spec.by_word.step) do
+    require_offered(declaration, nil, declaration.name)
+  end
+  for _, fn in ipairs(model.functions) do
+    require_offered(fn.declaration, "body", fn.body and fn.body.name)
+    require_offered(fn.declaration, "cached", fn.body and fn.body.cached)
+    require_free(fn.declaration)
+  end
+  for _, declared in ipairs(list.values(model.declared)) do
+    if declared.declaration and model.roles[declared.role] ~= declared then
+      require_free(declared.declaration)
+    end
+  end
+  problems:exit_if_any()
+end
+
+return definitions

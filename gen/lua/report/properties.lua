@@ -1,0 +1,299 @@
+-- Everything observable about a model, as labelled texts. `explain` prints these; `diff` compares.
+local describe = require("model.describe")
+local errors = require("model.errors")
+local keys = require("model.keys")
+local list = require("util.list")
+local signature = require("model.signature")
+local text = require("util.text")
+
+---@alias Impact "compatible"|"behavioural"|"breaking"
+
+---@class Property
+---@field label string
+---@field text string "" for none.
+---@field impact Impact Of a change to it.
+---@field key any What is compared, where that is not the text.
+---@field is_loosened (fun(old: any, new: any): boolean)? Given both keys; then it is compatible.
+
+---@class Item
+---@field kind "function"|"type"|"error"|"driver function"|"layer"
+---@field name string
+---@field properties Property[]
+---@field declaration Declaration?
+---@field arrival Impact? Of adding it, where that is not compatible.
+---@field gist string? What to show of it when it is added.
+---@field departure Impact? Of removing it, where that is not breaking.
+
+local properties = {}
+
+---@param words string[]
+---@return string
+local function join(words)
+  return table.concat(words, ", ")
+end
+
+--- With positions for the parameters' names, so that a renaming is one change and not many.
+---@param fn Function|Callback
+---@return fun(label: string, impact: Impact, words: string|false|nil): Property
+local function property_maker(fn)
+  local positions = {}
+  for index, param in ipairs(fn.params) do
+    positions[param.name] = "#" .. index
+  end
+  return function(label, impact, words)
+    words = words or ""
+    return { label = label, impact = impact, text = words, key = (words:gsub("[%w_]+", positions)) }
+  end
+end
+
+---@param fn Function
+---@return string
+local function steps_of(fn)
+  local made =
+    list.pluck(list.concat(fn.queries, fn.actions, list.pluck(fn.actions, "if_green")), "text")
+  if fn.body then
+    made =
+      list.extend(describe.names(fn.calls), { ("by the hand-written %s"):format(fn.body.c_name) })
+  end
+  return table.concat(made, "; ")
+end
+
+---@param fn Function
+---@return string|false
+local function release_of(fn)
+  local steps = list.pluck(fn.releases, "text")
+  return #steps > 0 and table.concat(steps, "; ") or join(describe.names(fn.release_calls))
+end
+
+---@param fn Function
+---@return string
+local function fields_of(fn)
+  local stored = list.filter_map(fn.slots, function(slot)
+    return slot.is_field and ("%s = %s"):format(slot.name:upper(), slot.source.text)
+  end)
+  table.sort(stored)
+  return join(stored)
+end
+
+---@param fn Function
+---@return string
+local function traits_of(fn)
+  return join(list.filter_map(keys, function(key)
+    return key.trait and key.trait(fn)
+  end))
+end
+
+---@param fn Function
+---@return Property
+local function required_of(fn)
+  local names, positions = {}, {}
+  for _, check in ipairs(fn.checks) do
+    if check.status ~= "CUDA_SUCCESS" then
+      table.insert(names, check.param.name)
+      for index, param in ipairs(fn.params) do
+        positions[#positions + 1] = param == check.param and ("<%d>"):format(index) or nil
+      end
+    end
+  end
+  return {
+    label = "required",
+    impact = "breaking",
+    text = join(names),
+    key = join(positions),
+    is_loosened = function(old)
+      return not list.find(positions, function(position)
+        return not old:find(position, 1, true)
+      end)
+    end,
+  }
+end
+
+---@param fn Function
+---@return Item
+function properties.of_function(fn)
+  local property = property_maker(fn)
+  local prototype = ("%s %s(%s)"):format(
+    signature.result(fn),
+    fn.c_name,
+    signature.declare(fn.parameters)
+  )
+  local kept = property("keeps alive", "behavioural", join(describe.keeps(fn)))
+  local kept_keys = text.words(kept.key:gsub(",", ""))
+  table.sort(kept_keys)
+  kept.key = join(kept_keys)
+  local fields = property("fields", "behavioural", fields_of(fn))
+  fields.text = fields.text:gsub("[%u%d_]+ =", string.lower)
+  return {
+    kind = "function",
+    name = fn.name,
+    declaration = fn.declaration,
+    properties = {
+      { label = "description", impact = "compatible", text = fn.doc },
+      property("signature", "breaking", prototype),
+      {
+        label = "parameter names",
+        impact = "compatible",
+        text = join(list.pluck(fn.params, "name")),
+      },
+      required_of(fn),
+      property("driver calls", "behavioural", steps_of(fn)),
+      property("runs in context", "behavioural", fn.context and fn.context.text),
+      property(
+        "undo",
+        "behavioural",
+        table.concat(list.pluck(list.pluck(fn.actions, "undo"), "text"), "; ")
+      ),
+      property("raw value", "behavioural", fn.raw and fn.raw.text),
+      property("reads field", "behavioural", fn.field and fn.field.name),
+      kept,
+      fields,
+      property("release", "behavioural", release_of(fn)),
+      property(
+        "releases in context",
+        "behavioural",
+        fn.release_context and fn.release_context.text
+      ),
+      { label = "never released", impact = "compatible", text = fn.no_release or "" },
+      property("traits", "behavioural", traits_of(fn)),
+      {
+        label = "minimum driver",
+        impact = "breaking",
+        text = fn.minimum_driver and text.version(fn.minimum_driver) or "",
+        key = fn.minimum_driver or 0,
+        is_loosened = function(old, new)
+          return new < old
+        end,
+      },
+    },
+  }
+end
+
+---@param declared Handle|Callback
+---@return Item
+function properties.of_type(declared)
+  local fields = list.map(declared.fields, function(field)
+    return ("%s %s%s"):format(
+      field.type.text,
+      field.name,
+      field.default and " = " .. field.default or ""
+    )
+  end)
+  table.sort(fields)
+  local traits = list.of(
+    declared.has_registry and "registry",
+    declared.skips_superseded and "skips_superseded",
+    declared.raw_can_die and "raw_can_die",
+    declared.null_is_none and "null_is_none",
+    declared.role and "role " .. declared.role
+  )
+  local shape = declared.kind == "callback"
+      and property_maker(declared --[[@as Callback]])(
+        "shape",
+        "breaking",
+        ("callback (%s)"):format(signature.declare(signature.of_values(declared.params)))
+      )
+    or {
+      label = "shape",
+      impact = "breaking",
+      text = declared.raw and "handle of " .. declared.raw.text or "transaction",
+    }
+  return {
+    kind = "type",
+    name = declared.name,
+    declaration = declared.declaration,
+    properties = {
+      { label = "description", impact = "compatible", text = declared.doc },
+      shape,
+      { label = "fields", impact = "behavioural", text = join(fields) },
+      { label = "traits", impact = "behavioural", text = join(traits) },
+      { label = "Python class", impact = "breaking", text = declared.python or "" },
+    },
+  }
+end
+
+---@param model Model
+---@param code Code
+---@return Item
+function properties.of_code(model, code)
+  local declaration = model.errors.by_number[code.number]
+  local class = errors.class_of(declaration)
+  return {
+    kind = "error",
+    name = code.name,
+    declaration = declaration,
+    arrival = class ~= "ordinary" and "behavioural" or nil,
+    departure = "behavioural",
+    gist = ("%d, %s"):format(code.number, errors.spell(class)),
+    properties = {
+      { label = "number", impact = "breaking", text = tostring(code.number) },
+      { label = "class", impact = "behavioural", text = errors.spell(class) },
+    },
+  }
+end
+
+---@param callee Callee
+---@return Item
+local function of_driver_function(callee)
+  local variant = callee.variant --[[@as Variant]]
+  return {
+    kind = "driver function",
+    name = callee.name,
+    properties = {
+      {
+        label = "ABI",
+        impact = "behavioural",
+        text = ("version %d (%s)"):format(variant.version, variant.params),
+      },
+      {
+        label = "capture guard",
+        impact = "behavioural",
+        text = callee.breaks_capture and "yes" or "no",
+      },
+    },
+  }
+end
+
+---@param model Model
+---@return Item
+local function of_layer(model)
+  local base = model.sticky_base_exception and "BaseException" or "CUDAError"
+  return {
+    kind = "layer",
+    name = "layer",
+    properties = {
+      { label = "prefix", impact = "breaking", text = model.names.prefix },
+      { label = "library", impact = "breaking", text = model.names.library },
+      { label = "package", impact = "breaking", text = model.names.package },
+      { label = "base of StickyCUDAError", impact = "breaking", text = base },
+      { label = "toolkit", impact = "compatible", text = text.version(model.facts.version) },
+    },
+  }
+end
+
+--- Every item, under its kind and name.
+---@param model Model
+---@return table<string, Item>
+function properties.all(model)
+  local items = {}
+  local function add(item)
+    items[item.kind .. " " .. item.name] = item
+  end
+  add(of_layer(model))
+  for _, fn in ipairs(model.functions) do
+    add(properties.of_function(fn))
+  end
+  for _, declared in pairs(model.declared) do
+    add(properties.of_type(declared))
+  end
+  for _, callee in pairs(model.driver) do
+    add(of_driver_function(callee))
+  end
+  for _, codes in ipairs({ model.facts.driver_codes, model.facts.runtime_codes }) do
+    for _, code in ipairs(codes) do
+      add(properties.of_code(model, code))
+    end
+  end
+  return items
+end
+
+return properties

@@ -1,0 +1,112 @@
+-- Translates declarations of spec format 1 into format 2. Nothing else knows the old spellings.
+-- A value of the wrong shape is moved as it is, so that validation still reports it.
+local list = require("util.list")
+local text = require("util.text")
+
+local FUNCTION_WORDS = list.set(text.words("factory wrap status procedure"))
+
+--- The steps that a spec of release 0.1.0 declared, and that the runtime's parts declare now.
+local RELEASED_STEPS = list.set(text.words([[cuh_buffer_free cuh_deallocator_run
+  cuh_deallocator_run_registered cuh_descriptor_close cuh_mempool_owning_device
+  cuh_mempool_revoke_access]]))
+
+--- Format 1 gave each role to a type by its name, or else to the first type of this raw type.
+---@type { role: string, word: string, name: string, raw: string? }[]
+local ROLES = {
+  { role = "context", word = "handle", name = "ContextHandle", raw = "CUcontext" },
+  { role = "stream", word = "handle", name = "StreamHandle", raw = "CUstream" },
+  { role = "device_pointer", word = "handle", name = "DevicePtrHandle" },
+  { role = "memory_pool", word = "handle", name = "MemoryPoolHandle" },
+  { role = "graph", word = "handle", name = "GraphHandle" },
+  { role = "graph_node", word = "handle", name = "GraphNodeHandle" },
+  { role = "graph_exec", word = "handle", name = "GraphExecHandle" },
+  { role = "prepared_attachment", word = "transaction", name = "PreparedAttachment" },
+  { role = "prepared_child_update", word = "transaction", name = "PreparedChildGraphUpdate" },
+  { role = "prepared_exec_attachment", word = "transaction", name = "PreparedExecAttachment" },
+  { role = "deallocator", word = "callback", name = "MRDeallocCallback" },
+}
+
+--- Moves each of `names` that the declaration has into a new table, and gives that.
+---@param body table
+---@param names string
+---@return table?
+local function take(body, names)
+  local taken = {}
+  for _, name in ipairs(text.words(names)) do
+    taken[name], body[name] = body[name], nil
+  end
+  return next(taken) and taken or nil
+end
+
+---@param body table
+local function translate_function(body)
+  if body.green_create and body.create then
+    body.create, body.green_create = { body.create, if_green = body.green_create }, nil
+  end
+  if body.prepare and body.create then
+    body.create, body.prepare = { body.prepare, body.create }, nil
+  end
+  if body.undo and body.call then
+    body.call, body.undo = { body.call, undo = body.undo }, nil
+  end
+  if body.before_release and body.release then
+    body.release, body.before_release = { body.before_release, body.release }, nil
+  end
+  if body.shares and body.keeps == nil then
+    body.keeps, body.shares = { body.shares }, nil
+  end
+  local facts = type(body.body) == "string" and take(body, "cached calls may_call release_calls")
+  if facts then
+    facts.name, body.body = body.body, facts
+  end
+  body.tests = body.tests or take(body, "samples also_with reports")
+end
+
+---@param declarations Declaration[]
+local function assign_roles(declarations)
+  for _, rule in ipairs(ROLES) do
+    local chosen, is_stated
+    for _, declaration in ipairs(declarations) do
+      local name = declaration.name
+      is_stated = is_stated or declaration.body.role == rule.role
+      if declaration.word == rule.word and name == rule.name then
+        chosen = declaration
+      elseif declaration.word == rule.word and rule.raw and declaration.body.raw == rule.raw then
+        local is_first = not chosen or chosen.name ~= rule.name and name < chosen.name
+        chosen = is_first and declaration or chosen
+      end
+    end
+    if chosen and not is_stated then
+      chosen.body.role = chosen.body.role or rule.role
+    end
+  end
+end
+
+---@param declaration Declaration
+local function translate(declaration)
+  local word, body = declaration.word, declaration.body
+  if FUNCTION_WORDS[word] then
+    translate_function(body)
+  elseif word == "handle" or word == "transaction" then
+    body.tests = body.tests or take(body, "sample")
+    body.role = body.role or body.raw == "int" and "descriptor" or nil
+  elseif word == "library" then
+    body.takes = body.takes or "address"
+  end
+end
+
+---@param declarations Declaration[]
+---@return Declaration[]
+return function(declarations)
+  declarations = list.filter(declarations, function(declaration)
+    return not (declaration.word == "step" and RELEASED_STEPS[declaration.name])
+  end)
+  local named = list.filter(declarations, function(declaration)
+    return type(declaration.name) == "string" and type(declaration.body) == "table"
+  end)
+  for _, declaration in ipairs(named) do
+    translate(declaration)
+  end
+  assign_roles(named)
+  return declarations
+end

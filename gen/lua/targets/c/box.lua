@@ -1,0 +1,270 @@
+-- The box of a generated factory or wrap: its members, its kind and its release.
+local c = require("targets.c.spelling")
+local calls = require("model.calls")
+local ctype = require("toolkit.ctype")
+local handles = require("model.handles")
+local list = require("util.list")
+local slots = require("model.slots")
+
+---@class BoxLayout
+---@field type string
+---@field own Slot[] The members that only this function's boxes have.
+---@field extras string[] The members that the runtime needs beside them.
+---@field field_prefix string Leads from the box to the handle type's fields.
+---@field base string Leads from the box to its cuh_Box.
+
+--- The call of another library's destroy, where that is the release.
+---@param fn Function
+---@return Call?
+local function library_call(fn)
+  return fn.releases[1] and fn.releases[1].callee.kind == "library" and fn.releases[1] or nil
+end
+
+---@param model Model
+---@param fn Function
+---@return BoxLayout
+local function layout_of(model, fn)
+  local own = list.filter(fn.slots, function(slot)
+    return not slot.is_field
+  end)
+  local extras = list.of(
+    fn.has_twins and model.prefix .. "Twins twins",
+    library_call(fn) and model.prefix .. "LibraryCopy library_copy"
+  )
+  local is_extended = #own + #extras > 0
+  local prefix = is_extended and #fn.handle.fields > 0 and "shared." or ""
+  return {
+    type = is_extended and fn.name .. "_box" or fn.handle.c_name .. "Box",
+    own = own,
+    extras = extras,
+    field_prefix = prefix,
+    base = prefix .. "base",
+  }
+end
+
+---@param model Model
+---@param fn Function
+---@param slot Slot
+---@return string
+local function value_of(model, fn, slot)
+  local source, resolve = slot.source, c.in_call(fn)
+  local held = handles.held_by(model, slot.type)
+  if source.call then
+    return c.call(source.call, resolve)
+  elseif not slot.is_kept then
+    return c.argument(source, resolve)
+  elseif not held then
+    return ("%shost_hold(%s)"):format(model.prefix, source.text)
+  elseif source.value.origin == "local" then
+    return ("%s_find(%s)"):format(held.c_name, source.text)
+  end
+  return ("%s_retain_fast(%s)"):format(held.c_name, c.source(source, resolve))
+end
+
+--- Whether a slot's value is known only once the function's calls have run.
+---@param fn Function
+---@param slot Slot
+---@return boolean
+local function is_late(fn, slot)
+  return list.find(
+    slot.source.call and slot.source.call.arguments or { slot.source },
+    function(argument)
+      local value = argument.value
+      return value
+        and (
+          value.direction == "out" or value.given_by and not list.set(fn.queries)[value.given_by]
+        )
+    end
+  ) ~= nil
+end
+
+--- `streams` are deallocation streams, whose recording can fail.
+---@param model Model
+---@param fn Function
+---@param layout BoxLayout
+---@return { initial: table[], late: table[], streams: table[] }
+local function initializers(model, fn, layout)
+  local result = { initial = {}, late = {}, streams = {} }
+  local function add(member, slot)
+    if slot.type.kind == "deallocation_stream" then
+      table.insert(
+        result.streams,
+        { member = member, source = c.source(slot.source, c.in_call(fn)) }
+      )
+    else
+      table.insert(
+        is_late(fn, slot) and result.late or result.initial,
+        { member = member, value = value_of(model, fn, slot) }
+      )
+    end
+  end
+  for _, field in ipairs(fn.handle.fields) do
+    local slot, member = slots.of(fn, field), layout.field_prefix .. field.name
+    if slot then
+      add(member, slot)
+    elseif field.default then
+      table.insert(result.initial, { member = member, value = field.default })
+    end
+  end
+  for _, slot in ipairs(layout.own) do
+    add(slot.name, slot)
+  end
+  local library = library_call(fn)
+  if library then
+    local value = ("%slibrary_choose(&%s%s_library, %s)"):format(
+      model.prefix,
+      model.prefix,
+      library.callee.name,
+      library.through and library.through.text or "NULL"
+    )
+    table.insert(result.initial, { member = "library_copy", value = value })
+  end
+  return result
+end
+
+--- Names values as a release has them, and notes in `uses` whether that took `raw` or `box`.
+---@param fn Function
+---@param layout BoxLayout
+---@param uses table<string, boolean>
+---@return Resolver
+local function in_release(fn, layout, uses)
+  return function(value, argument)
+    if value.origin == "raw" then
+      uses.raw = true
+      return "raw"
+    end
+    uses.box = true
+    local of_field = argument.field and slots.of(fn, value, argument.field)
+    local slot = of_field or slots.of(fn, value)
+    local is_field = value.origin == "field" or slot and slot.is_field
+    local is_stream = (slot or value).type.kind == "deallocation_stream"
+    local member = "box->" .. (is_field and layout.field_prefix or "") .. (slot or value).name
+    return member .. (is_stream and ".handle" or ""), of_field and true
+  end
+end
+
+---@param model Model
+---@param call Call
+---@param resolve Resolver
+---@return table
+local function release_call_view(model, call, resolve)
+  local text = c.call(call, resolve)
+  if call.callee.kind == "library" then
+    local library = ("(&%s%s_library, box->library_copy, "):format(model.prefix, call.callee.name)
+    text = text:gsub("%(", library, 1)
+  end
+  return { text = text, gives_status = call.callee.returns ~= nil }
+end
+
+---@param model Model
+---@param fn Function
+---@param layout BoxLayout
+---@return table|false
+local function release_view(model, fn, layout)
+  if #fn.releases == 0 then
+    return false
+  end
+  local uses = { box = library_call(fn) ~= nil }
+  local views = list.map(fn.releases, function(call)
+    return release_call_view(model, call, in_release(fn, layout, uses))
+  end)
+  local fallible = list.filter_map(fn.releases, function(call)
+    return call.callee.returns
+      and (call.callee.kind == "step" and call.callee.c_name or call.callee.name)
+  end)
+  local last, raw = table.remove(views), fn.handle.raw
+  return {
+    gives_status = #fallible > 0,
+    name = table.concat(fallible, " or "),
+    raw = uses.raw and ctype.declare(raw.text, ("raw = (%s)base->entry.key"):format(raw.text))
+      or false,
+    uses_box = uses.box,
+    uses_nothing = not (uses.raw or uses.box),
+    skips_null = calls.position_of(fn.releases[#fn.releases], "raw") ~= nil
+      and raw.category == "pointer"
+      and not (fn.actions[1] or fn.empty_gives_empty),
+    earlier = views,
+    declares_status = #list.pluck(views, "gives_status") > 0,
+    call = last.text,
+    call_gives_status = last.gives_status,
+  }
+end
+
+---@param fn Function
+---@param layout BoxLayout
+---@return table|false
+local function place_view(fn, layout)
+  local context = fn.release_context
+  if not context then
+    return false
+  end
+  local member = c.source(context, in_release(fn, layout, {}))
+  return {
+    is_stream = context.type.kind == "deallocation_stream",
+    member = member:gsub("%.handle$", ""),
+  }
+end
+
+---@param fn Function
+---@param layout BoxLayout
+---@return table
+local function drop_view(fn, layout)
+  local kept = {}
+  for _, slot in ipairs(layout.own) do
+    if slot.is_kept then
+      table.insert(kept, 1, { name = slot.name, is_host = slot.type.kind == "host" })
+    end
+  end
+  local holds_fields = list.find(fn.handle.fields, function(field)
+    -- A deallocation stream can be set later; any other field only now.
+    return field.type.kind == "deallocation_stream"
+      or field.type.kind == "handle" and slots.of(fn, field)
+  end)
+  local fields = holds_fields and fn.handle.c_name .. "_drop_fields" or false
+  return { kept = kept, fields = fields, name = #kept > 0 and fn.name .. "_drop" or fields }
+end
+
+--- Whether the release is steps alone, each of which has the property `name`.
+---@param fn Function
+---@param name string
+---@return boolean
+local function release_is(fn, name)
+  return #fn.releases > 0 and #list.pluck(list.pluck(fn.releases, "callee"), name) == #fn.releases
+end
+
+--- Typed handles cannot form a chain. A host object, an opaque handle or a step can hide one.
+---@param fn Function
+---@return boolean
+local function is_shallow(fn)
+  local hides_handles = list.find(fn.slots, function(slot)
+    return slot.type.kind == "host" or slot.type.text == "OpaqueHandle"
+  end)
+  local last = fn.releases[#fn.releases]
+  return not (hides_handles or last and last.callee.kind == "step")
+end
+
+---@param model Model
+---@param fn Function
+---@return table
+return function(model, fn)
+  local layout = layout_of(model, fn)
+  local members = list.map(layout.own, function(slot)
+    return ctype.declare(slot.type.c_name, slot.name)
+  end)
+  return list.merge(initializers(model, fn, layout), {
+    type = layout.type,
+    base = layout.base,
+    head = #fn.handle.fields > 0 and fn.handle.c_name .. "Box shared" or model.prefix .. "Box base",
+    members = list.concat(members, layout.extras),
+    release = release_view(model, fn, layout),
+    place = place_view(fn, layout),
+    drop = drop_view(fn, layout),
+    is_registered = fn.is_registered,
+    has_twins = fn.has_twins,
+    is_shallow = is_shallow(fn),
+    skips_superseded = fn.is_registered and not fn.has_twins and fn.handle.skips_superseded,
+    breaks_capture = #list.pluck(fn.release_calls, "breaks_capture") > 0,
+    keeps_host_lock = release_is(fn, "bookkeeping"),
+    survives_fork = release_is(fn, "survives_fork"),
+  })
+end

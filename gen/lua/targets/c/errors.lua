@@ -1,0 +1,53 @@
+-- The error tables, and what the cross-check expects.
+local errors = require("model.errors")
+local list = require("util.list")
+
+---@param declaration Declaration
+---@return string
+local function place_of(declaration)
+  return ("spec/%s:%d"):format(declaration.source.name, declaration.line)
+end
+
+---@param model Model
+---@return table
+return function(model)
+  local spec_errors = model.errors
+  local function enumerator(class)
+    return (model.prefix .. "error_" .. class):upper()
+  end
+  local function code_view(code)
+    local declaration = spec_errors.by_number[code.number]
+    return {
+      name = code.name,
+      number = code.number,
+      class = enumerator(errors.class_of(declaration)),
+    }
+  end
+  return {
+    driver_codes = list.map(model.facts.driver_codes, code_view),
+    runtime_codes = list.map(model.facts.runtime_codes, code_view),
+    evidence = spec_errors.evidence.body,
+    evidence_place = place_of(spec_errors.evidence),
+    declared = list.map(spec_errors.declared, function(declaration)
+      local body = declaration.body
+      return {
+        name = declaration.name,
+        number = body.number,
+        words = errors.spell(declaration.word),
+        keyword = body.keyword or "",
+        reason = body.reason or "",
+        since = body.since or 0,
+        place = place_of(declaration),
+      }
+    end),
+    waivers = list.map(list.values(spec_errors.waivers), function(waiver)
+      return {
+        name = waiver.name,
+        marked = enumerator(waiver.body.marked),
+        words = errors.spell(waiver.body.marked),
+        reason = waiver.body.reason,
+        place = place_of(waiver),
+      }
+    end),
+  }
+end

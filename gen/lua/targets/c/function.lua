@@ -1,0 +1,197 @@
+-- One public function, as the header and its family's source need it.
+local box_view = require("targets.c.box")
+local c = require("targets.c.spelling")
+local ctype = require("toolkit.ctype")
+local describe = require("model.describe")
+local list = require("util.list")
+local signature = require("model.signature")
+
+---@param param Value
+---@return string
+local function is_missing(param)
+  if param.direction ~= "in" then
+    return param.name .. " == NULL"
+  elseif param.type.kind == "handle" then
+    return param.name .. ".box == NULL"
+  end
+  return ("%s == %s"):format(param.name, c.zero(param.type))
+end
+
+--- Neighbouring checks with one outcome share an `if`.
+---@param fn Function
+---@return table[]
+local function check_views(fn)
+  local views = {}
+  for _, check in ipairs(fn.checks) do
+    local last = views[#views]
+    if last and last.status == check.status then
+      last.condition = last.condition .. " || " .. is_missing(check.param)
+    elseif fn.is_fallible or check.param.direction ~= "in" or fn.word == "ref" then
+      views[#views + 1] = { condition = is_missing(check.param), status = check.status }
+    end
+  end
+  return views
+end
+
+---@param fn Function
+---@return table[]
+local function output_views(fn)
+  return list.filter_map(fn.params, function(param)
+    return param.direction == "out"
+      and { name = param.name, zero = c.zero(param.type), is_optional = param.optional or false }
+  end)
+end
+
+---@param fn Function
+---@param undo Call
+---@return table
+local function undo_view(fn, undo)
+  local named = list.find(undo.arguments, function(argument)
+    local type = argument.type
+    return type and (type.category ~= "record" or argument.as_raw)
+  end)
+  return {
+    name = undo.callee.name,
+    call = c.call(undo, c.in_call(fn)),
+    raw = named and c.argument(named, c.in_call(fn)) or "0",
+    gives_status = undo.callee.returns ~= nil,
+    breaks_capture = #list.pluck(undo.callee.calls or { undo.callee }, "breaks_capture") > 0,
+  }
+end
+
+--- Each action, with what to undo if it fails. The second result undoes them all.
+---@param fn Function
+---@return table[] actions
+---@return table[] undos
+local function action_views(fn)
+  local undos, resolve = {}, c.in_call(fn)
+  local actions = list.map(fn.actions, function(call, index)
+    local view = {
+      is_first = index == 1,
+      call = c.call(call, resolve),
+      if_green = call.if_green and c.call(call.if_green, resolve) or false,
+      gives_status = call.callee.returns ~= nil,
+      undos = call.callee.returns and undos or {},
+    }
+    undos = list.concat({ call.undo and undo_view(fn, call.undo) }, undos)
+    return view
+  end)
+  return actions, undos
+end
+
+---@param fn Function
+---@return table|false
+local function create_view(fn)
+  if not (fn.is_maker and fn.actions[1]) then
+    return false
+  end
+  local raw, green = fn.handle.raw, fn.making and fn.making.if_green
+  return {
+    variable = c.makes_pointer(fn) and "void *raw = NULL"
+      or fn.making and ctype.declare(raw.text, "raw = " .. c.zero(raw))
+      or false,
+    call = c.call(fn.actions[1], c.in_call(fn)),
+    green = green and {
+      context = c.source(fn.making.green_context, c.in_call(fn)),
+      pointer = green.callee.c_name,
+      call = c.call(green, c.in_call(fn)),
+    } or false,
+  }
+end
+
+---@param fn Function
+---@return table|false
+local function context_view(fn)
+  local context = fn.context
+  if not context then
+    return false
+  end
+  local is_local, spelled = context.value.origin == "local", c.source(context, c.in_call(fn))
+  return {
+    raw = is_local and spelled or spelled .. ".raw",
+    is_unchecked = is_local or context.field ~= nil,
+  }
+end
+
+---@param model Model
+---@param fn Function
+---@return table
+local function generated_work(model, fn)
+  local resolve, actions, undos = c.in_call(fn), action_views(fn)
+  local raw = fn.raw
+    or fn.making and { value = { origin = "raw", name = "raw", type = fn.handle.raw } }
+  local box = fn.is_maker and not fn.borrowed and box_view(model, fn)
+  local is_one_call = #fn.queries + #actions == 1 and actions[1].gives_status
+  return {
+    create = create_view(fn),
+    raw = raw and c.argument(raw, resolve) or false,
+    locals = list.map(fn.locals, function(value)
+      return ctype.declare(
+        value.type.text,
+        value.name .. " = " .. (value.type.category == "record" and "{0}" or c.zero(value.type))
+      )
+    end),
+    queries = list.map(fn.queries, function(call)
+      return { call = c.call(call, resolve), gives_status = call.callee.returns ~= nil }
+    end),
+    actions = actions,
+    undos = undos,
+    only_call = is_one_call and not fn.context and actions[1].call,
+    irreversible = fn.irreversible or false,
+    borrows_without = fn.borrows_without and fn.borrows_without.name or false,
+    reuses = fn.reuses and fn.reuses.name or false,
+    reuses_after_create = fn.reuses ~= nil and #actions > 0,
+    box = box,
+    declares_status = #fn.needs == 0
+      and (box and #box.streams > 0 or #actions > 0 and (fn.is_maker or not is_one_call)),
+  }
+end
+
+--- Whether the host's lock is given up for the whole call.
+---@param fn Function
+---@return boolean
+local function pauses(fn)
+  if fn.body then
+    return not fn.body.bookkeeping
+  end
+  return #fn.actions > 0
+end
+
+---@param model Model
+---@param fn Function
+---@return table
+return function(model, fn)
+  local transaction = list.find(fn.params, function(param)
+    return param.direction == "inout"
+  end)
+  local inputs = signature.of_values(fn.params)
+  local view = {
+    name = fn.name,
+    doc = fn.doc,
+    notes = describe.notes(fn),
+    parameters = signature.declare(fn.parameters),
+    arguments = table.concat(list.pluck(fn.parameters, "name"), ", "),
+    inputs = signature.declare(inputs),
+    input_names = table.concat(list.pluck(inputs, "name"), ", "),
+    result = signature.result(fn),
+    must_use = fn.is_fallible or fn.handle ~= nil,
+    type = fn.handle and fn.handle.c_name or false,
+    is_maker = fn.is_maker,
+    is_fallible = fn.is_fallible,
+    is_ref = fn.word == "ref",
+    is_constant = fn.word == "constant",
+    field = fn.field and ("%s_get_%s"):format(fn.params[1].type.c_name, fn.field.name) or false,
+    body = fn.body and fn.body.c_name or false,
+    cached = fn.body and fn.body.c_cached or false,
+    pauses = pauses(fn),
+    context = context_view(fn),
+    checks = check_views(fn),
+    outputs = output_views(fn),
+    transaction = transaction and fn.is_fallible and {
+      name = transaction.name,
+      type = transaction.type.c_name,
+    } or false,
+    needs = #fn.needs > 0 and table.concat(list.pluck(fn.needs, "c_name"), " && "),
+  }
+  return fn.body and view or list.merge(view, generated_work(model, fn))
+end

@@ -1,0 +1,250 @@
+-- The C layer as a whole: its types, families and driver table. Other targets build on this view,
+-- and none may change it.
+local c = require("targets.c.spelling")
+local callees = require("model.callees")
+local ctype = require("toolkit.ctype")
+local errors_view = require("targets.c.errors")
+local function_view = require("targets.c.function")
+local handles = require("model.handles")
+local host = require("host")
+local list = require("util.list")
+local parts = require("model.parts")
+local roles = require("model.roles")
+local signature = require("model.signature")
+local types = require("model.types")
+
+local OLDEST_TOOLKIT = 12000
+
+---@param model Model
+---@param field Value
+---@return table
+local function field_view(model, field)
+  local held = handles.held_by(model, field.type)
+  local type = held and held.c_name or field.type.text
+  return {
+    name = field.name,
+    member = ctype.declare(field.type.c_name, field.name),
+    type = type,
+    path = field.name .. (field.type.kind == "deallocation_stream" and ".handle" or ""),
+    default = held and ("(%s){0}"):format(type) or field.default or c.zero(field.type),
+    is_handle = held ~= nil,
+  }
+end
+
+---@param model Model
+---@param handle Handle
+---@return table
+local function handle_view(model, handle)
+  local raw = handle.raw
+  local is_opaque, is_descriptor = handle.declaration == nil, handle.role == "descriptor"
+  local fields = list.map(handle.fields, function(field)
+    return field_view(model, field)
+  end)
+  return {
+    name = handle.name,
+    type = handle.c_name,
+    doc = handle.doc,
+    raw = raw.text,
+    raw_member = ctype.declare(raw.text, "raw"),
+    as_cu = ctype.declare(raw.text, handle.c_name .. "_as_cu"),
+    as_cu_head = ctype.declare(raw.text, ""),
+    has_as_cu = not (is_opaque or is_descriptor),
+    has_as_intptr = not is_opaque,
+    is_descriptor = is_descriptor,
+    raw_can_die = handle.raw_can_die,
+    has_registry = handle.has_registry,
+    fields = fields,
+    held_fields = list.filter(fields, function(field)
+      return field.is_handle
+    end),
+  }
+end
+
+--- The first toolkit with a function that takes the type, which is taken as the type's own.
+---@param functions LockedFunction[]
+---@param name string
+---@return integer?
+local function first_version_of(functions, name)
+  local first, pattern = nil, "%f[%w_]" .. name .. "%f[^%w_]"
+  for _, locked in ipairs(functions) do
+    for _, variant in ipairs(locked.variants) do
+      if variant.params:find(name, 1, true) and variant.params:find(pattern) then
+        first = math.min(first or variant.version, variant.version)
+      end
+    end
+  end
+  return first
+end
+
+--- Stand-ins for the types that older toolkits lack, so that the interface never varies.
+---@param model Model
+---@return table[]
+local function newer_types(model)
+  local used = {}
+  for _, type in pairs(model.types) do
+    used[type.base] = model.facts.types[type.base]
+  end
+  for _, callee in pairs(model.driver) do
+    for _, type in ipairs(callee.variant.version <= OLDEST_TOOLKIT and callee.params or {}) do
+      used[type.base] = nil
+    end
+  end
+  local functions = list.values(model.facts.functions)
+  return list.filter_map(list.keys(used), function(name)
+    local version = first_version_of(functions, name)
+    local definition = used[name]:gsub("^enum .*", "int"):gsub("^function %*", "void *")
+    return version
+      and version > OLDEST_TOOLKIT
+      and { version = version, typedef = ctype.declare(definition, name) }
+  end)
+end
+
+---@param step Callee
+---@return table|false
+local function step_view(step)
+  if step.kind ~= "step" then
+    return false
+  end
+  local parameters = signature.declare(signature.of_values(step.values))
+  return {
+    doc = step.declaration.body.doc,
+    prototype = ctype.declare(
+      step.returns and step.returns.c_name or "void",
+      ("%s(%s)"):format(step.c_name, parameters)
+    ),
+  }
+end
+
+--- The prototypes of the included parts' bodies that no function of the spec names.
+---@param model Model
+---@return string[]
+local function part_body_views(model)
+  local named = list.set(list.pluck(list.pluck(model.functions, "body"), "name"))
+  local prototypes = {}
+  for _, part in ipairs(parts.included(model)) do
+    list.extend(
+      prototypes,
+      list.filter_map(part.body, function(body)
+        local parameters = not named[body.name] and types.params(model, body, roles.translate)
+        return parameters
+          and ("%s %s(%s)"):format(
+            body.body.returns or "void",
+            callees.hand_written_name(model, body.name),
+            signature.declare(signature.of_values(parameters))
+          )
+      end)
+    )
+  end
+  return prototypes
+end
+
+--- A family is a spec file that declares types or functions.
+---@param model Model
+---@param views table<string, table> Of the types and functions, by name.
+---@return table[]
+local function family_views(model, views)
+  local families, by_source = {}, {}
+  local lists = { handle = "handles", transaction = "transactions", library = "libraries" }
+  for _, declaration in ipairs(model.spec.declarations) do
+    local word, name, source = declaration.word, declaration.name, declaration.source
+    local group = lists[word]
+      or model.function_named[name]
+        and model.function_named[name].declaration == declaration
+        and "functions"
+    if group then
+      if not by_source[source] then
+        by_source[source] = {
+          name = source.name:sub(1, -5),
+          handles = {},
+          transactions = {},
+          libraries = {},
+          functions = {},
+        }
+        table.insert(families, by_source[source])
+      end
+      local library = word == "library"
+        and {
+          name = name,
+          files = declaration.body.files,
+          cython_module = declaration.body.cython_module or false,
+          symbols = list.extend({ name }, declaration.body.aliases or {}),
+        }
+      table.insert(by_source[source][group], library or views[name])
+    end
+  end
+  return families
+end
+
+---@param callee Callee
+---@return table
+local function driver_view(callee)
+  local params = callee.variant.params
+  return {
+    name = callee.name,
+    member = callee.name:sub(3),
+    version = callee.variant.version,
+    params = params ~= "" and params or "void",
+    is_new = callee.variant.version > OLDEST_TOOLKIT,
+  }
+end
+
+---@param model Model
+---@return table
+local function layer_view(model)
+  local views = {}
+  local function remember(view)
+    views[view.name] = view
+    return view
+  end
+  local major, minor, patch = host.version:match("^(%d+)%.(%d+)%.(%d+)")
+  local layer = {
+    version = host.version,
+    driver_variable = model.names.library:upper() .. "_DRIVER",
+    version_major = major,
+    version_number = math.tointeger(major * 10000 + minor * 100 + patch),
+    handles = list.map(model.handles, function(handle)
+      return remember(handle_view(model, handle))
+    end),
+    transactions = list.map(model.transactions, function(transaction)
+      return remember({
+        name = transaction.name,
+        type = transaction.c_name,
+        doc = transaction.doc,
+      })
+    end),
+    callbacks = list.map(model.callbacks, function(callback)
+      return {
+        name = callback.name,
+        doc = callback.doc,
+        parameters = signature.declare(signature.of_values(callback.params)),
+      }
+    end),
+    functions = list.map(model.functions, function(fn)
+      return remember(function_view(model, fn))
+    end),
+    steps = list.filter_map(list.values(model.steps), step_view),
+    runtime_parts = list.filter_map(list.keys(model.included), function(name)
+      return name ~= "core" and name:upper()
+    end),
+    libraries = list.pluck(model.spec.by_word.library, "name"),
+    driver_functions = list.map(list.values(model.driver), driver_view),
+    newer_types = newer_types(model),
+    deallocation_stream = model.included.deviceptr and model.roles.stream.c_name or false,
+    package = model.names.package,
+    errors = errors_view(model),
+    part_bodies = part_body_views(model),
+  }
+  layer.opaque = layer.handles[1]
+  layer.families = family_views(model, views)
+  return layer
+end
+
+---@type table<Model, table>
+local built = setmetatable({}, { __mode = "k" })
+
+---@param model Model
+---@return table
+return function(model)
+  built[model] = built[model] or layer_view(model)
+  return built[model]
+end

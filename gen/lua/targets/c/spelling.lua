@@ -1,0 +1,96 @@
+-- How the model's values and calls are spelled in C.
+local calls = require("model.calls")
+local list = require("util.list")
+
+local c = {}
+
+--- Gives the C expression for a value, or for one field of it. Its second result is true where
+--- that expression is the field already, or is the `void *` that an argument asks for.
+---@alias Resolver fun(value: Value, argument: Argument): string, boolean?
+
+---@param type Type
+---@return string
+function c.zero(type)
+  if type.category == "record" then
+    return ("(%s){0}"):format(type.c_name)
+  end
+  return type.category == "pointer" and "NULL" or type.text == "bool" and "false" or "0"
+end
+
+---@param handle Handle
+---@param expression string
+---@return string
+function c.raw_of(handle, expression)
+  if handle.raw_can_die then
+    return ("%s_as_cu(%s)"):format(handle.c_name, expression)
+  end
+  return expression .. ".raw"
+end
+
+--- The argument's value or field, before any conversion.
+---@param argument Argument
+---@param resolve Resolver
+---@return string
+---@return boolean? is_final
+function c.source(argument, resolve)
+  if argument.literal then
+    return argument.literal
+  end
+  local value = argument.value --[[@as Value]]
+  local spelled, is_final = resolve(value, argument)
+  if argument.field and not is_final then
+    return ("%s_get_%s(%s)"):format(value.type.c_name, argument.field.name, spelled)
+  end
+  return spelled, is_final and not argument.field
+end
+
+---@param argument Argument
+---@param resolve Resolver
+---@return string
+function c.argument(argument, resolve)
+  local spelled, is_final = c.source(argument, resolve)
+  local type = argument.type
+  if type and type.kind == "deallocation_stream" then
+    spelled = argument.as_raw and spelled .. ".raw" or spelled
+  elseif type and argument.as_raw then
+    spelled = c.raw_of(type.declared --[[@as Handle]], spelled)
+  end
+  if argument.as_pointer and not is_final then
+    spelled = "(void *)(intptr_t)" .. spelled
+  end
+  return (argument.operator or "") .. spelled
+end
+
+---@param call Call
+---@param resolve Resolver
+---@return string
+function c.call(call, resolve)
+  local arguments = list.map(call.arguments, function(argument)
+    return c.argument(argument, resolve)
+  end)
+  return ("%s(%s)"):format(call.callee.c_name, table.concat(arguments, ", "))
+end
+
+--- Whether the driver gives the raw value as a `void *`, though the handle holds an integer.
+---@param fn Function
+---@return boolean
+function c.makes_pointer(fn)
+  local position = calls.position_of(fn.making, "out")
+  return position ~= nil and fn.making.arguments[position].as_pointer or false
+end
+
+--- Names values as the public function has them.
+---@param fn Function
+---@return Resolver
+function c.in_call(fn)
+  return function(value, argument)
+    if value.origin == "out" then
+      return "&raw", true
+    elseif value.origin == "raw" and c.makes_pointer(fn) then
+      return argument.as_pointer and "raw" or ("(%s)(uintptr_t)raw"):format(value.type.text), true
+    end
+    return value.name
+  end
+end
+
+return c

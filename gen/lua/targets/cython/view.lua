@@ -1,0 +1,131 @@
+-- The interface as Cython declares it: the C layer as it is, and the self-releasing handles.
+local ctype = require("toolkit.ctype")
+local list = require("util.list")
+local signature = require("model.signature")
+
+---@param type Type
+---@return string
+local function handles_type(type)
+  return type.kind == "host" and "PyObject *" or type.text
+end
+
+---@param parameter Parameter
+---@return string
+local function handles_parameter(parameter)
+  local type, name = parameter.type, parameter.name
+  if type.kind == "handle" and not parameter.is_pointer then
+    return ("const %s &%s"):format(type.text, name)
+  end
+  return ctype.declare(handles_type(type), (parameter.is_pointer and "*" or "") .. name)
+end
+
+--- A handle that comes back lands in a C local first, so that an output may also be an input.
+---@param parameter Parameter
+---@return boolean
+local function is_received(parameter)
+  local is_inout = parameter.value and parameter.value.direction == "inout"
+  return parameter.is_pointer and parameter.type.kind ~= "plain" and not is_inout
+end
+
+---@param parameter Parameter
+---@return string
+local function c_argument(parameter)
+  local kind, name = parameter.type.kind, parameter.name
+  if is_received(parameter) then
+    return ("&%s_c if %s != NULL else NULL"):format(name, name)
+  elseif kind == "transaction" then
+    return ("%s._address() if %s != NULL else NULL"):format(name, name)
+  elseif kind == "callback" then
+    return ("<capi.%s>%s"):format(parameter.type.c_name, name)
+  end
+  return kind == "handle" and ("as_c(%s)"):format(name) or name
+end
+
+---@param fn Function
+---@param view table The function's view for C.
+---@return table
+local function function_view(fn, view)
+  local parameters = fn.parameters
+  local declared = table.concat(list.map(parameters, handles_parameter), ", ")
+  return {
+    name = fn.name,
+    doc = fn.doc,
+    c_result = view.result,
+    c_parameters = #parameters > 0 and view.parameters or "",
+    result = signature.result(fn, handles_type),
+    declared = fn.context and declared .. "=*" or declared,
+    defined = fn.context and declared .. "=NULL" or declared,
+    arguments = table.concat(list.map(parameters, c_argument), ", "),
+    received = list.filter_map(parameters, function(parameter)
+      return is_received(parameter) and { name = parameter.name, type = parameter.type.c_name }
+    end),
+    gives_handle = fn.handle ~= nil and not fn.is_fallible,
+    gives_nothing = view.result == "void",
+  }
+end
+
+--- The names of the driver's types that the interface mentions.
+---@param model Model
+---@return string[]
+local function driver_types(model)
+  local used = { CUresult = true }
+  local function note(type)
+    if type and type.base:find("^CU") then
+      used[type.base] = true
+    end
+  end
+  for _, group in ipairs({ model.functions, model.callbacks }) do
+    for _, fn in ipairs(group) do
+      note(fn.returns)
+      for _, param in ipairs(fn.params) do
+        note(param.type)
+      end
+    end
+  end
+  for _, handle in ipairs(model.handles) do
+    note(handle.raw)
+  end
+  return list.keys(used)
+end
+
+---@param handle Handle
+---@param view table The handle's view for C.
+---@return table
+local function handle_view(handle, view)
+  local raw = handle.raw.text
+  local path = handle.python or raw:find("^CU") and "driver." .. raw
+  local module, class = (path or ""):match("^(.*)%.(.*)$")
+  return list.merge(view, {
+    python = module and { module = "cuda.bindings." .. module, class = class } or false,
+    null_is_none = handle.null_is_none,
+  })
+end
+
+---@param model Model
+---@param layer table The layer's view.
+---@return table
+return function(model, layer)
+  return {
+    driver_types = driver_types(model),
+    typed_handles = list.filter_map(model.handles, function(handle, index)
+      return handle.declaration and handle_view(handle, layer.handles[index])
+    end),
+    functions = list.map(model.functions, function(fn, index)
+      return function_view(fn, layer.functions[index])
+    end),
+    callbacks = list.map(model.callbacks, function(callback)
+      local parameters = signature.of_values(callback.params)
+      return {
+        name = callback.name,
+        doc = callback.doc,
+        c_parameters = signature.declare(parameters, function(type)
+          return type.c_name
+        end),
+        parameters = signature.declare(parameters, function(type)
+          return type.kind == "host" and "PyObject *" or type.c_name
+        end),
+      }
+    end),
+    sticky_base_exception = model.sticky_base_exception,
+  }
+end

@@ -1,0 +1,352 @@
+-- How the generated tests call each function, and what they expect of it.
+local c = require("targets.c.spelling")
+local calls = require("model.calls")
+local ctype = require("toolkit.ctype")
+local handles = require("model.handles")
+local list = require("util.list")
+local slots = require("model.slots")
+
+local STOCK = { host = "trial_host_object()", text = '"sample"', memory = "trial_memory()" }
+
+---@class TestIndex
+---@field rounds table<Function, Round[]>
+---@field prefix string
+---@field accessors table<Handle, Function[]>
+---@field ref_of table<Handle, Function>
+---@field makers table<string, Function> Those whose result is some test's argument.
+---@field fixtures table<string, string> Their prototypes.
+
+--- A test has a variable for each parameter, outputs too.
+---@type Resolver
+local function as_in_test(value)
+  return value.name
+end
+
+---@param names string[]
+---@return string|false
+local function name_list(names)
+  return #names > 0 and ('NAMES("%s")'):format(table.concat(names, '", "'))
+end
+
+---@param index TestIndex
+---@param sample Sample
+---@return table
+local function input_view(index, sample)
+  local param = sample.param
+  local type = param.type.c_name
+  if sample.maker then
+    index.makers[sample.maker.name] = sample.maker
+  elseif sample.fixture then
+    index.fixtures[sample.fixture] = ctype.declare(type, sample.fixture .. "(void)")
+  end
+  local value = sample.literal
+    or sample.maker and ("sample_%s()"):format(sample.maker.name)
+    or sample.fixture and sample.fixture .. "()"
+    or sample.object and ('(%s)trial_object("%s")'):format(type, sample.object)
+    or STOCK[sample.stock]
+    or "{0}"
+  return {
+    name = param.name,
+    declaration = ("%s = %s"):format(ctype.declare(type, param.name), value),
+    is_handle = param.type.kind == "handle" or param.type.kind == "transaction",
+  }
+end
+
+--- The raw value that a successful call takes over from its caller.
+---@param fn Function
+---@return string|false
+local function adopted(fn)
+  local ends_raw = fn.body and #fn.release_calls > 0
+    or calls.position_of(fn.releases[#fn.releases], "raw") and not fn.borrows_without
+  return ends_raw
+      and fn.raw
+      and not fn.actions[1]
+      and fn.raw.value
+      and fn.raw.value.type.kind == "plain"
+      and fn.raw.text
+    or false
+end
+
+--- What an accessor gives for a field that `slot` filled, or that nothing did.
+---@param prefix string
+---@param accessor Function
+---@param slot Slot?
+---@param handle string The C expression to read.
+---@return table?
+local function reading_view(prefix, accessor, slot, handle)
+  local source, field = slot and slot.source, accessor.field --[[@as Value]]
+  local expected
+  if source and (source.call or source.value and source.value.origin == "local") then
+    return nil
+  elseif accessor.handle then
+    expected = source and ("%sas_intptr(%s)"):format(prefix, c.source(source, as_in_test))
+  else
+    expected = source and c.source(source, as_in_test) or field.default or c.zero(field.type)
+  end
+  return {
+    call = ("%s(%s)"):format(accessor.c_name, handle),
+    is_handle = accessor.handle ~= nil,
+    expected = expected or false,
+  }
+end
+
+---@param index TestIndex
+---@param fn Function
+---@return table[]
+local function reading_views(index, fn)
+  if fn.word == "accessor" then
+    return { reading_view(index.prefix, fn, nil, ("(%s){0}"):format(fn.params[1].type.c_name)) }
+  end
+  return list.filter_map(fn.is_maker and index.accessors[fn.handle] or {}, function(accessor)
+    return reading_view(index.prefix, accessor, slots.of(fn, accessor.field), "out")
+  end)
+end
+
+---@param fn Function
+---@return table[]
+local function kept_views(fn)
+  local values = list.filter_map(fn.slots, function(slot)
+    return slot.is_kept
+      and not slot.source.field
+      and slot.source.value.origin == "param"
+      and slot.source.value
+  end)
+  return list.map(values --[=[@as Value[]]=], function(value)
+    return { name = value.name, is_host = value.type.kind == "host" }
+  end)
+end
+
+--- Every argument that the tests leave out in turn, with the status that must follow.
+---@param fn Function
+---@return table[] omissions
+---@return table<string, boolean> names
+local function omission_views(fn)
+  local omissions = list.map(fn.checks, function(check)
+    local is_empty = check.status == "CUDA_SUCCESS" or fn.is_fallible
+    local status = fn.is_fallible and check.status or "CUDA_SUCCESS"
+    return { name = check.param.name, status = status, gives_nothing = tostring(is_empty) }
+  end)
+  for _, param in ipairs(fn.params) do
+    if param.optional then
+      table.insert(
+        omissions,
+        { name = param.name, status = "CUDA_SUCCESS", gives_nothing = "false" }
+      )
+    end
+  end
+  if fn.is_maker then
+    table.insert(
+      omissions,
+      1,
+      { name = "out", status = "CUDA_ERROR_INVALID_VALUE", gives_nothing = "true" }
+    )
+  end
+  return omissions, list.set(list.pluck(omissions, "name"))
+end
+
+---@param fn Function
+---@param parameters Parameter[]
+---@param omittable table<string, boolean>? Nil for a plain call, outside any trial.
+---@return string
+local function call_of(fn, parameters, omittable)
+  local arguments = list.map(parameters, function(parameter)
+    local name = parameter.name
+    if name == "restore_status" then
+      return omittable and "trial_restore_status()" or "NULL"
+    elseif omittable and omittable[name] then
+      return (parameter.is_pointer and "ADDRESS_OF(%s)" or "GIVEN(%s)"):format(name)
+    end
+    return (parameter.is_pointer and "&" or "") .. name
+  end)
+  return ("%s(%s)"):format(fn.c_name, table.concat(arguments, ", "))
+end
+
+---@param parameters Parameter[]
+---@return table[]
+local function output_views(parameters)
+  return list.filter_map(parameters, function(parameter)
+    local is_output = parameter.name == "out"
+      or parameter.value and parameter.value.direction == "out"
+    return is_output
+      and {
+        name = parameter.name,
+        declaration = ctype.declare(parameter.type.c_name, parameter.name),
+        is_handle = parameter.type.kind ~= "plain",
+      }
+  end)
+end
+
+--- Whether a default-stream token is passed as a deallocation stream, and so must be bound.
+---@param round Round
+---@return boolean
+local function binds_token(round)
+  return list.find(round.samples, function(sample)
+    local slot = slots.of(round.fn, sample.param)
+    local is_token = sample.maker and sample.maker.word == "constant"
+    return is_token and slot and slot.type.kind == "deallocation_stream"
+  end) ~= nil
+end
+
+---@param round Round
+---@param subject table
+local function add_calls(round, subject)
+  local fn = round.fn
+  local green = round.is_green and fn.making.if_green
+  local made = list.pluck(list.concat(fn.queries, green and { green } or fn.actions), "callee")
+  local operation = not green and fn.context and fn.actions[#fn.actions].callee
+  subject.needs =
+    name_list(list.pluck(list.concat(fn.needs, { green and green.callee or nil }), "name"))
+  subject.calls = name_list(list.pluck(fn.body and fn.calls or made, "name"))
+  subject.is_generated = not fn.body
+  local release = fn.releases[1] and fn.releases[#fn.releases].callee
+    or fn.is_maker and fn.body and fn.release_calls[1]
+  subject.release = release and release.kind ~= "step" and release.name or false
+  subject.operation = operation and operation.name or false
+end
+
+---@param index TestIndex
+---@param round Round
+---@return table
+local function subject_view(index, round)
+  local fn = round.fn
+  local parameters = fn.parameters
+  local omissions, omittable = omission_views(fn)
+  local undo = not fn.is_maker and fn.actions[1] and fn.actions[1].undo
+  local undone = undo
+    and list.find(undo.arguments, function(argument)
+      return argument.value and argument.value.direction == "out"
+    end)
+  local binds = binds_token(round)
+  local subject = {
+    name = fn.name .. round.suffix,
+    inputs = list.map(round.samples, function(sample)
+      return input_view(index, sample)
+    end),
+    outputs = output_views(parameters),
+    omissions = omissions,
+    call = call_of(fn, parameters, omittable),
+    result = fn.returns and not fn.is_maker and ctype.declare(fn.returns.c_name, "result") or false,
+    result_is_handle = fn.handle ~= nil and not fn.is_maker,
+    is_fallible = fn.is_fallible,
+    status = fn.is_fallible and "status" or "CUDA_SUCCESS",
+    gives_handle = fn.handle ~= nil and fn.word ~= "accessor",
+    has_restore_status = fn.context ~= nil,
+    target = fn.context
+        and fn.context.value.origin == "param"
+        and c.source(fn.context, as_in_test) .. ".raw"
+      or "NULL",
+    adopts = adopted(fn),
+    raw = fn.raw
+        and not (fn.raw.value and fn.raw.value.given_by)
+        and fn.handle.declaration
+        and c.argument(fn.raw, as_in_test)
+      or false,
+    handle = fn.is_maker and "out" or "result",
+    is_borrowed = fn.word == "ref" or fn.word == "constant" or fn.borrowed or false,
+    found_by = fn.is_registered and index.ref_of[fn.handle] and index.ref_of[fn.handle].name
+      or false,
+    kept = kept_views(fn),
+    readings = reading_views(index, fn),
+    to_free = undone and undone.value.name or false,
+    allocations = (fn.is_maker and not fn.borrowed and 1 or 0) + (binds and 1 or 0),
+    releases_in_context = fn.release_context ~= nil
+      and (binds or fn.release_context.type.kind == "handle"),
+    irreversible = fn.irreversible or false,
+    reports = (fn.tests or {}).reports or (fn.body and fn.body.offered or {}).reports or false,
+  }
+  add_calls(round, subject)
+  subject.has_success_checks = (
+    subject.raw
+    or subject.is_borrowed
+    or subject.found_by
+    or subject.to_free
+    or subject.kept[1]
+    or subject.readings[1]
+  ) ~= nil
+  return subject
+end
+
+--- A sample's own inputs can call for more samples.
+---@param index TestIndex
+---@return table[]
+local function sample_views(index)
+  local views, pending = {}, list.keys(index.makers)
+  while #pending > 0 do
+    for _, name in ipairs(pending) do
+      local fn = index.makers[name]
+      views[name] = {
+        name = name,
+        type = fn.returns.c_name,
+        inputs = list.map(index.rounds[fn][1].samples, function(sample)
+          return input_view(index, sample)
+        end),
+        call = call_of(fn, fn.parameters),
+        is_fallible = fn.is_fallible,
+        adopts = adopted(fn),
+      }
+    end
+    pending = list.filter(list.keys(index.makers), function(name)
+      return not views[name]
+    end)
+  end
+  return list.values(views)
+end
+
+---@param model Model
+---@param rounds table<Function, Round[]>
+---@return TestIndex
+local function index_of(model, rounds)
+  ---@type TestIndex
+  local index = {
+    rounds = rounds,
+    prefix = model.prefix,
+    accessors = {},
+    ref_of = {},
+    makers = {},
+    fixtures = {},
+  }
+  for _, fn in ipairs(model.functions) do
+    if fn.word == "ref" then
+      index.ref_of[fn.handle] = fn
+    elseif fn.word == "accessor" then
+      local handle = handles.require_valid(fn.params[1].type)
+      index.accessors[handle] = index.accessors[handle] or {}
+      table.insert(index.accessors[handle], fn)
+    end
+  end
+  return index
+end
+
+---@param model Model
+---@param rounds table<Function, Round[]>
+---@param families table[] From the layer's view.
+---@return table
+return function(model, rounds, families)
+  local index, ignored, views = index_of(model, rounds), {}, {}
+  for _, family in ipairs(families) do
+    local subjects = {}
+    for _, view in ipairs(family.functions) do
+      local fn = model.function_named[view.name]
+      for _, call in ipairs(list.concat(fn.actions, fn.releases)) do
+        -- A step that gives no status has no way to pass a failure on.
+        list.extend(
+          ignored,
+          not call.callee.returns and list.pluck(call.callee.calls, "name") or {}
+        )
+      end
+      for _, round in ipairs(rounds[fn]) do
+        table.insert(subjects, subject_view(index, round))
+      end
+    end
+    views[#views + 1] = #subjects > 0
+        and { name = family.name, identifier = family.name:gsub("-", "__"), subjects = subjects }
+      or nil
+  end
+  local samples = sample_views(index)
+  return {
+    families = views,
+    samples = samples,
+    fixtures = list.values(index.fixtures),
+    best_effort_calls = list.keys(list.set(ignored)),
+  }
+end

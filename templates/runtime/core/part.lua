@@ -1,0 +1,18 @@
+part {
+  doc = "Counting, registries, contexts, reports and the driver's loader. Every layer has it.",
+  offers = {
+    "fake_cuCtxGetCurrent",
+    "fake_cuCtxSetCurrent",
+    "fake_cuGetErrorName",
+    "fake_cuGetErrorString",
+    "fake_cuThreadExchangeStreamCaptureMode",
+  },
+}
+
+role "descriptor" {
+  doc = "A file descriptor. It has no `as_cu`, and `as_intptr` gives -1 for an empty handle.",
+  raw = "int",
+  is_shared = true,
+}
+
+body "cuh_scope_arm_fault" { params = { "CUresult status" }, bookkeeping = true }

@@ -1,0 +1,9 @@
+part { doc = "Freeing memory from malloc.", offers = { "fixture_buffer" } }
+
+step "cuh_buffer_free" {
+  doc = "Frees memory from malloc.",
+  params = { "void *buffer" },
+  bookkeeping = true,
+  survives_fork = true,
+  samples = { buffer = "fixture_buffer" },
+}

@@ -1,0 +1,66 @@
+"""The spec, the lock and the templates of release 0.1.0 still work."""
+
+import shutil
+import tarfile
+
+import pytest
+
+from project import RELEASED, ROOT, replace, snapshot
+
+
+@pytest.fixture
+def released(project):
+    shutil.rmtree(project.spec)
+    shutil.copytree(RELEASED / "spec", project.spec)
+    with tarfile.open(RELEASED / "templates.tar.gz") as archive:
+        archive.extractall(project.folder, filter="data")
+    return project
+
+
+@pytest.mark.plain_only
+def test_spec_and_whole_template_folder_build_and_pass(released):
+    assert released("generate", "--templates", "templates").stderr == ""
+    released.ninja("test")
+    with_old_folder = snapshot(released.out)
+    released("generate")
+    assert snapshot(released.out) == with_old_folder
+
+
+def test_nothing_that_the_spec_offered_is_broken_by_todays(released):
+    released("diff", "spec", ROOT / "spec")
+
+
+def test_edited_files_under_their_old_names_take_effect(released):
+    edited = {
+        "header.h.in": "include/cuhandle.h",
+        "family.c.in": "src/event.c",
+        "parts/checks.c.in": "src/array.c",
+        "runtime/table.c": "src/runtime/table.c",
+        "runtime/deviceptr/deallocator.c": "src/runtime/deallocator.c",
+        "tests/allocations.c": "tests/allocations.c",
+        "fixtures/fd/fd_fixtures.c": "tests/fixtures/fd_fixtures.c",
+        "ownership.md.in": "docs/ownership.md",
+        "handles.hpp.in": "include/cuhandle_handles.hpp",
+    }
+    for name in edited:
+        with (released.folder / "templates" / name).open("a") as file:
+            file.write("/* mine */\n")
+    added = {"runtime/a.h": "src/runtime/a.h", "fake/b.h": "tests/fake/b.h", "tools/c": "tools/c"}
+    for name in added:
+        released.write(f"templates/{name}", "/* mine */\n")
+    warnings = released("generate", "--templates", "templates").stderr
+    for path in [*edited.values(), *added.values()]:
+        assert "/* mine */" in (released.out / path).read_text(), path
+    assert "templates/family.c.in:1: warning: this overrides templates/c/family.c.in" in warnings
+    assert "table.c" not in warnings
+
+
+def test_c_of_the_release_keeps_its_names_for_the_runtime(released):
+    replace(released.folder / "templates/runtime/deviceptr/ipc_import.c", "/* One mapping", "/* 1")
+    released("generate", "--templates", "templates")
+    assert "_retain_fast(h_pool)" in (released.out / "src/runtime/ipc_import.c").read_text()
+
+
+def test_mistake_in_a_translated_key_keeps_its_line(released):
+    released.edit("context", "cuDevResourceGenerateDesc(&desc", "cuDevResourceGenerateDes(&desc")
+    assert released("generate", status=2).stderr.startswith("spec/context.lua:50: error: ")
