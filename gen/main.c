@@ -89,6 +89,8 @@ int main(int argc, char **argv)
         fputs("handlegen: error: out of memory\n", stderr);
         return EXIT_SYSTEM;
     }
+    /* Garbage counts towards the memory limit, and this mode leaves the least of it. */
+    lua_gc(L, LUA_GCGEN, 0, 0);
     int exit_code = 0;
     lua_pushcfunction(L, run_command);
     if (options_push(L, argc, argv, &exit_code)) {

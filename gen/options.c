@@ -16,11 +16,17 @@ typedef struct Command {
 
 /* The letters only tell the options apart. The command line has no short options. */
 static const struct option options[] = {
-    {"spec", required_argument, NULL, 's'},      {"out", required_argument, NULL, 'o'},
-    {"templates", required_argument, NULL, 't'}, {"check", no_argument, NULL, 'c'},
-    {"depfile", required_argument, NULL, 'd'},   {"cuda-home", required_argument, NULL, 'H'},
-    {"driver", required_argument, NULL, 'D'},    {"dry-run", no_argument, NULL, 'n'},
-    {"format", required_argument, NULL, 'f'},    {NULL, 0, NULL, 0},
+    {"spec", required_argument, NULL, 's'},
+    {"out", required_argument, NULL, 'o'},
+    {"templates", required_argument, NULL, 't'},
+    {"check", no_argument, NULL, 'c'},
+    {"depfile", required_argument, NULL, 'd'},
+    {"cuda-home", required_argument, NULL, 'H'},
+    {"driver", required_argument, NULL, 'D'},
+    {"dry-run", no_argument, NULL, 'n'},
+    {"format", required_argument, NULL, 'f'},
+    {"only", required_argument, NULL, 'O'},
+    {NULL, 0, NULL, 0},
 };
 
 static const Command commands[] = {
@@ -28,7 +34,8 @@ static const Command commands[] = {
     {"update", "sotHDnf", 0, "no arguments"},
     {"diff", "sf", 2, "OLD and NEW"},
     {"explain", "s", 1, "one NAME"},
-    {"init", "", 1, "one DIR"},
+    {"init", "O", 1, "one DIR"},
+    {"add", "st", 1, "one FAMILY"},
 };
 
 static const char usage[] =
@@ -38,7 +45,8 @@ static const char usage[] =
     "                     [--driver FILE] [--dry-run] [--format text|markdown|json]\n"
     "  handlegen diff     OLD NEW [--spec DIR] [--format text|markdown|json]\n"
     "  handlegen explain  NAME [--spec DIR]\n"
-    "  handlegen init     DIR\n"
+    "  handlegen init     DIR [--only FAMILY,...]\n"
+    "  handlegen add      FAMILY [--spec DIR] [--templates DIR]\n"
     "\n"
     "Generates a reference-counted handle layer over the CUDA driver from a spec.\n"
     "\n"
@@ -48,6 +56,7 @@ static const char usage[] =
     "  diff      Say what changed between two spec folders or git revisions.\n"
     "  explain   Describe a function, a handle type, or an error by name or number.\n"
     "  init      Write the default spec to DIR/spec.\n"
+    "  add       Add one of the default spec's families, and what it needs, to a spec.\n"
     "\n"
     "Options:\n"
     "  --spec DIR       The spec (default: spec).\n"
@@ -59,6 +68,7 @@ static const char usage[] =
     "  --driver FILE    The libcuda to ask (default: the system's, if there is one).\n"
     "  --dry-run        Report, and write nothing.\n"
     "  --format FORMAT  text (default), markdown or json.\n"
+    "  --only FAMILIES  Write only these families, and those that they need.\n"
     "  --help           Show this text.\n"
     "  --version        Show the version.\n"
     "\n"
@@ -166,12 +176,12 @@ bool options_push(lua_State *L, int argc, char **argv, int *exit_code)
     }
     *exit_code = EXIT_BAD_INPUT;
     if (argc < 2) {
-        return usage_error("name a command: generate, update, diff, explain or init");
+        return usage_error("name a command: generate, update, diff, explain, init or add");
     }
     for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
         if (strcmp(argv[1], commands[i].name) == 0) {
             return read_command(L, &commands[i], argc - 1, argv + 1);
         }
     }
-    return usage_error("'%s' is not one of generate, update, diff, explain and init", argv[1]);
+    return usage_error("'%s' is not one of generate, update, diff, explain, init and add", argv[1]);
 }

@@ -18,20 +18,33 @@ find_package(Threads REQUIRED)
 
 add_library(cuhandle
   src/array.c
+  src/callback.c
   src/context.c
   src/culink.c
   src/deferred_cleanup.c
+  src/device_memory.c
   src/deviceptr.c
   src/event.c
+  src/external.c
   src/fd.c
   src/graph.c
   src/graphics.c
+  src/host_function.c
+  src/host_memory.c
   src/library.c
+  src/library_global.c
   src/mempool.c
+  src/module.c
+  src/multicast.c
+  src/new_graph.c
+  src/new_link.c
   src/nvjitlink.c
   src/nvrtc.c
   src/nvvm.c
   src/opaque.c
+  src/owned_context.c
+  src/peer_access.c
+  src/pool_export.c
   src/report.c
   src/runtime/box.c
   src/runtime/buffer.c
@@ -52,18 +65,25 @@ add_library(cuhandle
   src/runtime/graph_links.c
   src/runtime/graph_node.c
   src/runtime/host.c
+  src/runtime/host_function.c
+  src/runtime/imports.c
   src/runtime/ipc_import.c
   src/runtime/library.c
+  src/runtime/new_graph.c
   src/runtime/os.c
   src/runtime/peer_access.c
   src/runtime/primary_context.c
+  src/runtime/range.c
   src/runtime/registry.c
   src/runtime/report.c
   src/runtime/scope.c
+  src/runtime/stream_context.c
   src/runtime/table.c
   src/runtime/types.c
+  src/runtime/wait.c
   src/stream.c
   src/texture.c
+  src/virtual_memory.c
 )
 add_library(cuhandle::cuhandle ALIAS cuhandle)
 set_target_properties(cuhandle PROPERTIES
@@ -71,3 +91,115 @@ set_target_properties(cuhandle PROPERTIES
 target_include_directories(cuhandle PUBLIC "${CMAKE_CURRENT_LIST_DIR}/include")
 target_include_directories(cuhandle SYSTEM PUBLIC "${cuhandle_CUDA_INCLUDE_DIR}")
 target_link_libraries(cuhandle PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+# The fake driver is built only for a target that links it.
+add_library(cuhandle_fake SHARED EXCLUDE_FROM_ALL
+  tests/fake/calls.c
+  tests/fake/captures.c
+  tests/fake/contexts.c
+  tests/fake/devices.c
+  tests/fake/functions.c
+  tests/fake/graphs.c
+  tests/fake/loading.c
+  tests/fake/memory.c
+  tests/fake/objects.c
+  tests/fake/pools.c
+  tests/fake/resources.c
+  tests/fake/work.c
+)
+add_library(cuhandle::fake ALIAS cuhandle_fake)
+set_target_properties(cuhandle_fake PROPERTIES C_STANDARD 11)
+target_include_directories(cuhandle_fake PUBLIC include tests/fake PRIVATE src)
+target_include_directories(cuhandle_fake SYSTEM PUBLIC "${cuhandle_CUDA_INCLUDE_DIR}")
+target_link_libraries(cuhandle_fake PRIVATE Threads::Threads ${CMAKE_DL_LIBS} -Wl,-Bsymbolic)
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(CTest)
+  find_library(cmocka_LIBRARY cmocka)
+  find_path(cmocka_INCLUDE_DIR cmocka.h)
+endif()
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR OR NOT BUILD_TESTING)
+  return()
+elseif(NOT cmocka_LIBRARY)
+  message(WARNING "The tests need cmocka, which was not found. -DBUILD_TESTING=OFF silences this.")
+  return()
+endif()
+
+# The tests reach inside the layer, so they take its objects whichever kind of library it is.
+function(cuhandle_add_test name)
+  add_executable(${name} tests/runner.c ${ARGN} $<TARGET_OBJECTS:cuhandle>)
+  set_target_properties(${name} PROPERTIES C_STANDARD 11)
+  target_include_directories(${name} PRIVATE include src tests tests/fake)
+  target_include_directories(${name} SYSTEM PRIVATE "${cuhandle_CUDA_INCLUDE_DIR}" "${cmocka_INCLUDE_DIR}")
+  target_link_libraries(${name} PRIVATE ${cmocka_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+cuhandle_add_test(test_functions
+  tests/families/array.c
+  tests/families/callback.c
+  tests/families/context.c
+  tests/families/culink.c
+  tests/families/deferred_cleanup.c
+  tests/families/device_memory.c
+  tests/families/deviceptr.c
+  tests/families/event.c
+  tests/families/external.c
+  tests/families/fd.c
+  tests/families/graph.c
+  tests/families/graphics.c
+  tests/families/host_function.c
+  tests/families/host_memory.c
+  tests/families/library.c
+  tests/families/library_global.c
+  tests/families/mempool.c
+  tests/families/module.c
+  tests/families/multicast.c
+  tests/families/new_graph.c
+  tests/families/new_link.c
+  tests/families/nvjitlink.c
+  tests/families/nvrtc.c
+  tests/families/nvvm.c
+  tests/families/opaque.c
+  tests/families/owned_context.c
+  tests/families/peer_access.c
+  tests/families/pool_export.c
+  tests/families/report.c
+  tests/families/stream.c
+  tests/families/texture.c
+  tests/families/virtual_memory.c
+  tests/fixtures/context_fixtures.c
+  tests/fixtures/core_fixtures.c
+  tests/fixtures/deferred_fixtures.c
+  tests/fixtures/deviceptr_fixtures.c
+  tests/fixtures/fd_fixtures.c
+  tests/fixtures/graph_fixtures.c
+  tests/fixtures/host_function_fixtures.c
+  tests/fixtures/opaque_fixtures.c
+  tests/fixtures/stream_fixtures.c
+  tests/allocations.c tests/arguments.c tests/places.c tests/recording_host.c tests/samples.c
+  tests/sweep.c tests/test_functions.c tests/trial.c
+)
+target_link_libraries(test_functions PRIVATE
+  cuhandle_fake -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+
+cuhandle_add_test(test_sticky
+  tests/explanations.c tests/sticky_expectations.c tests/test_sticky.c tests/toolkit.c
+)
+
+cuhandle_add_test(device_tests
+  tests/device/catalogue.c
+  tests/device/device.c
+  tests/device/exporter.c
+  tests/device/factories.c
+  tests/device/facts.c
+  tests/device/main.c
+  tests/device/samples.c
+  tests/device/trials.c
+  tests/device/uses.c
+  tests/places.c tests/recording_host.c
+)
+add_test(NAME device_tests_on_the_fake COMMAND device_tests)
+set_tests_properties(device_tests_on_the_fake PROPERTIES
+  ENVIRONMENT CUHANDLE_DRIVER=$<TARGET_FILE:cuhandle_fake>)

@@ -10,11 +10,9 @@ handle "MipmappedArrayHandle" {
   fields = { "ContextHandle context" },
 }
 
-driver "cuArrayDestroy" { breaks_capture = true }
-driver "cuMipmappedArrayDestroy" { breaks_capture = true }
-
 factory "create_array_handle" {
   doc = "Creates an array in a context.",
+  origin = "cuda.core",
   returns = "OpaqueArrayHandle",
   params = { "ContextHandle h_context", "const CUDA_ARRAY3D_DESCRIPTOR *desc" },
   context = "h_context",
@@ -25,6 +23,7 @@ factory "create_array_handle" {
 
 ref "create_array_handle_ref" {
   doc = "Borrows an array.",
+  origin = "cuda.core",
   returns = "OpaqueArrayHandle",
   params = { "CUarray arr" },
   empty_gives_empty = true,
@@ -32,6 +31,7 @@ ref "create_array_handle_ref" {
 
 wrap "create_array_handle_owning" {
   doc = "Adopts an array, whose context stays unknown.",
+  origin = "cuda.core",
   returns = "OpaqueArrayHandle",
   params = { "CUarray arr" },
   empty_gives_empty = true,
@@ -41,6 +41,7 @@ wrap "create_array_handle_owning" {
 
 accessor "get_array_context" {
   doc = "Gives the context that an array was created in, where that is known.",
+  origin = "cuda.core",
   returns = "ContextHandle",
   params = { "OpaqueArrayHandle h" },
   field = "context",
@@ -48,6 +49,7 @@ accessor "get_array_context" {
 
 factory "create_mipmapped_array_handle" {
   doc = "Creates a mipmapped array in a context.",
+  origin = "cuda.core",
   returns = "MipmappedArrayHandle",
   params = {
     "ContextHandle h_context",
@@ -62,6 +64,7 @@ factory "create_mipmapped_array_handle" {
 
 factory "create_array_level_handle" {
   doc = "Gives one level of a mipmapped array.",
+  origin = "cuda.core",
   returns = "OpaqueArrayHandle",
   params = { "MipmappedArrayHandle h_mip", "unsigned int level" },
   create = "cuMipmappedArrayGetLevel(out, h_mip, level)",
@@ -71,6 +74,7 @@ factory "create_array_level_handle" {
 
 accessor "get_mipmapped_array_context" {
   doc = "Gives the context that a mipmapped array was created in.",
+  origin = "cuda.core",
   returns = "ContextHandle",
   params = { "MipmappedArrayHandle h" },
   field = "context",

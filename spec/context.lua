@@ -14,6 +14,7 @@ handle "GreenCtxHandle" {
 
 factory "get_primary_context" {
   doc = "Gives a device's primary context, cached for this thread, without making it current.",
+  origin = "cuda.core",
   returns = "ContextHandle",
   params = { "int device_id" },
   body = "cuh_primary_context_retain",
@@ -21,6 +22,7 @@ factory "get_primary_context" {
 
 factory "get_current_context" {
   doc = "Gives the calling thread's context, or an empty handle where it has none.",
+  origin = "cuda.core",
   returns = "ContextHandle",
   body = "cuh_current_context",
   borrowed = true,
@@ -28,6 +30,7 @@ factory "get_current_context" {
 
 ref "create_context_handle_ref" {
   doc = "Gives the registered handle of a context, or else borrows it.",
+  origin = "cuda.core",
   returns = "ContextHandle",
   params = { "CUcontext ctx" },
   empty_gives_empty = true,
@@ -35,6 +38,7 @@ ref "create_context_handle_ref" {
 
 factory "create_green_ctx_handle" {
   doc = "Creates a green context from device resources.",
+  origin = "cuda.core",
   returns = "GreenCtxHandle",
   params = {
     "CUdevResource *resources",
@@ -51,6 +55,7 @@ factory "create_green_ctx_handle" {
 
 ref "create_green_ctx_handle_ref" {
   doc = "Borrows a green context.",
+  origin = "cuda.core",
   returns = "GreenCtxHandle",
   params = { "CUgreenCtx ctx" },
   empty_gives_empty = true,
@@ -58,6 +63,7 @@ ref "create_green_ctx_handle_ref" {
 
 factory "create_context_handle_from_green_ctx" {
   doc = "Gives the context through which a green context is used.",
+  origin = "cuda.core",
   returns = "ContextHandle",
   params = { "GreenCtxHandle h_green_ctx" },
   empty_gives_empty = true,
@@ -69,6 +75,7 @@ factory "create_context_handle_from_green_ctx" {
 
 accessor "get_context_green_ctx" {
   doc = "Gives the green context behind a context, or an empty handle for a plain one.",
+  origin = "cuda.core",
   returns = "GreenCtxHandle",
   params = { "ContextHandle h" },
   field = "green_ctx",
@@ -76,6 +83,7 @@ accessor "get_context_green_ctx" {
 
 status "context_synchronize" {
   doc = "Waits for all work in a context.",
+  origin = "cuda.core",
   params = { "ContextHandle h_context" },
   context = "h_context",
   call = "cuCtxSynchronize()",
@@ -83,6 +91,7 @@ status "context_synchronize" {
 
 status "context_get_stream_priority_range" {
   doc = "Tells which priorities a context's streams can have.",
+  origin = "cuda.core",
   params = { "ContextHandle h_context", "out int *least_priority", "out int *greatest_priority" },
   context = "h_context",
   call = "cuCtxGetStreamPriorityRange(least_priority, greatest_priority)",
@@ -90,6 +99,7 @@ status "context_get_stream_priority_range" {
 
 status "context_get_device" {
   doc = "Tells which device a context is on.",
+  origin = "cuda.core",
   params = { "ContextHandle h_context", "out CUdevice *device" },
   context = "h_context",
   call = "cuCtxGetDevice(device)",
@@ -97,6 +107,7 @@ status "context_get_device" {
 
 procedure "set_context_restore_fault_for_testing" {
   doc = "Makes this thread's next context restoration fail with `status`; success disarms it.",
+  origin = "cuda.core",
   params = { "CUresult status" },
   body = "cuh_scope_arm_fault",
 }

@@ -5,6 +5,7 @@ handle "CuLinkHandle" {
 
 wrap "create_culink_handle" {
   doc = "Adopts a link state. Until the link is complete, release it only on its maker's thread.",
+  origin = "cuda.core",
   returns = "CuLinkHandle",
   params = { "CUlinkState state" },
   raw = "state",
@@ -13,6 +14,7 @@ wrap "create_culink_handle" {
 
 ref "create_culink_handle_ref" {
   doc = "Borrows a link state.",
+  origin = "cuda.core",
   returns = "CuLinkHandle",
   params = { "CUlinkState state" },
 }

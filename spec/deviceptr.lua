@@ -5,12 +5,9 @@ handle "DevicePtrHandle" {
   fields = { "DeallocationStream stream" },
 }
 
-driver "cuMemFree" { breaks_capture = true }
-driver "cuMemFreeAsync" { breaks_capture = true }
-driver "cuMemFreeHost" { breaks_capture = true }
-
 factory "deviceptr_alloc_async" {
   doc = "Allocates from the device's current pool, in stream order.",
+  origin = "cuda.core",
   returns = "DevicePtrHandle",
   params = { "size_t size", "StreamHandle h_stream" },
   optional = { "h_stream" },
@@ -23,6 +20,7 @@ factory "deviceptr_alloc_async" {
 
 factory "deviceptr_alloc_from_pool" {
   doc = "Allocates from a pool, in stream order.",
+  origin = "cuda.core",
   returns = "DevicePtrHandle",
   params = { "size_t size", "MemoryPoolHandle h_pool", "StreamHandle h_stream" },
   optional = { "h_stream" },
@@ -35,6 +33,7 @@ factory "deviceptr_alloc_from_pool" {
 
 factory "deviceptr_alloc_host" {
   doc = "Allocates page-locked host memory.",
+  origin = "cuda.core",
   returns = "DevicePtrHandle",
   params = { "size_t size" },
   create = "cuMemAllocHost(pointer(out), size)",
@@ -43,6 +42,7 @@ factory "deviceptr_alloc_host" {
 
 status "deviceptr_alloc_raw" {
   doc = "Allocates in a context, and gives a bare pointer that the caller must free.",
+  origin = "cuda.core",
   params = { "out CUdeviceptr *ptr", "size_t size", "ContextHandle h_context" },
   context = "h_context",
   call = { "cuMemAlloc(ptr, size)", undo = "cuMemFree(*ptr)" },
@@ -50,12 +50,14 @@ status "deviceptr_alloc_raw" {
 
 ref "deviceptr_create_ref" {
   doc = "Borrows a pointer.",
+  origin = "cuda.core",
   returns = "DevicePtrHandle",
   params = { "CUdeviceptr ptr" },
 }
 
 wrap "deviceptr_create_with_owner" {
   doc = "Wraps a pointer into memory that a host object owns.",
+  origin = "cuda.core",
   returns = "DevicePtrHandle",
   params = { "CUdeviceptr ptr", "HostObject owner" },
   raw = "ptr",
@@ -84,6 +86,7 @@ wrap "deviceptr_create_with_deallocator" {
 
 wrap "deviceptr_create_with_mr" {
   doc = "Wraps a pointer that the process's one registered callback gives back to `mr`.",
+  origin = "cuda.core",
   returns = "DevicePtrHandle",
   params = { "CUdeviceptr ptr", "size_t size", "HostObject mr" },
   raw = "ptr",
@@ -95,6 +98,7 @@ wrap "deviceptr_create_with_mr" {
 
 procedure "register_mr_dealloc_callback" {
   doc = "Sets the callback of every pointer made with a memory resource; null removes it.",
+  origin = "cuda.core",
   params = { "MRDeallocCallback cb" },
   optional = { "cb" },
   body = "cuh_deallocator_register",
@@ -102,6 +106,7 @@ procedure "register_mr_dealloc_callback" {
 
 factory "deviceptr_import_ipc" {
   doc = "Imports another process's pool allocation, or gives the live import of the same export.",
+  origin = "cuda.core",
   returns = "DevicePtrHandle",
   params = { "MemoryPoolHandle h_pool", "const void *export_data", "StreamHandle h_stream" },
   optional = { "h_stream" },
@@ -113,6 +118,7 @@ factory "deviceptr_import_ipc" {
 
 accessor "deallocation_stream" {
   doc = "Gives the stream that a pointer will be freed on.",
+  origin = "cuda.core",
   returns = "StreamHandle",
   params = { "DevicePtrHandle h" },
   field = "stream",
@@ -120,6 +126,7 @@ accessor "deallocation_stream" {
 
 status "set_deallocation_stream" {
   doc = "Changes the stream that a pointer will be freed on. No other thread may be reading it.",
+  origin = "cuda.core",
   params = { "DevicePtrHandle h", "StreamHandle h_stream" },
   optional = { "h_stream" },
   body = "cuh_deviceptr_set_stream",

@@ -14,6 +14,7 @@ handle "EventHandle" {
 
 factory "create_event_handle" {
   doc = "Creates an event in a context, and stores its properties unchecked.",
+  origin = "cuda.core",
   returns = "EventHandle",
   params = {
     "ContextHandle h_ctx",
@@ -37,10 +38,11 @@ factory "create_event_handle" {
 
 factory "create_event_handle_for_stream" {
   doc = "Creates an event in the context of a stream, which it does not keep.",
+  origin = "cuda.core",
   returns = "EventHandle",
   params = { "CUstream stream", "unsigned int flags" },
   create = {
-    "cuStreamGetCtx(stream, &stream_context)",
+    "cuh_stream_context(stream, &stream_context)",
     "cuEventCreate(out, flags)",
   },
   context = "stream_context",
@@ -50,6 +52,7 @@ factory "create_event_handle_for_stream" {
 
 factory "create_event_handle_ipc" {
   doc = "Opens an event that another process exported.",
+  origin = "cuda.core",
   returns = "EventHandle",
   params = { "const CUipcEventHandle *ipc_handle", "bool is_blocking_sync" },
   create = "cuIpcOpenEventHandle(out, *ipc_handle)",
@@ -59,12 +62,14 @@ factory "create_event_handle_ipc" {
 
 ref "create_event_handle_ref" {
   doc = "Gives the registered handle of an event, or else borrows it.",
+  origin = "cuda.core",
   returns = "EventHandle",
   params = { "CUevent event" },
 }
 
 accessor "get_event_context" {
   doc = "Gives the context that an event was created in, where that is known.",
+  origin = "cuda.core",
   returns = "ContextHandle",
   params = { "EventHandle h" },
   field = "context",
@@ -72,6 +77,7 @@ accessor "get_event_context" {
 
 accessor "get_event_device_id" {
   doc = "Gives the device that was stated for an event, or -1.",
+  origin = "cuda.core",
   returns = "int",
   params = { "EventHandle h" },
   field = "device_id",
@@ -79,6 +85,7 @@ accessor "get_event_device_id" {
 
 accessor "get_event_timing_enabled" {
   doc = "Tells whether an event was stated to record time.",
+  origin = "cuda.core",
   returns = "bool",
   params = { "EventHandle h" },
   field = "timing_enabled",
@@ -86,6 +93,7 @@ accessor "get_event_timing_enabled" {
 
 accessor "get_event_is_blocking_sync" {
   doc = "Tells whether waiting for an event was stated to block.",
+  origin = "cuda.core",
   returns = "bool",
   params = { "EventHandle h" },
   field = "is_blocking_sync",
@@ -93,6 +101,7 @@ accessor "get_event_is_blocking_sync" {
 
 accessor "get_event_ipc_enabled" {
   doc = "Tells whether an event was stated to be shareable between processes.",
+  origin = "cuda.core",
   returns = "bool",
   params = { "EventHandle h" },
   field = "ipc_enabled",

@@ -6,6 +6,7 @@ handle "FileDescriptorHandle" {
 
 wrap "create_fd_handle" {
   doc = "Adopts a file descriptor.",
+  origin = "cuda.core",
   returns = "FileDescriptorHandle",
   params = { "int fd" },
   raw = "fd",
@@ -14,6 +15,7 @@ wrap "create_fd_handle" {
 
 ref "create_fd_handle_ref" {
   doc = "Borrows a file descriptor.",
+  origin = "cuda.core",
   returns = "FileDescriptorHandle",
   params = { "int fd" },
 }

@@ -17,6 +17,7 @@ handle "GraphNodeHandle" {
 
 wrap "create_graph_handle" {
   doc = "Adopts a graph as the root of a hierarchy. Adopt each graph only once.",
+  origin = "cuda.core",
   returns = "GraphHandle",
   params = { "CUgraph graph" },
   empty_gives_empty = true,
@@ -26,6 +27,7 @@ wrap "create_graph_handle" {
 
 wrap "create_child_graph_handle" {
   doc = "Gives the handle of a graph that a node of another graph owns.",
+  origin = "cuda.core",
   returns = "GraphHandle",
   params = { "CUgraph child_graph", "GraphHandle h_parent", "CUgraphNode owner_node" },
   empty_gives_empty = true,
@@ -43,6 +45,7 @@ status "graph_record_move" {
 
 wrap "create_graph_node_handle" {
   doc = "Gives the one handle of a node. A null node gives a new handle that holds the graph.",
+  origin = "cuda.core",
   returns = "GraphNodeHandle",
   params = { "CUgraphNode node", "GraphHandle h_graph" },
   raw = "node",
@@ -53,6 +56,7 @@ wrap "create_graph_node_handle" {
 
 accessor "graph_node_get_graph" {
   doc = "Gives the graph that a node belongs to.",
+  origin = "cuda.core",
   returns = "GraphHandle",
   params = { "GraphNodeHandle h" },
   field = "graph",
@@ -60,24 +64,28 @@ accessor "graph_node_get_graph" {
 
 procedure "invalidate_graph_node" {
   doc = "Records that the driver has destroyed a node. Its attachment stays.",
+  origin = "cuda.core",
   params = { "GraphNodeHandle h" },
   body = "cuh_graph_node_invalidate",
 }
 
 procedure "invalidate_child_graph_state" {
   doc = "Records that the driver has destroyed the graphs that a node owned.",
+  origin = "cuda.core",
   params = { "GraphHandle h_parent", "CUgraphNode owner_node" },
   body = "cuh_graph_invalidate_children",
 }
 
 procedure "invalidate_root_graph_state" {
   doc = "Records that the driver has destroyed a whole hierarchy, such as a discarded capture.",
+  origin = "cuda.core",
   params = { "GraphHandle h_root" },
   body = "cuh_graph_invalidate_root",
 }
 
 status "graph_node_set_params" {
   doc = "Replaces a node's parameters. The change stands even if `restore_status` shows a failure.",
+  origin = "cuda.core",
   params = { "CUgraphNode node", "CUgraphNodeParams *params", "ContextHandle h_context" },
   optional = { "h_context" },
   context = "h_context",
@@ -92,6 +100,7 @@ transaction "PreparedAttachment" {
 
 status "graph_prepare_attachment" {
   doc = "Stages the owners of a node's next parameters, or a removal if both are empty.",
+  origin = "cuda.core",
   params = {
     "GraphHandle h_graph",
     "OpaqueHandle owner0",
@@ -104,12 +113,14 @@ status "graph_prepare_attachment" {
 
 status "graph_commit_attachment" {
   doc = "Ties staged owners to a node, and lets go of its previous ones. This stands even on error.",
+  origin = "cuda.core",
   params = { "inout PreparedAttachment *prepared", "CUgraphNode node" },
   body = "cuh_attachment_commit",
 }
 
 status "graph_get_attachment" {
   doc = "Gives the owners of a node's parameters. One of the outputs may be null.",
+  origin = "cuda.core",
   params = {
     "GraphHandle h_graph",
     "CUgraphNode node",
@@ -122,6 +133,7 @@ status "graph_get_attachment" {
 
 status "graph_clone_attachments" {
   doc = "Copies the records of a graph to the driver's clone or embedding of it.",
+  origin = "cuda.core",
   params = { "GraphHandle h_clone", "GraphHandle h_source" },
   body = "cuh_graph_copy_records",
 }
@@ -133,6 +145,7 @@ transaction "PreparedChildGraphUpdate" {
 
 status "graph_prepare_child_graph_update" {
   doc = "Notes a source's records before the driver copies it over an embedded graph.",
+  origin = "cuda.core",
   params = {
     "GraphHandle h_parent",
     "GraphHandle h_old_child",
@@ -145,6 +158,7 @@ status "graph_prepare_child_graph_update" {
 
 status "graph_commit_child_graph_update" {
   doc = "Kills the replaced graph's handles, and gives the handle of the new embedded graph.",
+  origin = "cuda.core",
   params = { "inout PreparedChildGraphUpdate *prepared", "out GraphHandle *out_child" },
   body = "cuh_child_update_commit",
 }
@@ -155,10 +169,9 @@ handle "GraphExecHandle" {
   role = "graph_exec",
 }
 
-driver "cuGraphExecDestroy" { breaks_capture = true }
-
 factory "create_graph_exec_handle" {
   doc = "Instantiates a graph. `params` stays as the driver wrote it.",
+  origin = "cuda.core",
   returns = "GraphExecHandle",
   params = { "GraphHandle h_source", "CUDA_GRAPH_INSTANTIATE_PARAMS *params" },
   body = "cuh_exec_instantiate",
@@ -166,6 +179,7 @@ factory "create_graph_exec_handle" {
 
 status "graph_exec_update" {
   doc = "Updates an exec from a whole graph. `result_info` stays as the driver wrote it.",
+  origin = "cuda.core",
   params = {
     "GraphExecHandle h_exec",
     "GraphHandle h_source",
@@ -181,6 +195,7 @@ transaction "PreparedExecAttachment" {
 
 status "graph_prepare_exec_attachment" {
   doc = "Adds owners to an exec before one of its nodes is changed.",
+  origin = "cuda.core",
   params = {
     "GraphExecHandle h_exec",
     "OpaqueHandle owner0",
@@ -193,6 +208,7 @@ status "graph_prepare_exec_attachment" {
 
 procedure "graph_commit_exec_attachment" {
   doc = "Leaves the added owners with the exec until it ends or is updated as a whole.",
+  origin = "cuda.core",
   params = { "inout PreparedExecAttachment *prepared" },
   body = "cuh_exec_attachment_commit",
 }

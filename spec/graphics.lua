@@ -3,11 +3,9 @@ handle "GraphicsResourceHandle" {
   raw = "CUgraphicsResource",
 }
 
-driver "cuGraphicsUnmapResources" { breaks_capture = true }
-driver "cuGraphicsUnregisterResource" { breaks_capture = true }
-
 wrap "create_graphics_resource_handle" {
   doc = "Adopts a registered graphics resource.",
+  origin = "cuda.core",
   returns = "GraphicsResourceHandle",
   params = { "CUgraphicsResource resource" },
   raw = "resource",
@@ -16,6 +14,7 @@ wrap "create_graphics_resource_handle" {
 
 factory "deviceptr_create_mapped_graphics" {
   doc = "Adopts the mapping of a graphics resource that the caller has mapped.",
+  origin = "cuda.core",
   returns = "DevicePtrHandle",
   params = { "CUdeviceptr ptr", "GraphicsResourceHandle h_resource", "StreamHandle h_stream" },
   optional = { "h_stream" },

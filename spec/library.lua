@@ -14,6 +14,7 @@ handle "KernelHandle" {
 
 factory "create_library_handle_from_file" {
   doc = "Loads a library from a file.",
+  origin = "cuda.core",
   returns = "LibraryHandle",
   params = { "const char *path" },
   create = "cuLibraryLoadFromFile(out, path, NULL, NULL, 0, NULL, NULL, 0)",
@@ -22,6 +23,7 @@ factory "create_library_handle_from_file" {
 
 factory "create_library_handle_from_data" {
   doc = "Loads a library from memory, which need not outlive the call.",
+  origin = "cuda.core",
   returns = "LibraryHandle",
   params = { "const void *data" },
   create = "cuLibraryLoadData(out, data, NULL, NULL, 0, NULL, NULL, 0)",
@@ -30,12 +32,14 @@ factory "create_library_handle_from_data" {
 
 ref "create_library_handle_ref" {
   doc = "Borrows a library.",
+  origin = "cuda.core",
   returns = "LibraryHandle",
   params = { "CUlibrary library" },
 }
 
 factory "create_kernel_handle" {
   doc = "Looks up a kernel by name.",
+  origin = "cuda.core",
   returns = "KernelHandle",
   params = { "LibraryHandle h_library", "const char *name" },
   create = "cuLibraryGetKernel(out, h_library, name)",
@@ -45,12 +49,14 @@ factory "create_kernel_handle" {
 
 ref "create_kernel_handle_ref" {
   doc = "Gives the registered handle of a kernel, or else borrows it.",
+  origin = "cuda.core",
   returns = "KernelHandle",
   params = { "CUkernel kernel" },
 }
 
 accessor "get_kernel_library" {
   doc = "Gives the library that a kernel was looked up in, where that is known.",
+  origin = "cuda.core",
   returns = "LibraryHandle",
   params = { "KernelHandle h" },
   field = "library",

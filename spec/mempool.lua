@@ -2,31 +2,29 @@ handle "MemoryPoolHandle" {
   doc = "A pool for stream-ordered allocation.",
   raw = "CUmemoryPool",
   role = "memory_pool",
-  fields = { "int owning_device = -1" },
 }
-
-driver "cuMemPoolDestroy" { breaks_capture = true }
-driver "cuMemPoolSetAccess" { breaks_capture = true }
 
 factory "create_mempool_handle" {
   doc = "Creates a memory pool.",
+  origin = "cuda.core",
   returns = "MemoryPoolHandle",
   params = { "const CUmemPoolProps *props" },
-  create = "cuMemPoolCreate(out, props)",
-  stores = { owning_device = "cuh_mempool_owning_device(props)" },
-  release = { "cuh_mempool_revoke_access(raw, owning_device)", "cuMemPoolDestroy(raw)" },
+  create = { "cuMemPoolCreate(out, props)", "cuh_mempool_reset_access(raw, props)" },
+  release = "cuMemPoolDestroy(raw)",
 }
 
 factory "create_mempool_handle_ipc" {
-  doc = "Imports another process's pool. The descriptor stays the caller's.",
+  doc = "Imports another process's pool. The descriptor stays the caller's, and a second import gives the same handle.",
+  origin = "cuda.core",
   returns = "MemoryPoolHandle",
   params = { "int fd", "CUmemAllocationHandleType handle_type" },
   create = "cuMemPoolImportFromShareableHandle(out, pointer(fd), handle_type, 0)",
-  release = { "cuh_mempool_revoke_access(raw, owning_device)", "cuMemPoolDestroy(raw)" },
+  release = "cuMemPoolDestroy(raw)",
 }
 
 factory "get_device_mempool" {
   doc = "Borrows a device's current pool, asking the driver each time.",
+  origin = "cuda.core",
   returns = "MemoryPoolHandle",
   params = { "int device_id" },
   create = "cuDeviceGetMemPool(out, device_id)",
@@ -35,6 +33,7 @@ factory "get_device_mempool" {
 
 ref "create_mempool_handle_ref" {
   doc = "Borrows a memory pool.",
+  origin = "cuda.core",
   returns = "MemoryPoolHandle",
   params = { "CUmemoryPool pool" },
 }

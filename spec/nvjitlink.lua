@@ -13,14 +13,24 @@ library "nvJitLinkDestroy" {
 
 wrap "create_nvjitlink_handle" {
   doc = "Adopts an nvJitLink linker.",
+  origin = "cuda.core",
   returns = "NvJitLinkHandle",
   params = { "void *handle" },
   raw = "handle",
   release = "nvJitLinkDestroy(&raw)",
 }
 
+wrap "create_nvjitlink_handle_with_destroy" {
+  doc = "Adopts an object that the nvJitLinkDestroy at the address `destroy` ends.",
+  returns = "NvJitLinkHandle",
+  params = { "void *handle", "void *destroy" },
+  raw = "handle",
+  release = { "nvJitLinkDestroy(&raw)", through = "destroy" },
+}
+
 ref "create_nvjitlink_handle_ref" {
   doc = "Borrows an nvJitLink linker.",
+  origin = "cuda.core",
   returns = "NvJitLinkHandle",
   params = { "void *handle" },
 }

@@ -11,14 +11,24 @@ library "nvvmDestroyProgram" {
 
 wrap "create_nvvm_program_handle" {
   doc = "Adopts an NVVM program.",
+  origin = "cuda.core",
   returns = "NvvmProgramHandle",
   params = { "void *prog" },
   raw = "prog",
   release = "nvvmDestroyProgram(&raw)",
 }
 
+wrap "create_nvvm_program_handle_with_destroy" {
+  doc = "Adopts an object that the nvvmDestroyProgram at the address `destroy` ends.",
+  returns = "NvvmProgramHandle",
+  params = { "void *prog", "void *destroy" },
+  raw = "prog",
+  release = { "nvvmDestroyProgram(&raw)", through = "destroy" },
+}
+
 ref "create_nvvm_program_handle_ref" {
   doc = "Borrows an NVVM program.",
+  origin = "cuda.core",
   returns = "NvvmProgramHandle",
   params = { "void *prog" },
 }

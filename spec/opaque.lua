@@ -1,5 +1,6 @@
 wrap "make_opaque_malloc" {
   doc = "Adopts memory from malloc.",
+  origin = "cuda.core",
   returns = "OpaqueHandle",
   params = { "void *buf" },
   empty_gives_empty = true,
@@ -9,6 +10,7 @@ wrap "make_opaque_malloc" {
 
 wrap "make_opaque_py" {
   doc = "Holds a host object.",
+  origin = "cuda.core",
   returns = "OpaqueHandle",
   params = { "HostObject obj" },
   raw = "obj",

@@ -9,6 +9,7 @@ handle "StreamHandle" {
 
 factory "create_stream_handle" {
   doc = "Creates a stream in a context.",
+  origin = "cuda.core",
   returns = "StreamHandle",
   params = { "ContextHandle h_ctx", "unsigned int flags", "int priority" },
   context = "h_ctx",
@@ -23,12 +24,14 @@ factory "create_stream_handle" {
 
 ref "create_stream_handle_ref" {
   doc = "Gives the registered handle of a stream, or else borrows it.",
+  origin = "cuda.core",
   returns = "StreamHandle",
   params = { "CUstream stream" },
 }
 
 wrap "create_stream_handle_with_owner" {
   doc = "Wraps a stream that a host object owns, unless this layer made the stream.",
+  origin = "cuda.core",
   returns = "StreamHandle",
   params = { "CUstream stream", "HostObject owner" },
   raw = "stream",
@@ -41,6 +44,7 @@ wrap "create_stream_handle_with_owner" {
 
 wrap "create_context_bound_legacy_stream" {
   doc = "Names the legacy stream of one particular context.",
+  origin = "cuda.core",
   returns = "StreamHandle",
   params = { "ContextHandle h_context" },
   empty_gives_empty = true,
@@ -52,6 +56,7 @@ wrap "create_context_bound_legacy_stream" {
 
 accessor "get_stream_context" {
   doc = "Gives the context that a stream handle holds, without asking the driver.",
+  origin = "cuda.core",
   returns = "ContextHandle",
   params = { "StreamHandle h" },
   field = "context",
@@ -59,12 +64,14 @@ accessor "get_stream_context" {
 
 constant "get_legacy_stream" {
   doc = "Borrows the token of the legacy default stream.",
+  origin = "cuda.core",
   returns = "StreamHandle",
   raw = "CU_STREAM_LEGACY",
 }
 
 constant "get_per_thread_stream" {
   doc = "Borrows the token of the per-thread default stream.",
+  origin = "cuda.core",
   returns = "StreamHandle",
   raw = "CU_STREAM_PER_THREAD",
 }

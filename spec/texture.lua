@@ -6,10 +6,9 @@ handle "TexObjectHandle" {
   raw = "CUtexObject",
 }
 
-driver "cuTexObjectDestroy" { breaks_capture = true }
-
 factory "create_tex_object_handle_array" {
   doc = "Creates a texture over an array.",
+  origin = "cuda.core",
   returns = "TexObjectHandle",
   params = {
     "ContextHandle h_context",
@@ -27,6 +26,7 @@ factory "create_tex_object_handle_array" {
 
 factory "create_tex_object_handle_mipmap" {
   doc = "Creates a texture over a mipmapped array.",
+  origin = "cuda.core",
   returns = "TexObjectHandle",
   params = {
     "ContextHandle h_context",
@@ -44,6 +44,7 @@ factory "create_tex_object_handle_mipmap" {
 
 factory "create_tex_object_handle_linear" {
   doc = "Creates a texture over linear memory.",
+  origin = "cuda.core",
   returns = "TexObjectHandle",
   params = {
     "ContextHandle h_context",
@@ -64,10 +65,9 @@ handle "SurfObjectHandle" {
   raw = "CUsurfObject",
 }
 
-driver "cuSurfObjectDestroy" { breaks_capture = true }
-
 factory "create_surf_object_handle" {
   doc = "Creates a surface over an array.",
+  origin = "cuda.core",
   returns = "SurfObjectHandle",
   params = {
     "ContextHandle h_context",

@@ -1,6 +1,7 @@
 """A user's repository in a temporary folder, and the optional parts that tests can ask for."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -54,6 +55,15 @@ def snapshot(folder):
         for path in sorted(Path(folder).rglob("*"))
         if path.is_file() and "build" not in path.relative_to(folder).parts
     }
+
+
+def dead_links(pages):
+    return [
+        f"{page.name}: {target}"
+        for page in pages
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text())
+        if not (page.parent / target).exists()
+    ]
 
 
 def replace(path, old, new):

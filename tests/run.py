@@ -12,7 +12,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 SUITES = ["functions", "layer", "processes", "threads"]
-GPU_PROGRAMS = ["families", "graphs", "capture", "sharing", "faults", "extension"]
+GPU_PROGRAMS = ["families", "graphs", "capture", "sharing", "faults", "releases"]
 DRIVER = Path(".deps/driver/cuda-compat/libcuda.so.1").resolve()
 
 
@@ -37,8 +37,10 @@ def program(*command, **env):
     results = {name: names[mark] for mark, name in marks}
     if status != 0 or not results:
         results[command[0]] = {0: "passed", 77: "skipped"}.get(status, "failed")
-    reasons = "; ".join(sorted(set(re.findall(r"^skipped: (.*)", output, re.M))))
-    return {name: (result, reasons) for name, result in results.items()}, output
+    skips = re.findall(r"^skipped: (.*?)(?: \[(.*)\])?$", output, re.M)
+    reasons = {name: reason for reason, name in skips}
+    others = "; ".join(sorted({reason for reason, name in skips if not name}))
+    return {name: (result, reasons.get(name, others)) for name, result in results.items()}, output
 
 
 def pytest(*arguments, **env):
@@ -83,6 +85,10 @@ def jobs():
         {"CUHANDLE_DRIVER": str(DRIVER)} if asks else {},
     )
 
+    fake = {"CUHANDLE_DRIVER": str(Path("build/tests/libcuhandle_fake.so").resolve())}
+    yield "GPU trials, on the fake driver", program, ["build/device-tests/device_tests"], fake
+
+    yield "GPU trials", program, ["build/device-tests/device_tests"], {}
     yield "GPU smoke", program, ["build/gpu-tests/smoke"], {}
     for name in GPU_PROGRAMS:
         yield f"GPU {name}", program, [f"build/gpu-tests/test_{name}"], {}

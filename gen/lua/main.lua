@@ -8,6 +8,7 @@ local terminal = require("util.terminal")
 ---@field format "text"|"markdown"|"json"
 ---@field templates string?
 ---@field check boolean?
+---@field only string?
 ---@field depfile string?
 ---@field driver string?
 ---@field ["cuda-home"] string?

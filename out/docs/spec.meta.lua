@@ -7,6 +7,7 @@
 ---@class (exact) spec.accessor
 ---@field doc string # One sentence for the header and the reference.
 ---@field field string # The field of the handle that the accessor reads.
+---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field params? string[] # The parameters, each written as in C. An output starts with `out`, and a transaction that the function commits with `inout`.
 ---@field returns string # The type of the result. It is a handle type, except in an accessor.
 
@@ -27,6 +28,7 @@ function callback(name) end
 
 ---@class (exact) spec.constant
 ---@field doc string # One sentence for the header and the reference.
+---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field raw? string # The raw value, where no call gives it in `out`: a parameter, a local or a constant.
 ---@field returns string # The type of the result. It is a handle type, except in an accessor.
 
@@ -46,10 +48,19 @@ function constant(name) end
 function context_fatal(name) end
 
 ---@class (exact) spec.driver
----@field breaks_capture? boolean # The call invalidates a stream capture, so a release must guard it.
+---@field arguments? string # A name for each argument. `out` is where the resource is put, and `it` is the resource itself. An ending call must repeat the making call's argument of the same name.
+---@field breaks_capture? boolean # The call invalidates a stream capture, so a release must guard it. A new ending call is guarded unless this is false.
+---@field ends? string # The call ends a resource of this name.
+---@field lends? string # The call gives a resource of this name that the caller must not end.
+---@field made_twice? "new"|"same"|"one_owner" # What a making call gives for the same arguments again: a new object, the same one, or the same one whose ends must all come together.
+---@field makes? string # The call makes a resource of this name, which is one of the catalogue's or a new one.
+---@field needs_context? boolean # A making call uses the current context, and its resource is lost with that. An ending call needs that same context current.
+---@field parents? string[] # The `arguments` that the resource lives in, and so must keep alive.
+---@field reason? string # Why the catalogue is wrong about this function. Overruling any of its facts needs one.
+---@field running_work? "waits"|"ordered"|"spares"|"pulls" # What an ending call does about work that still uses the resource: it waits for it, is ordered after it, spares it, or pulls the resource from under it.
 ---@field version? integer # Calls the variant of this version, instead of the one that `cuda.h` selects.
 
---- Facts about a driver function.
+--- Chooses a variant of a driver function, states the facts of one that is newer than the catalogue, or overrules the catalogue.
 ---@param name string
 ---@return fun(keys: spec.driver)
 function driver(name) end
@@ -73,6 +84,7 @@ function evidence(keys) end
 ---@field keeps? table<string|integer, string> # What the handle keeps alive until its last release. A bare name is kept out of sight, and `field = name` is kept in a field that an accessor can read.
 ---@field no_release? string # Why nothing is ever destroyed. The header repeats it.
 ---@field optional? string[] # The parameters that may be null or empty. Any other null pointer or empty handle makes the call fail.
+---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field params? string[] # The parameters, each written as in C. An output starts with `out`, and a transaction that the function commits with `inout`.
 ---@field raw? string # The raw value, where no call gives it in `out`: a parameter, a local or a constant.
 ---@field release? string|table # The calls that end the resource, in order, which name its raw value `raw`. If one fails, the rest are skipped and the failure is reported.
@@ -112,6 +124,7 @@ function handle(name) end
 ---@field package? string # Names the Python package. The default is the library's name.
 ---@field prefix? string # Starts every C name, before an underscore. The default is `cuh`.
 ---@field sticky_base_exception? boolean # `StickyCUDAError` derives from `BaseException`, so `except Exception` lets it pass.
+---@field without? string[] # Kinds of output to leave out: `python`, `docs`, `tests` or `device_tests`.
 
 --- Settings of the whole layer. A spec has exactly one.
 ---@param keys spec.layer
@@ -141,6 +154,7 @@ function ordinary(name) end
 ---@field body? string|table # A hand-written C function that does the work once the arguments are checked. For one of your own, use a table to say what it needs.
 ---@field doc string # One sentence for the header and the reference.
 ---@field optional? string[] # The parameters that may be null or empty. Any other null pointer or empty handle makes the call fail.
+---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field params? string[] # The parameters, each written as in C. An output starts with `out`, and a transaction that the function commits with `inout`.
 ---@field tests? table # What only the generated tests need to know.
 
@@ -152,6 +166,7 @@ function procedure(name) end
 ---@class (exact) spec.ref
 ---@field doc string # One sentence for the header and the reference.
 ---@field empty_gives_empty? boolean # A null or empty input is no error: the function succeeds with an empty handle.
+---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field params? string[] # The parameters, each written as in C. An output starts with `out`, and a transaction that the function commits with `inout`.
 ---@field returns string # The type of the result. It is a handle type, except in an accessor.
 
@@ -171,6 +186,7 @@ function runtime(name) end
 ---@field doc string # One sentence for the header and the reference.
 ---@field irreversible? boolean # The call cannot be undone. If only the restoration of the context fails, the function still gives success, and the failure is in `restore_status`.
 ---@field optional? string[] # The parameters that may be null or empty. Any other null pointer or empty handle makes the call fail.
+---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field params? string[] # The parameters, each written as in C. An output starts with `out`, and a transaction that the function commits with `inout`.
 ---@field tests? table # What only the generated tests need to know.
 
@@ -187,6 +203,7 @@ function status(name) end
 ---@field returns? string # The type of its result. A step that can fail gives `CUresult`.
 ---@field samples? table<string, string|integer|boolean> # What the generated tests pass to a parameter that ends up in this step.
 ---@field survives_fork? boolean # It touches only this process's memory or descriptors, so as a release it also runs in a forked child.
+---@field waits? boolean # It returns once running work is done, so a release may take memory away after it.
 
 --- A hand-written C function that a list of calls can name beside the driver's functions.
 ---@param name string
@@ -231,6 +248,7 @@ function waiver(name) end
 ---@field keeps? table<string|integer, string> # What the handle keeps alive until its last release. A bare name is kept out of sight, and `field = name` is kept in a field that an accessor can read.
 ---@field no_release? string # Why nothing is ever destroyed. The header repeats it.
 ---@field optional? string[] # The parameters that may be null or empty. Any other null pointer or empty handle makes the call fail.
+---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field params? string[] # The parameters, each written as in C. An output starts with `out`, and a transaction that the function commits with `inout`.
 ---@field raw? string # The raw value, where no call gives it in `out`: a parameter, a local or a constant.
 ---@field release? string|table # The calls that end the resource, in order, which name its raw value `raw`. If one fails, the rest are skipped and the failure is reported.

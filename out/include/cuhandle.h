@@ -35,6 +35,18 @@ extern "C" {
 #endif
 
 #if CUDA_VERSION < 12040
+typedef void (*CUasyncCallback)(void);
+#endif
+
+#if CUDA_VERSION < 12040
+typedef struct CUasyncCallbackEntry_st *CUasyncCallbackHandle;
+#endif
+
+#if CUDA_VERSION < 12050
+typedef struct CUctxCreateParams_st CUctxCreateParams;
+#endif
+
+#if CUDA_VERSION < 12040
 typedef struct CUdevResource_st CUdevResource;
 #endif
 
@@ -48,6 +60,18 @@ typedef struct CUgraphNodeParams_st CUgraphNodeParams;
 
 #if CUDA_VERSION < 12040
 typedef struct CUgreenCtx_st *CUgreenCtx;
+#endif
+
+#if CUDA_VERSION < 12090
+typedef void (*CUlogsCallback)(void);
+#endif
+
+#if CUDA_VERSION < 12090
+typedef struct CUlogsCallbackEntry_st *CUlogsCallbackHandle;
+#endif
+
+#if CUDA_VERSION < 12010
+typedef struct CUmulticastObjectProp_st CUmulticastObjectProp;
 #endif
 
 /* The layer */
@@ -136,6 +160,18 @@ typedef struct cuh_MipmappedArrayHandle {
     cuh_Box *box;
 } cuh_MipmappedArrayHandle;
 
+/** A function that receives the driver's log until the handle is released. */
+typedef struct cuh_LogCallbackHandle {
+    CUlogsCallbackHandle raw;
+    cuh_Box *box;
+} cuh_LogCallbackHandle;
+
+/** A function that receives a device's notifications until the handle is released. */
+typedef struct cuh_NotificationHandle {
+    CUasyncCallbackHandle raw;
+    cuh_Box *box;
+} cuh_NotificationHandle;
+
 /** A context: primary, green or someone else's. */
 typedef struct cuh_ContextHandle {
     CUcontext raw;
@@ -165,6 +201,18 @@ typedef struct cuh_EventHandle {
     CUevent raw;
     cuh_Box *box;
 } cuh_EventHandle;
+
+/** Memory that another API exported. */
+typedef struct cuh_ExternalMemoryHandle {
+    CUexternalMemory raw;
+    cuh_Box *box;
+} cuh_ExternalMemoryHandle;
+
+/** A semaphore that another API exported. */
+typedef struct cuh_ExternalSemaphoreHandle {
+    CUexternalSemaphore raw;
+    cuh_Box *box;
+} cuh_ExternalSemaphoreHandle;
 
 /** A file descriptor, such as an exported pool's. */
 typedef struct cuh_FileDescriptorHandle {
@@ -196,6 +244,12 @@ typedef struct cuh_GraphicsResourceHandle {
     cuh_Box *box;
 } cuh_GraphicsResourceHandle;
 
+/** CPU memory that is page-locked for as long as the handle lives. */
+typedef struct cuh_HostRegistrationHandle {
+    void *raw;
+    cuh_Box *box;
+} cuh_HostRegistrationHandle;
+
 /** Device code that is loaded for every context. */
 typedef struct cuh_LibraryHandle {
     CUlibrary raw;
@@ -213,6 +267,30 @@ typedef struct cuh_MemoryPoolHandle {
     CUmemoryPool raw;
     cuh_Box *box;
 } cuh_MemoryPoolHandle;
+
+/** Device code that is loaded in one context. */
+typedef struct cuh_ModuleHandle {
+    CUmodule raw;
+    cuh_Box *box;
+} cuh_ModuleHandle;
+
+/** A kernel of a module. */
+typedef struct cuh_FunctionHandle {
+    CUfunction raw;
+    cuh_Box *box;
+} cuh_FunctionHandle;
+
+/** An object whose mappings write to the memory of several devices at once. */
+typedef struct cuh_MulticastHandle {
+    CUmemGenericAllocationHandle raw;
+    cuh_Box *box;
+} cuh_MulticastHandle;
+
+/** One device's memory, bound to a multicast object. */
+typedef struct cuh_MulticastBindingHandle {
+    CUmemGenericAllocationHandle raw;
+    cuh_Box *box;
+} cuh_MulticastBindingHandle;
 
 /** An nvJitLinkHandle. */
 typedef struct cuh_NvJitLinkHandle {
@@ -232,6 +310,12 @@ typedef struct cuh_NvvmProgramHandle {
     cuh_Box *box;
 } cuh_NvvmProgramHandle;
 
+/** One context's access to the memory of a context on another device. */
+typedef struct cuh_PeerAccessHandle {
+    CUcontext raw;
+    cuh_Box *box;
+} cuh_PeerAccessHandle;
+
 /** A stream, or one of the default-stream tokens. */
 typedef struct cuh_StreamHandle {
     CUstream raw;
@@ -249,6 +333,18 @@ typedef struct cuh_SurfObjectHandle {
     CUsurfObject raw;
     cuh_Box *box;
 } cuh_SurfObjectHandle;
+
+/** Device memory that has no address yet. */
+typedef struct cuh_PhysicalMemoryHandle {
+    CUmemGenericAllocationHandle raw;
+    cuh_Box *box;
+} cuh_PhysicalMemoryHandle;
+
+/** Reserved addresses, with no memory behind them yet. */
+typedef struct cuh_AddressRangeHandle {
+    CUdeviceptr raw;
+    cuh_Box *box;
+} cuh_AddressRangeHandle;
 
 /** Owners that are on a graph, and not yet tied to a node. Releasing it abandons it. */
 typedef struct cuh_PreparedAttachment {
@@ -319,6 +415,29 @@ CUH_MUST_USE CUresult cuh_create_array_level_handle(cuh_OpaqueArrayHandle *out,
 
 /** Gives the context that a mipmapped array was created in. */
 CUH_MUST_USE cuh_ContextHandle cuh_get_mipmapped_array_context(cuh_MipmappedArrayHandle h);
+
+/* Family: callback */
+
+/**
+ * Has the driver call `callback` with each log message, and with `user_data`.
+ * May be null or empty: user_data.
+ * Keeps alive: user_data.
+ * The last release calls cuLogsUnregisterCallback.
+ * Needs driver 12.9.
+ */
+CUH_MUST_USE CUresult cuh_register_log_callback(cuh_LogCallbackHandle *out, CUlogsCallback callback,
+                                                void *user_data);
+
+/**
+ * Has the driver call `callback` with each notification of a device, and with `user_data`.
+ * May be null or empty: user_data.
+ * Keeps alive: user_data.
+ * The last release calls cuDeviceUnregisterAsyncNotification.
+ * Needs driver 12.4.
+ */
+CUH_MUST_USE CUresult cuh_register_notification_callback(cuh_NotificationHandle *out,
+                                                         CUdevice device, CUasyncCallback callback,
+                                                         void *user_data);
 
 /* Family: context */
 
@@ -404,6 +523,44 @@ CUH_API void cuh_retry_deferred_cleanup(void);
 /** Releases all that the driver has let go of. A host calls it after `schedule_drain`. */
 CUH_API void cuh_drain_deferred_cleanup(void);
 
+/* Family: device_memory */
+
+/**
+ * Allocates device memory in a context. Its release waits for all work on the device.
+ * Keeps alive: h_context.
+ * The last release calls cuMemFree.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_alloc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context,
+                                          size_t size, CUresult *restore_status);
+
+/**
+ * Allocates managed memory in a context.
+ * Keeps alive: h_context.
+ * The last release calls cuMemFree.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_alloc_managed(cuh_DevicePtrHandle *out,
+                                                  cuh_ContextHandle h_context, size_t size,
+                                                  unsigned int flags, CUresult *restore_status);
+
+/**
+ * Allocates rows of device memory, and gives the distance from one row to the next in `pitch`.
+ * Keeps alive: h_context.
+ * The last release calls cuMemFree.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_alloc_pitched(cuh_DevicePtrHandle *out,
+                                                  cuh_ContextHandle h_context, size_t width,
+                                                  size_t height, unsigned int element_size,
+                                                  size_t *pitch, CUresult *restore_status);
+
+/**
+ * Opens device memory that another process exported with cuIpcGetMemHandle.
+ * Keeps alive: h_context.
+ * The last release calls cuIpcCloseMemHandle.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_open_ipc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context,
+                                             const CUipcMemHandle *ipc_handle, unsigned int flags,
+                                             CUresult *restore_status);
+
 /* Family: deviceptr */
 
 /**
@@ -427,6 +584,7 @@ CUH_MUST_USE CUresult cuh_deviceptr_alloc_from_pool(cuh_DevicePtrHandle *out, si
 
 /**
  * Allocates page-locked host memory.
+ * Keeps alive: current_context.
  * The last release calls cuMemFreeHost.
  */
 CUH_MUST_USE CUresult cuh_deviceptr_alloc_host(cuh_DevicePtrHandle *out, size_t size);
@@ -514,6 +672,7 @@ CUH_MUST_USE CUresult cuh_create_event_handle_for_stream(cuh_EventHandle *out, C
 
 /**
  * Opens an event that another process exported.
+ * Keeps alive: current_context.
  * The last release calls cuEventDestroy.
  */
 CUH_MUST_USE CUresult cuh_create_event_handle_ipc(cuh_EventHandle *out,
@@ -537,6 +696,50 @@ CUH_API bool cuh_get_event_is_blocking_sync(cuh_EventHandle h);
 
 /** Tells whether an event was stated to be shareable between processes. */
 CUH_API bool cuh_get_event_ipc_enabled(cuh_EventHandle h);
+
+/* Family: external */
+
+/**
+ * Imports another API's memory. On success the driver owns a descriptor in `description`.
+ * Keeps alive: h_context.
+ * The last release calls cuDestroyExternalMemory.
+ */
+CUH_MUST_USE CUresult cuh_import_external_memory(cuh_ExternalMemoryHandle *out,
+                                                 cuh_ContextHandle h_context,
+                                                 const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description,
+                                                 CUresult *restore_status);
+
+/**
+ * Maps a buffer onto external memory.
+ * Keeps alive: h_external.
+ * The last release calls cuMemFree.
+ */
+CUH_MUST_USE CUresult cuh_map_external_buffer(cuh_DevicePtrHandle *out,
+                                              cuh_ExternalMemoryHandle h_external,
+                                              const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *description,
+                                              CUresult *restore_status);
+
+/**
+ * Maps a mipmapped array onto external memory.
+ * Keeps alive: h_external, h_external.context.
+ * The last release calls cuMipmappedArrayDestroy.
+ */
+CUH_MUST_USE CUresult cuh_map_external_mipmapped_array(cuh_MipmappedArrayHandle *out,
+                                                       cuh_ExternalMemoryHandle h_external,
+                                                       const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *description,
+                                                       CUresult *restore_status);
+
+/**
+ * Imports another API's semaphore. The release first waits for `h_stream`, where its signals and
+ * waits must be.
+ * Keeps alive: h_context, h_stream.
+ * The last release calls cuDestroyExternalSemaphore.
+ */
+CUH_MUST_USE CUresult cuh_import_external_semaphore(cuh_ExternalSemaphoreHandle *out,
+                                                    cuh_ContextHandle h_context,
+                                                    const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description,
+                                                    cuh_StreamHandle h_stream,
+                                                    CUresult *restore_status);
 
 /* Family: fd */
 
@@ -676,6 +879,40 @@ CUH_MUST_USE CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *
                                                            cuh_GraphicsResourceHandle h_resource,
                                                            cuh_StreamHandle h_stream);
 
+/* Family: host_function */
+
+/**
+ * Queues a CPU function on a stream that is not capturing. The owners live until it has run, and
+ * are then dropped by deferred cleanup.
+ * May be null or empty: user_data, owner0, owner1.
+ */
+CUH_MUST_USE CUresult cuh_launch_host_function(cuh_StreamHandle h_stream, CUhostFn function,
+                                               void *user_data, cuh_OpaqueHandle owner0,
+                                               cuh_OpaqueHandle owner1);
+
+/* Family: host_memory */
+
+/**
+ * Allocates page-locked CPU memory in a context.
+ * Keeps alive: h_context.
+ * The last release calls cuMemFreeHost.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_alloc_host_with_flags(cuh_DevicePtrHandle *out,
+                                                          cuh_ContextHandle h_context, size_t size,
+                                                          unsigned int flags,
+                                                          CUresult *restore_status);
+
+/**
+ * Page-locks CPU memory that the caller has. `owner` can keep that memory alive.
+ * May be null or empty: owner.
+ * Keeps alive: h_context, owner.
+ * The last release calls cuMemHostUnregister.
+ */
+CUH_MUST_USE CUresult cuh_register_host_memory(cuh_HostRegistrationHandle *out,
+                                               cuh_ContextHandle h_context, void *memory,
+                                               size_t size, unsigned int flags,
+                                               cuh_OpaqueHandle owner, CUresult *restore_status);
+
 /* Family: library */
 
 /**
@@ -709,6 +946,31 @@ CUH_MUST_USE cuh_KernelHandle cuh_create_kernel_handle_ref(CUkernel kernel);
 /** Gives the library that a kernel was looked up in, where that is known. */
 CUH_MUST_USE cuh_LibraryHandle cuh_get_kernel_library(cuh_KernelHandle h);
 
+/* Family: library_global */
+
+/**
+ * Looks up a variable of a library, as one context has it, and gives its size too.
+ * May be null or empty: size.
+ * Keeps alive: h_context, h_library.
+ * Releasing it destroys nothing. cuLibraryGetGlobal only lends it.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_of_library_global(cuh_DevicePtrHandle *out,
+                                                      cuh_ContextHandle h_context,
+                                                      cuh_LibraryHandle h_library, const char *name,
+                                                      size_t *size, CUresult *restore_status);
+
+/**
+ * Looks up a managed variable of a library, and gives its size too.
+ * May be null or empty: size.
+ * Keeps alive: h_context, h_library.
+ * Releasing it destroys nothing. cuLibraryGetManaged only lends it.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_of_library_managed(cuh_DevicePtrHandle *out,
+                                                       cuh_ContextHandle h_context,
+                                                       cuh_LibraryHandle h_library,
+                                                       const char *name, size_t *size,
+                                                       CUresult *restore_status);
+
 /* Family: mempool */
 
 /**
@@ -719,7 +981,8 @@ CUH_MUST_USE CUresult cuh_create_mempool_handle(cuh_MemoryPoolHandle *out,
                                                 const CUmemPoolProps *props);
 
 /**
- * Imports another process's pool. The descriptor stays the caller's.
+ * Imports another process's pool. The descriptor stays the caller's, and a second import gives the
+ * same handle.
  * The last release calls cuMemPoolDestroy.
  */
 CUH_MUST_USE CUresult cuh_create_mempool_handle_ipc(cuh_MemoryPoolHandle *out, int fd,
@@ -731,6 +994,108 @@ CUH_MUST_USE CUresult cuh_get_device_mempool(cuh_MemoryPoolHandle *out, int devi
 /** Borrows a memory pool. */
 CUH_MUST_USE cuh_MemoryPoolHandle cuh_create_mempool_handle_ref(CUmemoryPool pool);
 
+/* Family: module */
+
+/**
+ * Loads a module from memory, which need not outlive the call.
+ * Keeps alive: h_context.
+ * The last release calls cuModuleUnload.
+ */
+CUH_MUST_USE CUresult cuh_create_module_handle_from_data(cuh_ModuleHandle *out,
+                                                         cuh_ContextHandle h_context,
+                                                         const void *image,
+                                                         CUresult *restore_status);
+
+/**
+ * Loads a module from a file.
+ * Keeps alive: h_context.
+ * The last release calls cuModuleUnload.
+ */
+CUH_MUST_USE CUresult cuh_create_module_handle_from_file(cuh_ModuleHandle *out,
+                                                         cuh_ContextHandle h_context,
+                                                         const char *path,
+                                                         CUresult *restore_status);
+
+/** Gives the context that a module is loaded in. */
+CUH_MUST_USE cuh_ContextHandle cuh_get_module_context(cuh_ModuleHandle h);
+
+/**
+ * Looks up a kernel of a module by name.
+ * Keeps alive: h_module.
+ * Releasing it destroys nothing. cuModuleGetFunction only lends it.
+ */
+CUH_MUST_USE CUresult cuh_create_function_handle(cuh_FunctionHandle *out, cuh_ModuleHandle h_module,
+                                                 const char *name, CUresult *restore_status);
+
+/**
+ * Looks up a variable of a module by name, and gives its size too.
+ * May be null or empty: size.
+ * Keeps alive: h_module.
+ * Releasing it destroys nothing. cuModuleGetGlobal only lends it.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_of_module_global(cuh_DevicePtrHandle *out,
+                                                     cuh_ModuleHandle h_module, const char *name,
+                                                     size_t *size, CUresult *restore_status);
+
+/* Family: multicast */
+
+/**
+ * Creates a multicast object.
+ * The last release calls cuMemRelease.
+ * Needs driver 12.1.
+ */
+CUH_MUST_USE CUresult cuh_create_multicast_handle(cuh_MulticastHandle *out,
+                                                  const CUmulticastObjectProp *properties);
+
+/**
+ * Adds a device to a multicast object. All must be added before any memory is bound.
+ * Needs driver 12.1.
+ */
+CUH_MUST_USE CUresult cuh_multicast_add_device(cuh_MulticastHandle h_multicast, CUdevice device);
+
+/**
+ * Binds physical memory, which is on `device`, to a multicast object. The release first waits for
+ * `h_stream`.
+ * Keeps alive: h_memory, h_multicast, h_stream.
+ * The last release calls cuMulticastUnbind.
+ * Needs driver 12.1.
+ */
+CUH_MUST_USE CUresult cuh_bind_multicast_memory(cuh_MulticastBindingHandle *out,
+                                                cuh_MulticastHandle h_multicast, size_t offset,
+                                                cuh_PhysicalMemoryHandle h_memory,
+                                                size_t memory_offset, size_t size, CUdevice device,
+                                                cuh_StreamHandle h_stream);
+
+/**
+ * Maps a multicast object at an offset in a range, as `map_memory` maps physical memory.
+ * Keeps alive: h_multicast, h_range, h_stream.
+ * The last release calls cuMemUnmap.
+ */
+CUH_MUST_USE CUresult cuh_map_multicast(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range,
+                                        size_t offset, size_t size, cuh_MulticastHandle h_multicast,
+                                        const CUmemAccessDesc *access, size_t access_count,
+                                        cuh_StreamHandle h_stream);
+
+/* Family: new_graph */
+
+/**
+ * Creates a graph with no nodes, as the root of a hierarchy.
+ * The last release calls cuGraphDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags);
+
+/* Family: new_link */
+
+/**
+ * Starts a link. The options must outlive it. Until it is complete, release it only on this thread.
+ * May be null or empty: options, values.
+ * Keeps alive: h_context.
+ * The last release calls cuLinkDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_link_state(cuh_CuLinkHandle *out, cuh_ContextHandle h_context,
+                                            unsigned int count, CUjit_option *options,
+                                            void **values, CUresult *restore_status);
+
 /* Family: nvjitlink */
 
 /**
@@ -738,6 +1103,13 @@ CUH_MUST_USE cuh_MemoryPoolHandle cuh_create_mempool_handle_ref(CUmemoryPool poo
  * The last release calls nvJitLinkDestroy.
  */
 CUH_MUST_USE CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle);
+
+/**
+ * Adopts an object that the nvJitLinkDestroy at the address `destroy` ends.
+ * The last release calls nvJitLinkDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_nvjitlink_handle_with_destroy(cuh_NvJitLinkHandle *out,
+        void *handle, void *destroy);
 
 /** Borrows an nvJitLink linker. */
 CUH_MUST_USE cuh_NvJitLinkHandle cuh_create_nvjitlink_handle_ref(void *handle);
@@ -750,6 +1122,13 @@ CUH_MUST_USE cuh_NvJitLinkHandle cuh_create_nvjitlink_handle_ref(void *handle);
  */
 CUH_MUST_USE CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog);
 
+/**
+ * Adopts an object that the nvrtcDestroyProgram at the address `destroy` ends.
+ * The last release calls nvrtcDestroyProgram.
+ */
+CUH_MUST_USE CUresult cuh_create_nvrtc_program_handle_with_destroy(cuh_NvrtcProgramHandle *out,
+        void *prog, void *destroy);
+
 /** Borrows an NVRTC program. */
 CUH_MUST_USE cuh_NvrtcProgramHandle cuh_create_nvrtc_program_handle_ref(void *prog);
 
@@ -760,6 +1139,13 @@ CUH_MUST_USE cuh_NvrtcProgramHandle cuh_create_nvrtc_program_handle_ref(void *pr
  * The last release calls nvvmDestroyProgram.
  */
 CUH_MUST_USE CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog);
+
+/**
+ * Adopts an object that the nvvmDestroyProgram at the address `destroy` ends.
+ * The last release calls nvvmDestroyProgram.
+ */
+CUH_MUST_USE CUresult cuh_create_nvvm_program_handle_with_destroy(cuh_NvvmProgramHandle *out,
+        void *prog, void *destroy);
 
 /** Borrows an NVVM program. */
 CUH_MUST_USE cuh_NvvmProgramHandle cuh_create_nvvm_program_handle_ref(void *prog);
@@ -778,6 +1164,33 @@ CUH_MUST_USE CUresult cuh_make_opaque_malloc(cuh_OpaqueHandle *out, void *buf);
  * Releasing it destroys nothing. The host frees it.
  */
 CUH_MUST_USE CUresult cuh_make_opaque_py(cuh_OpaqueHandle *out, void *obj);
+
+/* Family: owned_context */
+
+/**
+ * Creates a context of its own on a device, and leaves the caller's current context as it was.
+ * The last release calls cuCtxDestroy.
+ * Needs driver 12.5.
+ */
+CUH_MUST_USE CUresult cuh_create_context_handle(cuh_ContextHandle *out, unsigned int flags,
+                                                CUdevice device);
+
+/* Family: peer_access */
+
+/**
+ * Lets `h_context` use the memory of `h_peer`. The release first waits for `h_stream`.
+ * Keeps alive: h_context, h_peer, h_stream.
+ * The last release calls cuCtxDisablePeerAccess.
+ */
+CUH_MUST_USE CUresult cuh_enable_peer_access(cuh_PeerAccessHandle *out, cuh_ContextHandle h_context,
+                                             cuh_ContextHandle h_peer, cuh_StreamHandle h_stream,
+                                             CUresult *restore_status);
+
+/* Family: pool_export */
+
+/** Gives a descriptor through which another process can import a pool. */
+CUH_MUST_USE CUresult cuh_export_mempool(cuh_FileDescriptorHandle *out,
+                                         cuh_MemoryPoolHandle h_pool);
 
 /* Family: report */
 
@@ -893,6 +1306,46 @@ CUH_MUST_USE CUresult cuh_create_surf_object_handle(cuh_SurfObjectHandle *out,
                                                     cuh_OpaqueArrayHandle h_backing,
                                                     CUresult *restore_status);
 
+/* Family: virtual_memory */
+
+/**
+ * Allocates physical memory.
+ * The last release calls cuMemRelease.
+ */
+CUH_MUST_USE CUresult cuh_create_physical_memory(cuh_PhysicalMemoryHandle *out, size_t size,
+                                                 const CUmemAllocationProp *properties);
+
+/** Gives a descriptor through which another process can import physical memory. */
+CUH_MUST_USE CUresult cuh_export_physical_memory(cuh_FileDescriptorHandle *out,
+                                                 cuh_PhysicalMemoryHandle h_memory);
+
+/**
+ * Imports physical memory. The descriptor stays the caller's.
+ * The last release calls cuMemRelease.
+ */
+CUH_MUST_USE CUresult cuh_import_physical_memory(cuh_PhysicalMemoryHandle *out, int fd);
+
+/**
+ * Reserves a range of addresses, at `wanted` if that is not zero and is free.
+ * The last release calls cuMemAddressFree.
+ */
+CUH_MUST_USE CUresult cuh_reserve_address_range(cuh_AddressRangeHandle *out, size_t size,
+                                                size_t alignment, CUdeviceptr wanted);
+
+/** Gives the size of a range in bytes. */
+CUH_API size_t cuh_get_address_range_size(cuh_AddressRangeHandle h);
+
+/**
+ * Maps physical memory at an offset in a range, and gives devices access. The release first waits
+ * for the deallocation stream, which starts as `h_stream`.
+ * Keeps alive: h_memory, h_range, h_stream.
+ * The last release calls cuMemUnmap.
+ */
+CUH_MUST_USE CUresult cuh_map_memory(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range,
+                                     size_t offset, size_t size, cuh_PhysicalMemoryHandle h_memory,
+                                     const CUmemAccessDesc *access, size_t access_count,
+                                     cuh_StreamHandle h_stream);
+
 /* What the generic operations at the end of this file call. Other languages can bind these. */
 
 CUH_API bool cuh_OpaqueHandle_is_empty(cuh_OpaqueHandle h);
@@ -913,6 +1366,20 @@ CUH_API bool cuh_MipmappedArrayHandle_is_empty(cuh_MipmappedArrayHandle h);
 CUH_MUST_USE cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_retain(cuh_MipmappedArrayHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_MipmappedArrayHandle_as_opaque(cuh_MipmappedArrayHandle h);
 CUH_API void cuh_MipmappedArrayHandle_release(cuh_MipmappedArrayHandle *h);
+
+CUH_API CUlogsCallbackHandle cuh_LogCallbackHandle_as_cu(cuh_LogCallbackHandle h);
+CUH_API intptr_t cuh_LogCallbackHandle_as_intptr(cuh_LogCallbackHandle h);
+CUH_API bool cuh_LogCallbackHandle_is_empty(cuh_LogCallbackHandle h);
+CUH_MUST_USE cuh_LogCallbackHandle cuh_LogCallbackHandle_retain(cuh_LogCallbackHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_LogCallbackHandle_as_opaque(cuh_LogCallbackHandle h);
+CUH_API void cuh_LogCallbackHandle_release(cuh_LogCallbackHandle *h);
+
+CUH_API CUasyncCallbackHandle cuh_NotificationHandle_as_cu(cuh_NotificationHandle h);
+CUH_API intptr_t cuh_NotificationHandle_as_intptr(cuh_NotificationHandle h);
+CUH_API bool cuh_NotificationHandle_is_empty(cuh_NotificationHandle h);
+CUH_MUST_USE cuh_NotificationHandle cuh_NotificationHandle_retain(cuh_NotificationHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_NotificationHandle_as_opaque(cuh_NotificationHandle h);
+CUH_API void cuh_NotificationHandle_release(cuh_NotificationHandle *h);
 
 CUH_API CUcontext cuh_ContextHandle_as_cu(cuh_ContextHandle h);
 CUH_API intptr_t cuh_ContextHandle_as_intptr(cuh_ContextHandle h);
@@ -949,6 +1416,20 @@ CUH_MUST_USE cuh_EventHandle cuh_EventHandle_retain(cuh_EventHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_EventHandle_as_opaque(cuh_EventHandle h);
 CUH_API void cuh_EventHandle_release(cuh_EventHandle *h);
 
+CUH_API CUexternalMemory cuh_ExternalMemoryHandle_as_cu(cuh_ExternalMemoryHandle h);
+CUH_API intptr_t cuh_ExternalMemoryHandle_as_intptr(cuh_ExternalMemoryHandle h);
+CUH_API bool cuh_ExternalMemoryHandle_is_empty(cuh_ExternalMemoryHandle h);
+CUH_MUST_USE cuh_ExternalMemoryHandle cuh_ExternalMemoryHandle_retain(cuh_ExternalMemoryHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_ExternalMemoryHandle_as_opaque(cuh_ExternalMemoryHandle h);
+CUH_API void cuh_ExternalMemoryHandle_release(cuh_ExternalMemoryHandle *h);
+
+CUH_API CUexternalSemaphore cuh_ExternalSemaphoreHandle_as_cu(cuh_ExternalSemaphoreHandle h);
+CUH_API intptr_t cuh_ExternalSemaphoreHandle_as_intptr(cuh_ExternalSemaphoreHandle h);
+CUH_API bool cuh_ExternalSemaphoreHandle_is_empty(cuh_ExternalSemaphoreHandle h);
+CUH_MUST_USE cuh_ExternalSemaphoreHandle cuh_ExternalSemaphoreHandle_retain(cuh_ExternalSemaphoreHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_ExternalSemaphoreHandle_as_opaque(cuh_ExternalSemaphoreHandle h);
+CUH_API void cuh_ExternalSemaphoreHandle_release(cuh_ExternalSemaphoreHandle *h);
+
 CUH_API intptr_t cuh_FileDescriptorHandle_as_intptr(cuh_FileDescriptorHandle h);
 CUH_API bool cuh_FileDescriptorHandle_is_empty(cuh_FileDescriptorHandle h);
 CUH_MUST_USE cuh_FileDescriptorHandle cuh_FileDescriptorHandle_retain(cuh_FileDescriptorHandle h);
@@ -983,6 +1464,13 @@ CUH_MUST_USE cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_retain(cuh_Gr
 CUH_MUST_USE cuh_OpaqueHandle cuh_GraphicsResourceHandle_as_opaque(cuh_GraphicsResourceHandle h);
 CUH_API void cuh_GraphicsResourceHandle_release(cuh_GraphicsResourceHandle *h);
 
+CUH_API void *cuh_HostRegistrationHandle_as_cu(cuh_HostRegistrationHandle h);
+CUH_API intptr_t cuh_HostRegistrationHandle_as_intptr(cuh_HostRegistrationHandle h);
+CUH_API bool cuh_HostRegistrationHandle_is_empty(cuh_HostRegistrationHandle h);
+CUH_MUST_USE cuh_HostRegistrationHandle cuh_HostRegistrationHandle_retain(cuh_HostRegistrationHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_HostRegistrationHandle_as_opaque(cuh_HostRegistrationHandle h);
+CUH_API void cuh_HostRegistrationHandle_release(cuh_HostRegistrationHandle *h);
+
 CUH_API CUlibrary cuh_LibraryHandle_as_cu(cuh_LibraryHandle h);
 CUH_API intptr_t cuh_LibraryHandle_as_intptr(cuh_LibraryHandle h);
 CUH_API bool cuh_LibraryHandle_is_empty(cuh_LibraryHandle h);
@@ -1003,6 +1491,34 @@ CUH_API bool cuh_MemoryPoolHandle_is_empty(cuh_MemoryPoolHandle h);
 CUH_MUST_USE cuh_MemoryPoolHandle cuh_MemoryPoolHandle_retain(cuh_MemoryPoolHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_MemoryPoolHandle_as_opaque(cuh_MemoryPoolHandle h);
 CUH_API void cuh_MemoryPoolHandle_release(cuh_MemoryPoolHandle *h);
+
+CUH_API CUmodule cuh_ModuleHandle_as_cu(cuh_ModuleHandle h);
+CUH_API intptr_t cuh_ModuleHandle_as_intptr(cuh_ModuleHandle h);
+CUH_API bool cuh_ModuleHandle_is_empty(cuh_ModuleHandle h);
+CUH_MUST_USE cuh_ModuleHandle cuh_ModuleHandle_retain(cuh_ModuleHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_ModuleHandle_as_opaque(cuh_ModuleHandle h);
+CUH_API void cuh_ModuleHandle_release(cuh_ModuleHandle *h);
+
+CUH_API CUfunction cuh_FunctionHandle_as_cu(cuh_FunctionHandle h);
+CUH_API intptr_t cuh_FunctionHandle_as_intptr(cuh_FunctionHandle h);
+CUH_API bool cuh_FunctionHandle_is_empty(cuh_FunctionHandle h);
+CUH_MUST_USE cuh_FunctionHandle cuh_FunctionHandle_retain(cuh_FunctionHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_FunctionHandle_as_opaque(cuh_FunctionHandle h);
+CUH_API void cuh_FunctionHandle_release(cuh_FunctionHandle *h);
+
+CUH_API CUmemGenericAllocationHandle cuh_MulticastHandle_as_cu(cuh_MulticastHandle h);
+CUH_API intptr_t cuh_MulticastHandle_as_intptr(cuh_MulticastHandle h);
+CUH_API bool cuh_MulticastHandle_is_empty(cuh_MulticastHandle h);
+CUH_MUST_USE cuh_MulticastHandle cuh_MulticastHandle_retain(cuh_MulticastHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_MulticastHandle_as_opaque(cuh_MulticastHandle h);
+CUH_API void cuh_MulticastHandle_release(cuh_MulticastHandle *h);
+
+CUH_API CUmemGenericAllocationHandle cuh_MulticastBindingHandle_as_cu(cuh_MulticastBindingHandle h);
+CUH_API intptr_t cuh_MulticastBindingHandle_as_intptr(cuh_MulticastBindingHandle h);
+CUH_API bool cuh_MulticastBindingHandle_is_empty(cuh_MulticastBindingHandle h);
+CUH_MUST_USE cuh_MulticastBindingHandle cuh_MulticastBindingHandle_retain(cuh_MulticastBindingHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_MulticastBindingHandle_as_opaque(cuh_MulticastBindingHandle h);
+CUH_API void cuh_MulticastBindingHandle_release(cuh_MulticastBindingHandle *h);
 
 CUH_API void *cuh_NvJitLinkHandle_as_cu(cuh_NvJitLinkHandle h);
 CUH_API intptr_t cuh_NvJitLinkHandle_as_intptr(cuh_NvJitLinkHandle h);
@@ -1025,6 +1541,13 @@ CUH_MUST_USE cuh_NvvmProgramHandle cuh_NvvmProgramHandle_retain(cuh_NvvmProgramH
 CUH_MUST_USE cuh_OpaqueHandle cuh_NvvmProgramHandle_as_opaque(cuh_NvvmProgramHandle h);
 CUH_API void cuh_NvvmProgramHandle_release(cuh_NvvmProgramHandle *h);
 
+CUH_API CUcontext cuh_PeerAccessHandle_as_cu(cuh_PeerAccessHandle h);
+CUH_API intptr_t cuh_PeerAccessHandle_as_intptr(cuh_PeerAccessHandle h);
+CUH_API bool cuh_PeerAccessHandle_is_empty(cuh_PeerAccessHandle h);
+CUH_MUST_USE cuh_PeerAccessHandle cuh_PeerAccessHandle_retain(cuh_PeerAccessHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_PeerAccessHandle_as_opaque(cuh_PeerAccessHandle h);
+CUH_API void cuh_PeerAccessHandle_release(cuh_PeerAccessHandle *h);
+
 CUH_API CUstream cuh_StreamHandle_as_cu(cuh_StreamHandle h);
 CUH_API intptr_t cuh_StreamHandle_as_intptr(cuh_StreamHandle h);
 CUH_API bool cuh_StreamHandle_is_empty(cuh_StreamHandle h);
@@ -1045,6 +1568,20 @@ CUH_API bool cuh_SurfObjectHandle_is_empty(cuh_SurfObjectHandle h);
 CUH_MUST_USE cuh_SurfObjectHandle cuh_SurfObjectHandle_retain(cuh_SurfObjectHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_SurfObjectHandle_as_opaque(cuh_SurfObjectHandle h);
 CUH_API void cuh_SurfObjectHandle_release(cuh_SurfObjectHandle *h);
+
+CUH_API CUmemGenericAllocationHandle cuh_PhysicalMemoryHandle_as_cu(cuh_PhysicalMemoryHandle h);
+CUH_API intptr_t cuh_PhysicalMemoryHandle_as_intptr(cuh_PhysicalMemoryHandle h);
+CUH_API bool cuh_PhysicalMemoryHandle_is_empty(cuh_PhysicalMemoryHandle h);
+CUH_MUST_USE cuh_PhysicalMemoryHandle cuh_PhysicalMemoryHandle_retain(cuh_PhysicalMemoryHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_PhysicalMemoryHandle_as_opaque(cuh_PhysicalMemoryHandle h);
+CUH_API void cuh_PhysicalMemoryHandle_release(cuh_PhysicalMemoryHandle *h);
+
+CUH_API CUdeviceptr cuh_AddressRangeHandle_as_cu(cuh_AddressRangeHandle h);
+CUH_API intptr_t cuh_AddressRangeHandle_as_intptr(cuh_AddressRangeHandle h);
+CUH_API bool cuh_AddressRangeHandle_is_empty(cuh_AddressRangeHandle h);
+CUH_MUST_USE cuh_AddressRangeHandle cuh_AddressRangeHandle_retain(cuh_AddressRangeHandle h);
+CUH_MUST_USE cuh_OpaqueHandle cuh_AddressRangeHandle_as_opaque(cuh_AddressRangeHandle h);
+CUH_API void cuh_AddressRangeHandle_release(cuh_AddressRangeHandle *h);
 
 CUH_API bool cuh_PreparedAttachment_is_empty(cuh_PreparedAttachment h);
 CUH_API void cuh_PreparedAttachment_release(cuh_PreparedAttachment *h);
@@ -1094,6 +1631,20 @@ CUH_OVERLOAD_REFERENCE(retain, cuh_MipmappedArrayHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_MipmappedArrayHandle)
 CUH_OVERLOAD_RELEASE(cuh_MipmappedArrayHandle)
 
+CUH_OVERLOAD(as_cu, cuh_LogCallbackHandle)
+CUH_OVERLOAD(as_intptr, cuh_LogCallbackHandle)
+CUH_OVERLOAD(is_empty, cuh_LogCallbackHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_LogCallbackHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_LogCallbackHandle)
+CUH_OVERLOAD_RELEASE(cuh_LogCallbackHandle)
+
+CUH_OVERLOAD(as_cu, cuh_NotificationHandle)
+CUH_OVERLOAD(as_intptr, cuh_NotificationHandle)
+CUH_OVERLOAD(is_empty, cuh_NotificationHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_NotificationHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_NotificationHandle)
+CUH_OVERLOAD_RELEASE(cuh_NotificationHandle)
+
 CUH_OVERLOAD(as_cu, cuh_ContextHandle)
 CUH_OVERLOAD(as_intptr, cuh_ContextHandle)
 CUH_OVERLOAD(is_empty, cuh_ContextHandle)
@@ -1129,6 +1680,20 @@ CUH_OVERLOAD_REFERENCE(retain, cuh_EventHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_EventHandle)
 CUH_OVERLOAD_RELEASE(cuh_EventHandle)
 
+CUH_OVERLOAD(as_cu, cuh_ExternalMemoryHandle)
+CUH_OVERLOAD(as_intptr, cuh_ExternalMemoryHandle)
+CUH_OVERLOAD(is_empty, cuh_ExternalMemoryHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_ExternalMemoryHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_ExternalMemoryHandle)
+CUH_OVERLOAD_RELEASE(cuh_ExternalMemoryHandle)
+
+CUH_OVERLOAD(as_cu, cuh_ExternalSemaphoreHandle)
+CUH_OVERLOAD(as_intptr, cuh_ExternalSemaphoreHandle)
+CUH_OVERLOAD(is_empty, cuh_ExternalSemaphoreHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_ExternalSemaphoreHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_ExternalSemaphoreHandle)
+CUH_OVERLOAD_RELEASE(cuh_ExternalSemaphoreHandle)
+
 CUH_OVERLOAD(as_intptr, cuh_FileDescriptorHandle)
 CUH_OVERLOAD(is_empty, cuh_FileDescriptorHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_FileDescriptorHandle)
@@ -1163,6 +1728,13 @@ CUH_OVERLOAD_REFERENCE(retain, cuh_GraphicsResourceHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GraphicsResourceHandle)
 CUH_OVERLOAD_RELEASE(cuh_GraphicsResourceHandle)
 
+CUH_OVERLOAD(as_cu, cuh_HostRegistrationHandle)
+CUH_OVERLOAD(as_intptr, cuh_HostRegistrationHandle)
+CUH_OVERLOAD(is_empty, cuh_HostRegistrationHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_HostRegistrationHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_HostRegistrationHandle)
+CUH_OVERLOAD_RELEASE(cuh_HostRegistrationHandle)
+
 CUH_OVERLOAD(as_cu, cuh_LibraryHandle)
 CUH_OVERLOAD(as_intptr, cuh_LibraryHandle)
 CUH_OVERLOAD(is_empty, cuh_LibraryHandle)
@@ -1183,6 +1755,34 @@ CUH_OVERLOAD(is_empty, cuh_MemoryPoolHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_MemoryPoolHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_MemoryPoolHandle)
 CUH_OVERLOAD_RELEASE(cuh_MemoryPoolHandle)
+
+CUH_OVERLOAD(as_cu, cuh_ModuleHandle)
+CUH_OVERLOAD(as_intptr, cuh_ModuleHandle)
+CUH_OVERLOAD(is_empty, cuh_ModuleHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_ModuleHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_ModuleHandle)
+CUH_OVERLOAD_RELEASE(cuh_ModuleHandle)
+
+CUH_OVERLOAD(as_cu, cuh_FunctionHandle)
+CUH_OVERLOAD(as_intptr, cuh_FunctionHandle)
+CUH_OVERLOAD(is_empty, cuh_FunctionHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_FunctionHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_FunctionHandle)
+CUH_OVERLOAD_RELEASE(cuh_FunctionHandle)
+
+CUH_OVERLOAD(as_cu, cuh_MulticastHandle)
+CUH_OVERLOAD(as_intptr, cuh_MulticastHandle)
+CUH_OVERLOAD(is_empty, cuh_MulticastHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_MulticastHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_MulticastHandle)
+CUH_OVERLOAD_RELEASE(cuh_MulticastHandle)
+
+CUH_OVERLOAD(as_cu, cuh_MulticastBindingHandle)
+CUH_OVERLOAD(as_intptr, cuh_MulticastBindingHandle)
+CUH_OVERLOAD(is_empty, cuh_MulticastBindingHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_MulticastBindingHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_MulticastBindingHandle)
+CUH_OVERLOAD_RELEASE(cuh_MulticastBindingHandle)
 
 CUH_OVERLOAD(as_cu, cuh_NvJitLinkHandle)
 CUH_OVERLOAD(as_intptr, cuh_NvJitLinkHandle)
@@ -1205,6 +1805,13 @@ CUH_OVERLOAD_REFERENCE(retain, cuh_NvvmProgramHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_NvvmProgramHandle)
 CUH_OVERLOAD_RELEASE(cuh_NvvmProgramHandle)
 
+CUH_OVERLOAD(as_cu, cuh_PeerAccessHandle)
+CUH_OVERLOAD(as_intptr, cuh_PeerAccessHandle)
+CUH_OVERLOAD(is_empty, cuh_PeerAccessHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_PeerAccessHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_PeerAccessHandle)
+CUH_OVERLOAD_RELEASE(cuh_PeerAccessHandle)
+
 CUH_OVERLOAD(as_cu, cuh_StreamHandle)
 CUH_OVERLOAD(as_intptr, cuh_StreamHandle)
 CUH_OVERLOAD(is_empty, cuh_StreamHandle)
@@ -1226,6 +1833,20 @@ CUH_OVERLOAD_REFERENCE(retain, cuh_SurfObjectHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_SurfObjectHandle)
 CUH_OVERLOAD_RELEASE(cuh_SurfObjectHandle)
 
+CUH_OVERLOAD(as_cu, cuh_PhysicalMemoryHandle)
+CUH_OVERLOAD(as_intptr, cuh_PhysicalMemoryHandle)
+CUH_OVERLOAD(is_empty, cuh_PhysicalMemoryHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_PhysicalMemoryHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_PhysicalMemoryHandle)
+CUH_OVERLOAD_RELEASE(cuh_PhysicalMemoryHandle)
+
+CUH_OVERLOAD(as_cu, cuh_AddressRangeHandle)
+CUH_OVERLOAD(as_intptr, cuh_AddressRangeHandle)
+CUH_OVERLOAD(is_empty, cuh_AddressRangeHandle)
+CUH_OVERLOAD_REFERENCE(retain, cuh_AddressRangeHandle)
+CUH_OVERLOAD_REFERENCE(as_opaque, cuh_AddressRangeHandle)
+CUH_OVERLOAD_RELEASE(cuh_AddressRangeHandle)
+
 CUH_OVERLOAD(is_empty, cuh_PreparedAttachment)
 CUH_OVERLOAD_RELEASE(cuh_PreparedAttachment)
 
@@ -1244,73 +1865,109 @@ CUH_OVERLOAD_RELEASE(cuh_PreparedExecAttachment)
 #define cuh_as_cu(h) _Generic((h) \
     , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_as_cu \
     , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_as_cu \
+    , cuh_LogCallbackHandle: cuh_LogCallbackHandle_as_cu \
+    , cuh_NotificationHandle: cuh_NotificationHandle_as_cu \
     , cuh_ContextHandle: cuh_ContextHandle_as_cu \
     , cuh_GreenCtxHandle: cuh_GreenCtxHandle_as_cu \
     , cuh_CuLinkHandle: cuh_CuLinkHandle_as_cu \
     , cuh_DevicePtrHandle: cuh_DevicePtrHandle_as_cu \
     , cuh_EventHandle: cuh_EventHandle_as_cu \
+    , cuh_ExternalMemoryHandle: cuh_ExternalMemoryHandle_as_cu \
+    , cuh_ExternalSemaphoreHandle: cuh_ExternalSemaphoreHandle_as_cu \
     , cuh_GraphHandle: cuh_GraphHandle_as_cu \
     , cuh_GraphNodeHandle: cuh_GraphNodeHandle_as_cu \
     , cuh_GraphExecHandle: cuh_GraphExecHandle_as_cu \
     , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_as_cu \
+    , cuh_HostRegistrationHandle: cuh_HostRegistrationHandle_as_cu \
     , cuh_LibraryHandle: cuh_LibraryHandle_as_cu \
     , cuh_KernelHandle: cuh_KernelHandle_as_cu \
     , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_as_cu \
+    , cuh_ModuleHandle: cuh_ModuleHandle_as_cu \
+    , cuh_FunctionHandle: cuh_FunctionHandle_as_cu \
+    , cuh_MulticastHandle: cuh_MulticastHandle_as_cu \
+    , cuh_MulticastBindingHandle: cuh_MulticastBindingHandle_as_cu \
     , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_as_cu \
     , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_as_cu \
     , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_as_cu \
+    , cuh_PeerAccessHandle: cuh_PeerAccessHandle_as_cu \
     , cuh_StreamHandle: cuh_StreamHandle_as_cu \
     , cuh_TexObjectHandle: cuh_TexObjectHandle_as_cu \
     , cuh_SurfObjectHandle: cuh_SurfObjectHandle_as_cu \
+    , cuh_PhysicalMemoryHandle: cuh_PhysicalMemoryHandle_as_cu \
+    , cuh_AddressRangeHandle: cuh_AddressRangeHandle_as_cu \
     )(h)
 
 #define cuh_as_intptr(h) _Generic((h) \
     , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_as_intptr \
     , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_as_intptr \
+    , cuh_LogCallbackHandle: cuh_LogCallbackHandle_as_intptr \
+    , cuh_NotificationHandle: cuh_NotificationHandle_as_intptr \
     , cuh_ContextHandle: cuh_ContextHandle_as_intptr \
     , cuh_GreenCtxHandle: cuh_GreenCtxHandle_as_intptr \
     , cuh_CuLinkHandle: cuh_CuLinkHandle_as_intptr \
     , cuh_DevicePtrHandle: cuh_DevicePtrHandle_as_intptr \
     , cuh_EventHandle: cuh_EventHandle_as_intptr \
+    , cuh_ExternalMemoryHandle: cuh_ExternalMemoryHandle_as_intptr \
+    , cuh_ExternalSemaphoreHandle: cuh_ExternalSemaphoreHandle_as_intptr \
     , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_as_intptr \
     , cuh_GraphHandle: cuh_GraphHandle_as_intptr \
     , cuh_GraphNodeHandle: cuh_GraphNodeHandle_as_intptr \
     , cuh_GraphExecHandle: cuh_GraphExecHandle_as_intptr \
     , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_as_intptr \
+    , cuh_HostRegistrationHandle: cuh_HostRegistrationHandle_as_intptr \
     , cuh_LibraryHandle: cuh_LibraryHandle_as_intptr \
     , cuh_KernelHandle: cuh_KernelHandle_as_intptr \
     , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_as_intptr \
+    , cuh_ModuleHandle: cuh_ModuleHandle_as_intptr \
+    , cuh_FunctionHandle: cuh_FunctionHandle_as_intptr \
+    , cuh_MulticastHandle: cuh_MulticastHandle_as_intptr \
+    , cuh_MulticastBindingHandle: cuh_MulticastBindingHandle_as_intptr \
     , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_as_intptr \
     , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_as_intptr \
     , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_as_intptr \
+    , cuh_PeerAccessHandle: cuh_PeerAccessHandle_as_intptr \
     , cuh_StreamHandle: cuh_StreamHandle_as_intptr \
     , cuh_TexObjectHandle: cuh_TexObjectHandle_as_intptr \
     , cuh_SurfObjectHandle: cuh_SurfObjectHandle_as_intptr \
+    , cuh_PhysicalMemoryHandle: cuh_PhysicalMemoryHandle_as_intptr \
+    , cuh_AddressRangeHandle: cuh_AddressRangeHandle_as_intptr \
     )(h)
 
 #define cuh_is_empty(h) _Generic((h) \
     , cuh_OpaqueHandle: cuh_OpaqueHandle_is_empty \
     , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_is_empty \
     , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_is_empty \
+    , cuh_LogCallbackHandle: cuh_LogCallbackHandle_is_empty \
+    , cuh_NotificationHandle: cuh_NotificationHandle_is_empty \
     , cuh_ContextHandle: cuh_ContextHandle_is_empty \
     , cuh_GreenCtxHandle: cuh_GreenCtxHandle_is_empty \
     , cuh_CuLinkHandle: cuh_CuLinkHandle_is_empty \
     , cuh_DevicePtrHandle: cuh_DevicePtrHandle_is_empty \
     , cuh_EventHandle: cuh_EventHandle_is_empty \
+    , cuh_ExternalMemoryHandle: cuh_ExternalMemoryHandle_is_empty \
+    , cuh_ExternalSemaphoreHandle: cuh_ExternalSemaphoreHandle_is_empty \
     , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_is_empty \
     , cuh_GraphHandle: cuh_GraphHandle_is_empty \
     , cuh_GraphNodeHandle: cuh_GraphNodeHandle_is_empty \
     , cuh_GraphExecHandle: cuh_GraphExecHandle_is_empty \
     , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_is_empty \
+    , cuh_HostRegistrationHandle: cuh_HostRegistrationHandle_is_empty \
     , cuh_LibraryHandle: cuh_LibraryHandle_is_empty \
     , cuh_KernelHandle: cuh_KernelHandle_is_empty \
     , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_is_empty \
+    , cuh_ModuleHandle: cuh_ModuleHandle_is_empty \
+    , cuh_FunctionHandle: cuh_FunctionHandle_is_empty \
+    , cuh_MulticastHandle: cuh_MulticastHandle_is_empty \
+    , cuh_MulticastBindingHandle: cuh_MulticastBindingHandle_is_empty \
     , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_is_empty \
     , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_is_empty \
     , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_is_empty \
+    , cuh_PeerAccessHandle: cuh_PeerAccessHandle_is_empty \
     , cuh_StreamHandle: cuh_StreamHandle_is_empty \
     , cuh_TexObjectHandle: cuh_TexObjectHandle_is_empty \
     , cuh_SurfObjectHandle: cuh_SurfObjectHandle_is_empty \
+    , cuh_PhysicalMemoryHandle: cuh_PhysicalMemoryHandle_is_empty \
+    , cuh_AddressRangeHandle: cuh_AddressRangeHandle_is_empty \
     , cuh_PreparedAttachment: cuh_PreparedAttachment_is_empty \
     , cuh_PreparedChildGraphUpdate: cuh_PreparedChildGraphUpdate_is_empty \
     , cuh_PreparedExecAttachment: cuh_PreparedExecAttachment_is_empty \
@@ -1320,75 +1977,111 @@ CUH_OVERLOAD_RELEASE(cuh_PreparedExecAttachment)
     , cuh_OpaqueHandle: cuh_OpaqueHandle_retain \
     , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_retain \
     , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_retain \
+    , cuh_LogCallbackHandle: cuh_LogCallbackHandle_retain \
+    , cuh_NotificationHandle: cuh_NotificationHandle_retain \
     , cuh_ContextHandle: cuh_ContextHandle_retain \
     , cuh_GreenCtxHandle: cuh_GreenCtxHandle_retain \
     , cuh_CuLinkHandle: cuh_CuLinkHandle_retain \
     , cuh_DevicePtrHandle: cuh_DevicePtrHandle_retain \
     , cuh_EventHandle: cuh_EventHandle_retain \
+    , cuh_ExternalMemoryHandle: cuh_ExternalMemoryHandle_retain \
+    , cuh_ExternalSemaphoreHandle: cuh_ExternalSemaphoreHandle_retain \
     , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_retain \
     , cuh_GraphHandle: cuh_GraphHandle_retain \
     , cuh_GraphNodeHandle: cuh_GraphNodeHandle_retain \
     , cuh_GraphExecHandle: cuh_GraphExecHandle_retain \
     , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_retain \
+    , cuh_HostRegistrationHandle: cuh_HostRegistrationHandle_retain \
     , cuh_LibraryHandle: cuh_LibraryHandle_retain \
     , cuh_KernelHandle: cuh_KernelHandle_retain \
     , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_retain \
+    , cuh_ModuleHandle: cuh_ModuleHandle_retain \
+    , cuh_FunctionHandle: cuh_FunctionHandle_retain \
+    , cuh_MulticastHandle: cuh_MulticastHandle_retain \
+    , cuh_MulticastBindingHandle: cuh_MulticastBindingHandle_retain \
     , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_retain \
     , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_retain \
     , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_retain \
+    , cuh_PeerAccessHandle: cuh_PeerAccessHandle_retain \
     , cuh_StreamHandle: cuh_StreamHandle_retain \
     , cuh_TexObjectHandle: cuh_TexObjectHandle_retain \
     , cuh_SurfObjectHandle: cuh_SurfObjectHandle_retain \
+    , cuh_PhysicalMemoryHandle: cuh_PhysicalMemoryHandle_retain \
+    , cuh_AddressRangeHandle: cuh_AddressRangeHandle_retain \
     )(h)
 
 #define cuh_as_opaque(h) _Generic((h) \
     , cuh_OpaqueHandle: cuh_OpaqueHandle_as_opaque \
     , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_as_opaque \
     , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_as_opaque \
+    , cuh_LogCallbackHandle: cuh_LogCallbackHandle_as_opaque \
+    , cuh_NotificationHandle: cuh_NotificationHandle_as_opaque \
     , cuh_ContextHandle: cuh_ContextHandle_as_opaque \
     , cuh_GreenCtxHandle: cuh_GreenCtxHandle_as_opaque \
     , cuh_CuLinkHandle: cuh_CuLinkHandle_as_opaque \
     , cuh_DevicePtrHandle: cuh_DevicePtrHandle_as_opaque \
     , cuh_EventHandle: cuh_EventHandle_as_opaque \
+    , cuh_ExternalMemoryHandle: cuh_ExternalMemoryHandle_as_opaque \
+    , cuh_ExternalSemaphoreHandle: cuh_ExternalSemaphoreHandle_as_opaque \
     , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_as_opaque \
     , cuh_GraphHandle: cuh_GraphHandle_as_opaque \
     , cuh_GraphNodeHandle: cuh_GraphNodeHandle_as_opaque \
     , cuh_GraphExecHandle: cuh_GraphExecHandle_as_opaque \
     , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_as_opaque \
+    , cuh_HostRegistrationHandle: cuh_HostRegistrationHandle_as_opaque \
     , cuh_LibraryHandle: cuh_LibraryHandle_as_opaque \
     , cuh_KernelHandle: cuh_KernelHandle_as_opaque \
     , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_as_opaque \
+    , cuh_ModuleHandle: cuh_ModuleHandle_as_opaque \
+    , cuh_FunctionHandle: cuh_FunctionHandle_as_opaque \
+    , cuh_MulticastHandle: cuh_MulticastHandle_as_opaque \
+    , cuh_MulticastBindingHandle: cuh_MulticastBindingHandle_as_opaque \
     , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_as_opaque \
     , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_as_opaque \
     , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_as_opaque \
+    , cuh_PeerAccessHandle: cuh_PeerAccessHandle_as_opaque \
     , cuh_StreamHandle: cuh_StreamHandle_as_opaque \
     , cuh_TexObjectHandle: cuh_TexObjectHandle_as_opaque \
     , cuh_SurfObjectHandle: cuh_SurfObjectHandle_as_opaque \
+    , cuh_PhysicalMemoryHandle: cuh_PhysicalMemoryHandle_as_opaque \
+    , cuh_AddressRangeHandle: cuh_AddressRangeHandle_as_opaque \
     )(h)
 
 #define cuh_release(h) _Generic((h) \
     , cuh_OpaqueHandle *: cuh_OpaqueHandle_release \
     , cuh_OpaqueArrayHandle *: cuh_OpaqueArrayHandle_release \
     , cuh_MipmappedArrayHandle *: cuh_MipmappedArrayHandle_release \
+    , cuh_LogCallbackHandle *: cuh_LogCallbackHandle_release \
+    , cuh_NotificationHandle *: cuh_NotificationHandle_release \
     , cuh_ContextHandle *: cuh_ContextHandle_release \
     , cuh_GreenCtxHandle *: cuh_GreenCtxHandle_release \
     , cuh_CuLinkHandle *: cuh_CuLinkHandle_release \
     , cuh_DevicePtrHandle *: cuh_DevicePtrHandle_release \
     , cuh_EventHandle *: cuh_EventHandle_release \
+    , cuh_ExternalMemoryHandle *: cuh_ExternalMemoryHandle_release \
+    , cuh_ExternalSemaphoreHandle *: cuh_ExternalSemaphoreHandle_release \
     , cuh_FileDescriptorHandle *: cuh_FileDescriptorHandle_release \
     , cuh_GraphHandle *: cuh_GraphHandle_release \
     , cuh_GraphNodeHandle *: cuh_GraphNodeHandle_release \
     , cuh_GraphExecHandle *: cuh_GraphExecHandle_release \
     , cuh_GraphicsResourceHandle *: cuh_GraphicsResourceHandle_release \
+    , cuh_HostRegistrationHandle *: cuh_HostRegistrationHandle_release \
     , cuh_LibraryHandle *: cuh_LibraryHandle_release \
     , cuh_KernelHandle *: cuh_KernelHandle_release \
     , cuh_MemoryPoolHandle *: cuh_MemoryPoolHandle_release \
+    , cuh_ModuleHandle *: cuh_ModuleHandle_release \
+    , cuh_FunctionHandle *: cuh_FunctionHandle_release \
+    , cuh_MulticastHandle *: cuh_MulticastHandle_release \
+    , cuh_MulticastBindingHandle *: cuh_MulticastBindingHandle_release \
     , cuh_NvJitLinkHandle *: cuh_NvJitLinkHandle_release \
     , cuh_NvrtcProgramHandle *: cuh_NvrtcProgramHandle_release \
     , cuh_NvvmProgramHandle *: cuh_NvvmProgramHandle_release \
+    , cuh_PeerAccessHandle *: cuh_PeerAccessHandle_release \
     , cuh_StreamHandle *: cuh_StreamHandle_release \
     , cuh_TexObjectHandle *: cuh_TexObjectHandle_release \
     , cuh_SurfObjectHandle *: cuh_SurfObjectHandle_release \
+    , cuh_PhysicalMemoryHandle *: cuh_PhysicalMemoryHandle_release \
+    , cuh_AddressRangeHandle *: cuh_AddressRangeHandle_release \
     , cuh_PreparedAttachment *: cuh_PreparedAttachment_release \
     , cuh_PreparedChildGraphUpdate *: cuh_PreparedChildGraphUpdate_release \
     , cuh_PreparedExecAttachment *: cuh_PreparedExecAttachment_release \

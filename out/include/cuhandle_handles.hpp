@@ -159,6 +159,42 @@ inline PyObject *as_py(const MipmappedArrayHandle &h)
     return bindings_object(cached, "cuda.bindings.driver", "CUmipmappedArray", as_intptr(h));
 }
 
+using LogCallbackHandle = Handle<cuh_LogCallbackHandle>;
+
+inline intptr_t as_intptr(const LogCallbackHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUlogsCallbackHandle as_cu(const LogCallbackHandle &h) noexcept
+{
+    return (CUlogsCallbackHandle)as_intptr(h);
+}
+
+inline PyObject *as_py(const LogCallbackHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUlogsCallbackHandle", as_intptr(h));
+}
+
+using NotificationHandle = Handle<cuh_NotificationHandle>;
+
+inline intptr_t as_intptr(const NotificationHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUasyncCallbackHandle as_cu(const NotificationHandle &h) noexcept
+{
+    return (CUasyncCallbackHandle)as_intptr(h);
+}
+
+inline PyObject *as_py(const NotificationHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUasyncCallbackHandle", as_intptr(h));
+}
+
 using ContextHandle = Handle<cuh_ContextHandle>;
 
 inline intptr_t as_intptr(const ContextHandle &h) noexcept
@@ -249,6 +285,42 @@ inline PyObject *as_py(const EventHandle &h)
     return bindings_object(cached, "cuda.bindings.driver", "CUevent", as_intptr(h));
 }
 
+using ExternalMemoryHandle = Handle<cuh_ExternalMemoryHandle>;
+
+inline intptr_t as_intptr(const ExternalMemoryHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUexternalMemory as_cu(const ExternalMemoryHandle &h) noexcept
+{
+    return (CUexternalMemory)as_intptr(h);
+}
+
+inline PyObject *as_py(const ExternalMemoryHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUexternalMemory", as_intptr(h));
+}
+
+using ExternalSemaphoreHandle = Handle<cuh_ExternalSemaphoreHandle>;
+
+inline intptr_t as_intptr(const ExternalSemaphoreHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUexternalSemaphore as_cu(const ExternalSemaphoreHandle &h) noexcept
+{
+    return (CUexternalSemaphore)as_intptr(h);
+}
+
+inline PyObject *as_py(const ExternalSemaphoreHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUexternalSemaphore", as_intptr(h));
+}
+
 using FileDescriptorHandle = Handle<cuh_FileDescriptorHandle>;
 
 inline intptr_t as_intptr(const FileDescriptorHandle &h) noexcept
@@ -336,6 +408,23 @@ inline PyObject *as_py(const GraphicsResourceHandle &h)
     return bindings_object(cached, "cuda.bindings.driver", "CUgraphicsResource", as_intptr(h));
 }
 
+using HostRegistrationHandle = Handle<cuh_HostRegistrationHandle>;
+
+inline intptr_t as_intptr(const HostRegistrationHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline void *as_cu(const HostRegistrationHandle &h) noexcept
+{
+    return (void *)as_intptr(h);
+}
+
+inline PyObject *as_py(const HostRegistrationHandle &h)
+{
+    return PyLong_FromSsize_t(as_intptr(h));
+}
+
 using LibraryHandle = Handle<cuh_LibraryHandle>;
 
 inline intptr_t as_intptr(const LibraryHandle &h) noexcept
@@ -390,6 +479,80 @@ inline PyObject *as_py(const MemoryPoolHandle &h)
     return bindings_object(cached, "cuda.bindings.driver", "CUmemoryPool", as_intptr(h));
 }
 
+using ModuleHandle = Handle<cuh_ModuleHandle>;
+
+inline intptr_t as_intptr(const ModuleHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUmodule as_cu(const ModuleHandle &h) noexcept
+{
+    return (CUmodule)as_intptr(h);
+}
+
+inline PyObject *as_py(const ModuleHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUmodule", as_intptr(h));
+}
+
+using FunctionHandle = Handle<cuh_FunctionHandle>;
+
+inline intptr_t as_intptr(const FunctionHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUfunction as_cu(const FunctionHandle &h) noexcept
+{
+    return (CUfunction)as_intptr(h);
+}
+
+inline PyObject *as_py(const FunctionHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUfunction", as_intptr(h));
+}
+
+using MulticastHandle = Handle<cuh_MulticastHandle>;
+
+inline intptr_t as_intptr(const MulticastHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUmemGenericAllocationHandle as_cu(const MulticastHandle &h) noexcept
+{
+    return (CUmemGenericAllocationHandle)as_intptr(h);
+}
+
+inline PyObject *as_py(const MulticastHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUmemGenericAllocationHandle",
+                           as_intptr(h));
+}
+
+using MulticastBindingHandle = Handle<cuh_MulticastBindingHandle>;
+
+inline intptr_t as_intptr(const MulticastBindingHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUmemGenericAllocationHandle as_cu(const MulticastBindingHandle &h) noexcept
+{
+    return (CUmemGenericAllocationHandle)as_intptr(h);
+}
+
+inline PyObject *as_py(const MulticastBindingHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUmemGenericAllocationHandle",
+                           as_intptr(h));
+}
+
 using NvJitLinkHandle = Handle<cuh_NvJitLinkHandle>;
 
 inline intptr_t as_intptr(const NvJitLinkHandle &h) noexcept
@@ -440,6 +603,24 @@ inline void *as_cu(const NvvmProgramHandle &h) noexcept
 inline PyObject *as_py(const NvvmProgramHandle &h)
 {
     return PyLong_FromSsize_t(as_intptr(h));
+}
+
+using PeerAccessHandle = Handle<cuh_PeerAccessHandle>;
+
+inline intptr_t as_intptr(const PeerAccessHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUcontext as_cu(const PeerAccessHandle &h) noexcept
+{
+    return (CUcontext)as_intptr(h);
+}
+
+inline PyObject *as_py(const PeerAccessHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUcontext", as_intptr(h));
 }
 
 using StreamHandle = Handle<cuh_StreamHandle>;
@@ -494,6 +675,43 @@ inline PyObject *as_py(const SurfObjectHandle &h)
 {
     static PyObject *cached;
     return bindings_object(cached, "cuda.bindings.driver", "CUsurfObject", as_intptr(h));
+}
+
+using PhysicalMemoryHandle = Handle<cuh_PhysicalMemoryHandle>;
+
+inline intptr_t as_intptr(const PhysicalMemoryHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUmemGenericAllocationHandle as_cu(const PhysicalMemoryHandle &h) noexcept
+{
+    return (CUmemGenericAllocationHandle)as_intptr(h);
+}
+
+inline PyObject *as_py(const PhysicalMemoryHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUmemGenericAllocationHandle",
+                           as_intptr(h));
+}
+
+using AddressRangeHandle = Handle<cuh_AddressRangeHandle>;
+
+inline intptr_t as_intptr(const AddressRangeHandle &h) noexcept
+{
+    return (intptr_t)h.get().raw;
+}
+
+inline CUdeviceptr as_cu(const AddressRangeHandle &h) noexcept
+{
+    return (CUdeviceptr)as_intptr(h);
+}
+
+inline PyObject *as_py(const AddressRangeHandle &h)
+{
+    static PyObject *cached;
+    return bindings_object(cached, "cuda.bindings.driver", "CUdeviceptr", as_intptr(h));
 }
 
 } // namespace cuh_cpp

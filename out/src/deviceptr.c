@@ -163,10 +163,22 @@ CUresult cuh_deviceptr_alloc_from_pool(cuh_DevicePtrHandle *out, size_t size,
 
 /* deviceptr_alloc_host */
 
+typedef struct deviceptr_alloc_host_box {
+    cuh_DevicePtrHandleBox shared;
+    cuh_ContextHandle current_context;
+} deviceptr_alloc_host_box;
+
 static CUresult deviceptr_alloc_host_release(cuh_Box *base)
 {
     CUdeviceptr raw = (CUdeviceptr)base->entry.key;
     return cuh_driver.MemFreeHost((void *)(intptr_t)raw);
+}
+
+static void deviceptr_alloc_host_drop(cuh_Box *base)
+{
+    const deviceptr_alloc_host_box *box = (const deviceptr_alloc_host_box *)base;
+    cuh_box_release(box->current_context.box);
+    cuh_DevicePtrHandle_drop_fields(base);
 }
 
 static const cuh_Kind deviceptr_alloc_host_kind = {
@@ -174,26 +186,33 @@ static const cuh_Kind deviceptr_alloc_host_kind = {
     .destroy = cuh_cleanup,
     .call = deviceptr_alloc_host_release,
     .call_name = "cuMemFreeHost",
-    .drop = cuh_DevicePtrHandle_drop_fields,
+    .drop = deviceptr_alloc_host_drop,
     .breaks_capture = true,
     .is_shallow = true,
 };
 
 static CUresult deviceptr_alloc_host_run(cuh_DevicePtrHandle *out, size_t size)
 {
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.MemAllocHost && cuh_driver.MemFreeHost);
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent && cuh_driver.MemAllocHost &&
+                                      cuh_driver.MemFreeHost);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+    CUcontext current_context = NULL;
+    status = cuh_driver.CtxGetCurrent(&current_context);
     if (status != CUDA_SUCCESS) {
         return status;
     }
 
-    cuh_DevicePtrHandleBox *box = malloc(sizeof *box);
+    deviceptr_alloc_host_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_DevicePtrHandleBox){
-        .base = cuh_box_start(&deviceptr_alloc_host_kind),
+    *box = (deviceptr_alloc_host_box){
+        .shared.base = cuh_box_start(&deviceptr_alloc_host_kind),
+        .current_context = cuh_ContextHandle_find(current_context),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     void *raw = NULL;
     status = cuh_driver.MemAllocHost(&raw, size);

@@ -111,7 +111,7 @@ static CUresult create_event_handle_for_stream_run(cuh_EventHandle *out, CUstrea
         return status;
     }
     CUcontext stream_context = NULL;
-    status = cuh_driver.StreamGetCtx(stream, &stream_context);
+    status = cuh_stream_context(stream, &stream_context);
     if (status != CUDA_SUCCESS) {
         return status;
     }
@@ -164,10 +164,21 @@ CUresult cuh_create_event_handle_for_stream(cuh_EventHandle *out, CUstream strea
 
 /* create_event_handle_ipc */
 
+typedef struct create_event_handle_ipc_box {
+    cuh_EventHandleBox shared;
+    cuh_ContextHandle current_context;
+} create_event_handle_ipc_box;
+
 static CUresult create_event_handle_ipc_release(cuh_Box *base)
 {
     CUevent raw = (CUevent)base->entry.key;
     return cuh_driver.EventDestroy(raw);
+}
+
+static void create_event_handle_ipc_drop(cuh_Box *base)
+{
+    const create_event_handle_ipc_box *box = (const create_event_handle_ipc_box *)base;
+    cuh_box_release(box->current_context.box);
 }
 
 static const cuh_Kind create_event_handle_ipc_kind = {
@@ -176,6 +187,7 @@ static const cuh_Kind create_event_handle_ipc_kind = {
     .destroy = cuh_cleanup,
     .call = create_event_handle_ipc_release,
     .call_name = "cuEventDestroy",
+    .drop = create_event_handle_ipc_drop,
     .skips_superseded = true,
     .is_shallow = true,
 };
@@ -184,22 +196,29 @@ static CUresult create_event_handle_ipc_run(cuh_EventHandle *out,
                                             const CUipcEventHandle *ipc_handle,
                                             bool is_blocking_sync)
 {
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.IpcOpenEventHandle && cuh_driver.EventDestroy);
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent && cuh_driver.IpcOpenEventHandle &&
+                                      cuh_driver.EventDestroy);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+    CUcontext current_context = NULL;
+    status = cuh_driver.CtxGetCurrent(&current_context);
     if (status != CUDA_SUCCESS) {
         return status;
     }
 
-    cuh_EventHandleBox *box = malloc(sizeof *box);
+    create_event_handle_ipc_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_EventHandleBox){
-        .base = cuh_box_start(&create_event_handle_ipc_kind),
-        .device_id = -1,
-        .is_blocking_sync = is_blocking_sync,
-        .ipc_enabled = true,
+    *box = (create_event_handle_ipc_box){
+        .shared.base = cuh_box_start(&create_event_handle_ipc_kind),
+        .shared.device_id = -1,
+        .shared.is_blocking_sync = is_blocking_sync,
+        .shared.ipc_enabled = true,
+        .current_context = cuh_ContextHandle_find(current_context),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUevent raw = NULL;
     status = cuh_driver.IpcOpenEventHandle(&raw, *ipc_handle);

@@ -7,9 +7,7 @@
 
 static CUresult create_mempool_handle_release(cuh_Box *base)
 {
-    cuh_MemoryPoolHandleBox *box = (cuh_MemoryPoolHandleBox *)base;
     CUmemoryPool raw = (CUmemoryPool)base->entry.key;
-    cuh_mempool_revoke_access(raw, box->owning_device);
     return cuh_driver.MemPoolDestroy(raw);
 }
 
@@ -36,12 +34,14 @@ static CUresult create_mempool_handle_run(cuh_MemoryPoolHandle *out, const CUmem
     }
     *box = (cuh_MemoryPoolHandleBox){
         .base = cuh_box_start(&create_mempool_handle_kind),
-        .owning_device = cuh_mempool_owning_device(props),
     };
     cuh_Box *base = &box->base;
 
     CUmemoryPool raw = NULL;
     status = cuh_driver.MemPoolCreate(&raw, props);
+    if (status == CUDA_SUCCESS) {
+        cuh_mempool_reset_access(raw, props);
+    }
     base->entry.key = (uintptr_t)raw;
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
@@ -67,17 +67,22 @@ CUresult cuh_create_mempool_handle(cuh_MemoryPoolHandle *out, const CUmemPoolPro
 
 /* create_mempool_handle_ipc */
 
+typedef struct create_mempool_handle_ipc_box {
+    cuh_Box base;
+    cuh_Imports imports;
+} create_mempool_handle_ipc_box;
+
 static CUresult create_mempool_handle_ipc_release(cuh_Box *base)
 {
-    cuh_MemoryPoolHandleBox *box = (cuh_MemoryPoolHandleBox *)base;
     CUmemoryPool raw = (CUmemoryPool)base->entry.key;
-    cuh_mempool_revoke_access(raw, box->owning_device);
     return cuh_driver.MemPoolDestroy(raw);
 }
 
 static const cuh_Kind create_mempool_handle_ipc_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .destroy = cuh_imports_destroy,
+    .imports_offset = offsetof(create_mempool_handle_ipc_box, imports),
+    .lists_itself = true,
     .call = create_mempool_handle_ipc_release,
     .call_name = "cuMemPoolDestroy",
     .breaks_capture = true,
@@ -88,19 +93,17 @@ static CUresult create_mempool_handle_ipc_run(cuh_MemoryPoolHandle *out, int fd,
                                               CUmemAllocationHandleType handle_type)
 {
     CUresult status = CUH_DRIVER_WITH(cuh_driver.MemPoolImportFromShareableHandle &&
-                                      cuh_driver.DeviceGetCount && cuh_driver.MemPoolSetAccess &&
                                       cuh_driver.MemPoolDestroy);
     if (status != CUDA_SUCCESS) {
         return status;
     }
 
-    cuh_MemoryPoolHandleBox *box = malloc(sizeof *box);
+    create_mempool_handle_ipc_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_MemoryPoolHandleBox){
+    *box = (create_mempool_handle_ipc_box){
         .base = cuh_box_start(&create_mempool_handle_ipc_kind),
-        .owning_device = -1,
     };
     cuh_Box *base = &box->base;
 
@@ -111,7 +114,7 @@ static CUresult create_mempool_handle_ipc_run(cuh_MemoryPoolHandle *out, int fd,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
-    *out = (cuh_MemoryPoolHandle){raw, base};
+    *out = (cuh_MemoryPoolHandle){raw, cuh_imports_join(base)};
     return CUDA_SUCCESS;
 }
 

@@ -65,6 +65,55 @@ CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle)
     return CUDA_SUCCESS;
 }
 
+/* create_nvjitlink_handle_with_destroy */
+
+typedef struct create_nvjitlink_handle_with_destroy_box {
+    cuh_Box base;
+    cuh_LibraryCopy library_copy;
+} create_nvjitlink_handle_with_destroy_box;
+
+static void create_nvjitlink_handle_with_destroy_release(cuh_Box *base)
+{
+    create_nvjitlink_handle_with_destroy_box *box =
+        (create_nvjitlink_handle_with_destroy_box *)base;
+    void *raw = (void *)base->entry.key;
+    if (raw == NULL) {
+        return;
+    }
+    cuh_library_destroy(&cuh_nvJitLinkDestroy_library, box->library_copy, &raw);
+}
+
+static const cuh_Kind create_nvjitlink_handle_with_destroy_kind = {
+    .head = {cuh_box_release_counted},
+    .destroy = create_nvjitlink_handle_with_destroy_release,
+    .is_shallow = true,
+};
+
+CUresult cuh_create_nvjitlink_handle_with_destroy(cuh_NvJitLinkHandle *out, void *handle,
+                                                  void *destroy)
+{
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_NvJitLinkHandle){0};
+    if (destroy == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+
+    create_nvjitlink_handle_with_destroy_box *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (create_nvjitlink_handle_with_destroy_box){
+        .base = cuh_box_start(&create_nvjitlink_handle_with_destroy_kind),
+        .library_copy = cuh_library_choose(&cuh_nvJitLinkDestroy_library, destroy),
+    };
+    cuh_Box *base = &box->base;
+    base->entry.key = (uintptr_t)handle;
+    *out = (cuh_NvJitLinkHandle){handle, base};
+    return CUDA_SUCCESS;
+}
+
 /* create_nvjitlink_handle_ref */
 
 cuh_NvJitLinkHandle cuh_create_nvjitlink_handle_ref(void *handle)

@@ -64,6 +64,55 @@ CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog
     return CUDA_SUCCESS;
 }
 
+/* create_nvrtc_program_handle_with_destroy */
+
+typedef struct create_nvrtc_program_handle_with_destroy_box {
+    cuh_Box base;
+    cuh_LibraryCopy library_copy;
+} create_nvrtc_program_handle_with_destroy_box;
+
+static void create_nvrtc_program_handle_with_destroy_release(cuh_Box *base)
+{
+    create_nvrtc_program_handle_with_destroy_box *box =
+        (create_nvrtc_program_handle_with_destroy_box *)base;
+    void *raw = (void *)base->entry.key;
+    if (raw == NULL) {
+        return;
+    }
+    cuh_library_destroy(&cuh_nvrtcDestroyProgram_library, box->library_copy, &raw);
+}
+
+static const cuh_Kind create_nvrtc_program_handle_with_destroy_kind = {
+    .head = {cuh_box_release_counted},
+    .destroy = create_nvrtc_program_handle_with_destroy_release,
+    .is_shallow = true,
+};
+
+CUresult cuh_create_nvrtc_program_handle_with_destroy(cuh_NvrtcProgramHandle *out, void *prog,
+                                                      void *destroy)
+{
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_NvrtcProgramHandle){0};
+    if (destroy == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+
+    create_nvrtc_program_handle_with_destroy_box *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (create_nvrtc_program_handle_with_destroy_box){
+        .base = cuh_box_start(&create_nvrtc_program_handle_with_destroy_kind),
+        .library_copy = cuh_library_choose(&cuh_nvrtcDestroyProgram_library, destroy),
+    };
+    cuh_Box *base = &box->base;
+    base->entry.key = (uintptr_t)prog;
+    *out = (cuh_NvrtcProgramHandle){prog, base};
+    return CUDA_SUCCESS;
+}
+
 /* create_nvrtc_program_handle_ref */
 
 cuh_NvrtcProgramHandle cuh_create_nvrtc_program_handle_ref(void *prog)

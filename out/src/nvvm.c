@@ -63,6 +63,55 @@ CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog)
     return CUDA_SUCCESS;
 }
 
+/* create_nvvm_program_handle_with_destroy */
+
+typedef struct create_nvvm_program_handle_with_destroy_box {
+    cuh_Box base;
+    cuh_LibraryCopy library_copy;
+} create_nvvm_program_handle_with_destroy_box;
+
+static void create_nvvm_program_handle_with_destroy_release(cuh_Box *base)
+{
+    create_nvvm_program_handle_with_destroy_box *box =
+        (create_nvvm_program_handle_with_destroy_box *)base;
+    void *raw = (void *)base->entry.key;
+    if (raw == NULL) {
+        return;
+    }
+    cuh_library_destroy(&cuh_nvvmDestroyProgram_library, box->library_copy, &raw);
+}
+
+static const cuh_Kind create_nvvm_program_handle_with_destroy_kind = {
+    .head = {cuh_box_release_counted},
+    .destroy = create_nvvm_program_handle_with_destroy_release,
+    .is_shallow = true,
+};
+
+CUresult cuh_create_nvvm_program_handle_with_destroy(cuh_NvvmProgramHandle *out, void *prog,
+                                                     void *destroy)
+{
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_NvvmProgramHandle){0};
+    if (destroy == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+
+    create_nvvm_program_handle_with_destroy_box *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (create_nvvm_program_handle_with_destroy_box){
+        .base = cuh_box_start(&create_nvvm_program_handle_with_destroy_kind),
+        .library_copy = cuh_library_choose(&cuh_nvvmDestroyProgram_library, destroy),
+    };
+    cuh_Box *base = &box->base;
+    base->entry.key = (uintptr_t)prog;
+    *out = (cuh_NvvmProgramHandle){prog, base};
+    return CUDA_SUCCESS;
+}
+
 /* create_nvvm_program_handle_ref */
 
 cuh_NvvmProgramHandle cuh_create_nvvm_program_handle_ref(void *prog)

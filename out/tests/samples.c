@@ -84,9 +84,9 @@ cuh_GraphicsResourceHandle sample_create_graphics_resource_handle(void)
 cuh_GreenCtxHandle sample_create_green_ctx_handle(void)
 {
     CUdevResource *resources = trial_memory();
-    unsigned int nbResources = 2;
-    CUdevice dev = 3;
-    unsigned int flags = 4;
+    unsigned int nbResources = 1;
+    CUdevice dev = 1;
+    unsigned int flags = 1;
     cuh_GreenCtxHandle out;
     assert_int_equal(cuh_create_green_ctx_handle(&out, resources, nbResources, dev, flags),
                      CUDA_SUCCESS);
@@ -106,8 +106,10 @@ cuh_KernelHandle sample_create_kernel_handle(void)
 cuh_LibraryHandle sample_create_library_handle_from_data(void)
 {
     const void *data = trial_memory();
+    size_t trial_mark = fake_mark();
     cuh_LibraryHandle out;
     assert_int_equal(cuh_create_library_handle_from_data(&out, data), CUDA_SUCCESS);
+    fake_abandon_since(trial_mark);
     return out;
 }
 
@@ -123,11 +125,39 @@ cuh_MipmappedArrayHandle sample_create_mipmapped_array_handle(void)
 {
     cuh_ContextHandle h_context = sample_get_primary_context();
     const CUDA_ARRAY3D_DESCRIPTOR *desc = trial_memory();
-    unsigned int num_levels = 3;
+    unsigned int num_levels = 2;
     cuh_MipmappedArrayHandle out;
     assert_int_equal(cuh_create_mipmapped_array_handle(&out, h_context, desc, num_levels, NULL),
                      CUDA_SUCCESS);
     cuh_release(&h_context);
+    return out;
+}
+
+cuh_ModuleHandle sample_create_module_handle_from_data(void)
+{
+    cuh_ContextHandle h_context = sample_get_primary_context();
+    const void *image = trial_memory();
+    cuh_ModuleHandle out;
+    assert_int_equal(cuh_create_module_handle_from_data(&out, h_context, image, NULL),
+                     CUDA_SUCCESS);
+    cuh_release(&h_context);
+    return out;
+}
+
+cuh_MulticastHandle sample_create_multicast_handle(void)
+{
+    const CUmulticastObjectProp *properties = trial_memory();
+    cuh_MulticastHandle out;
+    assert_int_equal(cuh_create_multicast_handle(&out, properties), CUDA_SUCCESS);
+    return out;
+}
+
+cuh_PhysicalMemoryHandle sample_create_physical_memory(void)
+{
+    size_t size = 1;
+    const CUmemAllocationProp *properties = trial_memory();
+    cuh_PhysicalMemoryHandle out;
+    assert_int_equal(cuh_create_physical_memory(&out, size, properties), CUDA_SUCCESS);
     return out;
 }
 
@@ -142,13 +172,13 @@ cuh_StreamHandle sample_create_stream_handle(void)
     return out;
 }
 
-cuh_DevicePtrHandle sample_deviceptr_alloc_async(void)
+cuh_DevicePtrHandle sample_deviceptr_alloc(void)
 {
-    size_t size = 1;
-    cuh_StreamHandle h_stream = sample_create_stream_handle();
+    cuh_ContextHandle h_context = sample_get_primary_context();
+    size_t size = 2;
     cuh_DevicePtrHandle out;
-    assert_int_equal(cuh_deviceptr_alloc_async(&out, size, h_stream), CUDA_SUCCESS);
-    cuh_release(&h_stream);
+    assert_int_equal(cuh_deviceptr_alloc(&out, h_context, size, NULL), CUDA_SUCCESS);
+    cuh_release(&h_context);
     return out;
 }
 
@@ -172,11 +202,31 @@ cuh_ContextHandle sample_get_primary_context(void)
     return out;
 }
 
+cuh_ExternalMemoryHandle sample_import_external_memory(void)
+{
+    cuh_ContextHandle h_context = sample_get_primary_context();
+    const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description = trial_memory();
+    cuh_ExternalMemoryHandle out;
+    assert_int_equal(cuh_import_external_memory(&out, h_context, description, NULL), CUDA_SUCCESS);
+    cuh_release(&h_context);
+    return out;
+}
+
 cuh_OpaqueHandle sample_make_opaque_malloc(void)
 {
     void *buf = fixture_buffer();
     cuh_OpaqueHandle out;
     assert_int_equal(cuh_make_opaque_malloc(&out, buf), CUDA_SUCCESS);
     trial_adopted((uintptr_t)buf);
+    return out;
+}
+
+cuh_AddressRangeHandle sample_reserve_address_range(void)
+{
+    size_t size = 1;
+    size_t alignment = 2;
+    CUdeviceptr wanted = (CUdeviceptr)trial_object("CUdeviceptr");
+    cuh_AddressRangeHandle out;
+    assert_int_equal(cuh_reserve_address_range(&out, size, alignment, wanted), CUDA_SUCCESS);
     return out;
 }

@@ -19,12 +19,17 @@ cuh_KernelHandle sample_create_kernel_handle(void);
 cuh_LibraryHandle sample_create_library_handle_from_data(void);
 cuh_MemoryPoolHandle sample_create_mempool_handle(void);
 cuh_MipmappedArrayHandle sample_create_mipmapped_array_handle(void);
+cuh_ModuleHandle sample_create_module_handle_from_data(void);
+cuh_MulticastHandle sample_create_multicast_handle(void);
+cuh_PhysicalMemoryHandle sample_create_physical_memory(void);
 cuh_StreamHandle sample_create_stream_handle(void);
-cuh_DevicePtrHandle sample_deviceptr_alloc_async(void);
+cuh_DevicePtrHandle sample_deviceptr_alloc(void);
 cuh_StreamHandle sample_get_legacy_stream(void);
 cuh_StreamHandle sample_get_per_thread_stream(void);
 cuh_ContextHandle sample_get_primary_context(void);
+cuh_ExternalMemoryHandle sample_import_external_memory(void);
 cuh_OpaqueHandle sample_make_opaque_malloc(void);
+cuh_AddressRangeHandle sample_reserve_address_range(void);
 
 /* Hand-written, in fixtures/. */
 CUgraphNode fixture_attached_node(void);
@@ -32,13 +37,27 @@ void *fixture_buffer(void);
 cuh_GraphHandle fixture_child_graph(void);
 cuh_GraphHandle fixture_cloned_graph(void);
 cuh_MRDeallocCallback fixture_deallocator(void);
+bool fixture_deallocator_is_registered(cuh_MRDeallocCallback cb);
 int fixture_descriptor(void);
 cuh_GraphHandle fixture_discarded_graph(void);
+bool fixture_exec_attachment_is_committed(cuh_PreparedExecAttachment *prepared);
+bool fixture_graph_has_moved(cuh_GraphHandle h_child, cuh_GraphHandle h_parent,
+                             CUgraphNode owner_node);
+bool fixture_graph_is_dead(cuh_GraphHandle h_root);
+CUhostFn fixture_host_function(void);
+bool fixture_host_function_ran(cuh_StreamHandle h_stream, CUhostFn function, void *user_data,
+                               cuh_OpaqueHandle owner0, cuh_OpaqueHandle owner1);
+bool fixture_node_is_dead(cuh_GraphNodeHandle h);
+bool fixture_only_the_child_is_dead(cuh_GraphHandle h_parent, CUgraphNode owner_node);
 CUgraphNode fixture_owner_node(void);
 cuh_GraphHandle fixture_parent_graph(void);
 cuh_PreparedAttachment fixture_prepared_attachment(void);
 cuh_PreparedChildGraphUpdate fixture_prepared_child_update(void);
 cuh_PreparedExecAttachment fixture_prepared_exec_attachment(void);
+void fixture_queue_work(void);
 cuh_GraphHandle fixture_replacement_graph(void);
+bool fixture_restoration_fails(CUresult status);
+bool fixture_stream_is_set(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream);
+bool fixture_work_ran(void);
 
 #endif

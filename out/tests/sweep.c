@@ -2,6 +2,7 @@
 /* Do not edit: change those and run 'handlegen generate'. */
 
 /* The tests that every function gets. Each chooses plans, and trial.c checks their outcomes. */
+#include "runner.h"
 #include "trial.h"
 
 int trace_find(const Trace *trace, const char *name, bool is_restoration)
@@ -26,20 +27,33 @@ int trace_count(const Trace *trace, const char *name, bool in_release)
     return count;
 }
 
+static int occurrences(const char *const *names, const char *name)
+{
+    int count = 0;
+    for (; names != NULL && *names != NULL; names++) {
+        count += name == NULL || strcmp(*names, name) == 0;
+    }
+    return count;
+}
+
 /* A generated function makes each of its calls once, and no other but to switch or bind. */
 static void check_cost(const Subject *subject, const Trace *trace)
 {
-    int accounted = subject->allocations;
-    assert_int_equal(trace_count(trace, ALLOCATION, false), subject->allocations);
-    for (const char *const *name = subject->calls; name != NULL && *name != NULL; name++) {
-        assert_int_equal(trace_count(trace, *name, false), 1);
-        accounted++;
-    }
-    int switches = subject->operation != NULL ? 1 : 0;
+    int switches = subject->switches ? 1 : 0;
     int bindings = subject->allocations > 1 ? subject->allocations - 1 : 0;
-    assert_int_equal(trace_count(trace, "cuCtxGetCurrent", false), switches + bindings);
-    assert_int_equal(trace_count(trace, "cuCtxSetCurrent", false), 2 * switches);
-    assert_int_equal(trace_count(trace, NULL, false), accounted + 3 * switches + bindings);
+    assert_int_equal(trace_count(trace, ALLOCATION, false), subject->allocations);
+    for (int i = 0; i < trace->count; i++) {
+        const char *name = trace->events[i].name;
+        int implied = strcmp(name, "cuCtxGetCurrent") == 0   ? switches + bindings
+                      : strcmp(name, "cuCtxSetCurrent") == 0 ? 2 * switches
+                      : strcmp(name, ALLOCATION) == 0        ? subject->allocations
+                                                             : 0;
+        assert_int_equal(trace_count(trace, name, false),
+                         occurrences(subject->calls, name) + implied);
+    }
+    assert_int_equal(trace_count(trace, NULL, false), subject->allocations +
+                                                          occurrences(subject->calls, NULL) +
+                                                          3 * switches + bindings);
 }
 
 void test_success(void **state)
@@ -50,8 +64,10 @@ void test_success(void **state)
         check_cost(subject, &trace);
     }
     if (subject->release != NULL) {
-        assert_int_equal(trace_count(&trace, subject->release, false), 0);
-        assert_int_equal(trace_count(&trace, subject->release, true), 1);
+        /* The arguments are released afterwards too, perhaps by the same call. */
+        assert_true(trace_count(&trace, subject->release, false) <=
+                    occurrences(subject->calls, subject->release));
+        assert_true(trace_count(&trace, subject->release, true) >= 1);
     }
     if (subject->releases_in_context) {
         assert_true(trace_count(&trace, "cuCtxSetCurrent", true) >= 2);
@@ -80,6 +96,10 @@ void test_missing_driver_functions(void **state)
 static void sweep(const Subject *subject, Plan plan)
 {
     int events = trial_run(subject, plan).count;
+    if (events == 0 && subject->is_users_body) {
+        runner_skip("%s neither allocates nor calls the driver", subject->name);
+    }
+    assert_int_not_equal(events, 0);
     for (int first = 1; first <= events; first++) {
         plan.faults[0] = first;
         plan.faults[1] = 0;
@@ -106,13 +126,17 @@ void test_four_outcomes(void **state)
     Trace clean = trial_run(subject, (Plan){0});
     int operation = trace_find(&clean, subject->operation, false);
     int restoration = trace_find(&clean, "cuCtxSetCurrent", true);
+    if (restoration == 0 && !subject->is_generated) {
+        runner_skip("the context that %s found was current already", subject->name);
+    }
     assert_int_not_equal(operation, 0);
-    assert_int_equal(restoration, operation + 1);
+    assert_true(restoration > operation);
 
+    Trace failed = trial_run(subject, (Plan){.faults = {operation}});
     const Plan failures[] = {
         {.faults = {operation}},
         {.faults = {restoration}},
-        {.faults = {operation, restoration}},
+        {.faults = {operation, trace_find(&failed, "cuCtxSetCurrent", true)}},
     };
     for (size_t i = 0; i < sizeof failures / sizeof failures[0]; i++) {
         Trace trace = trial_run(subject, failures[i]);

@@ -8,6 +8,7 @@
 
 #include "cmocka_include.h"
 #include "explanations.h"
+#include "runner.h"
 #include "sticky_expectations.h"
 #include "toolkit.h"
 
@@ -217,13 +218,21 @@ static void driver_describes_each_sticky_code_as_expected(void **state)
     assert_int_equal(disagreements, 0);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {
+    static const struct CMUnitTest tests[] = {
         cmocka_unit_test(driver_header_marks_the_same_codes),
         cmocka_unit_test(runtime_header_marks_the_same_codes),
         cmocka_unit_test(driver_gives_the_same_names),
         cmocka_unit_test(driver_describes_each_sticky_code_as_expected),
+        {0},
     };
-    return cmocka_run_group_tests_name("sticky", tests, NULL, NULL) != 0;
+    static const struct CMUnitTest *const lists[] = {tests, NULL};
+    static const Suite suite = {
+        .name = "sticky",
+        .description = "Checks the classes of the error codes against the toolkit and the driver.",
+        .lists = lists,
+        .shares_process = true,
+    };
+    return runner_main(argc, argv, &suite);
 }

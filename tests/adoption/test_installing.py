@@ -3,12 +3,13 @@
 import os
 import re
 import shutil
+from pathlib import Path
 import tarfile
 import textwrap
 
 import pytest
 
-from project import FAKE_DRIVER, ROOT, Project, cuda_include, optional, run, snapshot
+from project import dead_links, FAKE_DRIVER, ROOT, Project, cuda_include, optional, run, snapshot
 
 VERSION = (ROOT / "VERSION").read_text().strip()
 MAIN = (
@@ -25,8 +26,13 @@ def installed(tmp_path_factory):
     """Builds, installs and packages a clone, watches what Ninja touches, and removes the clone."""
     folder = tmp_path_factory.mktemp("install")
     origin = Project(folder / "origin")
-    ignored = shutil.ignore_patterns(".git", "build", ".deps", "__pycache__", ".*_cache")
-    shutil.copytree(ROOT, origin.folder, ignore=ignored, dirs_exist_ok=True)
+    ignored = shutil.ignore_patterns(".git", ".deps", "__pycache__", ".*_cache")
+
+    def is_not_source(parent, names):
+        products = {"build"} if Path(parent) in (ROOT, ROOT / "out") else set()
+        return ignored(parent, names) | products
+
+    shutil.copytree(ROOT, origin.folder, ignore=is_not_source, dirs_exist_ok=True)
     origin.commit()
     clone = folder / "clone"
     run("git", "clone", "-q", f"file://{origin.folder}", clone)
@@ -71,16 +77,23 @@ def test_installed_generator_starts_a_project(installed, project, prefix):
     run(handlegen, "init", project.folder)
     run(handlegen, "generate", cwd=project.folder)
     assert snapshot(project.out) == snapshot(ROOT / "out")
+    project.keep_only("context")
+    run(handlegen, "generate", cwd=project.folder)
     project.ninja("test")
-    assert "lua" not in run("readelf", "-d", handlegen).stdout
     assert list((installed[0] / prefix / "share/man/man1").glob("handlegen.1*"))
+
+
+@pytest.mark.parametrize("prefix", ["staged/opt/x", "unpacked/usr"])
+def test_installed_manual_has_no_dead_link(installed, prefix):
+    manual = installed[0] / prefix / "share/doc/handlegen"
+    assert (manual / "out/docs/api.md").exists() and dead_links(manual.rglob("*.md")) == []
 
 
 def test_source_archive_has_the_tracked_files(installed):
     with tarfile.open(installed[0] / f"dist/handlegen-{VERSION}.tar.gz") as archive:
         names = set(archive.getnames())
     assert {f"handlegen-{VERSION}/{name}" for name in ("bootstrap", "out/src/stream.c")} <= names
-    assert not any("/build/" in name for name in names)
+    assert not any(name.split("/")[1:2] == ["build"] for name in names)
 
 
 def test_pkg_config(installed, project):

@@ -90,7 +90,9 @@ def test_recorded_abi_still_holds():
 
 
 def test_abi_check_notices_a_changed_parameter_and_a_changed_struct(project):
-    project.edit("stream", '"int priority" }', '"int priority", "int more" }')
+    project.edit("stream", '"unsigned int flags", "int priority" }', '"unsigned int flags" }')
+    for _ in ("green", "ordinary"):
+        project.edit("stream", "flags, priority)", "flags, 0)")
     project("generate")
     replace(project.out / "include/cuhandle.h", "    CUevent raw;", "    CUevent raw, more;")
     sources = sorted((project.out / "src").rglob("*.c"))

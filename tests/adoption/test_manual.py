@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
-from project import BUILD, FAKE_DRIVER, HANDLEGEN, ROOT, cuda_include, run
+from project import BUILD, FAKE_DRIVER, HANDLEGEN, ROOT, cuda_include, dead_links, run
 
 
 def blocks(page):
@@ -42,6 +42,44 @@ def test_tutorial(project):
 
 
 def test_every_link_leads_to_a_file():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("out/docs/*.md")]
+    assert dead_links(pages) == []
+
+
+def test_every_key_has_an_example():
+    entries = re.split(r"^###? `?", (ROOT / "out/docs/vocabulary.md").read_text(), flags=re.M)
+    keys = [entry for entry in entries[1:] if not entry.startswith(("The keys", "Roles"))]
+    assert len(keys) > 80
+    for entry in keys:
+        name = re.match(r"\w+", entry)[0]
+        assert re.search(rf"```lua\n{name}\b", entry), name
+
+
+def test_example_of_the_fake_driver_passes_as_c_and_as_cpp(project):
+    (_, source), _ = blocks("docs/fake-driver.md")
+    folders = [ROOT / "out/include", ROOT / "out/tests/fake", cuda_include()]
+    flags = ["-Wall", "-Wextra", "-Werror", *(f"-I{folder}" for folder in folders)]
+    libraries = [BUILD / "libcuhandle.a", FAKE_DRIVER, "-ldl", "-pthread"]
+    for compiler, name in (("cc", "mine.c"), ("c++", "mine.cpp")):
+        run(
+            compiler, *flags, project.write(name, source), *libraries, "-o", project.folder / "mine"
+        )
+        run(project.folder / "mine", env={"LD_LIBRARY_PATH": FAKE_DRIVER.parent})
+
+
+def test_growing_buffer_keeps_its_bytes(project):
+    source, program = ROOT / "examples/growing_buffer/growing_buffer.c", project.folder / "grow"
+    flags = ["-Wall", "-Wextra", "-Werror", f"-I{ROOT}/out/include", "-I", cuda_include()]
+    run(
+        "cc",
+        *flags,
+        source,
+        BUILD / "libcuhandle.a",
+        FAKE_DRIVER,
+        "-ldl",
+        "-pthread",
+        "-o",
+        program,
+    )
+    env = {"CUHANDLE_DRIVER": FAKE_DRIVER, "LD_LIBRARY_PATH": FAKE_DRIVER.parent}
+    assert run(program, env=env).stdout == "The bytes at the seam are 1 and 2.\n"

@@ -11,7 +11,7 @@ CALLER = """#include <%(library)s.h>
 int use_%(prefix)s(void) {
     %(prefix)s_ContextHandle context;
     %(prefix)s_StreamHandle stream;
-    if (%(prefix)s_get_primary_context(&context, 0)) return 1;
+    if (%(prefix)s_init() || %(prefix)s_get_primary_context(&context, 0)) return 1;
     if (%(prefix)s_create_stream_handle(&stream, context, 0, 0, NULL)) return 2;
     %(prefix)s_release(&context);
     %(prefix)s_release(&stream);
@@ -27,17 +27,10 @@ ON_FAKE = {"CUHANDLE_DRIVER": FAKE_DRIVER}
 def test_committed_output_passes_its_tests_on_each_toolkit(project, version):
     shutil.copytree(ROOT / "out", project.out, ignore=shutil.ignore_patterns("build"))
     shutil.rmtree(project.spec)
-    done = project.ninja("test", "build/libcuhandle.so", env={"CUDA_HOME": toolkit(version)})
+    env = {"CUDA_HOME": toolkit(version), "VERBOSE": 1}
+    done = project.ninja("test", "build/libcuhandle.so", env=env)
     assert f"version {version[:2]}0{version[3]}0" in done.stdout
-    assert int(re.search(r"PASSED  \] (\d\d\d) test", done.stderr)[1]) > 300
-
-
-def test_extended_spec_gets_its_sweeps_and_declarations():
-    out = BUILD / "extension/out"
-    log = run(out / "build/tests/test_functions").stdout
-    for name in ("module_load_data", "module_get_function", "reserve_address_range", "map_memory"):
-        assert f"OK ] {name}: every_fault" in log
-        assert f" {name}(" in (out / "python/cuhandle/handles.pxd").read_text()
+    assert int(re.search(r"^(\d+) passed, 0 failed", done.stdout, re.M)[1]) > 400
 
 
 def test_one_compiler_command_even_with_per_thread_default_streams(project):
@@ -128,7 +121,7 @@ def test_renamed_smaller_layer_with_its_own_runtime_file_lives_beside_the_defaul
     project("generate", "--templates", "mine")
     project.ninja("test", "build/libmylayer.so")
     assert (project.out / "python/mypackage/handles.pxd").exists()
-    assert not list(project.out.rglob("graph*"))
+    assert not list((project.out / "src").rglob("graph*"))
 
     mine = CALLER % {"library": "mylayer", "prefix": "my"}
     main = "int main(void) { int v; return use_cuh() || use_my() || my_answer(&v) || v != 42; }"
@@ -155,3 +148,11 @@ def test_editing_one_function_recompiles_one_file(project):
     )
     project("generate")
     assert re.findall(r"\] CC (.*)", project.ninja().stdout) == ["build/src/stream.o"]
+
+
+def test_cmake_builds_and_runs_the_generated_tests(project):
+    project.keep_only("context")
+    project("generate")
+    run("cmake", "-G", "Ninja", "-S", "out", "-B", "b", cwd=project.folder)
+    run("ninja", "-C", "b", cwd=project.folder)
+    assert "100% tests passed" in run("ctest", "--test-dir", "b", cwd=project.folder).stdout

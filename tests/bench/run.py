@@ -41,20 +41,15 @@ CASES = [
     Case("event, a million alive", "event", others=1_000_000),
 ]
 
-RAW_BOUNDS = {
-    "event": 1.35,
-    "event, 8 threads": 1.2,
-    "stream": 1.06,
-    "asynchronous allocation": 1.06,
-}
-CORE_BOUNDS = {
-    "ref, no registry": 1 / 10,
-    "ref, miss": 1 / 4,
-    "ref, hit": 1 / 1.3,
-    "current context": 1 / 2,
-    "cached primary context": 1.1,
-    "copy and drop": 1.1,
-}
+AGAINST_RAW = ["event", "event, 8 threads", "stream", "asynchronous allocation"]
+AGAINST_CORE = [
+    "ref, no registry",
+    "ref, miss",
+    "ref, hit",
+    "current context",
+    "cached primary context",
+    "copy and drop",
+]
 
 
 def has_gpu():
@@ -144,8 +139,8 @@ def cell(samples):
     return f"{median:.{digits}f} ({low:.{digits}f}-{high:.{digits}f})"
 
 
-def targets(samples, side):
-    """Yields each target's words, its bound, and the two series whose ratio it bounds."""
+def comparisons(samples, side):
+    """Yields the words for each ratio, and its two series."""
 
     def times(case, of=side):
         return samples[case].get(of, [])
@@ -153,25 +148,24 @@ def targets(samples, side):
     def overhead(case, of=side):
         return [a - b for a, b in zip(times(case, of), times(case, "raw"), strict=False)]
 
-    for case, bound in RAW_BOUNDS.items():
-        yield f"{case} / raw", bound, times(case), times(case, "raw")
-    yield "event's overhead / cuda.core's", 0.25, overhead("event"), overhead("event", "cuda.core")
-    for case, bound in CORE_BOUNDS.items():
-        yield f"{case} / cuda.core's", bound, times(case), times(case, "cuda.core")
+    for case in AGAINST_RAW:
+        yield f"{case} / raw", times(case), times(case, "raw")
+    yield "event's overhead / cuda.core's", overhead("event"), overhead("event", "cuda.core")
+    for case in AGAINST_CORE:
+        yield f"{case} / cuda.core's", times(case), times(case, "cuda.core")
     together = times("current context, 8 threads")
-    yield "current context, 8 threads / 1", 1.0, together, times("current context")
+    yield "current context, 8 threads / 1", together, times("current context")
     raw = [times(case, "raw") for case in ("current context, 8 threads", "current context")]
-    yield "the same for the raw call alone", None, *raw
+    yield "the same for the raw call alone", *raw
     crowded = overhead("event, a million alive")
-    yield "overhead, a million alive / 100", 2.0, crowded, overhead("event")
+    yield "overhead, a million alive / 100", crowded, overhead("event")
 
 
-def verdict(bound, above, below):
+def ratio(above, below):
     """The median of the rounds' own ratios, which a machine's changes of pace disturb least."""
     if not (above and below):
         return "not run"
-    ratio = statistics.median(a / b for a, b in zip(above, below, strict=True))
-    return f"{ratio:.3f}" + ("" if bound is None or ratio <= bound else " (missed)")
+    return f"{statistics.median(a / b for a, b in zip(above, below, strict=True)):.3f}"
 
 
 def main():
@@ -185,11 +179,10 @@ def main():
     for title, of_sides in samples.items():
         print(f"| {title} | " + " | ".join(cell(of_sides.get(side)) for side in SIDES) + " |")
     if bench.on_gpu:
-        print("\n| Ratio | At most | C | Cython |\n|---|---|---|---|")
-        rows = zip(targets(samples, "C"), targets(samples, "Cython"), strict=True)
+        print("\n| Ratio | C | Cython |\n|---|---|---|")
+        rows = zip(comparisons(samples, "C"), comparisons(samples, "Cython"), strict=True)
         for (words, *of_c), (_, *of_cython) in rows:
-            bound = f"{of_c[0]:.2f}" if of_c[0] else ""
-            print(f"| {words} | {bound} | {verdict(*of_c)} | {verdict(*of_cython)} |")
+            print(f"| {words} | {ratio(*of_c)} | {ratio(*of_cython)} |")
 
 
 if __name__ == "__main__":

@@ -263,6 +263,7 @@ TEST(events_keep_their_metadata_through_the_driver)
     }
     assert_int_equal(argument_of("cuEventCreate", 1), 6);
     OK(cuh_create_event_handle_for_stream(&events[3], stream.raw, 0, NULL));
+    fake_set_current_context(context.raw);
     OK(cuh_create_event_handle_ipc(&events[4], &(CUipcEventHandle){0}, true));
     assert_event(events[3], false, false, false, -1);
     assert_event(events[4], false, true, true, -1);
@@ -347,6 +348,7 @@ TEST(events_of_every_factory_skip_their_destroy_once_superseded)
     cuh_EventHandle events[3];
     OK(cuh_create_event_handle_for_stream(&events[0], stream.raw, 0, NULL));
     fake_delete((uintptr_t)events[0].raw);
+    fake_set_current_context(context.raw);
     OK(cuh_create_event_handle_ipc(&events[1], &(CUipcEventHandle){0}, false));
     fake_delete((uintptr_t)events[1].raw);
     events[2] = new_event(context);

@@ -153,7 +153,7 @@ TEST(dead_graph_is_an_invalid_argument_everywhere)
         cuh_graph_prepare_child_graph_update(dead, child, node, live, &update),
         cuh_graph_prepare_child_graph_update(live, dead, node, live, &update),
         cuh_graph_prepare_child_graph_update(live, child, node, dead, &update),
-        cuh_create_graph_exec_handle(&none, dead, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}),
+        instantiate(&none, dead, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}),
         cuh_graph_exec_update(exec, dead, &(CUgraphExecUpdateResultInfo){0}),
         cuh_graph_commit_attachment(&prepared, node),
         cuh_graph_commit_child_graph_update(&update, &(cuh_GraphHandle){0}),
@@ -175,11 +175,11 @@ TEST(instantiation_that_only_claims_success_is_refused_and_undone)
     cuh_GraphExecHandle exec;
     CUDA_GRAPH_INSTANTIATE_PARAMS params = {0};
     fake_graph_spoil_instantiation(CUDA_GRAPH_INSTANTIATE_ERROR, true);
-    assert_int_equal(cuh_create_graph_exec_handle(&exec, graph, &params), CUDA_ERROR_INVALID_VALUE);
+    assert_int_equal(instantiate(&exec, graph, &params), CUDA_ERROR_INVALID_VALUE);
     assert_int_equal(params.result_out, CUDA_GRAPH_INSTANTIATE_ERROR);
     assert_int_equal(fake_call_count("cuGraphExecDestroy"), 1);
     fake_graph_spoil_instantiation(CUDA_GRAPH_INSTANTIATE_SUCCESS, false);
-    assert_int_equal(cuh_create_graph_exec_handle(&exec, graph, &params), CUDA_ERROR_INVALID_VALUE);
+    assert_int_equal(instantiate(&exec, graph, &params), CUDA_ERROR_INVALID_VALUE);
     assert_int_equal(fake_call_count("cuGraphExecDestroy"), 1);
     assert_int_equal(fake_live_objects(), 1);
     cuh_release(&graph);

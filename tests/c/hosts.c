@@ -229,7 +229,11 @@ static void use_and_unload_plugin(void *exec)
     assert_non_null(plugin);
     CUresult (*start)(CUgraph, CUgraphExec *) =
         (__typeof__(start))(uintptr_t)dlsym(plugin, "plugin_start");
+    uintptr_t context = fake_new("CUcontext");
+    fake_set_current_context((CUcontext)context);
     OK(start((CUgraph)fake_new("CUgraph"), exec));
+    fake_set_current_context(NULL);
+    fake_delete(context);
     OK(dlclose(plugin));
 }
 

@@ -30,6 +30,54 @@ TEST(thread_that_comes_and_goes_does_not_hide_anothers_primary_context)
     cuh_release(&event);
 }
 
+typedef struct Made {
+    cuh_DevicePtrHandle memory;
+    cuh_EventHandle event;
+} Made;
+
+static void make_in_the_current_context(void *argument)
+{
+    Made *made = argument;
+    cuh_ContextHandle context;
+    OK(cuh_get_primary_context(&context, 0));
+    fake_set_current_context(context.raw);
+    OK(cuh_deviceptr_alloc_host(&made->memory, sizeof(int)));
+    OK(cuh_create_event_handle_ipc(&made->event, &(CUipcEventHandle){0}, false));
+    cuh_release(&context);
+}
+
+TEST(what_is_made_in_the_current_context_outlives_the_thread_that_retained_it)
+{
+    Made made;
+    on_another_thread(make_in_the_current_context, &made);
+    cuh_release(&made.event);
+    *(int *)(uintptr_t)made.memory.raw = 1;
+    cuh_release(&made.memory);
+
+    on_another_thread(make_in_the_current_context, &made);
+    cuh_release(&made.memory);
+    assert_true(fake_is_alive((uintptr_t)made.event.raw));
+    ASSERT_SAME(cuh_get_event_context(made.event), EMPTY(ContextHandle));
+    cuh_release(&made.event);
+}
+
+TEST(event_for_a_green_stream_never_asks_the_driver_for_its_context)
+{
+    cuh_GreenCtxHandle green;
+    cuh_ContextHandle context;
+    cuh_EventHandle event;
+    OK(cuh_create_green_ctx_handle(&green, &(CUdevResource){0}, 1, 0, 0));
+    OK(cuh_create_context_handle_from_green_ctx(&context, green));
+    cuh_StreamHandle stream = new_stream(context);
+    OK(cuh_create_event_handle_for_stream(&event, stream.raw, 0, NULL));
+    assert_int_equal(fake_call_count("cuStreamGetCtx"), 0);
+    ASSERT_SAME(cuh_get_event_context(event), context);
+    cuh_release(&green);
+    cuh_release(&context);
+    cuh_release(&stream);
+    cuh_release(&event);
+}
+
 TEST(kernel_is_found_while_any_of_its_handles_lives_in_every_order_of_release)
 {
     static const int orders[][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
@@ -51,7 +99,6 @@ TEST(kernel_is_found_while_any_of_its_handles_lives_in_every_order_of_release)
         ASSERT_BORROWED(cuh_create_kernel_handle_ref(raw));
     }
     cuh_release(&library);
-    fake_reset();
 }
 
 TEST(context_of_a_borrowed_green_context_does_not_hide_the_owners)

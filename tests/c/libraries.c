@@ -56,6 +56,20 @@ PROCESS_TEST(program_of_one_of_two_copies_is_leaked_with_a_report, "")
     take_report(CUDA_SUCCESS, "several copies");
 }
 
+PROCESS_TEST(caller_says_which_copy_made_each_program, "")
+{
+    start();
+    void *copies[] = {load_copy("libnvrtc-first.so"), load_copy("libnvrtc-second.so")};
+    for (size_t i = 0; i < COUNT_OF(copies); i++) {
+        cuh_NvrtcProgramHandle program;
+        void *destroy = dlsym(copies[i], "nvrtcDestroyProgram");
+        OK(cuh_create_nvrtc_program_handle_with_destroy(&program, new_program(copies[i]), destroy));
+        cuh_release(&program);
+        assert_int_equal(live_programs(copies[i]), 0);
+    }
+    assert_int_equal(recording.report_count, 0);
+}
+
 PROCESS_TEST(missing_library_is_reported_and_never_loaded, "")
 {
     start();

@@ -63,15 +63,15 @@ PROCESS_TEST(driver_12_0_refuses_only_what_it_lacks, "")
     fake_set_version(12000);
     OK(cuh_driver_info(&info));
     assert_true(info.version == 12000 && info.failure == NULL && strstr(info.path, "fake.so"));
-    assert_int_equal(info.missing_count, 6);
-    assert_string_equal(info.missing[0], "cuCtxFromGreenCtx");
+    assert_int_equal(info.missing_count, 15);
+    assert_string_equal(info.missing[0], "cuCtxCreate");
 
     assert_int_equal(cuh_create_green_ctx_handle(&green, &(CUdevResource){0}, 1, 0, 0),
                      CUDA_ERROR_NOT_SUPPORTED);
     assert_int_equal(
         cuh_graph_node_set_params(NULL, &(CUgraphNodeParams){0}, EMPTY(ContextHandle), NULL),
         CUDA_ERROR_NOT_SUPPORTED);
-    assert_int_equal(fake_call_count(NULL), 0);
+    assert_int_equal(fake_call_count(NULL), fake_call_count("cuInit"));
     cuh_ContextHandle context = new_context(0);
     cuh_StreamHandle stream = new_stream(context);
     cuh_release(&stream);
@@ -88,12 +88,14 @@ PROCESS_TEST(create_without_its_destroy_is_refused, "")
     assert_int_equal(cuh_init(), CUDA_ERROR_NOT_SUPPORTED);
     assert_int_equal(cuh_create_event_handle(&event, context, 0, 0, 0, 0, 0, NULL),
                      CUDA_ERROR_NOT_SUPPORTED);
-    assert_int_equal(fake_call_count(NULL), 0);
+    assert_int_equal(fake_call_count(NULL), fake_call_count("cuInit"));
 }
 
 PROCESS_TEST(driver_without_its_plumbing, "cuhandle: cuThing failed: CUDA_ERROR_UNKNOWN (999)\n")
 {
     cuh_DevicePtrHandle memory;
+    uintptr_t context = fake_new("CUcontext");
+    OK(cuCtxSetCurrent((CUcontext)context));
     fake_hide("cuCtxSetCurrent");
     fake_hide("cuGetErrorName");
     fake_hide("cuGetErrorString");
@@ -102,6 +104,7 @@ PROCESS_TEST(driver_without_its_plumbing, "cuhandle: cuThing failed: CUDA_ERROR_
                      CUDA_ERROR_NOT_SUPPORTED);
     OK(cuh_deviceptr_alloc_host(&memory, 1));
     cuh_release(&memory);
+    fake_delete(context);
     assert_int_equal(fake_live_objects(), 0);
     cuh_report_cuda_error("cuThing", CUDA_ERROR_UNKNOWN, NULL);
 }
@@ -175,4 +178,19 @@ PROCESS_TEST(primary_context_is_refused_where_its_thread_could_never_release_it,
     }
     assert_int_equal(cuh_get_primary_context(&context, 0), CUDA_ERROR_OUT_OF_MEMORY);
     assert_int_equal(fake_live_objects(), 0);
+}
+
+static void fail_until_initialized(void)
+{
+    cuh_ContextHandle context;
+    assert_int_equal(cuh_get_primary_context(&context, 0), CUDA_ERROR_NOT_INITIALIZED);
+    OK(cuh_init());
+    OK(cuh_get_primary_context(&context, 0));
+}
+
+TEST(fake_needs_cuInit_as_a_driver_does)
+{
+    starts_uninitialized = true;
+    run_in_child(fail_until_initialized, "");
+    starts_uninitialized = false;
 }

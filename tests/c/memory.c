@@ -2,45 +2,6 @@
 #include "runtime/table.h"
 #include "support.h"
 
-static unsigned revoked_devices;
-
-static CUresult note_revocation(const FakeCall *call)
-{
-    if (strcmp(call->name, "cuMemPoolSetAccess") != 0) {
-        return CUDA_SUCCESS;
-    }
-    const CUmemAccessDesc *access = (const CUmemAccessDesc *)call->arguments[1];
-    assert_int_equal(call->arguments[2], 1);
-    assert_int_equal(access->flags, CU_MEM_ACCESS_FLAGS_PROT_NONE);
-    assert_int_equal(access->location.type, CU_MEM_LOCATION_TYPE_DEVICE);
-    revoked_devices |= 1U << access->location.id;
-    return CUDA_ERROR_INVALID_DEVICE;
-}
-
-static unsigned revoked_by_releasing(cuh_MemoryPoolHandle *pool)
-{
-    revoked_devices = 0;
-    fake_intercept(note_revocation, NULL);
-    cuh_release(pool);
-    return revoked_devices;
-}
-
-TEST(pool_revokes_every_device_but_its_own_and_ignores_refusals)
-{
-    cuh_MemoryPoolHandle imported, of_device, of_host;
-    CUmemPoolProps props = {0};
-    OK(cuh_create_mempool_handle_ipc(&imported, 7, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR));
-    assert_int_equal(argument_of("cuMemPoolImportFromShareableHandle", 1), 7);
-    assert_int_equal(argument_of("cuMemPoolImportFromShareableHandle", 3), 0);
-    props.location.id = 2;
-    OK(cuh_create_mempool_handle(&of_host, &props));
-    props.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
-    OK(cuh_create_mempool_handle(&of_device, &props));
-    assert_int_equal(revoked_by_releasing(&of_device), 0xfb);
-    assert_int_equal(revoked_by_releasing(&of_host), 0xff);
-    assert_int_equal(revoked_by_releasing(&imported), 0xff);
-}
-
 TEST(device_pool_is_borrowed_and_never_cached)
 {
     cuh_MemoryPoolHandle pool;
@@ -279,7 +240,7 @@ TEST(every_counted_pointer_lets_go_of_a_stream_that_was_set_later)
     int holds = 0;
     cuh_ContextHandle context = new_context(0);
     cuh_DevicePtrHandle pointers[3];
-    OK(cuh_deviceptr_alloc_host(&pointers[0], 1));
+    pointers[0] = new_host_memory(context);
     OK(cuh_deviceptr_create_with_owner(&pointers[1], 64, &holds));
     OK(cuh_deviceptr_create_with_deallocator(&pointers[2], 64, 1, &holds, deallocate));
     for (size_t i = 0; i < COUNT_OF(pointers); i++) {

@@ -136,6 +136,9 @@ static void create(void)
     fake_fail_call(0, CUDA_SUCCESS);
     fake_set_current_context(NULL);
 
+    if (family == POOL && fault == 2) {
+        take_report(CUDA_ERROR_UNKNOWN, "cuThreadExchangeStreamCaptureMode failed");
+    }
     assert_int_equal(status == CUDA_SUCCESS, !cuh_is_empty(made));
     assert_true(status == CUDA_SUCCESS || fault <= 4 || (!stands_alone && first.resource == NULL));
     if (status == CUDA_SUCCESS) {

@@ -21,6 +21,9 @@ const char *beside_program(const char *name);
 /* libcuda.so.1 cannot be opened, even on a machine that has one. */
 extern bool hides_the_driver;
 
+/* The next child does not call the fake driver's cuInit first. */
+extern bool starts_uninitialized;
+
 /* No symbol of the program itself is found, which hides the fake driver's destroy functions. */
 extern bool hides_global_symbols;
 

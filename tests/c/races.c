@@ -124,6 +124,32 @@ TEST(import_waits_for_a_release_that_has_not_reached_the_lock)
     cuh_release(&new.pool);
 }
 
+static void import_pool(void *pool)
+{
+    REQUIRE(cuh_create_mempool_handle_ipc(pool, 7, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) ==
+            CUDA_SUCCESS);
+}
+
+static void release_pool(void *pool)
+{
+    cuh_release((cuh_MemoryPoolHandle *)pool);
+}
+
+TEST(import_of_a_pool_waits_for_the_release_of_its_earlier_import)
+{
+    cuh_MemoryPoolHandle old, new;
+    Worker releaser, importer;
+    import_pool(&old);
+    worker_start_until(&releaser, release_pool, &old, "cuMemPoolDestroy", false);
+    worker_start(&importer, import_pool, &new);
+    assert_true(worker_is_stuck(&importer));
+    open_gate();
+    worker_join(&releaser);
+    worker_join(&importer);
+    assert_true(fake_is_alive((uintptr_t) new.raw));
+    cuh_release(&new);
+}
+
 static CUcontext importers_context;
 
 static void import_on_the_legacy_stream(void *data)

@@ -21,7 +21,7 @@ TEST(textures_and_surfaces_end_in_their_context_and_before_their_backing)
     cuh_SurfObjectHandle surface;
     OK(cuh_create_array_handle(&array, context, &shape, NULL));
     OK(cuh_create_mipmapped_array_handle(&mipmap, context, &shape, 2, NULL));
-    OK(cuh_deviceptr_alloc_host(&memory, 1));
+    memory = new_host_memory(context);
     OK(cuh_create_tex_object_handle_array(&textures[0], context, &resource, &sampling, array,
                                           NULL));
     OK(cuh_create_tex_object_handle_mipmap(&textures[1], context, &resource, &sampling, mipmap,
@@ -65,10 +65,8 @@ TEST(surface_is_leaked_rather_than_undone_in_another_context)
                      CUDA_ERROR_UNKNOWN);
     take_report(CUDA_ERROR_INVALID_CONTEXT, "leaked");
     assert_int_equal(fake_call_count("cuSurfObjectDestroy"), 0);
-    fake_tolerate_orphans();
+    assert_int_equal(fake_live_objects(), 2);
     cuh_release(&context);
-    assert_int_equal(fake_live_objects(), 1);
-    fake_reset();
 }
 
 TEST(level_keeps_its_mipmap_and_is_never_destroyed)
@@ -215,12 +213,16 @@ TEST(gone_host_keeps_its_lock_and_its_objects_while_destroys_still_run)
     cuh_OpaqueHandle early, late;
     cuh_DevicePtrHandle memory;
     OK(cuh_make_opaque_py(&early, &holds));
-    OK(cuh_deviceptr_alloc_host(&memory, 1));
+    cuh_ContextHandle context = new_context(0);
+    memory = new_host_memory(context);
+    calls();
     recording.is_gone = true;
     OK(cuh_make_opaque_py(&late, &holds));
     cuh_release(&early);
     cuh_release(&late);
     cuh_release(&memory);
     assert_int_equal(holds, 1);
-    ASSERT_CALLS("MemAllocHost ~ MemFreeHost ~");
+    ASSERT_CALLS("~ MemFreeHost ~");
+    recording.is_gone = false;
+    cuh_release(&context);
 }

@@ -85,6 +85,16 @@ cuh_ContextHandle new_context(int device)
     return context;
 }
 
+cuh_DevicePtrHandle new_host_memory(cuh_ContextHandle context)
+{
+    cuh_DevicePtrHandle memory;
+    CUcontext previous = fake_current_context();
+    fake_set_current_context(context.raw);
+    OK(cuh_deviceptr_alloc_host(&memory, 1));
+    fake_set_current_context(previous);
+    return memory;
+}
+
 cuh_StreamHandle new_stream(cuh_ContextHandle context)
 {
     cuh_StreamHandle stream;
@@ -113,10 +123,22 @@ cuh_GraphHandle new_graph(void)
     return graph;
 }
 
+CUresult instantiate(cuh_GraphExecHandle *out, cuh_GraphHandle graph,
+                     CUDA_GRAPH_INSTANTIATE_PARAMS *params)
+{
+    CUcontext previous = fake_current_context();
+    uintptr_t context = fake_new("CUcontext");
+    fake_set_current_context((CUcontext)context);
+    CUresult status = cuh_create_graph_exec_handle(out, graph, params);
+    fake_set_current_context(previous);
+    fake_delete(context);
+    return status;
+}
+
 cuh_GraphExecHandle new_exec(cuh_GraphHandle graph)
 {
     cuh_GraphExecHandle exec;
-    OK(cuh_create_graph_exec_handle(&exec, graph, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}));
+    OK(instantiate(&exec, graph, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}));
     return exec;
 }
 

@@ -33,10 +33,15 @@ void take_report(CUresult status, const char *words);
 
 /* The sole reference to a device's primary context. */
 cuh_ContextHandle new_context(int device);
+cuh_DevicePtrHandle new_host_memory(cuh_ContextHandle context);
 cuh_StreamHandle new_stream(cuh_ContextHandle context);
 cuh_EventHandle new_event(cuh_ContextHandle context);
 cuh_MemoryPoolHandle new_pool(void);
 cuh_GraphHandle new_graph(void);
+
+/* The driver instantiates only while some context is current. */
+CUresult instantiate(cuh_GraphExecHandle *out, cuh_GraphHandle graph,
+                     CUDA_GRAPH_INSTANTIATE_PARAMS *params);
 cuh_GraphExecHandle new_exec(cuh_GraphHandle graph);
 
 /* Prepares and commits an attachment whose one owner is `object`. */

@@ -8,6 +8,7 @@
 
 bool hides_the_driver;
 bool hides_global_symbols;
+bool starts_uninitialized;
 
 static const char *program;
 
@@ -46,6 +47,10 @@ void run_in_child(void (*body)(void), const char *errors)
         setenv("CMOCKA_TEST_ABORT", "1", 1);
         alarm(20);
         fake_install();
+        if (!starts_uninitialized) {
+            OK(cuInit(
+                0)); /* as an embedding program does, and without loading the layer's driver */
+        }
         body();
         exit(0);
     }

@@ -46,7 +46,6 @@ EDITS = [
     ('"make"', '"make_ref"', 1, "promises a direct result"),
     ('"EventHandle"', '"int"', 3, "a factory returns a handle type"),
     ('"EventHandle"', '"GraphHandle"', 3, "only a 'body' can make one"),
-    (RELEASE, "", 1, "a factory needs 'release' or 'no_release'"),
     (RELEASE, RELEASE + ' no_release = "No.",', 7, "'release' cannot go with 'no_release'"),
     (KEEPS, "tests = { sample = 1 },", 8, "unknown key 'sample' in 'tests'"),
     ('doc = "Makes.",', "", 1, "'doc' is missing"),

@@ -26,15 +26,21 @@ CASES = [
     ),
     (
         "stream",
-        '"int priority" }',
-        '"int priority", "int more" }',
+        '"unsigned int flags", "int priority" }',
+        '"int priority", "unsigned int flags" }',
         [("breaking", "create_stream_handle", "signature")],
     ),
     (
         "array",
         '{ "h_mip", context',
         "{ context",
-        [("behavioural", "create_array_level_handle", "keeps alive")],
+        [],  # the catalogue has it kept anyway
+    ),
+    (
+        "virtual_memory",
+        '  keeps = { "h_memory" },\n',
+        "",
+        [("behavioural", "map_memory", "keeps alive")],
     ),
     (
         "culink",
@@ -50,16 +56,19 @@ CASES = [
         "texture",
         '  release_context = "h_context",\n',
         "",
-        [("behavioural", "create_tex_object_handle_array", "releases in context")],
+        [],  # the catalogue has it released there anyway
+    ),
+    (
+        "module",
+        '  create = "cuModuleLoadData',
+        '  release_context = "h_context", create = "cuModuleLoadData',
+        [("behavioural", "create_module_handle_from_data", "releases in context")],
     ),
     (
         "context",
-        '  context = "h_context",\n',
-        "",
-        [
-            ("breaking", "context_synchronize", "signature"),
-            ("behavioural", "context_synchronize", "runs in context"),
-        ],
+        '"cuCtxSynchronize()"',
+        '{ "cuCtxSynchronize()", "cuCtxGetCurrent(NULL)" }',
+        [("behavioural", "context_synchronize", "driver calls")],
     ),
     (
         "texture",
@@ -75,8 +84,8 @@ CASES = [
     ),
     (
         "array",
-        'driver "cuArrayDestroy"',
-        '-- "cuArrayDestroy"',
+        'handle "',
+        'driver "cuArrayDestroy" { breaks_capture = false, reason = "Measured." }\nhandle "',
         [("behavioural", "cuArrayDestroy", "capture guard")],
     ),
     ("event", "device_id = -1", "device_id = 0", [("behavioural", "EventHandle", "fields")]),
@@ -143,7 +152,7 @@ def test_revisions_with_the_spec_in_a_subfolder(project):
     project.commit()
     (project.folder / "lib/my spec/nvvm.lua").unlink()
     project.commit()
-    assert "3 compatible" in project("diff", "HEAD", "HEAD~1", "--spec", "lib/my spec").stdout
+    assert "4 compatible" in project("diff", "HEAD", "HEAD~1", "--spec", "lib/my spec").stdout
     assert (
         "does not exist in this revision"
         in project("diff", "HEAD", "HEAD", "--spec", "x", status=2).stderr

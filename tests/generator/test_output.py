@@ -25,11 +25,11 @@ def test_any_folder_and_locale_give_the_committed_bytes(project, locale):
 def test_only_changed_files_are_touched_and_only_in_that_functions_lines(project):
     project("generate")
     before, stamps = snapshot(project.out), times(project.out)
-    project.edit("event", "cuEventCreate(out, flags)", "cuEventCreate(out, CU_EVENT_DEFAULT)")
+    project.edit("pool_export", "DESCRIPTOR, 0)", "DESCRIPTOR, 1)")
     project("generate")
     touched = {path for path, stamp in times(project.out).items() if stamp != stamps[path]}
-    assert touched == {project.out / "src/event.c"}
-    old, new = before["src/event.c"].decode(), (project.out / "src/event.c").read_text()
+    assert touched == {project.out / "src/pool_export.c"}
+    old, new = before["src/pool_export.c"].decode(), touched.pop().read_text()
     assert sum(line[0] in "+-" for line in difflib.ndiff(old.splitlines(), new.splitlines())) == 2
 
 
@@ -37,7 +37,7 @@ def test_new_function_only_adds_lines(project):
     project("generate")
     before = snapshot(project.out)
     addition = 'status "wait" { doc = "Waits.", params = { "StreamHandle h" }, call = "cuStreamSynchronize(h)" }'
-    project.edit("stream", 'ref "', addition + '\nref "')
+    project.edit("stream", 'ref "', addition + ' ref "')
     project("generate")
     for name, new in snapshot(project.out).items():
         lines = iter(new.splitlines())

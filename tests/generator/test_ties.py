@@ -103,10 +103,10 @@ def test_new_names_change_only_our_text(project):
     for name, contents in snapshot(project.out).items():
         lines = [
             line
-            for line in contents.decode().splitlines()
+            for line in contents.decode().splitlines()[1:]  # the banner names the template
             if re.search(r"\bcuh_|CUH_|cuhandle", line)
         ]
-        if name not in ("docs/vocabulary.md", "docs/spec.meta.lua"):
+        if name not in ("docs/vocabulary.md", "docs/catalogue.md", "docs/spec.meta.lua"):
             assert all("Unlike" in line or "cuh_x" in line for line in lines), (name, lines)
     assert "acme_create_stream_handle(" in project("explain", "create_stream_handle").stdout
 

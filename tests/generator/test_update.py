@@ -59,6 +59,7 @@ def test_history_from_12_6_to_13_2(project):
     errors = project.spec / "errors.lua"
     errors.write_text(re.sub(r".*since = 12080.*\n", "", errors.read_text()))
     assert errors.read_text().count('sticky "') == 10
+    project.set_layer('omit = { "callback" },')  # log callbacks came with 12.9
     update(project, toolkit("12.6"))
 
     report = update(project, toolkit("12.9"), "--driver", real_driver(), status=1)
@@ -172,6 +173,7 @@ def test_decision_has_both_places_and_an_edit(project, edits, kind, subject, set
 
 def test_changed_function_can_be_taken_up_instead_of_pinned_back(project):
     home = alter(project, *newer_variant("CUlinkState state, int flags"))
+    project.set_layer('omit = { "new_link" },')
     project.edit("culink", "cuLinkDestroy(raw)", "cuLinkDestroy(raw, 0)")
     project.write("spec/pin.lua", 'driver "cuLinkDestroy" { version = 13000 }')
     update(project, home)
@@ -207,13 +209,19 @@ def test_things_worth_knowing_stop_nothing_and_a_suggested_pair_generates(projec
     assert "cuh_widget_create(" in (project.out / "python/cuhandle/capi.pxd").read_text()
 
 
-def test_every_suggestion_generates_and_the_example_is_one(project):
-    notes = update(project, toolkit("13.0"), "--dry-run")["notes"]
-    pairs = {note["subject"]: note["edit"] for note in notes if note["kind"] == "new-pair"}
-    example = (ROOT / "examples/extension/module.lua").read_text()
-    assert re.sub(r"[\s,]", "", pairs["CUmodule"]) in re.sub(r"[\s,]", "", example)
-    project.write("spec/all.lua", "\n".join(pairs.values()))
+@pytest.mark.plain_only
+@pytest.mark.parametrize("families", [["context"], ["context", "stream", "mempool", "deviceptr"]])
+def test_every_draft_passes_as_it_is_printed(project, families):
+    project.keep_only(*families)
+    drafts = []
+    # A draft can bring the type that the next one needs.
+    for round_number in range(3):
+        notes = update(project, toolkit("13.0"), "--dry-run")["notes"]
+        drafts.append([note["edit"] for note in notes if note["kind"] == "new-pair"])
+        project.write(f"spec/pasted{round_number}.lua", "\n".join(drafts[-1]))
+    assert len(drafts[0]) > 10
     project("generate")
+    project.ninja("test")
 
 
 @pytest.mark.parametrize(

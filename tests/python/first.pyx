@@ -9,6 +9,7 @@ from cuhandle.handles cimport HANDLE_RETURN, ContextHandle, StreamHandle, create
 from cuhandle cimport handles as h
 
 cdef ContextHandle h_ctx
+HANDLE_RETURN(h.init())
 HANDLE_RETURN(h.get_primary_context(&h_ctx, 0))
 
 

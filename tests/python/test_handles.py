@@ -102,9 +102,10 @@ def test_layer_with_its_own_names_and_fewer_families_lives_beside_the_default(
     project("generate")
     pip("install", "--target", default_site, project.out)
     client = """
-from mypackage.handles cimport HANDLE_RETURN, ContextHandle, get_primary_context
+from mypackage.handles cimport HANDLE_RETURN, ContextHandle, get_primary_context, init
 def retain(int device):
     cdef ContextHandle context
+    HANDLE_RETURN(init())
     HANDLE_RETURN(get_primary_context(&context, device))
 """
     compile_module(

@@ -1,15 +1,37 @@
 -- handlegen init
 local Folder = require("output.folder")
 local Problems = require("util.problems")
+local families = require("spec.families")
 local files = require("util.files")
 local host = require("host")
+local language = require("model.language")
 local list = require("util.list")
+local templates = require("output.templates")
 local terminal = require("util.terminal")
+
+---@param only string? Families, with commas between them.
+---@return table<string, string>
+local function files_to_write(only)
+  local shipped = families.shipped_files()
+  if not only then
+    return shipped
+  end
+  local wanted, chosen = {}, {}
+  for family in only:gmatch("[^,%s]+") do
+    table.insert(wanted, family)
+  end
+  local all_parts = templates.parts(templates.load())
+  local needed = families.with_needs(wanted, {}, language.vocabulary, all_parts)
+  for _, name in ipairs(list.concat(families.COMMON_FILES, needed)) do
+    chosen[name] = shipped[name]
+  end
+  return chosen
+end
 
 ---@param options Options
 ---@return integer exit_code
 return function(options)
-  local path, defaults = files.join(options[1], "spec"), host.embedded("spec/")
+  local path, defaults = files.join(options[1], "spec"), files_to_write(options.only)
   for _, needed in ipairs({ options[1], path }) do
     if (host.kind(needed) or "folder") ~= "folder" then
       Problems.exit_now(needed, nil, "this is not a folder")

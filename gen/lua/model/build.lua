@@ -1,6 +1,7 @@
 -- Turns a valid spec, a toolkit's facts and the runtime's parts into one model of the layer.
 local Problems = require("util.problems")
 local callees = require("model.callees")
+local catalogue = require("catalogue.index")
 local errors = require("model.errors")
 local functions = require("model.functions")
 local handles = require("model.handles")
@@ -21,8 +22,10 @@ local validate = require("spec.validate")
 ---@class Model
 ---@field spec Spec
 ---@field facts Facts
+---@field catalogue Catalogue
 ---@field problems Problems
 ---@field sticky_base_exception boolean
+---@field without string[] The targets that the spec switches off.
 ---@field prefix string Starts every C name, with its underscore.
 ---@field names Names
 ---@field errors Errors
@@ -100,8 +103,10 @@ function build.model(spec, facts, all_parts, problems, skips_errors)
   local model = {
     spec = spec,
     facts = facts,
+    catalogue = catalogue.load(),
     problems = problems,
     sticky_base_exception = layer.body.sticky_base_exception or false,
+    without = layer.body.without or {},
     names = names,
     prefix = names.prefix .. "_",
     errors = errors.read(spec),
@@ -142,7 +147,11 @@ end
 ---@param sources Source[]? Read from the folder if not given.
 ---@return Spec
 function build.spec(folder, problems, sources)
-  return validate.spec(folder, sources or load.folder(folder), language.vocabulary, problems)
+  if not sources then
+    sources = load.folder(folder)
+    load.warn_of_skipped(folder, problems)
+  end
+  return validate.spec(folder, sources, language.vocabulary, problems)
 end
 
 --- The model of a spec with its own lock.

@@ -1,5 +1,7 @@
 -- What a declaration can call: driver functions, runtime steps and library destroys.
 local Problems = require("util.problems")
+local amend_catalogue = require("model.amendments")
+local catalogue = require("catalogue.index")
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
 local lock = require("toolkit.lock")
@@ -21,6 +23,7 @@ local types = require("model.types")
 ---@field breaks_capture boolean?
 ---@field values Value[]? The parameters of a step.
 ---@field calls Callee[]? The driver functions that a step needs.
+---@field waits boolean?
 ---@field bookkeeping boolean?
 ---@field survives_fork boolean?
 ---@field samples table<string, any>? By the name of a step's parameter.
@@ -94,7 +97,7 @@ function callees.driver(model, name, user)
     variant = variant,
     locked = locked,
     pinned = settings.version and stated,
-    breaks_capture = settings.breaks_capture,
+    breaks_capture = catalogue.holds(model.catalogue, name, "breaks_capture"),
   }
   return model.driver[name]
 end
@@ -128,6 +131,7 @@ local function check_driver_declaration(model, declaration)
     local versions = table.concat(list.pluck(locked.variants, "version"), ", ")
     Problems.fail_check("no variant has version %d; the lock has %s", version, versions)
   end
+  amend_catalogue(model, declaration)
 end
 
 ---@param model Model
@@ -151,6 +155,7 @@ local function add_step(model, declaration, user)
     end),
     returns = body.returns and types.named(model, body.returns),
     calls = callees.listed(model, body.calls, user, "calls"),
+    waits = body.waits,
     bookkeeping = body.bookkeeping,
     survives_fork = body.survives_fork,
     samples = body.samples,

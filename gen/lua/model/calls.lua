@@ -26,6 +26,8 @@ local types = require("model.types")
 ---@field undo Call? Reverses it when a later call fails.
 ---@field if_green Call? Replaces it on a green context.
 ---@field green_context Argument? What `if_green` depends on.
+---@field ending Entry? How the catalogue says that it ends a resource.
+---@field cancels Call? The earlier action whose resource it ends.
 ---@field through Argument? For a library's destroy, the function that the caller supplies.
 
 ---@class Scope
@@ -77,7 +79,7 @@ end
 ---@param wanted Type?
 local function declare_local(model, scope, name, wanted)
   if scope.new_locals and not scope.values[name] and wanted and wanted.pointers > 0 then
-    reserved.check_variable(name)
+    reserved.check_variable(name, model)
     local type = types.with_pointers(model, wanted, -1)
     scope.values[name] = { name = name, type = type, origin = "local" }
     table.insert(scope.new_locals, scope.values[name])

@@ -3,8 +3,11 @@ local Problems = require("util.problems")
 local call_lists = require("model.call_lists")
 local calls = require("model.calls")
 local checks_of = require("model.checks")
+local endings = require("model.endings")
+local keeping = require("model.keeping")
 local keeps_key = require("model.keys.keeps")
 local list = require("util.list")
+local lives = require("model.lives")
 local release_context_key = require("model.keys.release_context")
 local signature = require("model.signature")
 local slots = require("model.slots")
@@ -92,11 +95,11 @@ local function split_off_queries(reading)
   local function is_query(call)
     return call ~= fn.making
       and not call.undo
+      and not (fn.owned[1] and fn.owned[1].call == call)
       and list.find(fn.locals, function(value)
         return value.given_by == call
       end)
   end
-  fn.queries = {}
   local has_context = fn.context and fn.context.value.origin ~= "local"
   while not has_context and #fn.actions > 1 and is_query(fn.actions[1]) do
     local call = table.remove(fn.actions, 1)
@@ -128,6 +131,31 @@ local function find_green_context(reading)
     if not (call.green_context and call.green_context.field) then
       Problems.fail_check("'if_green' must pass a field of the 'context', such as h_ctx.green_ctx")
     end
+  end
+end
+
+--- A parameter that reaches nothing is nearly always one that was meant to be kept.
+---@param reading Reading
+local function find_unused_parameters(reading)
+  local fn = reading.fn
+  local arguments = list.concat(list.pluck(fn.slots, "source"), list.of(fn.context, fn.raw))
+  local stored = list.pluck(list.pluck(fn.slots, "source"), "call")
+  for _, call in
+    ipairs(list.concat(call_lists.with_companions(list.concat(fn.queries, fn.actions)), stored))
+  do
+    list.extend(arguments, call.arguments)
+  end
+  list.extend(arguments, list.pluck(fn.releases, "through"))
+  local used = list.set(list.concat(list.pluck(arguments, "value"), { fn.borrows_without }))
+  fn.unused = list.filter(fn.is_fallible and not fn.body and fn.params or {}, function(param)
+    return not used[param]
+  end)
+  local message = "nothing uses '%s': pass it to a call, keep it, store it, or remove it"
+  for _, param in ipairs(fn.unused) do
+    if reading.model.spec.format > 1 then
+      Problems.fail_check(message, param.name)
+    end
+    reading.model.problems:warn(fn.declaration, "params", message, param.name)
   end
 end
 
@@ -167,7 +195,25 @@ local function derive_interface(reading)
   fn.parameters = signature.of_function(reading.model, fn)
   fn.checks = checks_of(fn)
   fn.is_registered = fn.is_maker and fn.handle.has_registry and not (fn.unregistered or fn.borrowed)
-  fn.has_twins = fn.is_registered and #fn.releases == 0
+  local made_twice = fn.owned[1] and fn.owned[1].call == fn.making and fn.owned[1].entry.made_twice
+  fn.has_one_owner = made_twice and made_twice.value == "one_owner" and #fn.releases > 0 or false
+  fn.has_twins = fn.is_registered
+      and not fn.has_one_owner
+      and (#fn.releases == 0 or made_twice and made_twice.value == "same")
+    or false
+  if fn.has_one_owner and (#fn.owned > 1 or fn.is_registered) then
+    Problems.fail_check(
+      "the imports of one %s share a handle, so it can own nothing else and cannot be registered",
+      fn.owned[1].entry.resource.name
+    )
+  end
+end
+
+---@param reading Reading
+local function check_literals(reading)
+  for _, call in ipairs(list.concat(reading.fn.actions, reading.fn.releases)) do
+    lives.check_literals(reading.model, call)
+  end
 end
 
 --- Each stage, with the key whose line its problems get.
@@ -175,10 +221,17 @@ end
 local STAGES = {
   { read_ref, "params" },
   { follow_body, "keeps" },
+  { keeping.choose_context, "context" },
   { find_green_context, "create" },
+  { endings.follow_actions, "create" },
+  { endings.follow_release, "release" },
+  { keeping.keep_what_it_lives_in, "keeps" },
+  { keeping.place_release, "release_context" },
   { check_release },
+  { check_literals },
   { save_what_the_release_needs, "release" },
   { split_off_queries, "create" },
+  { find_unused_parameters, "params" },
   { gather_driver_functions },
   { derive_interface },
 }

@@ -35,9 +35,16 @@ local reserved = require("spec.reserved")
 ---@field borrowed boolean?
 ---@field unregistered boolean?
 ---@field irreversible boolean?
+---@field origin string?
 ---@field tests table?
 --- What follows from them:
 ---@field queries Call[] The first calls, which only ask for locals, and run before all else.
+---@field lives Life[] What its calls make or lend.
+---@field owned Life[] Those that it made, and has not ended by the time it returns.
+---@field current_context Argument? The caller's context, where it asks for that to keep it.
+---@field unchecked string[] What the catalogue could not check.
+---@field unused Value[] Parameters, which only a spec of format 1 may leave unused.
+---@field has_one_owner boolean Making the same object again gives the same handle.
 ---@field parameters Parameter[]
 ---@field checks Check[]
 ---@field calls Callee[] The driver functions that the call itself may reach.
@@ -134,6 +141,8 @@ local function read(model, declaration)
     actions = {},
     slots = {},
     releases = {},
+    queries = {},
+    unchecked = {},
   }
   local fn = fields --[[@as Function]]
   local reading = { model = model, fn = fn, scope = { values = {}, declaration = declaration } }

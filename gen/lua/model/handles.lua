@@ -76,7 +76,7 @@ local function add_field(model, handle, written)
   local declaration, default = written:match("^(.-)%s*=%s*(.*)$")
   local field = types.value(model, declaration or written)
   field.origin, field.default = "field", default
-  reserved.check_variable(field.name)
+  reserved.check_variable(field.name, model)
   local type = field.type
   local is_scalar = type.category == "integer" or type.category == "enum"
   if not (is_scalar or type.kind == "handle" or type.kind == "deallocation_stream") then

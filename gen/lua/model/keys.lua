@@ -20,6 +20,7 @@ local list = require("util.list")
 --- In the order in which they are read.
 local NAMES = {
   "doc",
+  "origin",
   "returns",
   "params",
   "optional",

@@ -27,8 +27,8 @@ function ownership.edges(model)
   end
   for _, fn in ipairs(model.functions) do
     for _, slot in ipairs(fn.slots) do
-      -- A body that keeps a handle of its own type builds a tree, which has no cycle.
-      if not slot.is_field and not (fn.body and slot.type == fn.returns) then
+      -- A handle that keeps an older one of its own type builds a tree, which has no cycle.
+      if not slot.is_field and slot.type ~= fn.returns then
         add(fn.handle, slot.type, fn.declaration, "keeps")
       end
     end

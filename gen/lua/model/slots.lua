@@ -3,6 +3,7 @@ local Problems = require("util.problems")
 local handles = require("model.handles")
 local list = require("util.list")
 local text = require("util.text")
+local types = require("model.types")
 
 --- One member of a function's box.
 ---@class Slot
@@ -51,9 +52,13 @@ function slots.keep(model, fn, source, field)
   -- A local is a raw value, which is looked up as a handle of the field's type.
   local held = type
     and (is_local and target and target.raw == type and target or handles.held_by(model, type))
-  if is_local and not field then
+  if is_local and not field and type.text == "CUcontext" and model.roles.context then
+    held = model.roles.context
+    type = types.named(model, held.name)
+  elseif is_local and not field then
     Problems.fail_check("'%s' can only be kept in a field", written)
-  elseif not (held or type and type.kind == "host") or source.operator or source.as_pointer then
+  end
+  if not (held or type and type.kind == "host") or source.operator or source.as_pointer then
     Problems.fail_check("'%s' cannot be kept: it is neither a handle nor a host object", written)
   elseif field and (not held or target ~= held) then
     Problems.fail_check(

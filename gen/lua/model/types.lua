@@ -143,7 +143,7 @@ function types.params(model, declaration, translate)
     is_valid = model.problems:check(declaration, "params", function()
       value = types.value(model, translate and translate(model, written) or written)
       if not translate and (is_generated or value.name ~= "status") then
-        reserved.check_variable(value.name)
+        reserved.check_variable(value.name, model)
       end
       check_direction(value)
       if seen[value.name] then

@@ -44,6 +44,28 @@ local function taken_names(model, templates, rename)
   return taken
 end
 
+--- Each handle type brings a box and some helpers, whose names start with its own.
+---@param model Model
+---@param declaration Declaration
+local function check_against_helpers(model, declaration)
+  local name = declaration.name
+  local stem = name:match("^(.*)Box$") or name:match("^(%u%w*)_")
+  if model.declared[stem] then
+    local message = "the code for %s could use this name; choose another"
+    model.problems:at(declaration, nil, message, stem)
+  end
+end
+
+--- A box starts with the fields of its type, as a member of this name.
+---@param model Model
+---@param fn Function
+local function check_box_members(model, fn)
+  if fn.handle and #fn.handle.fields > 0 and list.set(list.pluck(fn.slots, "name")).shared then
+    local message = "'shared' is reserved for the generated code; choose another name"
+    model.problems:at(fn.declaration, "params", message)
+  end
+end
+
 --- Reports a function that nobody wrote, and a name that the runtime uses for something else.
 ---@param model Model
 ---@param templates table<string, Template>
@@ -63,8 +85,15 @@ function definitions.check(model, templates, offered, rename)
     end
   end
   local function require_free(declaration)
+    check_against_helpers(model, declaration)
     if taken[declaration.name] or offered["cuh_" .. declaration.name] then
-      problems:at(declaration, nil, "the runtime already has %s%s", model.prefix, declaration.name)
+      problems:at(
+        declaration,
+        nil,
+        "the runtime already has %s%s; choose another name",
+        model.prefix,
+        declaration.name
+      )
     end
   end
   for _, declaration in ipairs(model.spec.by_word.step) do
@@ -74,6 +103,7 @@ function definitions.check(model, templates, offered, rename)
     require_offered(fn.declaration, "body", fn.body and fn.body.name)
     require_offered(fn.declaration, "cached", fn.body and fn.body.cached)
     require_free(fn.declaration)
+    check_box_members(model, fn)
   end
   for _, declared in ipairs(list.values(model.declared)) do
     if declared.declaration and model.roles[declared.role] ~= declared then

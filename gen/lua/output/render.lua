@@ -35,6 +35,27 @@ local function with_banner(path, origin, contents)
 end
 
 ---@param model Model
+---@return { files: Target }[]
+local function wanted_targets(model)
+  local known, unwanted = list.set(list.pluck(targets, "name")), list.set(model.without)
+  for _, name in ipairs(model.without) do
+    if not known[name] then
+      local choices = table.concat(list.keys(known), ", ")
+      model.problems:at(
+        model.spec.by_word.layer[1],
+        "without",
+        "'%s' is not one of %s",
+        name,
+        choices
+      )
+    end
+  end
+  return list.filter(targets, function(target)
+    return not (unwanted[target.name] or unwanted[target.needs])
+  end)
+end
+
+---@param model Model
 ---@param templates table<string, Template>
 ---@return table<string, string> outputs Contents by path.
 function render.all(model, templates)
@@ -61,9 +82,9 @@ function render.all(model, templates)
   end
 
   local names = list.keys(templates)
-  for _, target in ipairs(targets) do
+  for _, target in ipairs(wanted_targets(model)) do
     local listed =
-      target(model, { templates = names, offered = offered, earlier = list.keys(outputs) })
+      target.files(model, { templates = names, offered = offered, earlier = list.keys(outputs) })
     model.problems:exit_if_any()
     for _, file in ipairs(listed) do
       add(file)

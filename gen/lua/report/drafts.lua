@@ -1,4 +1,5 @@
 -- Finds create/destroy pairs that the spec does not cover, and drafts their declarations.
+local catalogue = require("catalogue.index")
 local ctype = require("toolkit.ctype")
 local findings = require("report.findings")
 local list = require("util.list")
@@ -41,126 +42,170 @@ local function signature_of(locked)
     or nil
 end
 
+--- The spec's type for a raw type: the one that holds this resource already, or the one with a
+--- role, or the only one. Several resources share an integer type, so that alone is not enough.
 ---@param model Model
 ---@param raw string
+---@param resource Resource?
 ---@return Handle?
-local function handle_of(model, raw)
-  return raw:find("^CU")
-      and list.find(model.handles, function(handle)
-        return handle.raw.text == raw
+local function handle_of(model, raw, resource)
+  local holder = list.find(model.functions, function(fn)
+    return fn.handle
+      and fn.handle.raw.text == raw
+      and list.find(fn.lives, function(life)
+        return life.entry.resource == resource
       end)
+  end)
+  local candidates = list.filter(model.handles, function(handle)
+    return handle.raw.text == raw and raw:find("^CU")
+  end)
+  local with_role = list.find(candidates, function(handle)
+    return handle.role
+  end)
+  return holder and holder.handle
+    or with_role
+    or #candidates == 1 and candidates[1].raw.category == "pointer" and candidates[1]
     or nil
 end
 
+--- What is drafted for one raw type.
 ---@class Draft
----@field params string[]
----@field arguments string[]
----@field kept string[]
+---@field raw string
+---@field handle string
+---@field texts string[]
+---@field makers Signature[]
+---@field endings string[]
 
 ---@param model Model
----@param create Signature
----@param parent string? The raw type of a handle that is drafted with this one.
----@param parent_name string?
----@return Draft
-local function draft_inputs(model, create, parent, parent_name)
-  ---@type Draft
-  local draft = { params = {}, arguments = { "out" }, kept = {} }
-  for position = 2, #create.types do
-    local type, name = create.types[position], create.names[position]
-    local handle = type.pointers == 0 and handle_of(model, type.base)
-    local handle_name = handle and handle.raw.category == "pointer" and handle.name
-      or type.text == parent and parent_name
-    name = pcall(reserved.check_variable, name) and name or name:gsub("^_+", "") .. "_value"
-    table.insert(draft.params, '"' .. ctype.declare(handle_name or type.text, name) .. '"')
-    table.insert(draft.arguments, name)
-    draft.kept[#draft.kept + 1] = handle_name and '"' .. name .. '"' or nil
-  end
-  return draft
-end
-
----@param create Signature
----@param handle_name string
----@param draft Draft
----@param ending string[]
----@return string
-local function factory_text(create, handle_name, draft, ending)
-  local lines = {
-    ('factory "%s" {'):format(snake_case(create.name)),
-    ('  doc = "Calls %s.",'):format(create.name),
-    ('  returns = "%s",'):format(handle_name),
-    ("  params = { %s },"):format(table.concat(draft.params, ", ")),
-    ('  create = "%s(%s)",'):format(create.name, table.concat(draft.arguments, ", ")),
-  }
-  list.extend(lines, ending)
-  lines[#lines + 1] = #draft.kept > 0
-      and ("  keeps = { %s },"):format(table.concat(draft.kept, ", "))
+---@param raw string
+---@param resource Resource?
+---@return Draft? Nil where only a body can make the spec's type.
+local function new_draft(model, raw, resource)
+  local handle = handle_of(model, raw, resource)
+  local name = handle and handle.name
+    or raw:gsub("^CU", ""):gsub("^%l", string.upper):gsub("Handle$", "") .. "Handle"
+  name = not handle and model.declared[name] and "Other" .. name or name
+  local declaration = not handle
+    and ('handle "%s" {\n  doc = "A %s.",\n  raw = "%s",\n}'):format(name, raw, raw)
+  return not (handle and handle.raw_can_die)
+      and { raw = raw, handle = name, texts = list.of(declaration), makers = {}, endings = {} }
     or nil
-  return table.concat(lines, "\n") .. "\n}"
 end
 
+--- Without a catalogue entry, the result is the first argument and lives in everything else.
 ---@param model Model
----@param raw string
----@return string name
----@return string? declaration Nil where the spec has the type.
-local function handle_for(model, raw)
-  if handle_of(model, raw) then
-    return handle_of(model, raw).name
-  end
-  local name = raw:gsub("^CU", ""):gsub("^%l", string.upper):gsub("Handle$", "") .. "Handle"
-  return name, ('handle "%s" {\n  doc = "A %s.",\n  raw = "%s",\n}'):format(name, raw, raw)
-end
-
---- Lookups of the form `cuXGetY(Y *, X, const char *)`, whose result lives inside an X.
----@param model Model
----@param signatures Signature[]
----@param raw string
----@param handle_name string
----@return string[]
-local function lookup_texts(model, signatures, raw, handle_name)
-  local texts = {}
-  for _, lookup in ipairs(signatures) do
-    local types = lookup.types
-    if
-      #types == 3
-      and types[2].text == raw
-      and types[3].text == "const char *"
-      and types[1].pointers == 1
-    then
-      local name, declaration = handle_for(model, types[1].base)
-      texts[#texts + 1] = declaration
-      local ending = { ('  no_release = "It is part of its %s.",'):format(raw) }
-      texts[#texts + 1] =
-        factory_text(lookup, name, draft_inputs(model, lookup, raw, handle_name), ending)
+---@param draft Draft
+---@param create Signature
+---@param entry Entry?
+---@param destroy Signature?
+local function add_factory(model, draft, create, entry, destroy)
+  local params, arguments, kept, lines = {}, {}, {}, {}
+  for position, type in ipairs(create.types) do
+    local role, name = entry and entry.arguments[position], create.names[position]
+    local parent = entry
+      and model.catalogue.resources[(entry.parents or entry.draws_on or {})[role]]
+    local handle = type.pointers == 0
+      and type.base ~= "CUdeviceptr"
+      and handle_of(model, type.base, parent)
+    name = pcall(reserved.check_variable, name) and name or name:gsub("^_+", "") .. "_value"
+    if role == "out" or not entry and position == 1 then
+      arguments[position] = type.text == "void **" and "pointer(out)" or "out"
+    else
+      local direction = type.text == "size_t *" and "out " or ""
+      table.insert(
+        params,
+        ('"%s%s"'):format(direction, ctype.declare(handle and handle.name or type.text, name))
+      )
+      arguments[position], kept[#kept + 1] =
+        name, not entry and handle and '"' .. name .. '"' or nil
     end
   end
-  return texts
-end
-
----@param model Model
----@param signatures Signature[]
----@param creates Signature[]
----@param destroy Signature
----@return string
-local function family_text(model, signatures, creates, destroy)
-  local raw = destroy.types[1].text
-  local handle_name, declaration = handle_for(model, raw)
-  local texts, context = list.of(declaration), model.roles.context
-  for _, create in ipairs(creates) do
-    local draft = draft_inputs(model, create)
-    local ending = { ('  release = "%s(raw)",'):format(destroy.name) }
-    -- Most resources belong to the current context; where one does not, this only costs a switch.
-    if context and handle_name ~= context.name then
-      table.insert(draft.params, 1, ('"%s h_context"'):format(context.name))
-      table.insert(draft.kept, 1, '"h_context"')
-      table.insert(ending, 1, '  context = "h_context",')
-      table.insert(ending, '  release_context = "h_context",')
-    end
-    table.insert(texts, factory_text(create, handle_name, draft, ending))
+  local context = model.roles.context
+  if context and (not entry or entry.in_context) then
+    table.insert(params, 1, ('"%s h_context"'):format(context.name))
+    table.insert(lines, '  context = "h_context",')
   end
-  return table.concat(
-    list.extend(texts, declaration and lookup_texts(model, signatures, raw, handle_name) or {}),
-    "\n\n"
+  table.insert(lines, ('  create = "%s(%s)",'):format(create.name, table.concat(arguments, ", ")))
+  if destroy then
+    table.insert(lines, ('  release = "%s(raw)",'):format(destroy.name))
+    lines[#lines + 1] = context and '  release_context = "h_context",' or nil
+    lines[#lines + 1] = kept[1] and ("  keeps = { %s },"):format(table.concat(kept, ", "))
+  end
+  local name = snake_case(create.name)
+  table.insert(draft.makers, create)
+  table.insert(
+    draft.texts,
+    table.concat(
+      list.concat({
+        ('factory "%s" {'):format(model.function_named[name] and name .. "_handle" or name),
+        ('  doc = "Calls %s.",'):format(create.name),
+        ('  returns = "%s",'):format(draft.handle),
+        ("  params = { %s },"):format(table.concat(params, ", ")),
+      }, lines, { "}" }),
+      "\n"
+    )
   )
+end
+
+--- Whether a name, parameters and the making call are all that a declaration of it needs.
+---@param model Model
+---@param entry Entry
+---@return boolean
+local function is_plain(model, entry)
+  local resource = entry.resource
+  local ending = model.catalogue.endings[resource][1]
+  return ending ~= nil
+    and model.facts.functions[ending.name] ~= nil
+    and ending.running_work.value ~= "pulls"
+    and not (resource.is_attachment or entry.pushes_context or resource.type == "CUcontext" or entry.name == "cuMemPoolImportPointer")
+    and not (ending.needs_context.value and not model.roles.context)
+end
+
+---@param model Model
+---@param signatures Signature[]
+---@param is_wanted fun(signature: Signature): boolean
+---@param drafts table<string, Draft>
+local function draft_from_the_catalogue(model, signatures, is_wanted, drafts)
+  for _, create in ipairs(list.filter(signatures, is_wanted)) do
+    local entry = catalogue.entries_of(model.catalogue, create.name, #create.types)[1]
+    if entry and entry.part == "makes" and is_plain(model, entry) then
+      local raw = entry.resource.type
+      drafts[raw] = drafts[raw] or new_draft(model, raw, entry.resource)
+      if drafts[raw] then
+        add_factory(model, drafts[raw], create, entry)
+        table.insert(drafts[raw].endings, model.catalogue.endings[entry.resource][1].name)
+      end
+    end
+  end
+end
+
+--- Functions that are newer than the catalogue are paired by their names and types.
+---@param model Model
+---@param signatures Signature[]
+---@param is_wanted fun(signature: Signature): boolean
+---@param drafts table<string, Draft>
+local function draft_by_names(model, signatures, is_wanted, drafts)
+  local unknown = list.filter(signatures, function(signature)
+    return not (model.catalogue.entries[signature.name] or catalogue.is_excused(signature.name))
+  end)
+  for _, destroy in ipairs(unknown) do
+    local raw = destroy.types[1]
+    local is_destroy = #destroy.types == 1
+      and raw.pointers == 0
+      and raw.base:find("^CU")
+      and has_verb(destroy.name, DESTROY_VERBS)
+    for _, create in ipairs(is_destroy and not drafts[raw.text] and unknown or {}) do
+      if
+        create.types[1].text == raw.text .. " *"
+        and has_verb(create.name, CREATE_VERBS)
+        and is_wanted(create)
+      then
+        drafts[raw.text] = drafts[raw.text] or new_draft(model, raw.text)
+        add_factory(model, drafts[raw.text], create, nil, destroy)
+        table.insert(drafts[raw.text].endings, destroy.name)
+      end
+    end
+  end
 end
 
 --- `old` is the lock to compare with. Without one, every uncovered pair is new.
@@ -169,43 +214,24 @@ end
 ---@param old Facts?
 ---@return Finding[]
 return function(model, scan, old)
-  local function is_new(signature)
-    return not (old and old.functions[signature.name])
+  local signatures, drafts = list.filter_map(list.values(scan.functions), signature_of), {}
+  local function is_wanted(signature)
+    return not (model.driver[signature.name] or old and old.functions[signature.name])
   end
-  if not list.find(list.values(scan.functions), is_new) then
-    return {}
-  end
-  local signatures = list.filter_map(list.values(scan.functions), signature_of)
-  return list.filter_map(signatures, function(destroy)
-    local raw = destroy.types[1]
-    local is_object = #destroy.types == 1
-      and raw.pointers == 0
-      and raw.base:find("^CU")
-      and raw.base ~= "CUdevice"
-    if not (is_object and has_verb(destroy.name, DESTROY_VERBS)) then
-      return nil
-    end
-    local creates = list.filter(signatures, function(create)
-      return create.types[1].text == raw.text .. " *"
-        and has_verb(create.name, CREATE_VERBS)
-        and not create.name:find("PrimaryCtx")
-        and not model.driver[create.name]
-        and (is_new(create) or is_new(destroy))
-    end)
-    local owner = handle_of(model, raw.text)
-    -- A type that the spec covers was destroyed some way; only one with a single way is safe.
-    local is_ambiguous = raw.base == "CUdeviceptr" or owner and owner.raw_can_die
-    return #creates > 0
-      and not is_ambiguous
-      and {
-        kind = "new-pair",
-        subject = raw.text,
-        message = ("%s and %s are a pair that the spec does not cover"):format(
-          table.concat(list.pluck(creates, "name"), ", "),
-          destroy.name
-        ),
-        header = findings.header_place(creates[1].locked),
-        edit = family_text(model, signatures, creates, destroy),
-      }
+  local on_new_toolkit = list.merge(model, { facts = scan })
+  draft_from_the_catalogue(on_new_toolkit, signatures, is_wanted, drafts)
+  draft_by_names(on_new_toolkit, signatures, is_wanted, drafts)
+  return list.map(list.values(drafts), function(draft)
+    local message = "%s and %s are a pair that the spec does not cover"
+    return {
+      kind = "new-pair",
+      subject = draft.raw,
+      message = message:format(
+        table.concat(list.pluck(draft.makers, "name"), ", "),
+        table.concat(list.unique(draft.endings), ", ")
+      ),
+      header = findings.header_place(draft.makers[1].locked),
+      edit = table.concat(draft.texts, "\n\n"),
+    }
   end)
 end

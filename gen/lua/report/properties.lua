@@ -129,6 +129,7 @@ function properties.of_function(fn)
     declaration = fn.declaration,
     properties = {
       { label = "description", impact = "compatible", text = fn.doc },
+      { label = "also in", impact = "compatible", text = fn.origin or "" },
       property("signature", "breaking", prototype),
       {
         label = "parameter names",
@@ -154,6 +155,7 @@ function properties.of_function(fn)
         fn.release_context and fn.release_context.text
       ),
       { label = "never released", impact = "compatible", text = fn.no_release or "" },
+      { label = "unchecked", impact = "compatible", text = table.concat(fn.unchecked, "; ") },
       property("traits", "behavioural", traits_of(fn)),
       {
         label = "minimum driver",

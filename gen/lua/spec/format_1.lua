@@ -10,6 +10,12 @@ local RELEASED_STEPS = list.set(text.words([[cuh_buffer_free cuh_deallocator_run
   cuh_deallocator_run_registered cuh_descriptor_close cuh_mempool_owning_device
   cuh_mempool_revoke_access]]))
 
+local CYTHON_MODULES = {
+  nvJitLinkDestroy = "cuda.bindings.cynvjitlink",
+  nvrtcDestroyProgram = "cuda.bindings.cynvrtc",
+  nvvmDestroyProgram = "cuda.bindings.cynvvm",
+}
+
 --- Format 1 gave each role to a type by its name, or else to the first type of this raw type.
 ---@type { role: string, word: string, name: string, raw: string? }[]
 local ROLES = {
@@ -59,6 +65,10 @@ local function translate_function(body)
   if facts then
     facts.name, body.body = body.body, facts
   end
+  -- Format 1 never ran a function in a context that it did not name.
+  if body.context == nil and (body.create or body.call) then
+    body.context = false
+  end
   body.tests = body.tests or take(body, "samples also_with reports")
 end
 
@@ -92,7 +102,80 @@ local function translate(declaration)
     body.role = body.role or body.raw == "int" and "descriptor" or nil
   elseif word == "library" then
     body.takes = body.takes or "address"
+    body.cython_module = body.cython_module or CYTHON_MODULES[declaration.name]
+  elseif word == "driver" then
+    -- Format 1 had no catalogue, so this could only ask for a guard.
+    body.reason = body.reason
+      or body.breaks_capture and "A spec of format 1 asks for a guard."
+      or nil
+    body.breaks_capture = body.breaks_capture or nil
   end
+end
+
+--- Corrects what the spec of release 0.1.0 got wrong, wherever a declaration still says it.
+---@param declaration Declaration
+---@param all Declaration[]
+local function correct(declaration, all)
+  local body = declaration.body
+  if tostring(body.before_release):find("^%s*cuh_mempool_revoke_access%s*%(") then
+    -- Revoking a pool's access at its release faulted work that was still queued.
+    local properties = tostring(body.create):match("^%s*cuMemPoolCreate%s*%(%s*out%s*,(.*)%)%s*$")
+    body.before_release = nil
+    body.create = properties
+        and { body.create, ("cuh_mempool_reset_access(raw,%s)"):format(properties) }
+      or body.create
+  end
+  local registers_streams = tostring(body.prepare):find("^%s*cuStreamGetCtx%s*%([^,]*,[^,]*$")
+    and list.find(all, function(other)
+      local fields = type(other.body.fields) == "table" and other.body.fields or {}
+      return other.name == "StreamHandle"
+        and other.body.registry
+        and fields[1] == "ContextHandle context"
+    end)
+  if registers_streams then
+    body.prepare = body.prepare:gsub("cuStreamGetCtx", "cuh_stream_context")
+  end
+end
+
+--- What the safe use of a released function needs beside it, if anything.
+---@param declaration Declaration
+---@return Declaration?
+local function companion_of(declaration)
+  local name, body = declaration.name, declaration.body
+  local library = type(body.release) == "string" and body.release:match("^([%w_]+)%(&raw%)$")
+  if name == "create_child_graph_handle" and body.returns == "GraphHandle" then
+    return list.merge(declaration, {
+      word = "status",
+      name = "graph_record_move",
+      body = {
+        doc = "Records that the driver moved a root graph into a node. `h_child` then keeps its parent.",
+        params = { "GraphHandle h_child", "GraphHandle h_parent", "CUgraphNode owner_node" },
+        body = "cuh_graph_move",
+      },
+    })
+  elseif
+    CYTHON_MODULES[library]
+    and declaration.word == "wrap"
+    and type(body.params) == "table"
+  then
+    return list.merge(declaration, {
+      name = name .. "_with_destroy",
+      body = list.merge(body, {
+        doc = ("Adopts an object that the %s at the address `destroy` ends."):format(library),
+        params = list.concat(body.params, { "void *destroy" }),
+        release = { body.release, through = "destroy" },
+      }),
+    })
+  end
+end
+
+---@param declarations Declaration[]
+---@return Declaration[]
+local function additions(declarations)
+  local taken = list.set(list.pluck(declarations, "name"))
+  return list.filter(list.filter_map(declarations, companion_of), function(companion)
+    return not taken[companion.name]
+  end)
 end
 
 ---@param declarations Declaration[]
@@ -105,8 +188,9 @@ return function(declarations)
     return type(declaration.name) == "string" and type(declaration.body) == "table"
   end)
   for _, declaration in ipairs(named) do
+    correct(declaration, named)
     translate(declaration)
   end
   assign_roles(named)
-  return declarations
+  return list.concat(declarations, additions(named))
 end

@@ -58,6 +58,23 @@ function load.check_size(path, size, total)
   end
 end
 
+--- Warns of what looks meant for the spec, and is not read.
+---@param folder string
+---@param problems Problems
+function load.warn_of_skipped(folder, problems)
+  local entries = files.list(folder)
+  for _, name in ipairs(list.keys(entries)) do
+    local path = files.join(folder, name)
+    local advice = name:lower():find("%.lua%f[^%a]") and "its name must end in '.lua'"
+      or entries[name] == "folder"
+        and list.find(list.keys(host.list(path) or {}), load.is_spec_file)
+        and "move its files up, since subfolders are not read"
+    if advice and not (load.is_spec_file(name) or files.is_editor_litter(name)) then
+      table.insert(problems.warnings, { file = path, message = "this is skipped: " .. advice })
+    end
+  end
+end
+
 ---@param folder string
 ---@return Source[]
 function load.folder(folder)
@@ -82,9 +99,16 @@ end
 
 ---@param source Source
 ---@return string? problem
+---@return integer? line
 local function check_text(source)
-  local start = source.text:sub(1, 4)
-  if start:find("^\27Lua") then
+  local start, conflict = source.text:sub(1, 4), ("\n" .. source.text):find("\n<<<<<<< ", 1, true)
+  if conflict then
+    local fix = source.name == load.LOCK
+        and "take either side whole, then run 'handlegen update' on the newer toolkit"
+      or "resolve it first"
+    local _, lines_before = source.text:sub(1, conflict - 1):gsub("\n", "")
+    return "the file has the markers of a merge conflict; " .. fix, lines_before + 1
+  elseif start:find("^\27Lua") then
     return "the file is Lua bytecode, and a spec must be text"
   elseif start:find("^\xff\xfe") or start:find("^\xfe\xff") or start:find("\0", 1, true) then
     local wide = start:find("\0\0", 1, true) and "UTF-32" or "UTF-16"
@@ -153,9 +177,9 @@ end
 function load.declarations(sources, vocabulary, problems)
   local all, complete, used = {}, true, { instructions = 0, values = 0 }
   for _, source in ipairs(sources) do
-    local problem = check_text(source)
+    local problem, line = check_text(source)
     if problem then
-      problems:add(source.path, 1, problem)
+      problems:add(source.path, line or 1, problem)
       complete = false
     else
       source.text = files.normalize(source.text)

@@ -54,6 +54,9 @@ local WORDS = {
     release_calls = "names",
     bookkeeping = "flag",
     reports = "flag",
+    arrange = "name",
+    effect = "name",
+    amounts_to = "code",
     samples = "values",
   }, "step"),
 }

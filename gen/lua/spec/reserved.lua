@@ -12,7 +12,8 @@ local GROUPS = {
     [[auto break case char const continue default do double else enum extern float for goto if
     inline int long register restrict return short signed sizeof static struct switch typedef union
     unsigned void volatile while asm typeof typeof_unqual bool true false NULL errno assert offsetof
-    stdin stdout stderr linux unix main malloc free size_t intptr_t uintptr_t uint32_t uint64_t EOF]],
+    stdin stdout stderr linux unix main malloc free size_t intptr_t uintptr_t uint32_t uint64_t EOF
+    st_atime st_ctime st_mtime math_errhandling]],
   },
   {
     "C++",
@@ -26,7 +27,7 @@ local GROUPS = {
     "Cython",
     [[False None True api as async await cdef cimport complex cpdef cppclass ctypedef def del elif
     except exec finally from fused gil global import in include is lambda nogil nonlocal object pass
-    print raise readonly with yield DEF IF ELIF ELSE]],
+    print raise readonly with yield bint DEF IF ELIF ELSE]],
   },
 }
 
@@ -39,12 +40,14 @@ for _, group in ipairs(GROUPS) do
 end
 
 local LOCALS = list.set(text.words([[out raw box base scope status pause result restored undone
-  guard found address restore_status pointer cydriver capi]]))
+  guard found restore_status pointer cydriver capi trial_begin_call trial_begin_release
+  trial_check_result trial_end_call trial_restore_status trial_adopted trial_mark]]))
 
 local LAYER_NAMES = list.set(text.words([[init version set_host driver_info error_class error_name
   is_sticky runtime_is_sticky runtime_error_name as_cu as_intptr as_opaque as_py is_empty retain
   release Box Host DriverInfo ErrorClass OpaqueHandle HostObject DeallocationStream HANDLE_RETURN
-  HANDLE_RUNTIME_RETURN register_warning_category attach_rollback_failure]]))
+  HANDLE_RUNTIME_RETURN register_warning_category attach_rollback_failure as_c as_handle capi cydriver
+  make_error str PyObject CUDAWarning CUresult]]))
 
 --- Rejects a name that C, C++ or Cython has a use for.
 ---@param name string
@@ -59,8 +62,14 @@ end
 
 --- For a parameter, a field or a local, which share a scope with generated variables.
 ---@param name string
-function reserved.check_variable(name)
+---@param model Model? Its types' names are taken too.
+function reserved.check_variable(name, model)
   reserved.check(name)
+  if model and (model.facts.types[name] or model.declared[name]) then
+    Problems.fail_check("'%s' is the name of a type; choose another", name)
+  elseif model and model.spec.format > 1 and name:find("^%u[%u%d_]+$") then
+    Problems.fail_check("'%s' could be a macro of some header; write it in lower case", name)
+  end
   if LOCALS[name] then
     Problems.fail_check("'%s' is reserved for the generated code", name)
   end

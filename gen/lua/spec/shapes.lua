@@ -99,6 +99,8 @@ return {
   },
   integer = { fits = is_integer, wanted = "a whole number", annotation = "integer" },
   class = one_of("sticky", "context_fatal", "ordinary"),
+  running_work = one_of("waits", "ordered", "spares", "pulls"),
+  made_twice = one_of("new", "same", "one_owner"),
   passing = one_of("value", "address"),
   calls = {
     fits = function(value)

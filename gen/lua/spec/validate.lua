@@ -62,7 +62,14 @@ local function check_keys(declaration, given, rules, problems, outer)
         "'%s' can fail, but %s returns its result directly; declare a factory or a wrap"
       problems:at(declaration, key, message, key, "this " .. declaration.word)
     elseif not rule then
-      problems:at(declaration, key, "unknown key '%s'%s%s", key, where, text.suggest(key, keys))
+      problems:at(
+        declaration,
+        outer or key,
+        "unknown key '%s'%s%s",
+        key,
+        where,
+        text.suggest(key, keys)
+      )
     elseif not shapes[rule.shape].fits(value) then
       problems:at(declaration, key, "'%s' must be %s", key, shapes[rule.shape].wanted)
     elseif rule.keys and type(value) == "table" and rule.shape ~= "calls" then

@@ -61,6 +61,11 @@ return {
         "Families to leave out, by file name without `.lua`.",
         '{ "nvvm", "graphics" }'
       ),
+      without = optional(
+        "names",
+        "Kinds of output to leave out: `python`, `docs`, `tests` or `device_tests`.",
+        '{ "python" }'
+      ),
       sticky_base_exception = optional(
         "flag",
         "`StickyCUDAError` derives from `BaseException`, so `except Exception` lets it pass.",
@@ -139,6 +144,11 @@ return {
       ),
       params = PARAMS,
       calls = optional("names", "The driver functions that it needs.", '{ "cuStreamSynchronize" }'),
+      waits = optional(
+        "flag",
+        "It returns once running work is done, so a release may take memory away after it.",
+        "true"
+      ),
       bookkeeping = optional(
         "flag",
         "It neither waits nor calls the driver, so a release that only runs it keeps the host's lock.",
@@ -180,7 +190,7 @@ return {
     },
   },
   driver = {
-    doc = "Facts about a driver function.",
+    doc = "Chooses a variant of a driver function, states the facts of one that is newer than the catalogue, or overrules the catalogue.",
     example = 'driver "cuCtxSynchronize" { version = 13000 }',
     namespace = "driver",
     keys = {
@@ -189,10 +199,51 @@ return {
         "Calls the variant of this version, instead of the one that `cuda.h` selects.",
         "13000"
       ),
+      reason = optional(
+        "text",
+        "Why the catalogue is wrong about this function. Overruling any of its facts needs one.",
+        '"Driver 600 no longer minds a capture."'
+      ),
+      makes = optional(
+        "text",
+        "The call makes a resource of this name, which is one of the catalogue's or a new one.",
+        '"widget"'
+      ),
+      lends = optional(
+        "text",
+        "The call gives a resource of this name that the caller must not end.",
+        '"widget"'
+      ),
+      ends = optional("text", "The call ends a resource of this name.", '"widget"'),
+      arguments = optional(
+        "code",
+        "A name for each argument. `out` is where the resource is put, and `it` is the resource itself. An ending call must repeat the making call's argument of the same name.",
+        '"out, module, size"'
+      ),
+      parents = optional(
+        "names",
+        "The `arguments` that the resource lives in, and so must keep alive.",
+        '{ "module" }'
+      ),
+      needs_context = optional(
+        "flag",
+        "A making call uses the current context, and its resource is lost with that. An ending call needs that same context current.",
+        "true"
+      ),
       breaks_capture = optional(
         "flag",
-        "The call invalidates a stream capture, so a release must guard it.",
+        "The call invalidates a stream capture, so a release must guard it. A new ending call is guarded unless this is false.",
         "true"
+      ),
+      made_twice = optional(
+        "made_twice",
+        "What a making call gives for the same arguments again: a new object, the same one, or the same one whose ends must all come together.",
+        '"same"'
+      ),
+      running_work = optional(
+        "running_work",
+        "What an ending call does about work that still uses the resource: it waits for it, is ordered after it, spares it, or pulls the resource from under it.",
+        '"pulls"'
       ),
     },
   },

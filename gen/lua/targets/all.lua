@@ -15,12 +15,14 @@
 
 ---@alias Target fun(model: Model, surroundings: Surroundings): OutputFile[]
 
----@type Target[]
+--- A target that a spec can switch off has a name, and goes with the one that it needs.
+---@type { files: Target, name: string?, needs: string? }[]
 return {
-  (require("targets.c.files")),
-  (require("targets.cython.files")),
-  (require("targets.docs.files")),
-  (require("targets.tests.files")),
+  { files = require("targets.c.files") },
+  { files = require("targets.cython.files"), name = "python" },
+  { files = require("targets.docs.files"), name = "docs" },
+  { files = require("targets.tests.files"), name = "tests" },
+  { files = require("targets.device.files"), name = "device_tests", needs = "tests" },
   -- The build files list the others, so they come last.
-  (require("targets.build.files")),
+  { files = require("targets.build.files") },
 }

@@ -19,6 +19,13 @@ function text.trim(value)
   return value:match("^%s*(.*%S)") or ""
 end
 
+--- "page-locked memory" gives "page_locked_memory".
+---@param words string
+---@return string
+function text.identifier(words)
+  return (words:lower():gsub("[^%l%d]+", "_"))
+end
+
 --- 12040 gives "12.4".
 ---@param number integer
 ---@return string

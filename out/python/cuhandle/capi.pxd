@@ -10,15 +10,24 @@ from libcpp cimport bool
 
 from cuda.bindings.cydriver cimport (
     CUDA_ARRAY3D_DESCRIPTOR,
+    CUDA_EXTERNAL_MEMORY_BUFFER_DESC,
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC,
+    CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC,
+    CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC,
     CUDA_GRAPH_INSTANTIATE_PARAMS,
     CUDA_RESOURCE_DESC,
     CUDA_TEXTURE_DESC,
     CUarray,
+    CUasyncCallback,
+    CUasyncCallbackHandle,
     CUcontext,
     CUdevResource,
     CUdevice,
     CUdeviceptr,
     CUevent,
+    CUexternalMemory,
+    CUexternalSemaphore,
+    CUfunction,
     CUgraph,
     CUgraphExec,
     CUgraphExecUpdateResultInfo,
@@ -26,14 +35,24 @@ from cuda.bindings.cydriver cimport (
     CUgraphNodeParams,
     CUgraphicsResource,
     CUgreenCtx,
+    CUhostFn,
     CUipcEventHandle,
+    CUipcMemHandle,
+    CUjit_option,
     CUkernel,
     CUlibrary,
     CUlinkState,
+    CUlogsCallback,
+    CUlogsCallbackHandle,
+    CUmemAccessDesc,
     CUmemAllocationHandleType,
+    CUmemAllocationProp,
+    CUmemGenericAllocationHandle,
     CUmemPoolProps,
     CUmemoryPool,
     CUmipmappedArray,
+    CUmodule,
+    CUmulticastObjectProp,
     CUresult,
     CUstream,
     CUsurfObject,
@@ -101,6 +120,16 @@ cdef extern from "cuhandle.h" nogil:
         CUmipmappedArray raw
         cuh_Box *box
 
+    # A function that receives the driver's log until the handle is released.
+    ctypedef struct cuh_LogCallbackHandle:
+        CUlogsCallbackHandle raw
+        cuh_Box *box
+
+    # A function that receives a device's notifications until the handle is released.
+    ctypedef struct cuh_NotificationHandle:
+        CUasyncCallbackHandle raw
+        cuh_Box *box
+
     # A context: primary, green or someone else's.
     ctypedef struct cuh_ContextHandle:
         CUcontext raw
@@ -124,6 +153,16 @@ cdef extern from "cuhandle.h" nogil:
     # An event, with the properties that its maker stated.
     ctypedef struct cuh_EventHandle:
         CUevent raw
+        cuh_Box *box
+
+    # Memory that another API exported.
+    ctypedef struct cuh_ExternalMemoryHandle:
+        CUexternalMemory raw
+        cuh_Box *box
+
+    # A semaphore that another API exported.
+    ctypedef struct cuh_ExternalSemaphoreHandle:
+        CUexternalSemaphore raw
         cuh_Box *box
 
     # A file descriptor, such as an exported pool's.
@@ -151,6 +190,11 @@ cdef extern from "cuhandle.h" nogil:
         CUgraphicsResource raw
         cuh_Box *box
 
+    # CPU memory that is page-locked for as long as the handle lives.
+    ctypedef struct cuh_HostRegistrationHandle:
+        void *raw
+        cuh_Box *box
+
     # Device code that is loaded for every context.
     ctypedef struct cuh_LibraryHandle:
         CUlibrary raw
@@ -164,6 +208,26 @@ cdef extern from "cuhandle.h" nogil:
     # A pool for stream-ordered allocation.
     ctypedef struct cuh_MemoryPoolHandle:
         CUmemoryPool raw
+        cuh_Box *box
+
+    # Device code that is loaded in one context.
+    ctypedef struct cuh_ModuleHandle:
+        CUmodule raw
+        cuh_Box *box
+
+    # A kernel of a module.
+    ctypedef struct cuh_FunctionHandle:
+        CUfunction raw
+        cuh_Box *box
+
+    # An object whose mappings write to the memory of several devices at once.
+    ctypedef struct cuh_MulticastHandle:
+        CUmemGenericAllocationHandle raw
+        cuh_Box *box
+
+    # One device's memory, bound to a multicast object.
+    ctypedef struct cuh_MulticastBindingHandle:
+        CUmemGenericAllocationHandle raw
         cuh_Box *box
 
     # An nvJitLinkHandle.
@@ -181,6 +245,11 @@ cdef extern from "cuhandle.h" nogil:
         void *raw
         cuh_Box *box
 
+    # One context's access to the memory of a context on another device.
+    ctypedef struct cuh_PeerAccessHandle:
+        CUcontext raw
+        cuh_Box *box
+
     # A stream, or one of the default-stream tokens.
     ctypedef struct cuh_StreamHandle:
         CUstream raw
@@ -194,6 +263,16 @@ cdef extern from "cuhandle.h" nogil:
     # A surface object.
     ctypedef struct cuh_SurfObjectHandle:
         CUsurfObject raw
+        cuh_Box *box
+
+    # Device memory that has no address yet.
+    ctypedef struct cuh_PhysicalMemoryHandle:
+        CUmemGenericAllocationHandle raw
+        cuh_Box *box
+
+    # Reserved addresses, with no memory behind them yet.
+    ctypedef struct cuh_AddressRangeHandle:
+        CUdeviceptr raw
         cuh_Box *box
 
     # Owners that are on a graph, and not yet tied to a node.
@@ -231,6 +310,12 @@ cdef extern from "cuhandle.h" nogil:
 
     # Gives the context that a mipmapped array was created in.
     cuh_ContextHandle cuh_get_mipmapped_array_context(cuh_MipmappedArrayHandle h) noexcept
+
+    # Has the driver call `callback` with each log message, and with `user_data`.
+    CUresult cuh_register_log_callback(cuh_LogCallbackHandle *out, CUlogsCallback callback, void *user_data) noexcept
+
+    # Has the driver call `callback` with each notification of a device, and with `user_data`.
+    CUresult cuh_register_notification_callback(cuh_NotificationHandle *out, CUdevice device, CUasyncCallback callback, void *user_data) noexcept
 
     # Gives a device's primary context, cached for this thread, without making it current.
     CUresult cuh_get_primary_context(cuh_ContextHandle *out, int device_id) noexcept
@@ -279,6 +364,18 @@ cdef extern from "cuhandle.h" nogil:
 
     # Releases all that the driver has let go of. A host calls it after `schedule_drain`.
     void cuh_drain_deferred_cleanup() noexcept
+
+    # Allocates device memory in a context. Its release waits for all work on the device.
+    CUresult cuh_deviceptr_alloc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context, size_t size, CUresult *restore_status) noexcept
+
+    # Allocates managed memory in a context.
+    CUresult cuh_deviceptr_alloc_managed(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context, size_t size, unsigned int flags, CUresult *restore_status) noexcept
+
+    # Allocates rows of device memory, and gives the distance from one row to the next in `pitch`.
+    CUresult cuh_deviceptr_alloc_pitched(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context, size_t width, size_t height, unsigned int element_size, size_t *pitch, CUresult *restore_status) noexcept
+
+    # Opens device memory that another process exported with cuIpcGetMemHandle.
+    CUresult cuh_deviceptr_open_ipc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context, const CUipcMemHandle *ipc_handle, unsigned int flags, CUresult *restore_status) noexcept
 
     # Allocates from the device's current pool, in stream order.
     CUresult cuh_deviceptr_alloc_async(cuh_DevicePtrHandle *out, size_t size, cuh_StreamHandle h_stream) noexcept
@@ -342,6 +439,18 @@ cdef extern from "cuhandle.h" nogil:
 
     # Tells whether an event was stated to be shareable between processes.
     bool cuh_get_event_ipc_enabled(cuh_EventHandle h) noexcept
+
+    # Imports another API's memory. On success the driver owns a descriptor in `description`.
+    CUresult cuh_import_external_memory(cuh_ExternalMemoryHandle *out, cuh_ContextHandle h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status) noexcept
+
+    # Maps a buffer onto external memory.
+    CUresult cuh_map_external_buffer(cuh_DevicePtrHandle *out, cuh_ExternalMemoryHandle h_external, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *description, CUresult *restore_status) noexcept
+
+    # Maps a mipmapped array onto external memory.
+    CUresult cuh_map_external_mipmapped_array(cuh_MipmappedArrayHandle *out, cuh_ExternalMemoryHandle h_external, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *description, CUresult *restore_status) noexcept
+
+    # Imports another API's semaphore. The release first waits for `h_stream`, where its signals and waits must be.
+    CUresult cuh_import_external_semaphore(cuh_ExternalSemaphoreHandle *out, cuh_ContextHandle h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, cuh_StreamHandle h_stream, CUresult *restore_status) noexcept
 
     # Adopts a file descriptor.
     CUresult cuh_create_fd_handle(cuh_FileDescriptorHandle *out, int fd) noexcept
@@ -412,6 +521,15 @@ cdef extern from "cuhandle.h" nogil:
     # Adopts the mapping of a graphics resource that the caller has mapped.
     CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdeviceptr ptr, cuh_GraphicsResourceHandle h_resource, cuh_StreamHandle h_stream) noexcept
 
+    # Queues a CPU function on a stream that is not capturing. The owners live until it has run, and are then dropped by deferred cleanup.
+    CUresult cuh_launch_host_function(cuh_StreamHandle h_stream, CUhostFn function, void *user_data, cuh_OpaqueHandle owner0, cuh_OpaqueHandle owner1) noexcept
+
+    # Allocates page-locked CPU memory in a context.
+    CUresult cuh_deviceptr_alloc_host_with_flags(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context, size_t size, unsigned int flags, CUresult *restore_status) noexcept
+
+    # Page-locks CPU memory that the caller has. `owner` can keep that memory alive.
+    CUresult cuh_register_host_memory(cuh_HostRegistrationHandle *out, cuh_ContextHandle h_context, void *memory, size_t size, unsigned int flags, cuh_OpaqueHandle owner, CUresult *restore_status) noexcept
+
     # Loads a library from a file.
     CUresult cuh_create_library_handle_from_file(cuh_LibraryHandle *out, const char *path) noexcept
 
@@ -430,10 +548,16 @@ cdef extern from "cuhandle.h" nogil:
     # Gives the library that a kernel was looked up in, where that is known.
     cuh_LibraryHandle cuh_get_kernel_library(cuh_KernelHandle h) noexcept
 
+    # Looks up a variable of a library, as one context has it, and gives its size too.
+    CUresult cuh_deviceptr_of_library_global(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context, cuh_LibraryHandle h_library, const char *name, size_t *size, CUresult *restore_status) noexcept
+
+    # Looks up a managed variable of a library, and gives its size too.
+    CUresult cuh_deviceptr_of_library_managed(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context, cuh_LibraryHandle h_library, const char *name, size_t *size, CUresult *restore_status) noexcept
+
     # Creates a memory pool.
     CUresult cuh_create_mempool_handle(cuh_MemoryPoolHandle *out, const CUmemPoolProps *props) noexcept
 
-    # Imports another process's pool. The descriptor stays the caller's.
+    # Imports another process's pool. The descriptor stays the caller's, and a second import gives the same handle.
     CUresult cuh_create_mempool_handle_ipc(cuh_MemoryPoolHandle *out, int fd, CUmemAllocationHandleType handle_type) noexcept
 
     # Borrows a device's current pool, asking the driver each time.
@@ -442,8 +566,44 @@ cdef extern from "cuhandle.h" nogil:
     # Borrows a memory pool.
     cuh_MemoryPoolHandle cuh_create_mempool_handle_ref(CUmemoryPool pool) noexcept
 
+    # Loads a module from memory, which need not outlive the call.
+    CUresult cuh_create_module_handle_from_data(cuh_ModuleHandle *out, cuh_ContextHandle h_context, const void *image, CUresult *restore_status) noexcept
+
+    # Loads a module from a file.
+    CUresult cuh_create_module_handle_from_file(cuh_ModuleHandle *out, cuh_ContextHandle h_context, const char *path, CUresult *restore_status) noexcept
+
+    # Gives the context that a module is loaded in.
+    cuh_ContextHandle cuh_get_module_context(cuh_ModuleHandle h) noexcept
+
+    # Looks up a kernel of a module by name.
+    CUresult cuh_create_function_handle(cuh_FunctionHandle *out, cuh_ModuleHandle h_module, const char *name, CUresult *restore_status) noexcept
+
+    # Looks up a variable of a module by name, and gives its size too.
+    CUresult cuh_deviceptr_of_module_global(cuh_DevicePtrHandle *out, cuh_ModuleHandle h_module, const char *name, size_t *size, CUresult *restore_status) noexcept
+
+    # Creates a multicast object.
+    CUresult cuh_create_multicast_handle(cuh_MulticastHandle *out, const CUmulticastObjectProp *properties) noexcept
+
+    # Adds a device to a multicast object. All must be added before any memory is bound.
+    CUresult cuh_multicast_add_device(cuh_MulticastHandle h_multicast, CUdevice device) noexcept
+
+    # Binds physical memory, which is on `device`, to a multicast object. The release first waits for `h_stream`.
+    CUresult cuh_bind_multicast_memory(cuh_MulticastBindingHandle *out, cuh_MulticastHandle h_multicast, size_t offset, cuh_PhysicalMemoryHandle h_memory, size_t memory_offset, size_t size, CUdevice device, cuh_StreamHandle h_stream) noexcept
+
+    # Maps a multicast object at an offset in a range, as `map_memory` maps physical memory.
+    CUresult cuh_map_multicast(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range, size_t offset, size_t size, cuh_MulticastHandle h_multicast, const CUmemAccessDesc *access, size_t access_count, cuh_StreamHandle h_stream) noexcept
+
+    # Creates a graph with no nodes, as the root of a hierarchy.
+    CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags) noexcept
+
+    # Starts a link. The options must outlive it. Until it is complete, release it only on this thread.
+    CUresult cuh_create_link_state(cuh_CuLinkHandle *out, cuh_ContextHandle h_context, unsigned int count, CUjit_option *options, void **values, CUresult *restore_status) noexcept
+
     # Adopts an nvJitLink linker.
     CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle) noexcept
+
+    # Adopts an object that the nvJitLinkDestroy at the address `destroy` ends.
+    CUresult cuh_create_nvjitlink_handle_with_destroy(cuh_NvJitLinkHandle *out, void *handle, void *destroy) noexcept
 
     # Borrows an nvJitLink linker.
     cuh_NvJitLinkHandle cuh_create_nvjitlink_handle_ref(void *handle) noexcept
@@ -451,11 +611,17 @@ cdef extern from "cuhandle.h" nogil:
     # Adopts an NVRTC program.
     CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog) noexcept
 
+    # Adopts an object that the nvrtcDestroyProgram at the address `destroy` ends.
+    CUresult cuh_create_nvrtc_program_handle_with_destroy(cuh_NvrtcProgramHandle *out, void *prog, void *destroy) noexcept
+
     # Borrows an NVRTC program.
     cuh_NvrtcProgramHandle cuh_create_nvrtc_program_handle_ref(void *prog) noexcept
 
     # Adopts an NVVM program.
     CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog) noexcept
+
+    # Adopts an object that the nvvmDestroyProgram at the address `destroy` ends.
+    CUresult cuh_create_nvvm_program_handle_with_destroy(cuh_NvvmProgramHandle *out, void *prog, void *destroy) noexcept
 
     # Borrows an NVVM program.
     cuh_NvvmProgramHandle cuh_create_nvvm_program_handle_ref(void *prog) noexcept
@@ -465,6 +631,15 @@ cdef extern from "cuhandle.h" nogil:
 
     # Holds a host object.
     CUresult cuh_make_opaque_py(cuh_OpaqueHandle *out, void *obj) noexcept
+
+    # Creates a context of its own on a device, and leaves the caller's current context as it was.
+    CUresult cuh_create_context_handle(cuh_ContextHandle *out, unsigned int flags, CUdevice device) noexcept
+
+    # Lets `h_context` use the memory of `h_peer`. The release first waits for `h_stream`.
+    CUresult cuh_enable_peer_access(cuh_PeerAccessHandle *out, cuh_ContextHandle h_context, cuh_ContextHandle h_peer, cuh_StreamHandle h_stream, CUresult *restore_status) noexcept
+
+    # Gives a descriptor through which another process can import a pool.
+    CUresult cuh_export_mempool(cuh_FileDescriptorHandle *out, cuh_MemoryPoolHandle h_pool) noexcept
 
     # Reports a failed call that cannot be returned. `detail` replaces the word "failed".
     void cuh_report_cuda_error(const char *operation, CUresult status, const char *detail) noexcept
@@ -508,6 +683,24 @@ cdef extern from "cuhandle.h" nogil:
     # Creates a surface over an array.
     CUresult cuh_create_surf_object_handle(cuh_SurfObjectHandle *out, cuh_ContextHandle h_context, const CUDA_RESOURCE_DESC *res, cuh_OpaqueArrayHandle h_backing, CUresult *restore_status) noexcept
 
+    # Allocates physical memory.
+    CUresult cuh_create_physical_memory(cuh_PhysicalMemoryHandle *out, size_t size, const CUmemAllocationProp *properties) noexcept
+
+    # Gives a descriptor through which another process can import physical memory.
+    CUresult cuh_export_physical_memory(cuh_FileDescriptorHandle *out, cuh_PhysicalMemoryHandle h_memory) noexcept
+
+    # Imports physical memory. The descriptor stays the caller's.
+    CUresult cuh_import_physical_memory(cuh_PhysicalMemoryHandle *out, int fd) noexcept
+
+    # Reserves a range of addresses, at `wanted` if that is not zero and is free.
+    CUresult cuh_reserve_address_range(cuh_AddressRangeHandle *out, size_t size, size_t alignment, CUdeviceptr wanted) noexcept
+
+    # Gives the size of a range in bytes.
+    size_t cuh_get_address_range_size(cuh_AddressRangeHandle h) noexcept
+
+    # Maps physical memory at an offset in a range, and gives devices access. The release first waits for the deallocation stream, which starts as `h_stream`.
+    CUresult cuh_map_memory(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range, size_t offset, size_t size, cuh_PhysicalMemoryHandle h_memory, const CUmemAccessDesc *access, size_t access_count, cuh_StreamHandle h_stream) noexcept
+
     # Each operation comes under its own name, and as an overload of the generic one.
 
     cuh_OpaqueHandle cuh_OpaqueHandle_retain(cuh_OpaqueHandle h) noexcept
@@ -544,6 +737,32 @@ cdef extern from "cuhandle.h" nogil:
     bool cuh_is_empty "cuh_MipmappedArrayHandle_is_empty"(cuh_MipmappedArrayHandle h) noexcept
     void cuh_MipmappedArrayHandle_release(cuh_MipmappedArrayHandle *h) noexcept
     void cuh_release "cuh_MipmappedArrayHandle_release"(cuh_MipmappedArrayHandle *h) noexcept
+
+    CUlogsCallbackHandle cuh_LogCallbackHandle_as_cu(cuh_LogCallbackHandle h) noexcept
+    CUlogsCallbackHandle cuh_as_cu "cuh_LogCallbackHandle_as_cu"(cuh_LogCallbackHandle h) noexcept
+    intptr_t cuh_LogCallbackHandle_as_intptr(cuh_LogCallbackHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_LogCallbackHandle_as_intptr"(cuh_LogCallbackHandle h) noexcept
+    cuh_LogCallbackHandle cuh_LogCallbackHandle_retain(cuh_LogCallbackHandle h) noexcept
+    cuh_LogCallbackHandle cuh_retain "cuh_LogCallbackHandle_retain"(cuh_LogCallbackHandle h) noexcept
+    cuh_OpaqueHandle cuh_LogCallbackHandle_as_opaque(cuh_LogCallbackHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_LogCallbackHandle_as_opaque"(cuh_LogCallbackHandle h) noexcept
+    bool cuh_LogCallbackHandle_is_empty(cuh_LogCallbackHandle h) noexcept
+    bool cuh_is_empty "cuh_LogCallbackHandle_is_empty"(cuh_LogCallbackHandle h) noexcept
+    void cuh_LogCallbackHandle_release(cuh_LogCallbackHandle *h) noexcept
+    void cuh_release "cuh_LogCallbackHandle_release"(cuh_LogCallbackHandle *h) noexcept
+
+    CUasyncCallbackHandle cuh_NotificationHandle_as_cu(cuh_NotificationHandle h) noexcept
+    CUasyncCallbackHandle cuh_as_cu "cuh_NotificationHandle_as_cu"(cuh_NotificationHandle h) noexcept
+    intptr_t cuh_NotificationHandle_as_intptr(cuh_NotificationHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_NotificationHandle_as_intptr"(cuh_NotificationHandle h) noexcept
+    cuh_NotificationHandle cuh_NotificationHandle_retain(cuh_NotificationHandle h) noexcept
+    cuh_NotificationHandle cuh_retain "cuh_NotificationHandle_retain"(cuh_NotificationHandle h) noexcept
+    cuh_OpaqueHandle cuh_NotificationHandle_as_opaque(cuh_NotificationHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_NotificationHandle_as_opaque"(cuh_NotificationHandle h) noexcept
+    bool cuh_NotificationHandle_is_empty(cuh_NotificationHandle h) noexcept
+    bool cuh_is_empty "cuh_NotificationHandle_is_empty"(cuh_NotificationHandle h) noexcept
+    void cuh_NotificationHandle_release(cuh_NotificationHandle *h) noexcept
+    void cuh_release "cuh_NotificationHandle_release"(cuh_NotificationHandle *h) noexcept
 
     CUcontext cuh_ContextHandle_as_cu(cuh_ContextHandle h) noexcept
     CUcontext cuh_as_cu "cuh_ContextHandle_as_cu"(cuh_ContextHandle h) noexcept
@@ -610,6 +829,32 @@ cdef extern from "cuhandle.h" nogil:
     void cuh_EventHandle_release(cuh_EventHandle *h) noexcept
     void cuh_release "cuh_EventHandle_release"(cuh_EventHandle *h) noexcept
 
+    CUexternalMemory cuh_ExternalMemoryHandle_as_cu(cuh_ExternalMemoryHandle h) noexcept
+    CUexternalMemory cuh_as_cu "cuh_ExternalMemoryHandle_as_cu"(cuh_ExternalMemoryHandle h) noexcept
+    intptr_t cuh_ExternalMemoryHandle_as_intptr(cuh_ExternalMemoryHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_ExternalMemoryHandle_as_intptr"(cuh_ExternalMemoryHandle h) noexcept
+    cuh_ExternalMemoryHandle cuh_ExternalMemoryHandle_retain(cuh_ExternalMemoryHandle h) noexcept
+    cuh_ExternalMemoryHandle cuh_retain "cuh_ExternalMemoryHandle_retain"(cuh_ExternalMemoryHandle h) noexcept
+    cuh_OpaqueHandle cuh_ExternalMemoryHandle_as_opaque(cuh_ExternalMemoryHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_ExternalMemoryHandle_as_opaque"(cuh_ExternalMemoryHandle h) noexcept
+    bool cuh_ExternalMemoryHandle_is_empty(cuh_ExternalMemoryHandle h) noexcept
+    bool cuh_is_empty "cuh_ExternalMemoryHandle_is_empty"(cuh_ExternalMemoryHandle h) noexcept
+    void cuh_ExternalMemoryHandle_release(cuh_ExternalMemoryHandle *h) noexcept
+    void cuh_release "cuh_ExternalMemoryHandle_release"(cuh_ExternalMemoryHandle *h) noexcept
+
+    CUexternalSemaphore cuh_ExternalSemaphoreHandle_as_cu(cuh_ExternalSemaphoreHandle h) noexcept
+    CUexternalSemaphore cuh_as_cu "cuh_ExternalSemaphoreHandle_as_cu"(cuh_ExternalSemaphoreHandle h) noexcept
+    intptr_t cuh_ExternalSemaphoreHandle_as_intptr(cuh_ExternalSemaphoreHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_ExternalSemaphoreHandle_as_intptr"(cuh_ExternalSemaphoreHandle h) noexcept
+    cuh_ExternalSemaphoreHandle cuh_ExternalSemaphoreHandle_retain(cuh_ExternalSemaphoreHandle h) noexcept
+    cuh_ExternalSemaphoreHandle cuh_retain "cuh_ExternalSemaphoreHandle_retain"(cuh_ExternalSemaphoreHandle h) noexcept
+    cuh_OpaqueHandle cuh_ExternalSemaphoreHandle_as_opaque(cuh_ExternalSemaphoreHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_ExternalSemaphoreHandle_as_opaque"(cuh_ExternalSemaphoreHandle h) noexcept
+    bool cuh_ExternalSemaphoreHandle_is_empty(cuh_ExternalSemaphoreHandle h) noexcept
+    bool cuh_is_empty "cuh_ExternalSemaphoreHandle_is_empty"(cuh_ExternalSemaphoreHandle h) noexcept
+    void cuh_ExternalSemaphoreHandle_release(cuh_ExternalSemaphoreHandle *h) noexcept
+    void cuh_release "cuh_ExternalSemaphoreHandle_release"(cuh_ExternalSemaphoreHandle *h) noexcept
+
     intptr_t cuh_FileDescriptorHandle_as_intptr(cuh_FileDescriptorHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_FileDescriptorHandle_as_intptr"(cuh_FileDescriptorHandle h) noexcept
     cuh_FileDescriptorHandle cuh_FileDescriptorHandle_retain(cuh_FileDescriptorHandle h) noexcept
@@ -673,6 +918,19 @@ cdef extern from "cuhandle.h" nogil:
     void cuh_GraphicsResourceHandle_release(cuh_GraphicsResourceHandle *h) noexcept
     void cuh_release "cuh_GraphicsResourceHandle_release"(cuh_GraphicsResourceHandle *h) noexcept
 
+    void *cuh_HostRegistrationHandle_as_cu(cuh_HostRegistrationHandle h) noexcept
+    void *cuh_as_cu "cuh_HostRegistrationHandle_as_cu"(cuh_HostRegistrationHandle h) noexcept
+    intptr_t cuh_HostRegistrationHandle_as_intptr(cuh_HostRegistrationHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_HostRegistrationHandle_as_intptr"(cuh_HostRegistrationHandle h) noexcept
+    cuh_HostRegistrationHandle cuh_HostRegistrationHandle_retain(cuh_HostRegistrationHandle h) noexcept
+    cuh_HostRegistrationHandle cuh_retain "cuh_HostRegistrationHandle_retain"(cuh_HostRegistrationHandle h) noexcept
+    cuh_OpaqueHandle cuh_HostRegistrationHandle_as_opaque(cuh_HostRegistrationHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_HostRegistrationHandle_as_opaque"(cuh_HostRegistrationHandle h) noexcept
+    bool cuh_HostRegistrationHandle_is_empty(cuh_HostRegistrationHandle h) noexcept
+    bool cuh_is_empty "cuh_HostRegistrationHandle_is_empty"(cuh_HostRegistrationHandle h) noexcept
+    void cuh_HostRegistrationHandle_release(cuh_HostRegistrationHandle *h) noexcept
+    void cuh_release "cuh_HostRegistrationHandle_release"(cuh_HostRegistrationHandle *h) noexcept
+
     CUlibrary cuh_LibraryHandle_as_cu(cuh_LibraryHandle h) noexcept
     CUlibrary cuh_as_cu "cuh_LibraryHandle_as_cu"(cuh_LibraryHandle h) noexcept
     intptr_t cuh_LibraryHandle_as_intptr(cuh_LibraryHandle h) noexcept
@@ -711,6 +969,58 @@ cdef extern from "cuhandle.h" nogil:
     bool cuh_is_empty "cuh_MemoryPoolHandle_is_empty"(cuh_MemoryPoolHandle h) noexcept
     void cuh_MemoryPoolHandle_release(cuh_MemoryPoolHandle *h) noexcept
     void cuh_release "cuh_MemoryPoolHandle_release"(cuh_MemoryPoolHandle *h) noexcept
+
+    CUmodule cuh_ModuleHandle_as_cu(cuh_ModuleHandle h) noexcept
+    CUmodule cuh_as_cu "cuh_ModuleHandle_as_cu"(cuh_ModuleHandle h) noexcept
+    intptr_t cuh_ModuleHandle_as_intptr(cuh_ModuleHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_ModuleHandle_as_intptr"(cuh_ModuleHandle h) noexcept
+    cuh_ModuleHandle cuh_ModuleHandle_retain(cuh_ModuleHandle h) noexcept
+    cuh_ModuleHandle cuh_retain "cuh_ModuleHandle_retain"(cuh_ModuleHandle h) noexcept
+    cuh_OpaqueHandle cuh_ModuleHandle_as_opaque(cuh_ModuleHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_ModuleHandle_as_opaque"(cuh_ModuleHandle h) noexcept
+    bool cuh_ModuleHandle_is_empty(cuh_ModuleHandle h) noexcept
+    bool cuh_is_empty "cuh_ModuleHandle_is_empty"(cuh_ModuleHandle h) noexcept
+    void cuh_ModuleHandle_release(cuh_ModuleHandle *h) noexcept
+    void cuh_release "cuh_ModuleHandle_release"(cuh_ModuleHandle *h) noexcept
+
+    CUfunction cuh_FunctionHandle_as_cu(cuh_FunctionHandle h) noexcept
+    CUfunction cuh_as_cu "cuh_FunctionHandle_as_cu"(cuh_FunctionHandle h) noexcept
+    intptr_t cuh_FunctionHandle_as_intptr(cuh_FunctionHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_FunctionHandle_as_intptr"(cuh_FunctionHandle h) noexcept
+    cuh_FunctionHandle cuh_FunctionHandle_retain(cuh_FunctionHandle h) noexcept
+    cuh_FunctionHandle cuh_retain "cuh_FunctionHandle_retain"(cuh_FunctionHandle h) noexcept
+    cuh_OpaqueHandle cuh_FunctionHandle_as_opaque(cuh_FunctionHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_FunctionHandle_as_opaque"(cuh_FunctionHandle h) noexcept
+    bool cuh_FunctionHandle_is_empty(cuh_FunctionHandle h) noexcept
+    bool cuh_is_empty "cuh_FunctionHandle_is_empty"(cuh_FunctionHandle h) noexcept
+    void cuh_FunctionHandle_release(cuh_FunctionHandle *h) noexcept
+    void cuh_release "cuh_FunctionHandle_release"(cuh_FunctionHandle *h) noexcept
+
+    CUmemGenericAllocationHandle cuh_MulticastHandle_as_cu(cuh_MulticastHandle h) noexcept
+    CUmemGenericAllocationHandle cuh_as_cu "cuh_MulticastHandle_as_cu"(cuh_MulticastHandle h) noexcept
+    intptr_t cuh_MulticastHandle_as_intptr(cuh_MulticastHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_MulticastHandle_as_intptr"(cuh_MulticastHandle h) noexcept
+    cuh_MulticastHandle cuh_MulticastHandle_retain(cuh_MulticastHandle h) noexcept
+    cuh_MulticastHandle cuh_retain "cuh_MulticastHandle_retain"(cuh_MulticastHandle h) noexcept
+    cuh_OpaqueHandle cuh_MulticastHandle_as_opaque(cuh_MulticastHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_MulticastHandle_as_opaque"(cuh_MulticastHandle h) noexcept
+    bool cuh_MulticastHandle_is_empty(cuh_MulticastHandle h) noexcept
+    bool cuh_is_empty "cuh_MulticastHandle_is_empty"(cuh_MulticastHandle h) noexcept
+    void cuh_MulticastHandle_release(cuh_MulticastHandle *h) noexcept
+    void cuh_release "cuh_MulticastHandle_release"(cuh_MulticastHandle *h) noexcept
+
+    CUmemGenericAllocationHandle cuh_MulticastBindingHandle_as_cu(cuh_MulticastBindingHandle h) noexcept
+    CUmemGenericAllocationHandle cuh_as_cu "cuh_MulticastBindingHandle_as_cu"(cuh_MulticastBindingHandle h) noexcept
+    intptr_t cuh_MulticastBindingHandle_as_intptr(cuh_MulticastBindingHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_MulticastBindingHandle_as_intptr"(cuh_MulticastBindingHandle h) noexcept
+    cuh_MulticastBindingHandle cuh_MulticastBindingHandle_retain(cuh_MulticastBindingHandle h) noexcept
+    cuh_MulticastBindingHandle cuh_retain "cuh_MulticastBindingHandle_retain"(cuh_MulticastBindingHandle h) noexcept
+    cuh_OpaqueHandle cuh_MulticastBindingHandle_as_opaque(cuh_MulticastBindingHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_MulticastBindingHandle_as_opaque"(cuh_MulticastBindingHandle h) noexcept
+    bool cuh_MulticastBindingHandle_is_empty(cuh_MulticastBindingHandle h) noexcept
+    bool cuh_is_empty "cuh_MulticastBindingHandle_is_empty"(cuh_MulticastBindingHandle h) noexcept
+    void cuh_MulticastBindingHandle_release(cuh_MulticastBindingHandle *h) noexcept
+    void cuh_release "cuh_MulticastBindingHandle_release"(cuh_MulticastBindingHandle *h) noexcept
 
     void *cuh_NvJitLinkHandle_as_cu(cuh_NvJitLinkHandle h) noexcept
     void *cuh_as_cu "cuh_NvJitLinkHandle_as_cu"(cuh_NvJitLinkHandle h) noexcept
@@ -751,6 +1061,19 @@ cdef extern from "cuhandle.h" nogil:
     void cuh_NvvmProgramHandle_release(cuh_NvvmProgramHandle *h) noexcept
     void cuh_release "cuh_NvvmProgramHandle_release"(cuh_NvvmProgramHandle *h) noexcept
 
+    CUcontext cuh_PeerAccessHandle_as_cu(cuh_PeerAccessHandle h) noexcept
+    CUcontext cuh_as_cu "cuh_PeerAccessHandle_as_cu"(cuh_PeerAccessHandle h) noexcept
+    intptr_t cuh_PeerAccessHandle_as_intptr(cuh_PeerAccessHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_PeerAccessHandle_as_intptr"(cuh_PeerAccessHandle h) noexcept
+    cuh_PeerAccessHandle cuh_PeerAccessHandle_retain(cuh_PeerAccessHandle h) noexcept
+    cuh_PeerAccessHandle cuh_retain "cuh_PeerAccessHandle_retain"(cuh_PeerAccessHandle h) noexcept
+    cuh_OpaqueHandle cuh_PeerAccessHandle_as_opaque(cuh_PeerAccessHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_PeerAccessHandle_as_opaque"(cuh_PeerAccessHandle h) noexcept
+    bool cuh_PeerAccessHandle_is_empty(cuh_PeerAccessHandle h) noexcept
+    bool cuh_is_empty "cuh_PeerAccessHandle_is_empty"(cuh_PeerAccessHandle h) noexcept
+    void cuh_PeerAccessHandle_release(cuh_PeerAccessHandle *h) noexcept
+    void cuh_release "cuh_PeerAccessHandle_release"(cuh_PeerAccessHandle *h) noexcept
+
     CUstream cuh_StreamHandle_as_cu(cuh_StreamHandle h) noexcept
     CUstream cuh_as_cu "cuh_StreamHandle_as_cu"(cuh_StreamHandle h) noexcept
     intptr_t cuh_StreamHandle_as_intptr(cuh_StreamHandle h) noexcept
@@ -789,6 +1112,32 @@ cdef extern from "cuhandle.h" nogil:
     bool cuh_is_empty "cuh_SurfObjectHandle_is_empty"(cuh_SurfObjectHandle h) noexcept
     void cuh_SurfObjectHandle_release(cuh_SurfObjectHandle *h) noexcept
     void cuh_release "cuh_SurfObjectHandle_release"(cuh_SurfObjectHandle *h) noexcept
+
+    CUmemGenericAllocationHandle cuh_PhysicalMemoryHandle_as_cu(cuh_PhysicalMemoryHandle h) noexcept
+    CUmemGenericAllocationHandle cuh_as_cu "cuh_PhysicalMemoryHandle_as_cu"(cuh_PhysicalMemoryHandle h) noexcept
+    intptr_t cuh_PhysicalMemoryHandle_as_intptr(cuh_PhysicalMemoryHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_PhysicalMemoryHandle_as_intptr"(cuh_PhysicalMemoryHandle h) noexcept
+    cuh_PhysicalMemoryHandle cuh_PhysicalMemoryHandle_retain(cuh_PhysicalMemoryHandle h) noexcept
+    cuh_PhysicalMemoryHandle cuh_retain "cuh_PhysicalMemoryHandle_retain"(cuh_PhysicalMemoryHandle h) noexcept
+    cuh_OpaqueHandle cuh_PhysicalMemoryHandle_as_opaque(cuh_PhysicalMemoryHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_PhysicalMemoryHandle_as_opaque"(cuh_PhysicalMemoryHandle h) noexcept
+    bool cuh_PhysicalMemoryHandle_is_empty(cuh_PhysicalMemoryHandle h) noexcept
+    bool cuh_is_empty "cuh_PhysicalMemoryHandle_is_empty"(cuh_PhysicalMemoryHandle h) noexcept
+    void cuh_PhysicalMemoryHandle_release(cuh_PhysicalMemoryHandle *h) noexcept
+    void cuh_release "cuh_PhysicalMemoryHandle_release"(cuh_PhysicalMemoryHandle *h) noexcept
+
+    CUdeviceptr cuh_AddressRangeHandle_as_cu(cuh_AddressRangeHandle h) noexcept
+    CUdeviceptr cuh_as_cu "cuh_AddressRangeHandle_as_cu"(cuh_AddressRangeHandle h) noexcept
+    intptr_t cuh_AddressRangeHandle_as_intptr(cuh_AddressRangeHandle h) noexcept
+    intptr_t cuh_as_intptr "cuh_AddressRangeHandle_as_intptr"(cuh_AddressRangeHandle h) noexcept
+    cuh_AddressRangeHandle cuh_AddressRangeHandle_retain(cuh_AddressRangeHandle h) noexcept
+    cuh_AddressRangeHandle cuh_retain "cuh_AddressRangeHandle_retain"(cuh_AddressRangeHandle h) noexcept
+    cuh_OpaqueHandle cuh_AddressRangeHandle_as_opaque(cuh_AddressRangeHandle h) noexcept
+    cuh_OpaqueHandle cuh_as_opaque "cuh_AddressRangeHandle_as_opaque"(cuh_AddressRangeHandle h) noexcept
+    bool cuh_AddressRangeHandle_is_empty(cuh_AddressRangeHandle h) noexcept
+    bool cuh_is_empty "cuh_AddressRangeHandle_is_empty"(cuh_AddressRangeHandle h) noexcept
+    void cuh_AddressRangeHandle_release(cuh_AddressRangeHandle *h) noexcept
+    void cuh_release "cuh_AddressRangeHandle_release"(cuh_AddressRangeHandle *h) noexcept
 
     bool cuh_PreparedAttachment_is_empty(cuh_PreparedAttachment h) noexcept
     bool cuh_is_empty "cuh_PreparedAttachment_is_empty"(cuh_PreparedAttachment h) noexcept

@@ -12,15 +12,24 @@ from libcpp cimport bool
 
 from cuda.bindings.cydriver cimport (
     CUDA_ARRAY3D_DESCRIPTOR,
+    CUDA_EXTERNAL_MEMORY_BUFFER_DESC,
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC,
+    CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC,
+    CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC,
     CUDA_GRAPH_INSTANTIATE_PARAMS,
     CUDA_RESOURCE_DESC,
     CUDA_TEXTURE_DESC,
     CUarray,
+    CUasyncCallback,
+    CUasyncCallbackHandle,
     CUcontext,
     CUdevResource,
     CUdevice,
     CUdeviceptr,
     CUevent,
+    CUexternalMemory,
+    CUexternalSemaphore,
+    CUfunction,
     CUgraph,
     CUgraphExec,
     CUgraphExecUpdateResultInfo,
@@ -28,14 +37,24 @@ from cuda.bindings.cydriver cimport (
     CUgraphNodeParams,
     CUgraphicsResource,
     CUgreenCtx,
+    CUhostFn,
     CUipcEventHandle,
+    CUipcMemHandle,
+    CUjit_option,
     CUkernel,
     CUlibrary,
     CUlinkState,
+    CUlogsCallback,
+    CUlogsCallbackHandle,
+    CUmemAccessDesc,
     CUmemAllocationHandleType,
+    CUmemAllocationProp,
+    CUmemGenericAllocationHandle,
     CUmemPoolProps,
     CUmemoryPool,
     CUmipmappedArray,
+    CUmodule,
+    CUmulticastObjectProp,
     CUresult,
     CUstream,
     CUsurfObject,
@@ -46,25 +65,37 @@ from .capi cimport (
     cuh_OpaqueHandle,
     cuh_OpaqueArrayHandle,
     cuh_MipmappedArrayHandle,
+    cuh_LogCallbackHandle,
+    cuh_NotificationHandle,
     cuh_ContextHandle,
     cuh_GreenCtxHandle,
     cuh_CuLinkHandle,
     cuh_DevicePtrHandle,
     cuh_EventHandle,
+    cuh_ExternalMemoryHandle,
+    cuh_ExternalSemaphoreHandle,
     cuh_FileDescriptorHandle,
     cuh_GraphHandle,
     cuh_GraphNodeHandle,
     cuh_GraphExecHandle,
     cuh_GraphicsResourceHandle,
+    cuh_HostRegistrationHandle,
     cuh_LibraryHandle,
     cuh_KernelHandle,
     cuh_MemoryPoolHandle,
+    cuh_ModuleHandle,
+    cuh_FunctionHandle,
+    cuh_MulticastHandle,
+    cuh_MulticastBindingHandle,
     cuh_NvJitLinkHandle,
     cuh_NvrtcProgramHandle,
     cuh_NvvmProgramHandle,
+    cuh_PeerAccessHandle,
     cuh_StreamHandle,
     cuh_TexObjectHandle,
     cuh_SurfObjectHandle,
+    cuh_PhysicalMemoryHandle,
+    cuh_AddressRangeHandle,
     cuh_PreparedAttachment,
     cuh_PreparedChildGraphUpdate,
     cuh_PreparedExecAttachment,
@@ -93,6 +124,28 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
 
     CUmipmappedArray as_cu(const MipmappedArrayHandle &h) noexcept
     intptr_t as_intptr(const MipmappedArrayHandle &h) noexcept
+
+    # A function that receives the driver's log until the handle is released.
+    cppclass LogCallbackHandle:
+        LogCallbackHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_LogCallbackHandle reference) noexcept
+
+    CUlogsCallbackHandle as_cu(const LogCallbackHandle &h) noexcept
+    intptr_t as_intptr(const LogCallbackHandle &h) noexcept
+
+    # A function that receives a device's notifications until the handle is released.
+    cppclass NotificationHandle:
+        NotificationHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_NotificationHandle reference) noexcept
+
+    CUasyncCallbackHandle as_cu(const NotificationHandle &h) noexcept
+    intptr_t as_intptr(const NotificationHandle &h) noexcept
 
     # A context: primary, green or someone else's.
     cppclass ContextHandle:
@@ -149,6 +202,28 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     CUevent as_cu(const EventHandle &h) noexcept
     intptr_t as_intptr(const EventHandle &h) noexcept
 
+    # Memory that another API exported.
+    cppclass ExternalMemoryHandle:
+        ExternalMemoryHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_ExternalMemoryHandle reference) noexcept
+
+    CUexternalMemory as_cu(const ExternalMemoryHandle &h) noexcept
+    intptr_t as_intptr(const ExternalMemoryHandle &h) noexcept
+
+    # A semaphore that another API exported.
+    cppclass ExternalSemaphoreHandle:
+        ExternalSemaphoreHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_ExternalSemaphoreHandle reference) noexcept
+
+    CUexternalSemaphore as_cu(const ExternalSemaphoreHandle &h) noexcept
+    intptr_t as_intptr(const ExternalSemaphoreHandle &h) noexcept
+
     # A file descriptor, such as an exported pool's.
     cppclass FileDescriptorHandle:
         FileDescriptorHandle() noexcept
@@ -203,6 +278,17 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     CUgraphicsResource as_cu(const GraphicsResourceHandle &h) noexcept
     intptr_t as_intptr(const GraphicsResourceHandle &h) noexcept
 
+    # CPU memory that is page-locked for as long as the handle lives.
+    cppclass HostRegistrationHandle:
+        HostRegistrationHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_HostRegistrationHandle reference) noexcept
+
+    void *as_cu(const HostRegistrationHandle &h) noexcept
+    intptr_t as_intptr(const HostRegistrationHandle &h) noexcept
+
     # Device code that is loaded for every context.
     cppclass LibraryHandle:
         LibraryHandle() noexcept
@@ -235,6 +321,50 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
 
     CUmemoryPool as_cu(const MemoryPoolHandle &h) noexcept
     intptr_t as_intptr(const MemoryPoolHandle &h) noexcept
+
+    # Device code that is loaded in one context.
+    cppclass ModuleHandle:
+        ModuleHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_ModuleHandle reference) noexcept
+
+    CUmodule as_cu(const ModuleHandle &h) noexcept
+    intptr_t as_intptr(const ModuleHandle &h) noexcept
+
+    # A kernel of a module.
+    cppclass FunctionHandle:
+        FunctionHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_FunctionHandle reference) noexcept
+
+    CUfunction as_cu(const FunctionHandle &h) noexcept
+    intptr_t as_intptr(const FunctionHandle &h) noexcept
+
+    # An object whose mappings write to the memory of several devices at once.
+    cppclass MulticastHandle:
+        MulticastHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_MulticastHandle reference) noexcept
+
+    CUmemGenericAllocationHandle as_cu(const MulticastHandle &h) noexcept
+    intptr_t as_intptr(const MulticastHandle &h) noexcept
+
+    # One device's memory, bound to a multicast object.
+    cppclass MulticastBindingHandle:
+        MulticastBindingHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_MulticastBindingHandle reference) noexcept
+
+    CUmemGenericAllocationHandle as_cu(const MulticastBindingHandle &h) noexcept
+    intptr_t as_intptr(const MulticastBindingHandle &h) noexcept
 
     # An nvJitLinkHandle.
     cppclass NvJitLinkHandle:
@@ -269,6 +399,17 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     void *as_cu(const NvvmProgramHandle &h) noexcept
     intptr_t as_intptr(const NvvmProgramHandle &h) noexcept
 
+    # One context's access to the memory of a context on another device.
+    cppclass PeerAccessHandle:
+        PeerAccessHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_PeerAccessHandle reference) noexcept
+
+    CUcontext as_cu(const PeerAccessHandle &h) noexcept
+    intptr_t as_intptr(const PeerAccessHandle &h) noexcept
+
     # A stream, or one of the default-stream tokens.
     cppclass StreamHandle:
         StreamHandle() noexcept
@@ -302,6 +443,28 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     CUsurfObject as_cu(const SurfObjectHandle &h) noexcept
     intptr_t as_intptr(const SurfObjectHandle &h) noexcept
 
+    # Device memory that has no address yet.
+    cppclass PhysicalMemoryHandle:
+        PhysicalMemoryHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_PhysicalMemoryHandle reference) noexcept
+
+    CUmemGenericAllocationHandle as_cu(const PhysicalMemoryHandle &h) noexcept
+    intptr_t as_intptr(const PhysicalMemoryHandle &h) noexcept
+
+    # Reserved addresses, with no memory behind them yet.
+    cppclass AddressRangeHandle:
+        AddressRangeHandle() noexcept
+        void reset() noexcept
+        bint operator bool() noexcept
+        bint operator!() noexcept
+        void _adopt "adopt"(cuh_AddressRangeHandle reference) noexcept
+
+    CUdeviceptr as_cu(const AddressRangeHandle &h) noexcept
+    intptr_t as_intptr(const AddressRangeHandle &h) noexcept
+
     # Keeps something alive, and tells nothing about it. Any handle converts to one.
     cppclass OpaqueHandle:
         OpaqueHandle() noexcept
@@ -311,6 +474,10 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
         OpaqueHandle &operator=(const OpaqueArrayHandle &h) noexcept
         OpaqueHandle(const MipmappedArrayHandle &h) noexcept
         OpaqueHandle &operator=(const MipmappedArrayHandle &h) noexcept
+        OpaqueHandle(const LogCallbackHandle &h) noexcept
+        OpaqueHandle &operator=(const LogCallbackHandle &h) noexcept
+        OpaqueHandle(const NotificationHandle &h) noexcept
+        OpaqueHandle &operator=(const NotificationHandle &h) noexcept
         OpaqueHandle(const ContextHandle &h) noexcept
         OpaqueHandle &operator=(const ContextHandle &h) noexcept
         OpaqueHandle(const GreenCtxHandle &h) noexcept
@@ -321,6 +488,10 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
         OpaqueHandle &operator=(const DevicePtrHandle &h) noexcept
         OpaqueHandle(const EventHandle &h) noexcept
         OpaqueHandle &operator=(const EventHandle &h) noexcept
+        OpaqueHandle(const ExternalMemoryHandle &h) noexcept
+        OpaqueHandle &operator=(const ExternalMemoryHandle &h) noexcept
+        OpaqueHandle(const ExternalSemaphoreHandle &h) noexcept
+        OpaqueHandle &operator=(const ExternalSemaphoreHandle &h) noexcept
         OpaqueHandle(const FileDescriptorHandle &h) noexcept
         OpaqueHandle &operator=(const FileDescriptorHandle &h) noexcept
         OpaqueHandle(const GraphHandle &h) noexcept
@@ -331,24 +502,40 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
         OpaqueHandle &operator=(const GraphExecHandle &h) noexcept
         OpaqueHandle(const GraphicsResourceHandle &h) noexcept
         OpaqueHandle &operator=(const GraphicsResourceHandle &h) noexcept
+        OpaqueHandle(const HostRegistrationHandle &h) noexcept
+        OpaqueHandle &operator=(const HostRegistrationHandle &h) noexcept
         OpaqueHandle(const LibraryHandle &h) noexcept
         OpaqueHandle &operator=(const LibraryHandle &h) noexcept
         OpaqueHandle(const KernelHandle &h) noexcept
         OpaqueHandle &operator=(const KernelHandle &h) noexcept
         OpaqueHandle(const MemoryPoolHandle &h) noexcept
         OpaqueHandle &operator=(const MemoryPoolHandle &h) noexcept
+        OpaqueHandle(const ModuleHandle &h) noexcept
+        OpaqueHandle &operator=(const ModuleHandle &h) noexcept
+        OpaqueHandle(const FunctionHandle &h) noexcept
+        OpaqueHandle &operator=(const FunctionHandle &h) noexcept
+        OpaqueHandle(const MulticastHandle &h) noexcept
+        OpaqueHandle &operator=(const MulticastHandle &h) noexcept
+        OpaqueHandle(const MulticastBindingHandle &h) noexcept
+        OpaqueHandle &operator=(const MulticastBindingHandle &h) noexcept
         OpaqueHandle(const NvJitLinkHandle &h) noexcept
         OpaqueHandle &operator=(const NvJitLinkHandle &h) noexcept
         OpaqueHandle(const NvrtcProgramHandle &h) noexcept
         OpaqueHandle &operator=(const NvrtcProgramHandle &h) noexcept
         OpaqueHandle(const NvvmProgramHandle &h) noexcept
         OpaqueHandle &operator=(const NvvmProgramHandle &h) noexcept
+        OpaqueHandle(const PeerAccessHandle &h) noexcept
+        OpaqueHandle &operator=(const PeerAccessHandle &h) noexcept
         OpaqueHandle(const StreamHandle &h) noexcept
         OpaqueHandle &operator=(const StreamHandle &h) noexcept
         OpaqueHandle(const TexObjectHandle &h) noexcept
         OpaqueHandle &operator=(const TexObjectHandle &h) noexcept
         OpaqueHandle(const SurfObjectHandle &h) noexcept
         OpaqueHandle &operator=(const SurfObjectHandle &h) noexcept
+        OpaqueHandle(const PhysicalMemoryHandle &h) noexcept
+        OpaqueHandle &operator=(const PhysicalMemoryHandle &h) noexcept
+        OpaqueHandle(const AddressRangeHandle &h) noexcept
+        OpaqueHandle &operator=(const AddressRangeHandle &h) noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
@@ -395,6 +582,14 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     MipmappedArrayHandle as_handle(cuh_MipmappedArrayHandle lent) noexcept
     OpaqueHandle as_opaque(const MipmappedArrayHandle &h) noexcept
 
+    cuh_LogCallbackHandle as_c(const LogCallbackHandle &h) noexcept
+    LogCallbackHandle as_handle(cuh_LogCallbackHandle lent) noexcept
+    OpaqueHandle as_opaque(const LogCallbackHandle &h) noexcept
+
+    cuh_NotificationHandle as_c(const NotificationHandle &h) noexcept
+    NotificationHandle as_handle(cuh_NotificationHandle lent) noexcept
+    OpaqueHandle as_opaque(const NotificationHandle &h) noexcept
+
     cuh_ContextHandle as_c(const ContextHandle &h) noexcept
     ContextHandle as_handle(cuh_ContextHandle lent) noexcept
     OpaqueHandle as_opaque(const ContextHandle &h) noexcept
@@ -414,6 +609,14 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     cuh_EventHandle as_c(const EventHandle &h) noexcept
     EventHandle as_handle(cuh_EventHandle lent) noexcept
     OpaqueHandle as_opaque(const EventHandle &h) noexcept
+
+    cuh_ExternalMemoryHandle as_c(const ExternalMemoryHandle &h) noexcept
+    ExternalMemoryHandle as_handle(cuh_ExternalMemoryHandle lent) noexcept
+    OpaqueHandle as_opaque(const ExternalMemoryHandle &h) noexcept
+
+    cuh_ExternalSemaphoreHandle as_c(const ExternalSemaphoreHandle &h) noexcept
+    ExternalSemaphoreHandle as_handle(cuh_ExternalSemaphoreHandle lent) noexcept
+    OpaqueHandle as_opaque(const ExternalSemaphoreHandle &h) noexcept
 
     cuh_FileDescriptorHandle as_c(const FileDescriptorHandle &h) noexcept
     FileDescriptorHandle as_handle(cuh_FileDescriptorHandle lent) noexcept
@@ -435,6 +638,10 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     GraphicsResourceHandle as_handle(cuh_GraphicsResourceHandle lent) noexcept
     OpaqueHandle as_opaque(const GraphicsResourceHandle &h) noexcept
 
+    cuh_HostRegistrationHandle as_c(const HostRegistrationHandle &h) noexcept
+    HostRegistrationHandle as_handle(cuh_HostRegistrationHandle lent) noexcept
+    OpaqueHandle as_opaque(const HostRegistrationHandle &h) noexcept
+
     cuh_LibraryHandle as_c(const LibraryHandle &h) noexcept
     LibraryHandle as_handle(cuh_LibraryHandle lent) noexcept
     OpaqueHandle as_opaque(const LibraryHandle &h) noexcept
@@ -446,6 +653,22 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     cuh_MemoryPoolHandle as_c(const MemoryPoolHandle &h) noexcept
     MemoryPoolHandle as_handle(cuh_MemoryPoolHandle lent) noexcept
     OpaqueHandle as_opaque(const MemoryPoolHandle &h) noexcept
+
+    cuh_ModuleHandle as_c(const ModuleHandle &h) noexcept
+    ModuleHandle as_handle(cuh_ModuleHandle lent) noexcept
+    OpaqueHandle as_opaque(const ModuleHandle &h) noexcept
+
+    cuh_FunctionHandle as_c(const FunctionHandle &h) noexcept
+    FunctionHandle as_handle(cuh_FunctionHandle lent) noexcept
+    OpaqueHandle as_opaque(const FunctionHandle &h) noexcept
+
+    cuh_MulticastHandle as_c(const MulticastHandle &h) noexcept
+    MulticastHandle as_handle(cuh_MulticastHandle lent) noexcept
+    OpaqueHandle as_opaque(const MulticastHandle &h) noexcept
+
+    cuh_MulticastBindingHandle as_c(const MulticastBindingHandle &h) noexcept
+    MulticastBindingHandle as_handle(cuh_MulticastBindingHandle lent) noexcept
+    OpaqueHandle as_opaque(const MulticastBindingHandle &h) noexcept
 
     cuh_NvJitLinkHandle as_c(const NvJitLinkHandle &h) noexcept
     NvJitLinkHandle as_handle(cuh_NvJitLinkHandle lent) noexcept
@@ -459,6 +682,10 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     NvvmProgramHandle as_handle(cuh_NvvmProgramHandle lent) noexcept
     OpaqueHandle as_opaque(const NvvmProgramHandle &h) noexcept
 
+    cuh_PeerAccessHandle as_c(const PeerAccessHandle &h) noexcept
+    PeerAccessHandle as_handle(cuh_PeerAccessHandle lent) noexcept
+    OpaqueHandle as_opaque(const PeerAccessHandle &h) noexcept
+
     cuh_StreamHandle as_c(const StreamHandle &h) noexcept
     StreamHandle as_handle(cuh_StreamHandle lent) noexcept
     OpaqueHandle as_opaque(const StreamHandle &h) noexcept
@@ -471,30 +698,50 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     SurfObjectHandle as_handle(cuh_SurfObjectHandle lent) noexcept
     OpaqueHandle as_opaque(const SurfObjectHandle &h) noexcept
 
+    cuh_PhysicalMemoryHandle as_c(const PhysicalMemoryHandle &h) noexcept
+    PhysicalMemoryHandle as_handle(cuh_PhysicalMemoryHandle lent) noexcept
+    OpaqueHandle as_opaque(const PhysicalMemoryHandle &h) noexcept
+
+    cuh_AddressRangeHandle as_c(const AddressRangeHandle &h) noexcept
+    AddressRangeHandle as_handle(cuh_AddressRangeHandle lent) noexcept
+    OpaqueHandle as_opaque(const AddressRangeHandle &h) noexcept
+
 
 cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp":
     pass
     object as_py(const OpaqueArrayHandle &h)
     object as_py(const MipmappedArrayHandle &h)
+    object as_py(const LogCallbackHandle &h)
+    object as_py(const NotificationHandle &h)
     object as_py(const ContextHandle &h)
     object as_py(const GreenCtxHandle &h)
     object as_py(const CuLinkHandle &h)
     object as_py(const DevicePtrHandle &h)
     object as_py(const EventHandle &h)
+    object as_py(const ExternalMemoryHandle &h)
+    object as_py(const ExternalSemaphoreHandle &h)
     object as_py(const FileDescriptorHandle &h)
     object as_py(const GraphHandle &h)
     object as_py(const GraphNodeHandle &h)
     object as_py(const GraphExecHandle &h)
     object as_py(const GraphicsResourceHandle &h)
+    object as_py(const HostRegistrationHandle &h)
     object as_py(const LibraryHandle &h)
     object as_py(const KernelHandle &h)
     object as_py(const MemoryPoolHandle &h)
+    object as_py(const ModuleHandle &h)
+    object as_py(const FunctionHandle &h)
+    object as_py(const MulticastHandle &h)
+    object as_py(const MulticastBindingHandle &h)
     object as_py(const NvJitLinkHandle &h)
     object as_py(const NvrtcProgramHandle &h)
     object as_py(const NvvmProgramHandle &h)
+    object as_py(const PeerAccessHandle &h)
     object as_py(const StreamHandle &h)
     object as_py(const TexObjectHandle &h)
     object as_py(const SurfObjectHandle &h)
+    object as_py(const PhysicalMemoryHandle &h)
+    object as_py(const AddressRangeHandle &h)
 
 
 # Gives memory back to a host's allocator. The stream is only lent.
@@ -549,6 +796,12 @@ cdef CUresult create_array_level_handle(OpaqueArrayHandle *out, const MipmappedA
 # Gives the context that a mipmapped array was created in.
 cdef ContextHandle get_mipmapped_array_context(const MipmappedArrayHandle &h) noexcept nogil
 
+# Has the driver call `callback` with each log message, and with `user_data`.
+cdef CUresult register_log_callback(LogCallbackHandle *out, CUlogsCallback callback, PyObject *user_data) noexcept nogil
+
+# Has the driver call `callback` with each notification of a device, and with `user_data`.
+cdef CUresult register_notification_callback(NotificationHandle *out, CUdevice device, CUasyncCallback callback, PyObject *user_data) noexcept nogil
+
 # Gives a device's primary context, cached for this thread, without making it current.
 cdef CUresult get_primary_context(ContextHandle *out, int device_id) noexcept nogil
 
@@ -596,6 +849,18 @@ cdef void retry_deferred_cleanup() noexcept nogil
 
 # Releases all that the driver has let go of. A host calls it after `schedule_drain`.
 cdef void drain_deferred_cleanup() noexcept nogil
+
+# Allocates device memory in a context. Its release waits for all work on the device.
+cdef CUresult deviceptr_alloc(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, CUresult *restore_status=*) noexcept nogil
+
+# Allocates managed memory in a context.
+cdef CUresult deviceptr_alloc_managed(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, unsigned int flags, CUresult *restore_status=*) noexcept nogil
+
+# Allocates rows of device memory, and gives the distance from one row to the next in `pitch`.
+cdef CUresult deviceptr_alloc_pitched(DevicePtrHandle *out, const ContextHandle &h_context, size_t width, size_t height, unsigned int element_size, size_t *pitch, CUresult *restore_status=*) noexcept nogil
+
+# Opens device memory that another process exported with cuIpcGetMemHandle.
+cdef CUresult deviceptr_open_ipc(DevicePtrHandle *out, const ContextHandle &h_context, const CUipcMemHandle *ipc_handle, unsigned int flags, CUresult *restore_status=*) noexcept nogil
 
 # Allocates from the device's current pool, in stream order.
 cdef CUresult deviceptr_alloc_async(DevicePtrHandle *out, size_t size, const StreamHandle &h_stream) noexcept nogil
@@ -659,6 +924,18 @@ cdef bool get_event_is_blocking_sync(const EventHandle &h) noexcept nogil
 
 # Tells whether an event was stated to be shareable between processes.
 cdef bool get_event_ipc_enabled(const EventHandle &h) noexcept nogil
+
+# Imports another API's memory. On success the driver owns a descriptor in `description`.
+cdef CUresult import_external_memory(ExternalMemoryHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status=*) noexcept nogil
+
+# Maps a buffer onto external memory.
+cdef CUresult map_external_buffer(DevicePtrHandle *out, const ExternalMemoryHandle &h_external, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *description, CUresult *restore_status=*) noexcept nogil
+
+# Maps a mipmapped array onto external memory.
+cdef CUresult map_external_mipmapped_array(MipmappedArrayHandle *out, const ExternalMemoryHandle &h_external, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *description, CUresult *restore_status=*) noexcept nogil
+
+# Imports another API's semaphore. The release first waits for `h_stream`, where its signals and waits must be.
+cdef CUresult import_external_semaphore(ExternalSemaphoreHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, const StreamHandle &h_stream, CUresult *restore_status=*) noexcept nogil
 
 # Adopts a file descriptor.
 cdef CUresult create_fd_handle(FileDescriptorHandle *out, int fd) noexcept nogil
@@ -729,6 +1006,15 @@ cdef CUresult create_graphics_resource_handle(GraphicsResourceHandle *out, CUgra
 # Adopts the mapping of a graphics resource that the caller has mapped.
 cdef CUresult deviceptr_create_mapped_graphics(DevicePtrHandle *out, CUdeviceptr ptr, const GraphicsResourceHandle &h_resource, const StreamHandle &h_stream) noexcept nogil
 
+# Queues a CPU function on a stream that is not capturing. The owners live until it has run, and are then dropped by deferred cleanup.
+cdef CUresult launch_host_function(const StreamHandle &h_stream, CUhostFn function, void *user_data, const OpaqueHandle &owner0, const OpaqueHandle &owner1) noexcept nogil
+
+# Allocates page-locked CPU memory in a context.
+cdef CUresult deviceptr_alloc_host_with_flags(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, unsigned int flags, CUresult *restore_status=*) noexcept nogil
+
+# Page-locks CPU memory that the caller has. `owner` can keep that memory alive.
+cdef CUresult register_host_memory(HostRegistrationHandle *out, const ContextHandle &h_context, void *memory, size_t size, unsigned int flags, const OpaqueHandle &owner, CUresult *restore_status=*) noexcept nogil
+
 # Loads a library from a file.
 cdef CUresult create_library_handle_from_file(LibraryHandle *out, const char *path) noexcept nogil
 
@@ -747,10 +1033,16 @@ cdef KernelHandle create_kernel_handle_ref(CUkernel kernel) noexcept nogil
 # Gives the library that a kernel was looked up in, where that is known.
 cdef LibraryHandle get_kernel_library(const KernelHandle &h) noexcept nogil
 
+# Looks up a variable of a library, as one context has it, and gives its size too.
+cdef CUresult deviceptr_of_library_global(DevicePtrHandle *out, const ContextHandle &h_context, const LibraryHandle &h_library, const char *name, size_t *size, CUresult *restore_status=*) noexcept nogil
+
+# Looks up a managed variable of a library, and gives its size too.
+cdef CUresult deviceptr_of_library_managed(DevicePtrHandle *out, const ContextHandle &h_context, const LibraryHandle &h_library, const char *name, size_t *size, CUresult *restore_status=*) noexcept nogil
+
 # Creates a memory pool.
 cdef CUresult create_mempool_handle(MemoryPoolHandle *out, const CUmemPoolProps *props) noexcept nogil
 
-# Imports another process's pool. The descriptor stays the caller's.
+# Imports another process's pool. The descriptor stays the caller's, and a second import gives the same handle.
 cdef CUresult create_mempool_handle_ipc(MemoryPoolHandle *out, int fd, CUmemAllocationHandleType handle_type) noexcept nogil
 
 # Borrows a device's current pool, asking the driver each time.
@@ -759,8 +1051,44 @@ cdef CUresult get_device_mempool(MemoryPoolHandle *out, int device_id) noexcept 
 # Borrows a memory pool.
 cdef MemoryPoolHandle create_mempool_handle_ref(CUmemoryPool pool) noexcept nogil
 
+# Loads a module from memory, which need not outlive the call.
+cdef CUresult create_module_handle_from_data(ModuleHandle *out, const ContextHandle &h_context, const void *image, CUresult *restore_status=*) noexcept nogil
+
+# Loads a module from a file.
+cdef CUresult create_module_handle_from_file(ModuleHandle *out, const ContextHandle &h_context, const char *path, CUresult *restore_status=*) noexcept nogil
+
+# Gives the context that a module is loaded in.
+cdef ContextHandle get_module_context(const ModuleHandle &h) noexcept nogil
+
+# Looks up a kernel of a module by name.
+cdef CUresult create_function_handle(FunctionHandle *out, const ModuleHandle &h_module, const char *name, CUresult *restore_status=*) noexcept nogil
+
+# Looks up a variable of a module by name, and gives its size too.
+cdef CUresult deviceptr_of_module_global(DevicePtrHandle *out, const ModuleHandle &h_module, const char *name, size_t *size, CUresult *restore_status=*) noexcept nogil
+
+# Creates a multicast object.
+cdef CUresult create_multicast_handle(MulticastHandle *out, const CUmulticastObjectProp *properties) noexcept nogil
+
+# Adds a device to a multicast object. All must be added before any memory is bound.
+cdef CUresult multicast_add_device(const MulticastHandle &h_multicast, CUdevice device) noexcept nogil
+
+# Binds physical memory, which is on `device`, to a multicast object. The release first waits for `h_stream`.
+cdef CUresult bind_multicast_memory(MulticastBindingHandle *out, const MulticastHandle &h_multicast, size_t offset, const PhysicalMemoryHandle &h_memory, size_t memory_offset, size_t size, CUdevice device, const StreamHandle &h_stream) noexcept nogil
+
+# Maps a multicast object at an offset in a range, as `map_memory` maps physical memory.
+cdef CUresult map_multicast(DevicePtrHandle *out, const AddressRangeHandle &h_range, size_t offset, size_t size, const MulticastHandle &h_multicast, const CUmemAccessDesc *access, size_t access_count, const StreamHandle &h_stream) noexcept nogil
+
+# Creates a graph with no nodes, as the root of a hierarchy.
+cdef CUresult create_empty_graph(GraphHandle *out, unsigned int flags) noexcept nogil
+
+# Starts a link. The options must outlive it. Until it is complete, release it only on this thread.
+cdef CUresult create_link_state(CuLinkHandle *out, const ContextHandle &h_context, unsigned int count, CUjit_option *options, void **values, CUresult *restore_status=*) noexcept nogil
+
 # Adopts an nvJitLink linker.
 cdef CUresult create_nvjitlink_handle(NvJitLinkHandle *out, void *handle) noexcept nogil
+
+# Adopts an object that the nvJitLinkDestroy at the address `destroy` ends.
+cdef CUresult create_nvjitlink_handle_with_destroy(NvJitLinkHandle *out, void *handle, void *destroy) noexcept nogil
 
 # Borrows an nvJitLink linker.
 cdef NvJitLinkHandle create_nvjitlink_handle_ref(void *handle) noexcept nogil
@@ -768,11 +1096,17 @@ cdef NvJitLinkHandle create_nvjitlink_handle_ref(void *handle) noexcept nogil
 # Adopts an NVRTC program.
 cdef CUresult create_nvrtc_program_handle(NvrtcProgramHandle *out, void *prog) noexcept nogil
 
+# Adopts an object that the nvrtcDestroyProgram at the address `destroy` ends.
+cdef CUresult create_nvrtc_program_handle_with_destroy(NvrtcProgramHandle *out, void *prog, void *destroy) noexcept nogil
+
 # Borrows an NVRTC program.
 cdef NvrtcProgramHandle create_nvrtc_program_handle_ref(void *prog) noexcept nogil
 
 # Adopts an NVVM program.
 cdef CUresult create_nvvm_program_handle(NvvmProgramHandle *out, void *prog) noexcept nogil
+
+# Adopts an object that the nvvmDestroyProgram at the address `destroy` ends.
+cdef CUresult create_nvvm_program_handle_with_destroy(NvvmProgramHandle *out, void *prog, void *destroy) noexcept nogil
 
 # Borrows an NVVM program.
 cdef NvvmProgramHandle create_nvvm_program_handle_ref(void *prog) noexcept nogil
@@ -782,6 +1116,15 @@ cdef CUresult make_opaque_malloc(OpaqueHandle *out, void *buf) noexcept nogil
 
 # Holds a host object.
 cdef CUresult make_opaque_py(OpaqueHandle *out, PyObject *obj) noexcept nogil
+
+# Creates a context of its own on a device, and leaves the caller's current context as it was.
+cdef CUresult create_context_handle(ContextHandle *out, unsigned int flags, CUdevice device) noexcept nogil
+
+# Lets `h_context` use the memory of `h_peer`. The release first waits for `h_stream`.
+cdef CUresult enable_peer_access(PeerAccessHandle *out, const ContextHandle &h_context, const ContextHandle &h_peer, const StreamHandle &h_stream, CUresult *restore_status=*) noexcept nogil
+
+# Gives a descriptor through which another process can import a pool.
+cdef CUresult export_mempool(FileDescriptorHandle *out, const MemoryPoolHandle &h_pool) noexcept nogil
 
 # Reports a failed call that cannot be returned. `detail` replaces the word "failed".
 cdef void report_cuda_error(const char *operation, CUresult status, const char *detail) noexcept nogil
@@ -824,3 +1167,21 @@ cdef CUresult create_tex_object_handle_linear(TexObjectHandle *out, const Contex
 
 # Creates a surface over an array.
 cdef CUresult create_surf_object_handle(SurfObjectHandle *out, const ContextHandle &h_context, const CUDA_RESOURCE_DESC *res, const OpaqueArrayHandle &h_backing, CUresult *restore_status=*) noexcept nogil
+
+# Allocates physical memory.
+cdef CUresult create_physical_memory(PhysicalMemoryHandle *out, size_t size, const CUmemAllocationProp *properties) noexcept nogil
+
+# Gives a descriptor through which another process can import physical memory.
+cdef CUresult export_physical_memory(FileDescriptorHandle *out, const PhysicalMemoryHandle &h_memory) noexcept nogil
+
+# Imports physical memory. The descriptor stays the caller's.
+cdef CUresult import_physical_memory(PhysicalMemoryHandle *out, int fd) noexcept nogil
+
+# Reserves a range of addresses, at `wanted` if that is not zero and is free.
+cdef CUresult reserve_address_range(AddressRangeHandle *out, size_t size, size_t alignment, CUdeviceptr wanted) noexcept nogil
+
+# Gives the size of a range in bytes.
+cdef size_t get_address_range_size(const AddressRangeHandle &h) noexcept nogil
+
+# Maps physical memory at an offset in a range, and gives devices access. The release first waits for the deallocation stream, which starts as `h_stream`.
+cdef CUresult map_memory(DevicePtrHandle *out, const AddressRangeHandle &h_range, size_t offset, size_t size, const PhysicalMemoryHandle &h_memory, const CUmemAccessDesc *access, size_t access_count, const StreamHandle &h_stream) noexcept nogil

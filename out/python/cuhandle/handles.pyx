@@ -21,25 +21,37 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     OpaqueHandle _adopted "cuh_cpp::adopted"(cuh_OpaqueHandle reference) noexcept
     OpaqueArrayHandle _adopted "cuh_cpp::adopted"(cuh_OpaqueArrayHandle reference) noexcept
     MipmappedArrayHandle _adopted "cuh_cpp::adopted"(cuh_MipmappedArrayHandle reference) noexcept
+    LogCallbackHandle _adopted "cuh_cpp::adopted"(cuh_LogCallbackHandle reference) noexcept
+    NotificationHandle _adopted "cuh_cpp::adopted"(cuh_NotificationHandle reference) noexcept
     ContextHandle _adopted "cuh_cpp::adopted"(cuh_ContextHandle reference) noexcept
     GreenCtxHandle _adopted "cuh_cpp::adopted"(cuh_GreenCtxHandle reference) noexcept
     CuLinkHandle _adopted "cuh_cpp::adopted"(cuh_CuLinkHandle reference) noexcept
     DevicePtrHandle _adopted "cuh_cpp::adopted"(cuh_DevicePtrHandle reference) noexcept
     EventHandle _adopted "cuh_cpp::adopted"(cuh_EventHandle reference) noexcept
+    ExternalMemoryHandle _adopted "cuh_cpp::adopted"(cuh_ExternalMemoryHandle reference) noexcept
+    ExternalSemaphoreHandle _adopted "cuh_cpp::adopted"(cuh_ExternalSemaphoreHandle reference) noexcept
     FileDescriptorHandle _adopted "cuh_cpp::adopted"(cuh_FileDescriptorHandle reference) noexcept
     GraphHandle _adopted "cuh_cpp::adopted"(cuh_GraphHandle reference) noexcept
     GraphNodeHandle _adopted "cuh_cpp::adopted"(cuh_GraphNodeHandle reference) noexcept
     GraphExecHandle _adopted "cuh_cpp::adopted"(cuh_GraphExecHandle reference) noexcept
     GraphicsResourceHandle _adopted "cuh_cpp::adopted"(cuh_GraphicsResourceHandle reference) noexcept
+    HostRegistrationHandle _adopted "cuh_cpp::adopted"(cuh_HostRegistrationHandle reference) noexcept
     LibraryHandle _adopted "cuh_cpp::adopted"(cuh_LibraryHandle reference) noexcept
     KernelHandle _adopted "cuh_cpp::adopted"(cuh_KernelHandle reference) noexcept
     MemoryPoolHandle _adopted "cuh_cpp::adopted"(cuh_MemoryPoolHandle reference) noexcept
+    ModuleHandle _adopted "cuh_cpp::adopted"(cuh_ModuleHandle reference) noexcept
+    FunctionHandle _adopted "cuh_cpp::adopted"(cuh_FunctionHandle reference) noexcept
+    MulticastHandle _adopted "cuh_cpp::adopted"(cuh_MulticastHandle reference) noexcept
+    MulticastBindingHandle _adopted "cuh_cpp::adopted"(cuh_MulticastBindingHandle reference) noexcept
     NvJitLinkHandle _adopted "cuh_cpp::adopted"(cuh_NvJitLinkHandle reference) noexcept
     NvrtcProgramHandle _adopted "cuh_cpp::adopted"(cuh_NvrtcProgramHandle reference) noexcept
     NvvmProgramHandle _adopted "cuh_cpp::adopted"(cuh_NvvmProgramHandle reference) noexcept
+    PeerAccessHandle _adopted "cuh_cpp::adopted"(cuh_PeerAccessHandle reference) noexcept
     StreamHandle _adopted "cuh_cpp::adopted"(cuh_StreamHandle reference) noexcept
     TexObjectHandle _adopted "cuh_cpp::adopted"(cuh_TexObjectHandle reference) noexcept
     SurfObjectHandle _adopted "cuh_cpp::adopted"(cuh_SurfObjectHandle reference) noexcept
+    PhysicalMemoryHandle _adopted "cuh_cpp::adopted"(cuh_PhysicalMemoryHandle reference) noexcept
+    AddressRangeHandle _adopted "cuh_cpp::adopted"(cuh_AddressRangeHandle reference) noexcept
 
 
 cdef str _describe(CUresult status):
@@ -135,6 +147,22 @@ cdef ContextHandle get_mipmapped_array_context(const MipmappedArrayHandle &h) no
     return _adopted(capi.cuh_get_mipmapped_array_context(as_c(h)))
 
 
+cdef CUresult register_log_callback(LogCallbackHandle *out, CUlogsCallback callback, PyObject *user_data) noexcept nogil:
+    cdef cuh_LogCallbackHandle out_c
+    cdef CUresult status = capi.cuh_register_log_callback(&out_c if out != NULL else NULL, callback, user_data)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult register_notification_callback(NotificationHandle *out, CUdevice device, CUasyncCallback callback, PyObject *user_data) noexcept nogil:
+    cdef cuh_NotificationHandle out_c
+    cdef CUresult status = capi.cuh_register_notification_callback(&out_c if out != NULL else NULL, device, callback, user_data)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
 cdef CUresult get_primary_context(ContextHandle *out, int device_id) noexcept nogil:
     cdef cuh_ContextHandle out_c
     cdef CUresult status = capi.cuh_get_primary_context(&out_c if out != NULL else NULL, device_id)
@@ -217,6 +245,38 @@ cdef void retry_deferred_cleanup() noexcept nogil:
 
 cdef void drain_deferred_cleanup() noexcept nogil:
     capi.cuh_drain_deferred_cleanup()
+
+
+cdef CUresult deviceptr_alloc(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_deviceptr_alloc(&out_c if out != NULL else NULL, as_c(h_context), size, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult deviceptr_alloc_managed(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, unsigned int flags, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_deviceptr_alloc_managed(&out_c if out != NULL else NULL, as_c(h_context), size, flags, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult deviceptr_alloc_pitched(DevicePtrHandle *out, const ContextHandle &h_context, size_t width, size_t height, unsigned int element_size, size_t *pitch, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_deviceptr_alloc_pitched(&out_c if out != NULL else NULL, as_c(h_context), width, height, element_size, pitch, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult deviceptr_open_ipc(DevicePtrHandle *out, const ContextHandle &h_context, const CUipcMemHandle *ipc_handle, unsigned int flags, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_deviceptr_open_ipc(&out_c if out != NULL else NULL, as_c(h_context), ipc_handle, flags, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
 
 
 cdef CUresult deviceptr_alloc_async(DevicePtrHandle *out, size_t size, const StreamHandle &h_stream) noexcept nogil:
@@ -341,6 +401,38 @@ cdef bool get_event_is_blocking_sync(const EventHandle &h) noexcept nogil:
 
 cdef bool get_event_ipc_enabled(const EventHandle &h) noexcept nogil:
     return capi.cuh_get_event_ipc_enabled(as_c(h))
+
+
+cdef CUresult import_external_memory(ExternalMemoryHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_ExternalMemoryHandle out_c
+    cdef CUresult status = capi.cuh_import_external_memory(&out_c if out != NULL else NULL, as_c(h_context), description, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult map_external_buffer(DevicePtrHandle *out, const ExternalMemoryHandle &h_external, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *description, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_map_external_buffer(&out_c if out != NULL else NULL, as_c(h_external), description, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult map_external_mipmapped_array(MipmappedArrayHandle *out, const ExternalMemoryHandle &h_external, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *description, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_MipmappedArrayHandle out_c
+    cdef CUresult status = capi.cuh_map_external_mipmapped_array(&out_c if out != NULL else NULL, as_c(h_external), description, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult import_external_semaphore(ExternalSemaphoreHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, const StreamHandle &h_stream, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_ExternalSemaphoreHandle out_c
+    cdef CUresult status = capi.cuh_import_external_semaphore(&out_c if out != NULL else NULL, as_c(h_context), description, as_c(h_stream), restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
 
 
 cdef CUresult create_fd_handle(FileDescriptorHandle *out, int fd) noexcept nogil:
@@ -486,6 +578,26 @@ cdef CUresult deviceptr_create_mapped_graphics(DevicePtrHandle *out, CUdeviceptr
     return status
 
 
+cdef CUresult launch_host_function(const StreamHandle &h_stream, CUhostFn function, void *user_data, const OpaqueHandle &owner0, const OpaqueHandle &owner1) noexcept nogil:
+    return capi.cuh_launch_host_function(as_c(h_stream), function, user_data, as_c(owner0), as_c(owner1))
+
+
+cdef CUresult deviceptr_alloc_host_with_flags(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, unsigned int flags, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_deviceptr_alloc_host_with_flags(&out_c if out != NULL else NULL, as_c(h_context), size, flags, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult register_host_memory(HostRegistrationHandle *out, const ContextHandle &h_context, void *memory, size_t size, unsigned int flags, const OpaqueHandle &owner, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_HostRegistrationHandle out_c
+    cdef CUresult status = capi.cuh_register_host_memory(&out_c if out != NULL else NULL, as_c(h_context), memory, size, flags, as_c(owner), restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
 cdef CUresult create_library_handle_from_file(LibraryHandle *out, const char *path) noexcept nogil:
     cdef cuh_LibraryHandle out_c
     cdef CUresult status = capi.cuh_create_library_handle_from_file(&out_c if out != NULL else NULL, path)
@@ -522,6 +634,22 @@ cdef LibraryHandle get_kernel_library(const KernelHandle &h) noexcept nogil:
     return _adopted(capi.cuh_get_kernel_library(as_c(h)))
 
 
+cdef CUresult deviceptr_of_library_global(DevicePtrHandle *out, const ContextHandle &h_context, const LibraryHandle &h_library, const char *name, size_t *size, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_deviceptr_of_library_global(&out_c if out != NULL else NULL, as_c(h_context), as_c(h_library), name, size, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult deviceptr_of_library_managed(DevicePtrHandle *out, const ContextHandle &h_context, const LibraryHandle &h_library, const char *name, size_t *size, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_deviceptr_of_library_managed(&out_c if out != NULL else NULL, as_c(h_context), as_c(h_library), name, size, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
 cdef CUresult create_mempool_handle(MemoryPoolHandle *out, const CUmemPoolProps *props) noexcept nogil:
     cdef cuh_MemoryPoolHandle out_c
     cdef CUresult status = capi.cuh_create_mempool_handle(&out_c if out != NULL else NULL, props)
@@ -550,9 +678,97 @@ cdef MemoryPoolHandle create_mempool_handle_ref(CUmemoryPool pool) noexcept nogi
     return _adopted(capi.cuh_create_mempool_handle_ref(pool))
 
 
+cdef CUresult create_module_handle_from_data(ModuleHandle *out, const ContextHandle &h_context, const void *image, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_ModuleHandle out_c
+    cdef CUresult status = capi.cuh_create_module_handle_from_data(&out_c if out != NULL else NULL, as_c(h_context), image, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult create_module_handle_from_file(ModuleHandle *out, const ContextHandle &h_context, const char *path, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_ModuleHandle out_c
+    cdef CUresult status = capi.cuh_create_module_handle_from_file(&out_c if out != NULL else NULL, as_c(h_context), path, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef ContextHandle get_module_context(const ModuleHandle &h) noexcept nogil:
+    return _adopted(capi.cuh_get_module_context(as_c(h)))
+
+
+cdef CUresult create_function_handle(FunctionHandle *out, const ModuleHandle &h_module, const char *name, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_FunctionHandle out_c
+    cdef CUresult status = capi.cuh_create_function_handle(&out_c if out != NULL else NULL, as_c(h_module), name, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult deviceptr_of_module_global(DevicePtrHandle *out, const ModuleHandle &h_module, const char *name, size_t *size, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_deviceptr_of_module_global(&out_c if out != NULL else NULL, as_c(h_module), name, size, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult create_multicast_handle(MulticastHandle *out, const CUmulticastObjectProp *properties) noexcept nogil:
+    cdef cuh_MulticastHandle out_c
+    cdef CUresult status = capi.cuh_create_multicast_handle(&out_c if out != NULL else NULL, properties)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult multicast_add_device(const MulticastHandle &h_multicast, CUdevice device) noexcept nogil:
+    return capi.cuh_multicast_add_device(as_c(h_multicast), device)
+
+
+cdef CUresult bind_multicast_memory(MulticastBindingHandle *out, const MulticastHandle &h_multicast, size_t offset, const PhysicalMemoryHandle &h_memory, size_t memory_offset, size_t size, CUdevice device, const StreamHandle &h_stream) noexcept nogil:
+    cdef cuh_MulticastBindingHandle out_c
+    cdef CUresult status = capi.cuh_bind_multicast_memory(&out_c if out != NULL else NULL, as_c(h_multicast), offset, as_c(h_memory), memory_offset, size, device, as_c(h_stream))
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult map_multicast(DevicePtrHandle *out, const AddressRangeHandle &h_range, size_t offset, size_t size, const MulticastHandle &h_multicast, const CUmemAccessDesc *access, size_t access_count, const StreamHandle &h_stream) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_map_multicast(&out_c if out != NULL else NULL, as_c(h_range), offset, size, as_c(h_multicast), access, access_count, as_c(h_stream))
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult create_empty_graph(GraphHandle *out, unsigned int flags) noexcept nogil:
+    cdef cuh_GraphHandle out_c
+    cdef CUresult status = capi.cuh_create_empty_graph(&out_c if out != NULL else NULL, flags)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult create_link_state(CuLinkHandle *out, const ContextHandle &h_context, unsigned int count, CUjit_option *options, void **values, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_CuLinkHandle out_c
+    cdef CUresult status = capi.cuh_create_link_state(&out_c if out != NULL else NULL, as_c(h_context), count, options, values, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
 cdef CUresult create_nvjitlink_handle(NvJitLinkHandle *out, void *handle) noexcept nogil:
     cdef cuh_NvJitLinkHandle out_c
     cdef CUresult status = capi.cuh_create_nvjitlink_handle(&out_c if out != NULL else NULL, handle)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult create_nvjitlink_handle_with_destroy(NvJitLinkHandle *out, void *handle, void *destroy) noexcept nogil:
+    cdef cuh_NvJitLinkHandle out_c
+    cdef CUresult status = capi.cuh_create_nvjitlink_handle_with_destroy(&out_c if out != NULL else NULL, handle, destroy)
     if out != NULL:
         out._adopt(out_c)
     return status
@@ -570,6 +786,14 @@ cdef CUresult create_nvrtc_program_handle(NvrtcProgramHandle *out, void *prog) n
     return status
 
 
+cdef CUresult create_nvrtc_program_handle_with_destroy(NvrtcProgramHandle *out, void *prog, void *destroy) noexcept nogil:
+    cdef cuh_NvrtcProgramHandle out_c
+    cdef CUresult status = capi.cuh_create_nvrtc_program_handle_with_destroy(&out_c if out != NULL else NULL, prog, destroy)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
 cdef NvrtcProgramHandle create_nvrtc_program_handle_ref(void *prog) noexcept nogil:
     return _adopted(capi.cuh_create_nvrtc_program_handle_ref(prog))
 
@@ -577,6 +801,14 @@ cdef NvrtcProgramHandle create_nvrtc_program_handle_ref(void *prog) noexcept nog
 cdef CUresult create_nvvm_program_handle(NvvmProgramHandle *out, void *prog) noexcept nogil:
     cdef cuh_NvvmProgramHandle out_c
     cdef CUresult status = capi.cuh_create_nvvm_program_handle(&out_c if out != NULL else NULL, prog)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult create_nvvm_program_handle_with_destroy(NvvmProgramHandle *out, void *prog, void *destroy) noexcept nogil:
+    cdef cuh_NvvmProgramHandle out_c
+    cdef CUresult status = capi.cuh_create_nvvm_program_handle_with_destroy(&out_c if out != NULL else NULL, prog, destroy)
     if out != NULL:
         out._adopt(out_c)
     return status
@@ -597,6 +829,30 @@ cdef CUresult make_opaque_malloc(OpaqueHandle *out, void *buf) noexcept nogil:
 cdef CUresult make_opaque_py(OpaqueHandle *out, PyObject *obj) noexcept nogil:
     cdef cuh_OpaqueHandle out_c
     cdef CUresult status = capi.cuh_make_opaque_py(&out_c if out != NULL else NULL, obj)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult create_context_handle(ContextHandle *out, unsigned int flags, CUdevice device) noexcept nogil:
+    cdef cuh_ContextHandle out_c
+    cdef CUresult status = capi.cuh_create_context_handle(&out_c if out != NULL else NULL, flags, device)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult enable_peer_access(PeerAccessHandle *out, const ContextHandle &h_context, const ContextHandle &h_peer, const StreamHandle &h_stream, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_PeerAccessHandle out_c
+    cdef CUresult status = capi.cuh_enable_peer_access(&out_c if out != NULL else NULL, as_c(h_context), as_c(h_peer), as_c(h_stream), restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult export_mempool(FileDescriptorHandle *out, const MemoryPoolHandle &h_pool) noexcept nogil:
+    cdef cuh_FileDescriptorHandle out_c
+    cdef CUresult status = capi.cuh_export_mempool(&out_c if out != NULL else NULL, as_c(h_pool))
     if out != NULL:
         out._adopt(out_c)
     return status
@@ -681,6 +937,50 @@ cdef CUresult create_tex_object_handle_linear(TexObjectHandle *out, const Contex
 cdef CUresult create_surf_object_handle(SurfObjectHandle *out, const ContextHandle &h_context, const CUDA_RESOURCE_DESC *res, const OpaqueArrayHandle &h_backing, CUresult *restore_status=NULL) noexcept nogil:
     cdef cuh_SurfObjectHandle out_c
     cdef CUresult status = capi.cuh_create_surf_object_handle(&out_c if out != NULL else NULL, as_c(h_context), res, as_c(h_backing), restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult create_physical_memory(PhysicalMemoryHandle *out, size_t size, const CUmemAllocationProp *properties) noexcept nogil:
+    cdef cuh_PhysicalMemoryHandle out_c
+    cdef CUresult status = capi.cuh_create_physical_memory(&out_c if out != NULL else NULL, size, properties)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult export_physical_memory(FileDescriptorHandle *out, const PhysicalMemoryHandle &h_memory) noexcept nogil:
+    cdef cuh_FileDescriptorHandle out_c
+    cdef CUresult status = capi.cuh_export_physical_memory(&out_c if out != NULL else NULL, as_c(h_memory))
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult import_physical_memory(PhysicalMemoryHandle *out, int fd) noexcept nogil:
+    cdef cuh_PhysicalMemoryHandle out_c
+    cdef CUresult status = capi.cuh_import_physical_memory(&out_c if out != NULL else NULL, fd)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult reserve_address_range(AddressRangeHandle *out, size_t size, size_t alignment, CUdeviceptr wanted) noexcept nogil:
+    cdef cuh_AddressRangeHandle out_c
+    cdef CUresult status = capi.cuh_reserve_address_range(&out_c if out != NULL else NULL, size, alignment, wanted)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef size_t get_address_range_size(const AddressRangeHandle &h) noexcept nogil:
+    return capi.cuh_get_address_range_size(as_c(h))
+
+
+cdef CUresult map_memory(DevicePtrHandle *out, const AddressRangeHandle &h_range, size_t offset, size_t size, const PhysicalMemoryHandle &h_memory, const CUmemAccessDesc *access, size_t access_count, const StreamHandle &h_stream) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_map_memory(&out_c if out != NULL else NULL, as_c(h_range), offset, size, as_c(h_memory), access, access_count, as_c(h_stream))
     if out != NULL:
         out._adopt(out_c)
     return status

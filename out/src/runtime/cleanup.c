@@ -18,12 +18,21 @@ static inline void call_guarded(cuh_Box *box, cuh_Cleanup *cleanup)
     cuh_capture_restore(&cleanup->guard);
 }
 
+/* No thread can wait for another thread's per-thread stream. */
+static bool cannot_wait(const cuh_Box *box, const cuh_Cleanup *cleanup)
+{
+    return cleanup->place.ordering_lost && cuh_box_kind(box)->waits_for_stream;
+}
+
 void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
     *cleanup = (cuh_Cleanup){0};
     if (kind->place != NULL) {
         cleanup->place = kind->place(box);
+    }
+    if (cannot_wait(box, cleanup)) {
+        return;
     }
     cleanup->entered = cuh_scope_enter(&cleanup->scope, cleanup->place.context);
     if (cleanup->entered == CUDA_SUCCESS) {
@@ -46,6 +55,12 @@ void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup)
 {
     const char *call_name = cuh_box_kind(box)->call_name;
     const uintptr_t *raw = &box->entry.key;
+    if (cannot_wait(box, cleanup)) {
+        cuh_report_status(call_name, raw, CUDA_ERROR_ILLEGAL_STATE,
+                          "was skipped and the resource leaked, as it must wait for another "
+                          "thread's per-thread stream");
+        return;
+    }
     if (cleanup->entered != CUDA_SUCCESS) {
         cuh_report_status(call_name, raw, cleanup->entered,
                           "was skipped and the resource leaked, as its context was out of reach");

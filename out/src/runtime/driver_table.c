@@ -10,22 +10,35 @@ cuh_Driver cuh_driver;
 const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuArray3DCreate", 3020, &cuh_driver.Array3DCreate},
     {"cuArrayDestroy", 2000, &cuh_driver.ArrayDestroy},
+    {"cuCtxCreate", 12050, &cuh_driver.CtxCreate},
+    {"cuCtxDestroy", 4000, &cuh_driver.CtxDestroy},
+    {"cuCtxDisablePeerAccess", 4000, &cuh_driver.CtxDisablePeerAccess},
+    {"cuCtxEnablePeerAccess", 4000, &cuh_driver.CtxEnablePeerAccess},
     {"cuCtxFromGreenCtx", 12040, &cuh_driver.CtxFromGreenCtx},
     {"cuCtxGetCurrent", 4000, &cuh_driver.CtxGetCurrent},
     {"cuCtxGetDevice", 2000, &cuh_driver.CtxGetDevice},
     {"cuCtxGetStreamPriorityRange", 5050, &cuh_driver.CtxGetStreamPriorityRange},
+    {"cuCtxPopCurrent", 4000, &cuh_driver.CtxPopCurrent},
     {"cuCtxSetCurrent", 4000, &cuh_driver.CtxSetCurrent},
     {"cuCtxSynchronize", 2000, &cuh_driver.CtxSynchronize},
+    {"cuDestroyExternalMemory", 10000, &cuh_driver.DestroyExternalMemory},
+    {"cuDestroyExternalSemaphore", 10000, &cuh_driver.DestroyExternalSemaphore},
     {"cuDevResourceGenerateDesc", 12040, &cuh_driver.DevResourceGenerateDesc},
     {"cuDeviceGetCount", 2000, &cuh_driver.DeviceGetCount},
     {"cuDeviceGetMemPool", 11020, &cuh_driver.DeviceGetMemPool},
     {"cuDevicePrimaryCtxRelease", 11000, &cuh_driver.DevicePrimaryCtxRelease},
     {"cuDevicePrimaryCtxRetain", 7000, &cuh_driver.DevicePrimaryCtxRetain},
+    {"cuDeviceRegisterAsyncNotification", 12040, &cuh_driver.DeviceRegisterAsyncNotification},
+    {"cuDeviceUnregisterAsyncNotification", 12040, &cuh_driver.DeviceUnregisterAsyncNotification},
     {"cuEventCreate", 2000, &cuh_driver.EventCreate},
     {"cuEventDestroy", 4000, &cuh_driver.EventDestroy},
+    {"cuExternalMemoryGetMappedBuffer", 10000, &cuh_driver.ExternalMemoryGetMappedBuffer},
+    {"cuExternalMemoryGetMappedMipmappedArray", 10000,
+     &cuh_driver.ExternalMemoryGetMappedMipmappedArray},
     {"cuGetErrorName", 6000, &cuh_driver.GetErrorName},
     {"cuGetErrorString", 6000, &cuh_driver.GetErrorString},
     {"cuGraphChildGraphNodeGetGraph", 10000, &cuh_driver.GraphChildGraphNodeGetGraph},
+    {"cuGraphCreate", 10000, &cuh_driver.GraphCreate},
     {"cuGraphDestroy", 10000, &cuh_driver.GraphDestroy},
     {"cuGraphExecDestroy", 10000, &cuh_driver.GraphExecDestroy},
     {"cuGraphExecUpdate", 12000, &cuh_driver.GraphExecUpdate},
@@ -39,30 +52,66 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuGreenCtxCreate", 12040, &cuh_driver.GreenCtxCreate},
     {"cuGreenCtxDestroy", 12040, &cuh_driver.GreenCtxDestroy},
     {"cuGreenCtxStreamCreate", 12050, &cuh_driver.GreenCtxStreamCreate},
+    {"cuImportExternalMemory", 10000, &cuh_driver.ImportExternalMemory},
+    {"cuImportExternalSemaphore", 10000, &cuh_driver.ImportExternalSemaphore},
     {"cuInit", 2000, &cuh_driver.Init},
+    {"cuIpcCloseMemHandle", 4010, &cuh_driver.IpcCloseMemHandle},
     {"cuIpcOpenEventHandle", 4010, &cuh_driver.IpcOpenEventHandle},
+    {"cuIpcOpenMemHandle", 11000, &cuh_driver.IpcOpenMemHandle},
+    {"cuLaunchHostFunc", 10000, &cuh_driver.LaunchHostFunc},
+    {"cuLibraryGetGlobal", 12000, &cuh_driver.LibraryGetGlobal},
     {"cuLibraryGetKernel", 12000, &cuh_driver.LibraryGetKernel},
+    {"cuLibraryGetManaged", 12000, &cuh_driver.LibraryGetManaged},
     {"cuLibraryLoadData", 12000, &cuh_driver.LibraryLoadData},
     {"cuLibraryLoadFromFile", 12000, &cuh_driver.LibraryLoadFromFile},
+    {"cuLinkCreate", 6050, &cuh_driver.LinkCreate},
     {"cuLinkDestroy", 5050, &cuh_driver.LinkDestroy},
+    {"cuLogsRegisterCallback", 12090, &cuh_driver.LogsRegisterCallback},
+    {"cuLogsUnregisterCallback", 12090, &cuh_driver.LogsUnregisterCallback},
+    {"cuMemAddressFree", 10020, &cuh_driver.MemAddressFree},
+    {"cuMemAddressReserve", 10020, &cuh_driver.MemAddressReserve},
     {"cuMemAlloc", 3020, &cuh_driver.MemAlloc},
     {"cuMemAllocAsync", 11020, &cuh_driver.MemAllocAsync},
     {"cuMemAllocFromPoolAsync", 11020, &cuh_driver.MemAllocFromPoolAsync},
     {"cuMemAllocHost", 3020, &cuh_driver.MemAllocHost},
+    {"cuMemAllocManaged", 6000, &cuh_driver.MemAllocManaged},
+    {"cuMemAllocPitch", 3020, &cuh_driver.MemAllocPitch},
+    {"cuMemCreate", 10020, &cuh_driver.MemCreate},
+    {"cuMemExportToShareableHandle", 10020, &cuh_driver.MemExportToShareableHandle},
     {"cuMemFree", 3020, &cuh_driver.MemFree},
     {"cuMemFreeAsync", 11020, &cuh_driver.MemFreeAsync},
     {"cuMemFreeHost", 2000, &cuh_driver.MemFreeHost},
+    {"cuMemHostAlloc", 2020, &cuh_driver.MemHostAlloc},
+    {"cuMemHostRegister", 6050, &cuh_driver.MemHostRegister},
+    {"cuMemHostUnregister", 4000, &cuh_driver.MemHostUnregister},
+    {"cuMemImportFromShareableHandle", 10020, &cuh_driver.MemImportFromShareableHandle},
+    {"cuMemMap", 10020, &cuh_driver.MemMap},
     {"cuMemPoolCreate", 11020, &cuh_driver.MemPoolCreate},
     {"cuMemPoolDestroy", 11020, &cuh_driver.MemPoolDestroy},
+    {"cuMemPoolExportToShareableHandle", 11020, &cuh_driver.MemPoolExportToShareableHandle},
     {"cuMemPoolImportFromShareableHandle", 11020, &cuh_driver.MemPoolImportFromShareableHandle},
     {"cuMemPoolImportPointer", 11020, &cuh_driver.MemPoolImportPointer},
     {"cuMemPoolSetAccess", 11020, &cuh_driver.MemPoolSetAccess},
+    {"cuMemRelease", 10020, &cuh_driver.MemRelease},
+    {"cuMemSetAccess", 10020, &cuh_driver.MemSetAccess},
+    {"cuMemUnmap", 10020, &cuh_driver.MemUnmap},
     {"cuMipmappedArrayCreate", 5000, &cuh_driver.MipmappedArrayCreate},
     {"cuMipmappedArrayDestroy", 5000, &cuh_driver.MipmappedArrayDestroy},
     {"cuMipmappedArrayGetLevel", 5000, &cuh_driver.MipmappedArrayGetLevel},
+    {"cuModuleGetFunction", 2000, &cuh_driver.ModuleGetFunction},
+    {"cuModuleGetGlobal", 3020, &cuh_driver.ModuleGetGlobal},
+    {"cuModuleLoad", 2000, &cuh_driver.ModuleLoad},
+    {"cuModuleLoadData", 2000, &cuh_driver.ModuleLoadData},
+    {"cuModuleUnload", 2000, &cuh_driver.ModuleUnload},
+    {"cuMulticastAddDevice", 12010, &cuh_driver.MulticastAddDevice},
+    {"cuMulticastBindMem", 12010, &cuh_driver.MulticastBindMem},
+    {"cuMulticastCreate", 12010, &cuh_driver.MulticastCreate},
+    {"cuMulticastUnbind", 12010, &cuh_driver.MulticastUnbind},
     {"cuStreamCreateWithPriority", 5050, &cuh_driver.StreamCreateWithPriority},
     {"cuStreamDestroy", 4000, &cuh_driver.StreamDestroy},
     {"cuStreamGetCtx", 9020, &cuh_driver.StreamGetCtx},
+    {"cuStreamIsCapturing", 10000, &cuh_driver.StreamIsCapturing},
+    {"cuStreamSynchronize", 2000, &cuh_driver.StreamSynchronize},
     {"cuSurfObjectCreate", 5000, &cuh_driver.SurfObjectCreate},
     {"cuSurfObjectDestroy", 5000, &cuh_driver.SurfObjectDestroy},
     {"cuTexObjectCreate", 5000, &cuh_driver.TexObjectCreate},
@@ -79,14 +128,23 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
 
 CONFIRM(Array3DCreate, 3020);
 CONFIRM(ArrayDestroy, 2000);
+#if CUDA_VERSION >= 12050
+CONFIRM(CtxCreate, 12050);
+#endif
+CONFIRM(CtxDestroy, 4000);
+CONFIRM(CtxDisablePeerAccess, 4000);
+CONFIRM(CtxEnablePeerAccess, 4000);
 #if CUDA_VERSION >= 12040
 CONFIRM(CtxFromGreenCtx, 12040);
 #endif
 CONFIRM(CtxGetCurrent, 4000);
 CONFIRM(CtxGetDevice, 2000);
 CONFIRM(CtxGetStreamPriorityRange, 5050);
+CONFIRM(CtxPopCurrent, 4000);
 CONFIRM(CtxSetCurrent, 4000);
 CONFIRM(CtxSynchronize, 2000);
+CONFIRM(DestroyExternalMemory, 10000);
+CONFIRM(DestroyExternalSemaphore, 10000);
 #if CUDA_VERSION >= 12040
 CONFIRM(DevResourceGenerateDesc, 12040);
 #endif
@@ -94,11 +152,20 @@ CONFIRM(DeviceGetCount, 2000);
 CONFIRM(DeviceGetMemPool, 11020);
 CONFIRM(DevicePrimaryCtxRelease, 11000);
 CONFIRM(DevicePrimaryCtxRetain, 7000);
+#if CUDA_VERSION >= 12040
+CONFIRM(DeviceRegisterAsyncNotification, 12040);
+#endif
+#if CUDA_VERSION >= 12040
+CONFIRM(DeviceUnregisterAsyncNotification, 12040);
+#endif
 CONFIRM(EventCreate, 2000);
 CONFIRM(EventDestroy, 4000);
+CONFIRM(ExternalMemoryGetMappedBuffer, 10000);
+CONFIRM(ExternalMemoryGetMappedMipmappedArray, 10000);
 CONFIRM(GetErrorName, 6000);
 CONFIRM(GetErrorString, 6000);
 CONFIRM(GraphChildGraphNodeGetGraph, 10000);
+CONFIRM(GraphCreate, 10000);
 CONFIRM(GraphDestroy, 10000);
 CONFIRM(GraphExecDestroy, 10000);
 CONFIRM(GraphExecUpdate, 12000);
@@ -120,30 +187,78 @@ CONFIRM(GreenCtxDestroy, 12040);
 #if CUDA_VERSION >= 12050
 CONFIRM(GreenCtxStreamCreate, 12050);
 #endif
+CONFIRM(ImportExternalMemory, 10000);
+CONFIRM(ImportExternalSemaphore, 10000);
 CONFIRM(Init, 2000);
+CONFIRM(IpcCloseMemHandle, 4010);
 CONFIRM(IpcOpenEventHandle, 4010);
+CONFIRM(IpcOpenMemHandle, 11000);
+CONFIRM(LaunchHostFunc, 10000);
+CONFIRM(LibraryGetGlobal, 12000);
 CONFIRM(LibraryGetKernel, 12000);
+CONFIRM(LibraryGetManaged, 12000);
 CONFIRM(LibraryLoadData, 12000);
 CONFIRM(LibraryLoadFromFile, 12000);
+CONFIRM(LinkCreate, 6050);
 CONFIRM(LinkDestroy, 5050);
+#if CUDA_VERSION >= 12090
+CONFIRM(LogsRegisterCallback, 12090);
+#endif
+#if CUDA_VERSION >= 12090
+CONFIRM(LogsUnregisterCallback, 12090);
+#endif
+CONFIRM(MemAddressFree, 10020);
+CONFIRM(MemAddressReserve, 10020);
 CONFIRM(MemAlloc, 3020);
 CONFIRM(MemAllocAsync, 11020);
 CONFIRM(MemAllocFromPoolAsync, 11020);
 CONFIRM(MemAllocHost, 3020);
+CONFIRM(MemAllocManaged, 6000);
+CONFIRM(MemAllocPitch, 3020);
+CONFIRM(MemCreate, 10020);
+CONFIRM(MemExportToShareableHandle, 10020);
 CONFIRM(MemFree, 3020);
 CONFIRM(MemFreeAsync, 11020);
 CONFIRM(MemFreeHost, 2000);
+CONFIRM(MemHostAlloc, 2020);
+CONFIRM(MemHostRegister, 6050);
+CONFIRM(MemHostUnregister, 4000);
+CONFIRM(MemImportFromShareableHandle, 10020);
+CONFIRM(MemMap, 10020);
 CONFIRM(MemPoolCreate, 11020);
 CONFIRM(MemPoolDestroy, 11020);
+CONFIRM(MemPoolExportToShareableHandle, 11020);
 CONFIRM(MemPoolImportFromShareableHandle, 11020);
 CONFIRM(MemPoolImportPointer, 11020);
 CONFIRM(MemPoolSetAccess, 11020);
+CONFIRM(MemRelease, 10020);
+CONFIRM(MemSetAccess, 10020);
+CONFIRM(MemUnmap, 10020);
 CONFIRM(MipmappedArrayCreate, 5000);
 CONFIRM(MipmappedArrayDestroy, 5000);
 CONFIRM(MipmappedArrayGetLevel, 5000);
+CONFIRM(ModuleGetFunction, 2000);
+CONFIRM(ModuleGetGlobal, 3020);
+CONFIRM(ModuleLoad, 2000);
+CONFIRM(ModuleLoadData, 2000);
+CONFIRM(ModuleUnload, 2000);
+#if CUDA_VERSION >= 12010
+CONFIRM(MulticastAddDevice, 12010);
+#endif
+#if CUDA_VERSION >= 12010
+CONFIRM(MulticastBindMem, 12010);
+#endif
+#if CUDA_VERSION >= 12010
+CONFIRM(MulticastCreate, 12010);
+#endif
+#if CUDA_VERSION >= 12010
+CONFIRM(MulticastUnbind, 12010);
+#endif
 CONFIRM(StreamCreateWithPriority, 5050);
 CONFIRM(StreamDestroy, 4000);
 CONFIRM(StreamGetCtx, 9020);
+CONFIRM(StreamIsCapturing, 10000);
+CONFIRM(StreamSynchronize, 2000);
 CONFIRM(SurfObjectCreate, 5000);
 CONFIRM(SurfObjectDestroy, 5000);
 CONFIRM(TexObjectCreate, 5000);

@@ -16,22 +16,37 @@
 typedef struct cuh_Driver {
     CUresult (*Array3DCreate)(CUarray *, const CUDA_ARRAY3D_DESCRIPTOR *);
     CUresult (*ArrayDestroy)(CUarray);
+    CUresult (*CtxCreate)(CUcontext *, CUctxCreateParams *, unsigned int, CUdevice);
+    CUresult (*CtxDestroy)(CUcontext);
+    CUresult (*CtxDisablePeerAccess)(CUcontext);
+    CUresult (*CtxEnablePeerAccess)(CUcontext, unsigned int);
     CUresult (*CtxFromGreenCtx)(CUcontext *, CUgreenCtx);
     CUresult (*CtxGetCurrent)(CUcontext *);
     CUresult (*CtxGetDevice)(CUdevice *);
     CUresult (*CtxGetStreamPriorityRange)(int *, int *);
+    CUresult (*CtxPopCurrent)(CUcontext *);
     CUresult (*CtxSetCurrent)(CUcontext);
     CUresult (*CtxSynchronize)(void);
+    CUresult (*DestroyExternalMemory)(CUexternalMemory);
+    CUresult (*DestroyExternalSemaphore)(CUexternalSemaphore);
     CUresult (*DevResourceGenerateDesc)(CUdevResourceDesc *, CUdevResource *, unsigned int);
     CUresult (*DeviceGetCount)(int *);
     CUresult (*DeviceGetMemPool)(CUmemoryPool *, CUdevice);
     CUresult (*DevicePrimaryCtxRelease)(CUdevice);
     CUresult (*DevicePrimaryCtxRetain)(CUcontext *, CUdevice);
+    CUresult (*DeviceRegisterAsyncNotification)(CUdevice, CUasyncCallback, void *,
+                                                CUasyncCallbackHandle *);
+    CUresult (*DeviceUnregisterAsyncNotification)(CUdevice, CUasyncCallbackHandle);
     CUresult (*EventCreate)(CUevent *, unsigned int);
     CUresult (*EventDestroy)(CUevent);
+    CUresult (*ExternalMemoryGetMappedBuffer)(CUdeviceptr *, CUexternalMemory,
+                                              const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *);
+    CUresult (*ExternalMemoryGetMappedMipmappedArray)(CUmipmappedArray *, CUexternalMemory,
+                                                      const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *);
     CUresult (*GetErrorName)(CUresult, const char **);
     CUresult (*GetErrorString)(CUresult, const char **);
     CUresult (*GraphChildGraphNodeGetGraph)(CUgraphNode, CUgraph *);
+    CUresult (*GraphCreate)(CUgraph *, unsigned int);
     CUresult (*GraphDestroy)(CUgraph);
     CUresult (*GraphExecDestroy)(CUgraphExec);
     CUresult (*GraphExecUpdate)(CUgraphExec, CUgraph, CUgraphExecUpdateResultInfo *);
@@ -45,34 +60,77 @@ typedef struct cuh_Driver {
     CUresult (*GreenCtxCreate)(CUgreenCtx *, CUdevResourceDesc, CUdevice, unsigned int);
     CUresult (*GreenCtxDestroy)(CUgreenCtx);
     CUresult (*GreenCtxStreamCreate)(CUstream *, CUgreenCtx, unsigned int, int);
+    CUresult (*ImportExternalMemory)(CUexternalMemory *, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *);
+    CUresult (*ImportExternalSemaphore)(CUexternalSemaphore *,
+                                        const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *);
     CUresult (*Init)(unsigned int);
+    CUresult (*IpcCloseMemHandle)(CUdeviceptr);
     CUresult (*IpcOpenEventHandle)(CUevent *, CUipcEventHandle);
+    CUresult (*IpcOpenMemHandle)(CUdeviceptr *, CUipcMemHandle, unsigned int);
+    CUresult (*LaunchHostFunc)(CUstream, CUhostFn, void *);
+    CUresult (*LibraryGetGlobal)(CUdeviceptr *, size_t *, CUlibrary, const char *);
     CUresult (*LibraryGetKernel)(CUkernel *, CUlibrary, const char *);
+    CUresult (*LibraryGetManaged)(CUdeviceptr *, size_t *, CUlibrary, const char *);
     CUresult (*LibraryLoadData)(CUlibrary *, const void *, CUjit_option *, void **, unsigned int,
                                 CUlibraryOption *, void **, unsigned int);
     CUresult (*LibraryLoadFromFile)(CUlibrary *, const char *, CUjit_option *, void **,
                                     unsigned int, CUlibraryOption *, void **, unsigned int);
+    CUresult (*LinkCreate)(unsigned int, CUjit_option *, void **, CUlinkState *);
     CUresult (*LinkDestroy)(CUlinkState);
+    CUresult (*LogsRegisterCallback)(CUlogsCallback, void *, CUlogsCallbackHandle *);
+    CUresult (*LogsUnregisterCallback)(CUlogsCallbackHandle);
+    CUresult (*MemAddressFree)(CUdeviceptr, size_t);
+    CUresult (*MemAddressReserve)(CUdeviceptr *, size_t, size_t, CUdeviceptr, unsigned long long);
     CUresult (*MemAlloc)(CUdeviceptr *, size_t);
     CUresult (*MemAllocAsync)(CUdeviceptr *, size_t, CUstream);
     CUresult (*MemAllocFromPoolAsync)(CUdeviceptr *, size_t, CUmemoryPool, CUstream);
     CUresult (*MemAllocHost)(void **, size_t);
+    CUresult (*MemAllocManaged)(CUdeviceptr *, size_t, unsigned int);
+    CUresult (*MemAllocPitch)(CUdeviceptr *, size_t *, size_t, size_t, unsigned int);
+    CUresult (*MemCreate)(CUmemGenericAllocationHandle *, size_t, const CUmemAllocationProp *,
+                          unsigned long long);
+    CUresult (*MemExportToShareableHandle)(void *, CUmemGenericAllocationHandle,
+                                           CUmemAllocationHandleType, unsigned long long);
     CUresult (*MemFree)(CUdeviceptr);
     CUresult (*MemFreeAsync)(CUdeviceptr, CUstream);
     CUresult (*MemFreeHost)(void *);
+    CUresult (*MemHostAlloc)(void **, size_t, unsigned int);
+    CUresult (*MemHostRegister)(void *, size_t, unsigned int);
+    CUresult (*MemHostUnregister)(void *);
+    CUresult (*MemImportFromShareableHandle)(CUmemGenericAllocationHandle *, void *,
+                                             CUmemAllocationHandleType);
+    CUresult (*MemMap)(CUdeviceptr, size_t, size_t, CUmemGenericAllocationHandle,
+                       unsigned long long);
     CUresult (*MemPoolCreate)(CUmemoryPool *, const CUmemPoolProps *);
     CUresult (*MemPoolDestroy)(CUmemoryPool);
+    CUresult (*MemPoolExportToShareableHandle)(void *, CUmemoryPool, CUmemAllocationHandleType,
+                                               unsigned long long);
     CUresult (*MemPoolImportFromShareableHandle)(CUmemoryPool *, void *, CUmemAllocationHandleType,
                                                  unsigned long long);
     CUresult (*MemPoolImportPointer)(CUdeviceptr *, CUmemoryPool, CUmemPoolPtrExportData *);
     CUresult (*MemPoolSetAccess)(CUmemoryPool, const CUmemAccessDesc *, size_t);
+    CUresult (*MemRelease)(CUmemGenericAllocationHandle);
+    CUresult (*MemSetAccess)(CUdeviceptr, size_t, const CUmemAccessDesc *, size_t);
+    CUresult (*MemUnmap)(CUdeviceptr, size_t);
     CUresult (*MipmappedArrayCreate)(CUmipmappedArray *, const CUDA_ARRAY3D_DESCRIPTOR *,
                                      unsigned int);
     CUresult (*MipmappedArrayDestroy)(CUmipmappedArray);
     CUresult (*MipmappedArrayGetLevel)(CUarray *, CUmipmappedArray, unsigned int);
+    CUresult (*ModuleGetFunction)(CUfunction *, CUmodule, const char *);
+    CUresult (*ModuleGetGlobal)(CUdeviceptr *, size_t *, CUmodule, const char *);
+    CUresult (*ModuleLoad)(CUmodule *, const char *);
+    CUresult (*ModuleLoadData)(CUmodule *, const void *);
+    CUresult (*ModuleUnload)(CUmodule);
+    CUresult (*MulticastAddDevice)(CUmemGenericAllocationHandle, CUdevice);
+    CUresult (*MulticastBindMem)(CUmemGenericAllocationHandle, size_t, CUmemGenericAllocationHandle,
+                                 size_t, size_t, unsigned long long);
+    CUresult (*MulticastCreate)(CUmemGenericAllocationHandle *, const CUmulticastObjectProp *);
+    CUresult (*MulticastUnbind)(CUmemGenericAllocationHandle, CUdevice, size_t, size_t);
     CUresult (*StreamCreateWithPriority)(CUstream *, unsigned int, int);
     CUresult (*StreamDestroy)(CUstream);
     CUresult (*StreamGetCtx)(CUstream, CUcontext *);
+    CUresult (*StreamIsCapturing)(CUstream, CUstreamCaptureStatus *);
+    CUresult (*StreamSynchronize)(CUstream);
     CUresult (*SurfObjectCreate)(CUsurfObject *, const CUDA_RESOURCE_DESC *);
     CUresult (*SurfObjectDestroy)(CUsurfObject);
     CUresult (*TexObjectCreate)(CUtexObject *, const CUDA_RESOURCE_DESC *,

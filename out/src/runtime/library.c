@@ -60,11 +60,11 @@ cuh_LibraryCopy cuh_library_choose(const cuh_Library *library, void *given)
     return copy;
 }
 
-void cuh_library_destroy(const cuh_Library *library, cuh_LibraryCopy copy, void **object)
+/* `argument` is what the destroy function takes: the object `raw`, or its address. */
+static void destroy(const cuh_Library *library, cuh_LibraryCopy copy, uintptr_t raw, void *argument)
 {
-    uintptr_t raw = (uintptr_t)*object;
     if (copy.destroy != NULL) {
-        cuh_report_code(library->symbols[0], &raw, ((int (*)(void **))copy.destroy)(object));
+        cuh_report_code(library->symbols[0], &raw, ((int (*)(void *))copy.destroy)(argument));
         return;
     }
     char text[CUH_REPORT_SIZE];
@@ -74,4 +74,14 @@ void cuh_library_destroy(const cuh_Library *library, cuh_LibraryCopy copy, void 
                                "one made it"
                              : "no copy of its library was found in the process");
     cuh_report_text(text);
+}
+
+void cuh_library_destroy(const cuh_Library *library, cuh_LibraryCopy copy, void **object)
+{
+    destroy(library, copy, (uintptr_t)*object, object);
+}
+
+void cuh_library_destroy_value(const cuh_Library *library, cuh_LibraryCopy copy, void *object)
+{
+    destroy(library, copy, (uintptr_t)object, object);
 }

@@ -10,7 +10,7 @@ int cuh_mempool_owning_device(const CUmemPoolProps *props)
 }
 
 /* One device a call: the driver refuses a whole request over a single entry that it dislikes. */
-void cuh_mempool_revoke_access(CUmemoryPool pool, int owning_device)
+static void revoke_access(CUmemoryPool pool, int owning_device)
 {
     int count = 0;
     if (cuh_driver.DeviceGetCount(&count) != CUDA_SUCCESS) {
@@ -24,4 +24,14 @@ void cuh_mempool_revoke_access(CUmemoryPool pool, int owning_device)
             (void)cuh_driver.MemPoolSetAccess(pool, &access, 1);
         }
     }
+}
+
+/* It runs when the pool is made. At a release it would fault work that still uses the pool. */
+void cuh_mempool_reset_access(CUmemoryPool pool, const CUmemPoolProps *props)
+{
+    uintptr_t raw = (uintptr_t)pool;
+    cuh_CaptureGuard guard = cuh_capture_relax();
+    revoke_access(pool, cuh_mempool_owning_device(props));
+    cuh_capture_restore(&guard);
+    cuh_capture_report(&guard, "cuMemPoolSetAccess", &raw);
 }

@@ -16,10 +16,15 @@
 #define CUH_HAS_DEVICEPTR 1
 #define CUH_HAS_FD 1
 #define CUH_HAS_GRAPH 1
+#define CUH_HAS_HOST_FUNCTION 1
 #define CUH_HAS_IPC_IMPORT 1
 #define CUH_HAS_MEMPOOL 1
+#define CUH_HAS_NEW_GRAPH 1
 #define CUH_HAS_OPAQUE 1
+#define CUH_HAS_RANGE 1
 #define CUH_HAS_REPORT 1
+#define CUH_HAS_STREAM 1
+#define CUH_HAS_WAIT 1
 
 #pragma GCC visibility push(hidden)
 
@@ -40,8 +45,18 @@ void cuh_descriptor_close(int fd);
 /* Gives the device that a pool's memory is on, or -1. */
 int cuh_mempool_owning_device(const CUmemPoolProps *props);
 
-/* Takes away every other device's access to a pool, ignoring failures. */
-void cuh_mempool_revoke_access(CUmemoryPool pool, int owning_device);
+/* Takes away any access that a new pool inherited, ignoring failures. */
+void cuh_mempool_reset_access(CUmemoryPool pool, const CUmemPoolProps *props);
+
+/* Gives the address at `offset` in a range, or fails if `size` bytes do not fit there. */
+CUresult cuh_range_part(CUdeviceptr *part, CUdeviceptr range, size_t range_size, size_t offset,
+                        size_t size);
+
+/* Gives a stream's context. It asks the driver only about a stream that the layer did not make. */
+CUresult cuh_stream_context(CUstream stream, CUcontext *context);
+
+/* Waits for the work on a stream. It fails, and disturbs nothing, if the stream is capturing. */
+CUresult cuh_wait_for_stream(CUstream stream);
 
 /*
  * A body runs with its arguments checked and its outputs empty. Unless it is declared to be
@@ -138,6 +153,13 @@ CUresult cuh_exec_attachment_prepare(cuh_GraphExecHandle h_exec, cuh_OpaqueHandl
 
 /* cuh_graph_commit_exec_attachment */
 void cuh_exec_attachment_commit(cuh_PreparedExecAttachment *prepared);
+
+/* cuh_launch_host_function */
+CUresult cuh_host_function_launch(cuh_StreamHandle h_stream, CUhostFn function, void *user_data,
+                                  cuh_OpaqueHandle owner0, cuh_OpaqueHandle owner1);
+
+/* cuh_create_empty_graph */
+CUresult cuh_graph_create(cuh_GraphHandle *out, unsigned int flags);
 
 /* cuh_report_cuda_error */
 void cuh_report_caller_status(const char *operation, CUresult status, const char *detail);

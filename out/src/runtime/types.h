@@ -96,6 +96,40 @@ static inline void cuh_MipmappedArrayHandle_drop_fields(cuh_Box *base)
     cuh_box_release(box->context.box);
 }
 
+/* LogCallbackHandle */
+
+typedef struct cuh_LogCallbackHandleBox {
+    cuh_Box base;
+} cuh_LogCallbackHandleBox;
+
+static inline cuh_LogCallbackHandle cuh_LogCallbackHandle_retain_fast(cuh_LogCallbackHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_LogCallbackHandle cuh_LogCallbackHandle_find(CUlogsCallbackHandle raw)
+{
+    return (cuh_LogCallbackHandle){raw, CUH_BORROWED};
+}
+
+/* NotificationHandle */
+
+typedef struct cuh_NotificationHandleBox {
+    cuh_Box base;
+} cuh_NotificationHandleBox;
+
+static inline cuh_NotificationHandle cuh_NotificationHandle_retain_fast(cuh_NotificationHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_NotificationHandle cuh_NotificationHandle_find(CUasyncCallbackHandle raw)
+{
+    return (cuh_NotificationHandle){raw, CUH_BORROWED};
+}
+
 /* ContextHandle */
 
 typedef struct cuh_ContextHandleBox {
@@ -254,6 +288,66 @@ static inline void cuh_EventHandle_drop_fields(cuh_Box *base)
     cuh_box_release(box->context.box);
 }
 
+/* ExternalMemoryHandle */
+
+typedef struct cuh_ExternalMemoryHandleBox {
+    cuh_Box base;
+    cuh_ContextHandle context;
+} cuh_ExternalMemoryHandleBox;
+
+static inline cuh_ExternalMemoryHandle cuh_ExternalMemoryHandle_retain_fast(cuh_ExternalMemoryHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_ExternalMemoryHandle cuh_ExternalMemoryHandle_find(CUexternalMemory raw)
+{
+    return (cuh_ExternalMemoryHandle){raw, CUH_BORROWED};
+}
+
+static inline cuh_ContextHandle cuh_ExternalMemoryHandle_get_context(cuh_ExternalMemoryHandle h)
+{
+    const cuh_ExternalMemoryHandleBox *box = (const cuh_ExternalMemoryHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->context : (cuh_ContextHandle){0};
+}
+
+static inline void cuh_ExternalMemoryHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_ExternalMemoryHandleBox *box = (const cuh_ExternalMemoryHandleBox *)base;
+    cuh_box_release(box->context.box);
+}
+
+/* ExternalSemaphoreHandle */
+
+typedef struct cuh_ExternalSemaphoreHandleBox {
+    cuh_Box base;
+    cuh_DeallocationStream stream;
+} cuh_ExternalSemaphoreHandleBox;
+
+static inline cuh_ExternalSemaphoreHandle cuh_ExternalSemaphoreHandle_retain_fast(cuh_ExternalSemaphoreHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_ExternalSemaphoreHandle cuh_ExternalSemaphoreHandle_find(CUexternalSemaphore raw)
+{
+    return (cuh_ExternalSemaphoreHandle){raw, CUH_BORROWED};
+}
+
+static inline cuh_StreamHandle cuh_ExternalSemaphoreHandle_get_stream(cuh_ExternalSemaphoreHandle h)
+{
+    const cuh_ExternalSemaphoreHandleBox *box = (const cuh_ExternalSemaphoreHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->stream.handle : (cuh_StreamHandle){0};
+}
+
+static inline void cuh_ExternalSemaphoreHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_ExternalSemaphoreHandleBox *box = (const cuh_ExternalSemaphoreHandleBox *)base;
+    cuh_box_release(box->stream.handle.box);
+}
+
 /* FileDescriptorHandle */
 
 typedef struct cuh_FileDescriptorHandleBox {
@@ -342,6 +436,23 @@ static inline cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_find(CUgraph
     return (cuh_GraphicsResourceHandle){raw, CUH_BORROWED};
 }
 
+/* HostRegistrationHandle */
+
+typedef struct cuh_HostRegistrationHandleBox {
+    cuh_Box base;
+} cuh_HostRegistrationHandleBox;
+
+static inline cuh_HostRegistrationHandle cuh_HostRegistrationHandle_retain_fast(cuh_HostRegistrationHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_HostRegistrationHandle cuh_HostRegistrationHandle_find(void *raw)
+{
+    return (cuh_HostRegistrationHandle){raw, CUH_BORROWED};
+}
+
 /* LibraryHandle */
 
 typedef struct cuh_LibraryHandleBox {
@@ -396,7 +507,6 @@ static inline void cuh_KernelHandle_drop_fields(cuh_Box *base)
 
 typedef struct cuh_MemoryPoolHandleBox {
     cuh_Box base;
-    int owning_device;
 } cuh_MemoryPoolHandleBox;
 
 static inline cuh_MemoryPoolHandle cuh_MemoryPoolHandle_retain_fast(cuh_MemoryPoolHandle h)
@@ -410,10 +520,98 @@ static inline cuh_MemoryPoolHandle cuh_MemoryPoolHandle_find(CUmemoryPool raw)
     return (cuh_MemoryPoolHandle){raw, CUH_BORROWED};
 }
 
-static inline int cuh_MemoryPoolHandle_get_owning_device(cuh_MemoryPoolHandle h)
+/* ModuleHandle */
+
+typedef struct cuh_ModuleHandleBox {
+    cuh_Box base;
+    cuh_ContextHandle context;
+} cuh_ModuleHandleBox;
+
+static inline cuh_ModuleHandle cuh_ModuleHandle_retain_fast(cuh_ModuleHandle h)
 {
-    const cuh_MemoryPoolHandleBox *box = (const cuh_MemoryPoolHandleBox *)h.box;
-    return cuh_box_is_counted(h.box) ? box->owning_device : -1;
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_ModuleHandle cuh_ModuleHandle_find(CUmodule raw)
+{
+    return (cuh_ModuleHandle){raw, CUH_BORROWED};
+}
+
+static inline cuh_ContextHandle cuh_ModuleHandle_get_context(cuh_ModuleHandle h)
+{
+    const cuh_ModuleHandleBox *box = (const cuh_ModuleHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->context : (cuh_ContextHandle){0};
+}
+
+static inline void cuh_ModuleHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_ModuleHandleBox *box = (const cuh_ModuleHandleBox *)base;
+    cuh_box_release(box->context.box);
+}
+
+/* FunctionHandle */
+
+typedef struct cuh_FunctionHandleBox {
+    cuh_Box base;
+} cuh_FunctionHandleBox;
+
+static inline cuh_FunctionHandle cuh_FunctionHandle_retain_fast(cuh_FunctionHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_FunctionHandle cuh_FunctionHandle_find(CUfunction raw)
+{
+    return (cuh_FunctionHandle){raw, CUH_BORROWED};
+}
+
+/* MulticastHandle */
+
+typedef struct cuh_MulticastHandleBox {
+    cuh_Box base;
+} cuh_MulticastHandleBox;
+
+static inline cuh_MulticastHandle cuh_MulticastHandle_retain_fast(cuh_MulticastHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_MulticastHandle cuh_MulticastHandle_find(CUmemGenericAllocationHandle raw)
+{
+    return (cuh_MulticastHandle){raw, CUH_BORROWED};
+}
+
+/* MulticastBindingHandle */
+
+typedef struct cuh_MulticastBindingHandleBox {
+    cuh_Box base;
+    cuh_DeallocationStream stream;
+} cuh_MulticastBindingHandleBox;
+
+static inline cuh_MulticastBindingHandle cuh_MulticastBindingHandle_retain_fast(cuh_MulticastBindingHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_MulticastBindingHandle cuh_MulticastBindingHandle_find(CUmemGenericAllocationHandle raw)
+{
+    return (cuh_MulticastBindingHandle){raw, CUH_BORROWED};
+}
+
+static inline cuh_StreamHandle cuh_MulticastBindingHandle_get_stream(cuh_MulticastBindingHandle h)
+{
+    const cuh_MulticastBindingHandleBox *box = (const cuh_MulticastBindingHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->stream.handle : (cuh_StreamHandle){0};
+}
+
+static inline void cuh_MulticastBindingHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_MulticastBindingHandleBox *box = (const cuh_MulticastBindingHandleBox *)base;
+    cuh_box_release(box->stream.handle.box);
 }
 
 /* NvJitLinkHandle */
@@ -465,6 +663,36 @@ static inline cuh_NvvmProgramHandle cuh_NvvmProgramHandle_retain_fast(cuh_NvvmPr
 static inline cuh_NvvmProgramHandle cuh_NvvmProgramHandle_find(void *raw)
 {
     return (cuh_NvvmProgramHandle){raw, CUH_BORROWED};
+}
+
+/* PeerAccessHandle */
+
+typedef struct cuh_PeerAccessHandleBox {
+    cuh_Box base;
+    cuh_DeallocationStream stream;
+} cuh_PeerAccessHandleBox;
+
+static inline cuh_PeerAccessHandle cuh_PeerAccessHandle_retain_fast(cuh_PeerAccessHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_PeerAccessHandle cuh_PeerAccessHandle_find(CUcontext raw)
+{
+    return (cuh_PeerAccessHandle){raw, CUH_BORROWED};
+}
+
+static inline cuh_StreamHandle cuh_PeerAccessHandle_get_stream(cuh_PeerAccessHandle h)
+{
+    const cuh_PeerAccessHandleBox *box = (const cuh_PeerAccessHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->stream.handle : (cuh_StreamHandle){0};
+}
+
+static inline void cuh_PeerAccessHandle_drop_fields(cuh_Box *base)
+{
+    const cuh_PeerAccessHandleBox *box = (const cuh_PeerAccessHandleBox *)base;
+    cuh_box_release(box->stream.handle.box);
 }
 
 /* StreamHandle */
@@ -532,6 +760,47 @@ static inline cuh_SurfObjectHandle cuh_SurfObjectHandle_retain_fast(cuh_SurfObje
 static inline cuh_SurfObjectHandle cuh_SurfObjectHandle_find(CUsurfObject raw)
 {
     return (cuh_SurfObjectHandle){raw, CUH_BORROWED};
+}
+
+/* PhysicalMemoryHandle */
+
+typedef struct cuh_PhysicalMemoryHandleBox {
+    cuh_Box base;
+} cuh_PhysicalMemoryHandleBox;
+
+static inline cuh_PhysicalMemoryHandle cuh_PhysicalMemoryHandle_retain_fast(cuh_PhysicalMemoryHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_PhysicalMemoryHandle cuh_PhysicalMemoryHandle_find(CUmemGenericAllocationHandle raw)
+{
+    return (cuh_PhysicalMemoryHandle){raw, CUH_BORROWED};
+}
+
+/* AddressRangeHandle */
+
+typedef struct cuh_AddressRangeHandleBox {
+    cuh_Box base;
+    size_t size;
+} cuh_AddressRangeHandleBox;
+
+static inline cuh_AddressRangeHandle cuh_AddressRangeHandle_retain_fast(cuh_AddressRangeHandle h)
+{
+    cuh_box_retain_fast(h.box);
+    return h;
+}
+
+static inline cuh_AddressRangeHandle cuh_AddressRangeHandle_find(CUdeviceptr raw)
+{
+    return (cuh_AddressRangeHandle){raw, CUH_BORROWED};
+}
+
+static inline size_t cuh_AddressRangeHandle_get_size(cuh_AddressRangeHandle h)
+{
+    const cuh_AddressRangeHandleBox *box = (const cuh_AddressRangeHandleBox *)h.box;
+    return cuh_box_is_counted(h.box) ? box->size : 0;
 }
 
 #pragma GCC visibility pop

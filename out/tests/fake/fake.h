@@ -4,9 +4,13 @@
 /*
  * A strict fake CUDA driver, for tests with no GPU. Link it, and name it in CUHANDLE_DRIVER.
  *
- * It counts objects, gives a destroyed object's address to the next one, and keeps a current
- * context per thread. A double destroy, a use after destroy, a destroy in the wrong context, a
- * parent destroyed before its child and a call through the wrong ABI variant are violations.
+ * It follows the catalogue of the driver's resources, and never the spec. Like a real driver it
+ * needs cuInit, keeps a stack of contexts for each thread, gives a destroyed object's address to
+ * the next one, and loses a context's resources with it. Its memory is real, and it runs no kernel.
+ *
+ * Misuse is a violation: a use after destroy, a destroy by the wrong call, with the wrong size or
+ * in the wrong context, a parent destroyed before its child, and a call through the wrong ABI
+ * variant.
  */
 #ifndef FAKE_H
 #define FAKE_H
@@ -24,15 +28,19 @@ typedef struct FakeCall {
     uintptr_t arguments[16];
     const char *name;
     CUresult status;
+    bool is_skipped;
 } FakeCall;
 
 /* Runs with no lock held, so it may block. Before a call, a failure that it returns fails it. */
 typedef CUresult (*FakeInterceptor)(const FakeCall *call);
 
+/* Returned before a call, this has it check its handles and succeed without doing anything. */
+#define FAKE_SKIP ((CUresult)998)
+
 /* Sets CUHANDLE_DRIVER to this library. Call it before the layer's first use. */
 void fake_install(void);
 
-/* Destroys every object, and forgets every count and every setting below. */
+/* Destroys every object, and forgets every count and every setting below. cuInit stays done. */
 void fake_reset(void);
 
 /* By default a violation is printed and aborts. The handler must return. */
@@ -72,7 +80,17 @@ uintptr_t fake_new(const char *type);
 void fake_delete(uintptr_t object);
 bool fake_is_alive(uintptr_t object);
 
-/* Leaves out what nobody destroys, such as a kernel. */
+/* What is made after a mark can be abandoned: it stays alive, and no longer counts as a leak. */
+size_t fake_mark(void);
+void fake_abandon_since(size_t mark);
+
+/* Work on a stream that uses this memory or object, and runs until somebody waits for it. */
+void fake_start_work(CUstream stream, uintptr_t uses);
+
+/* One of the fake's functions, such as another library's destroy. */
+void *fake_address_of(const char *name);
+
+/* Leaves out what programs do not destroy, such as a kernel or a library. */
 size_t fake_live_objects(void);
 
 CUcontext fake_context_of(uintptr_t object);

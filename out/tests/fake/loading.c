@@ -45,6 +45,11 @@ FakeFunction *fake_function(const char *name)
     return function;
 }
 
+void *fake_address_of(const char *name)
+{
+    return (void *)(uintptr_t)fake_function(name)->entries[0].address;
+}
+
 void fake_hide(const char *name)
 {
     fake_function(name)->hidden = true;
@@ -85,6 +90,11 @@ CUresult fake_get_version(int *version)
     return CUDA_SUCCESS;
 }
 
+CUresult builtin_cuDriverGetVersion(int *version)
+{
+    return fake_get_version(version);
+}
+
 static int newest_variant(const FakeFunction *function, int version)
 {
     int newest = 0;
@@ -107,11 +117,13 @@ CUresult fake_get_address(const char *name, void **address, int version, cuuint6
     }
     const FakeFunction *function = find_function(name);
     int variant = function != NULL && !function->hidden ? newest_variant(function, version) : 0;
-    *address = NULL;
-    if (variant != 0) {
-        bool is_pinned = variant == function->version &&
-                         (flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM) == 0;
-        *address = (void *)(is_pinned ? (uintptr_t)function->address : (uintptr_t)wrong_variant);
+    *address = variant != 0 ? (void *)(uintptr_t)wrong_variant : NULL;
+    for (size_t i = 0; variant != 0 && i < sizeof function->entries / sizeof function->entries[0];
+         i++) {
+        if (function->entries[i].version == variant &&
+            (flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM) == 0) {
+            *address = (void *)(uintptr_t)function->entries[i].address;
+        }
     }
     if (found != NULL) {
         *found = variant != 0 ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
@@ -119,7 +131,7 @@ CUresult fake_get_address(const char *name, void **address, int version, cuuint6
     return CUDA_SUCCESS;
 }
 
-CUresult fake_cuGetErrorName(CUresult error, const char **name)
+CUresult builtin_cuGetErrorName(CUresult error, const char **name)
 {
     const FakeCode *code = fake_codes;
     while (code->name != NULL && code->number != (int)error) {
@@ -129,9 +141,9 @@ CUresult fake_cuGetErrorName(CUresult error, const char **name)
     return *name != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-CUresult fake_cuGetErrorString(CUresult error, const char **text)
+CUresult builtin_cuGetErrorString(CUresult error, const char **text)
 {
-    CUresult status = fake_cuGetErrorName(error, text);
+    CUresult status = builtin_cuGetErrorName(error, text);
     *text = status == CUDA_SUCCESS ? "an error of the fake driver" : NULL;
     return status;
 }

@@ -45,6 +45,7 @@ static Subject create_array_handle_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .switches = true,
 };
 
 /* create_array_handle_ref */
@@ -90,7 +91,7 @@ static void create_array_handle_owning_drive(void)
         CHECK(cuh_as_intptr(out) == (intptr_t)arr);
         CHECK_HANDLE(cuh_get_array_context(out), cuh_is_empty(got));
     }
-    if (!cuh_is_empty(out)) {
+    if (cuh_box_is_counted(out.box)) {
         trial_adopted((uintptr_t)arr);
     }
     CHECK_OUTPUT(out);
@@ -145,7 +146,7 @@ static void create_mipmapped_array_handle_drive(void)
 {
     cuh_ContextHandle h_context = sample_get_primary_context();
     const CUDA_ARRAY3D_DESCRIPTOR *desc = trial_memory();
-    unsigned int num_levels = 3;
+    unsigned int num_levels = 2;
     cuh_MipmappedArrayHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
@@ -184,6 +185,7 @@ static Subject create_mipmapped_array_handle_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .switches = true,
 };
 
 /* create_array_level_handle */

@@ -47,7 +47,6 @@ static void get_current_context_drive(void)
     trial_begin_call(NULL);
     CUresult status = cuh_get_current_context(ADDRESS_OF(out));
     if (trial_end_call(status)) {
-        CHECK(out.box == CUH_BORROWED);
         CHECK_HANDLE(cuh_get_context_green_ctx(out), cuh_is_empty(got));
     }
     CHECK_OUTPUT(out);
@@ -106,9 +105,9 @@ static Subject create_context_handle_ref_subject = {
 static void create_green_ctx_handle_drive(void)
 {
     CUdevResource *resources = trial_memory();
-    unsigned int nbResources = 2;
-    CUdevice dev = 3;
-    unsigned int flags = 4;
+    unsigned int nbResources = 1;
+    CUdevice dev = 1;
+    unsigned int flags = 1;
     cuh_GreenCtxHandle out;
     POISON(out);
     trial_begin_call(NULL);
@@ -181,7 +180,6 @@ static void create_context_handle_from_green_ctx_drive(void)
     CUresult status = cuh_create_context_handle_from_green_ctx(ADDRESS_OF(out), GIVEN(h_green_ctx));
     if (trial_end_call(status)) {
         CHECK_KEPT(h_green_ctx);
-        CHECK_HANDLE(cuh_create_context_handle_ref(out.raw), got.box == out.box);
         CHECK_HANDLE(cuh_get_context_green_ctx(out),
                      cuh_as_intptr(got) == cuh_as_intptr(h_green_ctx));
     }
@@ -254,11 +252,14 @@ static Subject context_synchronize_subject = {
     .drive = context_synchronize_drive,
     .calls = NAMES("cuCtxSynchronize"),
     .needs = NAMES("cuCtxSynchronize"),
+    .skipped = NAMES("cuCtxSynchronize"),
     .operation = "cuCtxSynchronize",
     .omissions = context_synchronize_omissions,
     .is_generated = true,
     .allocations = 0,
     .has_restore_status = true,
+    .switches = true,
+    .breaks_capture = true,
 };
 
 /* context_get_stream_priority_range */
@@ -299,6 +300,7 @@ static Subject context_get_stream_priority_range_subject = {
     .is_generated = true,
     .allocations = 0,
     .has_restore_status = true,
+    .switches = true,
 };
 
 /* context_get_device */
@@ -328,21 +330,25 @@ static Subject context_get_device_subject = {
     .drive = context_get_device_drive,
     .calls = NAMES("cuCtxGetDevice"),
     .needs = NAMES("cuCtxGetDevice"),
+    .skipped = NAMES("cuCtxGetDevice"),
     .operation = "cuCtxGetDevice",
     .omissions = context_get_device_omissions,
     .is_generated = true,
     .allocations = 0,
     .has_restore_status = true,
+    .switches = true,
 };
 
 /* set_context_restore_fault_for_testing */
 
 static void set_context_restore_fault_for_testing_drive(void)
 {
-    CUresult status = 0;
+    CUresult status = CUDA_ERROR_UNKNOWN;
     trial_begin_call(NULL);
     cuh_set_context_restore_fault_for_testing(status);
-    trial_end_call(CUDA_SUCCESS);
+    if (trial_end_call(CUDA_SUCCESS)) {
+        CHECK(fixture_restoration_fails(status));
+    }
     trial_begin_release();
 }
 

@@ -8,8 +8,11 @@
 static void initialize_deferred_cleanup_drive(void)
 {
     trial_begin_call(NULL);
+    fixture_queue_work();
     CUresult status = cuh_initialize_deferred_cleanup();
-    trial_end_call(status);
+    if (trial_end_call(status)) {
+        CHECK(fixture_work_ran());
+    }
     trial_begin_release();
 }
 
@@ -23,8 +26,11 @@ static Subject initialize_deferred_cleanup_subject = {
 static void retry_deferred_cleanup_drive(void)
 {
     trial_begin_call(NULL);
+    fixture_queue_work();
     cuh_retry_deferred_cleanup();
-    trial_end_call(CUDA_SUCCESS);
+    if (trial_end_call(CUDA_SUCCESS)) {
+        CHECK(fixture_work_ran());
+    }
     trial_begin_release();
 }
 
@@ -38,8 +44,11 @@ static Subject retry_deferred_cleanup_subject = {
 static void drain_deferred_cleanup_drive(void)
 {
     trial_begin_call(NULL);
+    fixture_queue_work();
     cuh_drain_deferred_cleanup();
-    trial_end_call(CUDA_SUCCESS);
+    if (trial_end_call(CUDA_SUCCESS)) {
+        CHECK(fixture_work_ran());
+    }
     trial_begin_release();
 }
 
@@ -50,7 +59,6 @@ static Subject drain_deferred_cleanup_subject = {
 
 const struct CMUnitTest deferred_cleanup_tests[] = {
     SUBJECT_TEST(initialize_deferred_cleanup, success),
-    SUBJECT_TEST(initialize_deferred_cleanup, every_fault),
     SUBJECT_TEST(retry_deferred_cleanup, success),
     SUBJECT_TEST(drain_deferred_cleanup, success),
     {0},

@@ -205,8 +205,8 @@ static const Omission deviceptr_alloc_host_omissions[] = {
 static Subject deviceptr_alloc_host_subject = {
     .name = "deviceptr_alloc_host",
     .drive = deviceptr_alloc_host_drive,
-    .calls = NAMES("cuMemAllocHost"),
-    .needs = NAMES("cuMemAllocHost", "cuMemFreeHost"),
+    .calls = NAMES("cuCtxGetCurrent", "cuMemAllocHost"),
+    .needs = NAMES("cuCtxGetCurrent", "cuMemAllocHost", "cuMemFreeHost"),
     .release = "cuMemFreeHost",
     .omissions = deviceptr_alloc_host_omissions,
     .is_generated = true,
@@ -224,8 +224,9 @@ static void deviceptr_alloc_raw_drive(void)
     trial_begin_call(h_context.raw);
     CUresult status = cuh_deviceptr_alloc_raw(ADDRESS_OF(ptr), size, GIVEN(h_context),
                                               trial_restore_status());
-    if (trial_end_call(status)) {
-        fake_delete((uintptr_t)ptr);
+    trial_end_call(status);
+    if (status == CUDA_SUCCESS) {
+        trial_left_to_caller();
     }
     CHECK_OUTPUT(ptr);
     cuh_release(&h_context);
@@ -248,6 +249,7 @@ static Subject deviceptr_alloc_raw_subject = {
     .is_generated = true,
     .allocations = 0,
     .has_restore_status = true,
+    .switches = true,
 };
 
 /* deviceptr_create_ref */
@@ -397,7 +399,9 @@ static void register_mr_dealloc_callback_drive(void)
     cuh_MRDeallocCallback cb = fixture_deallocator();
     trial_begin_call(NULL);
     cuh_register_mr_dealloc_callback(GIVEN(cb));
-    trial_end_call(CUDA_SUCCESS);
+    if (trial_end_call(CUDA_SUCCESS)) {
+        CHECK(fixture_deallocator_is_registered(cb));
+    }
     trial_begin_release();
 }
 
@@ -507,7 +511,7 @@ static Subject deviceptr_import_ipc_again_subject = {
 
 static void deallocation_stream_drive(void)
 {
-    cuh_DevicePtrHandle h = sample_deviceptr_alloc_async();
+    cuh_DevicePtrHandle h = sample_deviceptr_alloc();
     trial_begin_call(NULL);
     cuh_StreamHandle result = cuh_deallocation_stream(h);
     if (trial_end_call(CUDA_SUCCESS)) {
@@ -529,11 +533,13 @@ static Subject deallocation_stream_subject = {
 
 static void set_deallocation_stream_drive(void)
 {
-    cuh_DevicePtrHandle h = sample_deviceptr_alloc_async();
+    cuh_DevicePtrHandle h = sample_deviceptr_alloc();
     cuh_StreamHandle h_stream = sample_create_stream_handle();
     trial_begin_call(NULL);
     CUresult status = cuh_set_deallocation_stream(GIVEN(h), GIVEN(h_stream));
-    trial_end_call(status);
+    if (trial_end_call(status)) {
+        CHECK(fixture_stream_is_set(h, h_stream));
+    }
     cuh_release(&h);
     cuh_release(&h_stream);
     trial_begin_release();
@@ -556,11 +562,13 @@ static Subject set_deallocation_stream_subject = {
 
 static void set_deallocation_stream_again_drive(void)
 {
-    cuh_DevicePtrHandle h = sample_deviceptr_alloc_async();
+    cuh_DevicePtrHandle h = sample_deviceptr_alloc();
     cuh_StreamHandle h_stream = sample_get_legacy_stream();
     trial_begin_call(NULL);
     CUresult status = cuh_set_deallocation_stream(GIVEN(h), GIVEN(h_stream));
-    trial_end_call(status);
+    if (trial_end_call(status)) {
+        CHECK(fixture_stream_is_set(h, h_stream));
+    }
     cuh_release(&h);
     cuh_release(&h_stream);
     trial_begin_release();
@@ -628,7 +636,6 @@ const struct CMUnitTest deviceptr_tests[] = {
     SUBJECT_TEST(deallocation_stream, success),
     SUBJECT_TEST(set_deallocation_stream, success),
     SUBJECT_TEST(set_deallocation_stream, missing_arguments),
-    SUBJECT_TEST(set_deallocation_stream, every_fault),
     SUBJECT_TEST(set_deallocation_stream_again, success),
     SUBJECT_TEST(set_deallocation_stream_again, missing_arguments),
     SUBJECT_TEST(set_deallocation_stream_again, every_fault),

@@ -54,6 +54,7 @@ static Subject create_event_handle_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .switches = true,
 };
 
 /* create_event_handle_for_stream */
@@ -95,9 +96,8 @@ static Subject create_event_handle_for_stream_subject = {
     .operation = "cuEventCreate",
     .release = "cuEventDestroy",
     .omissions = create_event_handle_for_stream_omissions,
-    .is_generated = true,
-    .allocations = 1,
     .has_restore_status = true,
+    .switches = true,
 };
 
 /* create_event_handle_ipc */
@@ -136,8 +136,8 @@ static const Omission create_event_handle_ipc_omissions[] = {
 static Subject create_event_handle_ipc_subject = {
     .name = "create_event_handle_ipc",
     .drive = create_event_handle_ipc_drive,
-    .calls = NAMES("cuIpcOpenEventHandle"),
-    .needs = NAMES("cuIpcOpenEventHandle", "cuEventDestroy"),
+    .calls = NAMES("cuCtxGetCurrent", "cuIpcOpenEventHandle"),
+    .needs = NAMES("cuCtxGetCurrent", "cuIpcOpenEventHandle", "cuEventDestroy"),
     .release = "cuEventDestroy",
     .omissions = create_event_handle_ipc_omissions,
     .is_generated = true,

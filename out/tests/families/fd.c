@@ -15,7 +15,7 @@ static void create_fd_handle_drive(void)
     if (trial_end_call(status)) {
         CHECK(cuh_as_intptr(out) == (intptr_t)fd);
     }
-    if (!cuh_is_empty(out)) {
+    if (cuh_box_is_counted(out.box)) {
         trial_adopted((uintptr_t)fd);
     }
     CHECK_OUTPUT(out);

@@ -15,7 +15,7 @@ static void create_graph_handle_drive(void)
     if (trial_end_call(status)) {
         CHECK(cuh_as_intptr(out) == (intptr_t)graph);
     }
-    if (!cuh_is_empty(out)) {
+    if (cuh_box_is_counted(out.box)) {
         trial_adopted((uintptr_t)graph);
     }
     CHECK_OUTPUT(out);
@@ -88,7 +88,9 @@ static void graph_record_move_drive(void)
     CUgraphNode owner_node = fixture_owner_node();
     trial_begin_call(NULL);
     CUresult status = cuh_graph_record_move(GIVEN(h_child), GIVEN(h_parent), owner_node);
-    trial_end_call(status);
+    if (trial_end_call(status)) {
+        CHECK(fixture_graph_has_moved(h_child, h_parent, owner_node));
+    }
     cuh_release(&h_child);
     cuh_release(&h_parent);
     trial_begin_release();
@@ -171,7 +173,9 @@ static void invalidate_graph_node_drive(void)
     cuh_GraphNodeHandle h = sample_create_graph_node_handle();
     trial_begin_call(NULL);
     cuh_invalidate_graph_node(GIVEN(h));
-    trial_end_call(CUDA_SUCCESS);
+    if (trial_end_call(CUDA_SUCCESS)) {
+        CHECK(fixture_node_is_dead(h));
+    }
     cuh_release(&h);
     trial_begin_release();
 }
@@ -195,7 +199,9 @@ static void invalidate_child_graph_state_drive(void)
     CUgraphNode owner_node = fixture_owner_node();
     trial_begin_call(NULL);
     cuh_invalidate_child_graph_state(GIVEN(h_parent), owner_node);
-    trial_end_call(CUDA_SUCCESS);
+    if (trial_end_call(CUDA_SUCCESS)) {
+        CHECK(fixture_only_the_child_is_dead(h_parent, owner_node));
+    }
     cuh_release(&h_parent);
     trial_begin_release();
 }
@@ -218,7 +224,9 @@ static void invalidate_root_graph_state_drive(void)
     cuh_GraphHandle h_root = fixture_discarded_graph();
     trial_begin_call(NULL);
     cuh_invalidate_root_graph_state(GIVEN(h_root));
-    trial_end_call(CUDA_SUCCESS);
+    if (trial_end_call(CUDA_SUCCESS)) {
+        CHECK(fixture_graph_is_dead(h_root));
+    }
     cuh_release(&h_root);
     trial_begin_release();
 }
@@ -265,6 +273,7 @@ static Subject graph_node_set_params_subject = {
     .is_generated = true,
     .allocations = 0,
     .has_restore_status = true,
+    .switches = true,
     .irreversible = true,
 };
 
@@ -580,7 +589,9 @@ static void graph_commit_exec_attachment_drive(void)
     cuh_PreparedExecAttachment prepared = fixture_prepared_exec_attachment();
     trial_begin_call(NULL);
     cuh_graph_commit_exec_attachment(ADDRESS_OF(prepared));
-    trial_end_call(CUDA_SUCCESS);
+    if (trial_end_call(CUDA_SUCCESS)) {
+        CHECK(fixture_exec_attachment_is_committed(&prepared));
+    }
     cuh_release(&prepared);
     trial_begin_release();
 }
@@ -606,7 +617,6 @@ const struct CMUnitTest graph_tests[] = {
     SUBJECT_TEST(create_child_graph_handle, every_fault),
     SUBJECT_TEST(graph_record_move, success),
     SUBJECT_TEST(graph_record_move, missing_arguments),
-    SUBJECT_TEST(graph_record_move, every_fault),
     SUBJECT_TEST(create_graph_node_handle, success),
     SUBJECT_TEST(create_graph_node_handle, missing_arguments),
     SUBJECT_TEST(create_graph_node_handle, every_fault),
@@ -628,10 +638,8 @@ const struct CMUnitTest graph_tests[] = {
     SUBJECT_TEST(graph_prepare_attachment, every_fault),
     SUBJECT_TEST(graph_commit_attachment, success),
     SUBJECT_TEST(graph_commit_attachment, missing_arguments),
-    SUBJECT_TEST(graph_commit_attachment, every_fault),
     SUBJECT_TEST(graph_get_attachment, success),
     SUBJECT_TEST(graph_get_attachment, missing_arguments),
-    SUBJECT_TEST(graph_get_attachment, every_fault),
     SUBJECT_TEST(graph_clone_attachments, success),
     SUBJECT_TEST(graph_clone_attachments, missing_arguments),
     SUBJECT_TEST(graph_clone_attachments, missing_driver_functions),
@@ -642,7 +650,6 @@ const struct CMUnitTest graph_tests[] = {
     SUBJECT_TEST(graph_prepare_child_graph_update, every_fault),
     SUBJECT_TEST(graph_commit_child_graph_update, success),
     SUBJECT_TEST(graph_commit_child_graph_update, missing_arguments),
-    SUBJECT_TEST(graph_commit_child_graph_update, every_fault),
     SUBJECT_TEST(create_graph_exec_handle, success),
     SUBJECT_TEST(create_graph_exec_handle, missing_arguments),
     SUBJECT_TEST(create_graph_exec_handle, missing_driver_functions),

@@ -13,6 +13,7 @@ static void create_library_handle_from_file_drive(void)
     trial_begin_call(NULL);
     CUresult status = cuh_create_library_handle_from_file(ADDRESS_OF(out), GIVEN(path));
     trial_end_call(status);
+    trial_left_to_caller();
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
     CHECK_SHARING(out);
@@ -47,6 +48,7 @@ static void create_library_handle_from_data_drive(void)
     trial_begin_call(NULL);
     CUresult status = cuh_create_library_handle_from_data(ADDRESS_OF(out), GIVEN(data));
     trial_end_call(status);
+    trial_left_to_caller();
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
     CHECK_SHARING(out);
@@ -107,7 +109,6 @@ static void create_kernel_handle_drive(void)
     CUresult status = cuh_create_kernel_handle(ADDRESS_OF(out), GIVEN(h_library), GIVEN(name));
     if (trial_end_call(status)) {
         CHECK_KEPT(h_library);
-        CHECK_HANDLE(cuh_create_kernel_handle_ref(out.raw), got.box == out.box);
         CHECK_HANDLE(cuh_get_kernel_library(out), cuh_as_intptr(got) == cuh_as_intptr(h_library));
     }
     CHECK_OUTPUT(out);

@@ -34,8 +34,6 @@ static Subject create_mempool_handle_subject = {
     .needs = NAMES("cuMemPoolCreate", "cuDeviceGetCount", "cuMemPoolSetAccess", "cuMemPoolDestroy"),
     .release = "cuMemPoolDestroy",
     .omissions = create_mempool_handle_omissions,
-    .is_generated = true,
-    .allocations = 1,
 };
 
 /* create_mempool_handle_ipc */
@@ -43,7 +41,7 @@ static Subject create_mempool_handle_subject = {
 static void create_mempool_handle_ipc_drive(void)
 {
     int fd = 1;
-    CUmemAllocationHandleType handle_type = 0;
+    CUmemAllocationHandleType handle_type = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
     cuh_MemoryPoolHandle out;
     POISON(out);
     trial_begin_call(NULL);
@@ -66,8 +64,7 @@ static Subject create_mempool_handle_ipc_subject = {
     .name = "create_mempool_handle_ipc",
     .drive = create_mempool_handle_ipc_drive,
     .calls = NAMES("cuMemPoolImportFromShareableHandle"),
-    .needs = NAMES("cuMemPoolImportFromShareableHandle", "cuDeviceGetCount", "cuMemPoolSetAccess",
-                   "cuMemPoolDestroy"),
+    .needs = NAMES("cuMemPoolImportFromShareableHandle", "cuMemPoolDestroy"),
     .release = "cuMemPoolDestroy",
     .omissions = create_mempool_handle_ipc_omissions,
     .is_generated = true,

@@ -15,7 +15,7 @@ static void create_nvjitlink_handle_drive(void)
     if (trial_end_call(status)) {
         CHECK(cuh_as_intptr(out) == (intptr_t)handle);
     }
-    if (!cuh_is_empty(out)) {
+    if (cuh_box_is_counted(out.box)) {
         trial_adopted((uintptr_t)handle);
     }
     CHECK_OUTPUT(out);
@@ -36,6 +36,46 @@ static Subject create_nvjitlink_handle_subject = {
     .drive = create_nvjitlink_handle_drive,
     .release = "nvJitLinkDestroy",
     .omissions = create_nvjitlink_handle_omissions,
+    .is_generated = true,
+    .allocations = 1,
+};
+
+/* create_nvjitlink_handle_with_destroy */
+
+static void create_nvjitlink_handle_with_destroy_drive(void)
+{
+    void *handle = (void *)trial_object("nvJitLinkDestroy");
+    void *destroy = fake_address_of("nvJitLinkDestroy");
+    cuh_NvJitLinkHandle out;
+    POISON(out);
+    trial_begin_call(NULL);
+    CUresult status = cuh_create_nvjitlink_handle_with_destroy(ADDRESS_OF(out), handle,
+            GIVEN(destroy));
+    if (trial_end_call(status)) {
+        CHECK(cuh_as_intptr(out) == (intptr_t)handle);
+    }
+    if (cuh_box_is_counted(out.box)) {
+        trial_adopted((uintptr_t)handle);
+    }
+    CHECK_OUTPUT(out);
+    trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
+    trial_begin_release();
+    cuh_release(&out);
+    CHECK(cuh_is_empty(out));
+}
+
+static const Omission create_nvjitlink_handle_with_destroy_omissions[] = {
+    {"out", CUDA_ERROR_INVALID_VALUE, true},
+    {"destroy", CUDA_ERROR_INVALID_VALUE, true},
+    {0},
+};
+
+static Subject create_nvjitlink_handle_with_destroy_subject = {
+    .name = "create_nvjitlink_handle_with_destroy",
+    .drive = create_nvjitlink_handle_with_destroy_drive,
+    .release = "nvJitLinkDestroy",
+    .omissions = create_nvjitlink_handle_with_destroy_omissions,
     .is_generated = true,
     .allocations = 1,
 };
@@ -68,6 +108,9 @@ const struct CMUnitTest nvjitlink_tests[] = {
     SUBJECT_TEST(create_nvjitlink_handle, success),
     SUBJECT_TEST(create_nvjitlink_handle, missing_arguments),
     SUBJECT_TEST(create_nvjitlink_handle, every_fault),
+    SUBJECT_TEST(create_nvjitlink_handle_with_destroy, success),
+    SUBJECT_TEST(create_nvjitlink_handle_with_destroy, missing_arguments),
+    SUBJECT_TEST(create_nvjitlink_handle_with_destroy, every_fault),
     SUBJECT_TEST(create_nvjitlink_handle_ref, success),
     {0},
 };

@@ -15,7 +15,7 @@ static void create_nvrtc_program_handle_drive(void)
     if (trial_end_call(status)) {
         CHECK(cuh_as_intptr(out) == (intptr_t)prog);
     }
-    if (!cuh_is_empty(out)) {
+    if (cuh_box_is_counted(out.box)) {
         trial_adopted((uintptr_t)prog);
     }
     CHECK_OUTPUT(out);
@@ -36,6 +36,46 @@ static Subject create_nvrtc_program_handle_subject = {
     .drive = create_nvrtc_program_handle_drive,
     .release = "nvrtcDestroyProgram",
     .omissions = create_nvrtc_program_handle_omissions,
+    .is_generated = true,
+    .allocations = 1,
+};
+
+/* create_nvrtc_program_handle_with_destroy */
+
+static void create_nvrtc_program_handle_with_destroy_drive(void)
+{
+    void *prog = (void *)trial_object("nvrtcDestroyProgram");
+    void *destroy = fake_address_of("nvrtcDestroyProgram");
+    cuh_NvrtcProgramHandle out;
+    POISON(out);
+    trial_begin_call(NULL);
+    CUresult status = cuh_create_nvrtc_program_handle_with_destroy(ADDRESS_OF(out), prog,
+            GIVEN(destroy));
+    if (trial_end_call(status)) {
+        CHECK(cuh_as_intptr(out) == (intptr_t)prog);
+    }
+    if (cuh_box_is_counted(out.box)) {
+        trial_adopted((uintptr_t)prog);
+    }
+    CHECK_OUTPUT(out);
+    trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
+    trial_begin_release();
+    cuh_release(&out);
+    CHECK(cuh_is_empty(out));
+}
+
+static const Omission create_nvrtc_program_handle_with_destroy_omissions[] = {
+    {"out", CUDA_ERROR_INVALID_VALUE, true},
+    {"destroy", CUDA_ERROR_INVALID_VALUE, true},
+    {0},
+};
+
+static Subject create_nvrtc_program_handle_with_destroy_subject = {
+    .name = "create_nvrtc_program_handle_with_destroy",
+    .drive = create_nvrtc_program_handle_with_destroy_drive,
+    .release = "nvrtcDestroyProgram",
+    .omissions = create_nvrtc_program_handle_with_destroy_omissions,
     .is_generated = true,
     .allocations = 1,
 };
@@ -68,6 +108,9 @@ const struct CMUnitTest nvrtc_tests[] = {
     SUBJECT_TEST(create_nvrtc_program_handle, success),
     SUBJECT_TEST(create_nvrtc_program_handle, missing_arguments),
     SUBJECT_TEST(create_nvrtc_program_handle, every_fault),
+    SUBJECT_TEST(create_nvrtc_program_handle_with_destroy, success),
+    SUBJECT_TEST(create_nvrtc_program_handle_with_destroy, missing_arguments),
+    SUBJECT_TEST(create_nvrtc_program_handle_with_destroy, every_fault),
     SUBJECT_TEST(create_nvrtc_program_handle_ref, success),
     {0},
 };

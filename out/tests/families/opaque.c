@@ -13,7 +13,7 @@ static void make_opaque_malloc_drive(void)
     trial_begin_call(NULL);
     CUresult status = cuh_make_opaque_malloc(ADDRESS_OF(out), GIVEN(buf));
     trial_end_call(status);
-    if (!cuh_is_empty(out)) {
+    if (cuh_box_is_counted(out.box)) {
         trial_adopted((uintptr_t)buf);
     }
     CHECK_OUTPUT(out);

@@ -46,6 +46,7 @@ static Subject create_stream_handle_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .switches = true,
 };
 
 /* create_stream_handle_in_green_context */

@@ -51,6 +51,7 @@ static Subject create_tex_object_handle_array_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .switches = true,
     .releases_in_context = true,
 };
 
@@ -102,6 +103,7 @@ static Subject create_tex_object_handle_mipmap_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .switches = true,
     .releases_in_context = true,
 };
 
@@ -112,7 +114,7 @@ static void create_tex_object_handle_linear_drive(void)
     cuh_ContextHandle h_context = sample_get_primary_context();
     const CUDA_RESOURCE_DESC *res = trial_memory();
     const CUDA_TEXTURE_DESC *tex = trial_memory();
-    cuh_DevicePtrHandle h_backing = sample_deviceptr_alloc_async();
+    cuh_DevicePtrHandle h_backing = sample_deviceptr_alloc();
     cuh_TexObjectHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
@@ -153,6 +155,7 @@ static Subject create_tex_object_handle_linear_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .switches = true,
     .releases_in_context = true,
 };
 
@@ -202,6 +205,7 @@ static Subject create_surf_object_handle_subject = {
     .is_generated = true,
     .allocations = 1,
     .has_restore_status = true,
+    .switches = true,
     .releases_in_context = true,
 };
 

@@ -30,11 +30,13 @@ typedef struct cuh_Kind {
     bool skips_superseded; /* its destroy would hit whatever took over the raw value */
     bool survives_fork;    /* its destroy touches only this process's memory or descriptors */
     bool lists_itself;     /* a table of its own can find it, until its destroy */
+    bool waits_for_stream; /* it is safe only after the work on its deallocation stream */
     bool keeps_host_lock;  /* its destroy is bookkeeping, or gives that lock up itself */
     bool is_shallow;       /* what it keeps cannot lead to a long chain of releases */
 
     size_t reserve_offset; /* of the cuh_Reserve in a box that has one */
     size_t twins_offset;   /* of the cuh_Twins in a box that has them */
+    size_t imports_offset; /* of the cuh_Imports in a box that has them */
 } cuh_Kind;
 
 /* References that one thread has given up and may take again, neither with an atomic operation. */

@@ -6,6 +6,7 @@
 #include "cleanup.h"
 #include "driver.h"
 #include "host.h"
+#include "imports.h"
 #include "library.h"
 #include "registry.h"
 #include "report.h"

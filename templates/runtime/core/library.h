@@ -28,6 +28,9 @@ cuh_LibraryCopy cuh_library_choose(const cuh_Library *library, void *given);
 /* Reports a nonzero result. Without a copy it leaks the object, and reports why. */
 void cuh_library_destroy(const cuh_Library *library, cuh_LibraryCopy copy, void **object);
 
+/* The same, for a destroy function that takes the object itself. */
+void cuh_library_destroy_value(const cuh_Library *library, cuh_LibraryCopy copy, void *object);
+
 #pragma GCC visibility pop
 
 #endif

@@ -1,12 +1,6 @@
 part {
   doc = "Counting, registries, contexts, reports and the driver's loader. Every layer has it.",
-  offers = {
-    "fake_cuCtxGetCurrent",
-    "fake_cuCtxSetCurrent",
-    "fake_cuGetErrorName",
-    "fake_cuGetErrorString",
-    "fake_cuThreadExchangeStreamCaptureMode",
-  },
+  offers = { "fixture_restoration_fails" },
 }
 
 role "descriptor" {
@@ -15,4 +9,9 @@ role "descriptor" {
   is_shared = true,
 }
 
-body "cuh_scope_arm_fault" { params = { "CUresult status" }, bookkeeping = true }
+body "cuh_scope_arm_fault" {
+  params = { "CUresult status" },
+  bookkeeping = true,
+  samples = { status = "CUDA_ERROR_UNKNOWN" },
+  effect = "fixture_restoration_fails",
+}

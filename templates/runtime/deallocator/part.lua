@@ -1,7 +1,10 @@
 part {
   doc = "Pointers that the embedding program's own allocator takes back.",
   parts = { "deviceptr" },
-  offers = { "fixture_deallocator" },
+  offers = {
+    "fixture_deallocator_is_registered",
+    "fixture_deallocator",
+  },
 }
 
 role "deallocator" {
@@ -35,4 +38,5 @@ body "cuh_deallocator_register" {
   params = { "MRDeallocCallback cb" },
   optional = { "cb" },
   bookkeeping = true,
+  effect = "fixture_deallocator_is_registered",
 }

@@ -1,7 +1,7 @@
 part {
   doc = "The stream that a pointer is freed on.",
   parts = { "context" },
-  offers = { "DeallocationStream" },
+  offers = { "fixture_stream_is_set", "DeallocationStream" },
 }
 
 role "stream" {
@@ -24,4 +24,5 @@ body "cuh_deviceptr_set_stream" {
   optional = { "h_stream" },
   may_call = { "cuCtxGetCurrent" },
   bookkeeping = true,
+  effect = "fixture_stream_is_set",
 }

@@ -2,16 +2,11 @@ part {
   doc = "Graph hierarchies, node identity, attachments and execs.",
   parts = { "deferred" },
   offers = {
-    "fake_cuGraphChildGraphNodeGetGraph",
-    "fake_cuGraphDestroy",
-    "fake_cuGraphExecDestroy",
-    "fake_cuGraphExecUpdate",
-    "fake_cuGraphInstantiateWithParams",
-    "fake_cuGraphNodeFindInClone",
-    "fake_cuGraphReleaseUserObject",
-    "fake_cuGraphRetainUserObject",
-    "fake_cuUserObjectCreate",
-    "fake_cuUserObjectRelease",
+    "fixture_exec_attachment_is_committed",
+    "fixture_graph_is_dead",
+    "fixture_only_the_child_is_dead",
+    "fixture_node_is_dead",
+    "fixture_graph_has_moved",
     "fixture_attached_node",
     "fixture_child_graph",
     "fixture_cloned_graph",
@@ -78,6 +73,7 @@ body "cuh_graph_move" {
   returns = "CUresult",
   params = { "GraphHandle h_child", "GraphHandle h_parent", "CUgraphNode owner_node" },
   bookkeeping = true,
+  effect = "fixture_graph_has_moved",
   samples = {
     h_child = "fixture_discarded_graph",
     h_parent = "fixture_parent_graph",
@@ -92,17 +88,23 @@ body "cuh_graph_node_find_or_add" {
   bookkeeping = true,
 }
 
-body "cuh_graph_node_invalidate" { params = { "GraphNodeHandle h" }, bookkeeping = true }
+body "cuh_graph_node_invalidate" {
+  params = { "GraphNodeHandle h" },
+  bookkeeping = true,
+  effect = "fixture_node_is_dead",
+}
 
 body "cuh_graph_invalidate_children" {
   params = { "GraphHandle h_parent", "CUgraphNode owner_node" },
   bookkeeping = true,
+  effect = "fixture_only_the_child_is_dead",
   samples = { h_parent = "fixture_parent_graph", owner_node = "fixture_owner_node" },
 }
 
 body "cuh_graph_invalidate_root" {
   params = { "GraphHandle h_root" },
   bookkeeping = true,
+  effect = "fixture_graph_is_dead",
   samples = { h_root = "fixture_discarded_graph" },
 }
 
@@ -189,6 +191,7 @@ body "cuh_exec_instantiate" {
     "cuUserObjectRelease",
   },
   release_calls = { "cuGraphExecDestroy" },
+  amounts_to = "cuGraphInstantiateWithParams(out, h_source, params)",
 }
 
 body "cuh_exec_update" {
@@ -222,4 +225,5 @@ body "cuh_exec_attachment_prepare" {
 body "cuh_exec_attachment_commit" {
   params = { "inout PreparedExecAttachment *prepared" },
   bookkeeping = true,
+  effect = "fixture_exec_attachment_is_committed",
 }

@@ -1,6 +1,5 @@
 part {
   doc = "One import for each exported pool allocation.",
-  offers = { "fake_cuMemPoolImportPointer" },
   parts = { "deviceptr" },
 }
 
@@ -17,6 +16,7 @@ body "cuh_deviceptr_import" {
   optional = { "h_stream" },
   keeps = { "h_pool", stream = "h_stream" },
   release_context = "stream",
+  amounts_to = "cuMemPoolImportPointer(out, h_pool, export_data)",
   calls = { "cuMemPoolImportPointer" },
   release_calls = { "cuMemFreeAsync" },
   bookkeeping = true,

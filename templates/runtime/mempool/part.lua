@@ -6,8 +6,8 @@ step "cuh_mempool_owning_device" {
   params = { "const CUmemPoolProps *props" },
 }
 
-step "cuh_mempool_revoke_access" {
-  doc = "Takes away every other device's access to a pool, ignoring failures.",
-  params = { "CUmemoryPool pool", "int owning_device" },
+step "cuh_mempool_reset_access" {
+  doc = "Takes away any access that a new pool inherited, ignoring failures.",
+  params = { "CUmemoryPool pool", "const CUmemPoolProps *props" },
   calls = { "cuDeviceGetCount", "cuMemPoolSetAccess" },
 }

@@ -1,4 +1,4 @@
-/* What happens around every call: counting, injected failures, captures and callbacks. */
+/* What happens around every call: counting, injected failures and callbacks. */
 #include "functions.h"
 
 #include <pthread.h>
@@ -16,6 +16,7 @@ typedef struct Callback {
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static FakeCall *in_progress;
 static Callback *callbacks;
+static Callback *last_callback;
 static void (*violation_handler)(const char *);
 
 static struct Settings {
@@ -24,13 +25,12 @@ static struct Settings {
     unsigned countdown;
     CUresult countdown_failure;
     CUresult sticky;
-    bool capturing;
     bool callbacks_held;
     size_t calls;
 } settings;
 
 static _Thread_local bool in_callback;
-static _Thread_local CUstreamCaptureMode capture_mode;
+static bool is_initialized;
 
 void fake_lock(void)
 {
@@ -79,8 +79,9 @@ void fake_run_callbacks(void)
 void fake_queue_callback(void (*function)(void *), void *argument)
 {
     Callback *callback = malloc(sizeof *callback);
-    *callback = (Callback){function, argument, callbacks};
-    callbacks = callback;
+    *callback = (Callback){function, argument, NULL};
+    *(callbacks != NULL ? &last_callback->next : &callbacks) = callback;
+    last_callback = callback;
 }
 
 void fake_refuse(CUresult status)
@@ -143,10 +144,14 @@ static void inject_failure(FakeFunction *function)
     if (settings.sticky != CUDA_SUCCESS && !survives_faults(function->name)) {
         fake_refuse(settings.sticky);
     }
-    if (settings.capturing && function->breaks_capture && !fake_call_failed() &&
-        capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED) {
-        settings.capturing = false;
-        fake_refuse(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+    bool needs_init = function->variants[0] != 0 && !describes_errors(function->name) &&
+                      strcmp(function->name, "cuInit") != 0 &&
+                      strcmp(function->name, "cuDriverGetVersion") != 0;
+    if (needs_init && !is_initialized) {
+        fake_refuse(CUDA_ERROR_NOT_INITIALIZED);
+    }
+    if (function->breaks_capture) {
+        fake_refuse_during_capture();
     }
 }
 
@@ -155,12 +160,14 @@ bool fake_enter(FakeCall *call)
     call->name = call->function->name;
     FakeInterceptor before = __atomic_load_n(&settings.before, __ATOMIC_ACQUIRE);
     call->status = before != NULL ? before(call) : CUDA_SUCCESS;
+    call->is_skipped = call->status == FAKE_SKIP;
+    call->status = call->is_skipped ? CUDA_SUCCESS : call->status;
     fake_lock();
     in_progress = call;
     call->function->calls++;
     settings.calls++;
     if (in_callback) {
-        fake_violation("called from the destructor of a user object");
+        fake_violation("called from a host function or the destructor of a user object");
     }
     inject_failure(call->function);
     return call->status == CUDA_SUCCESS;
@@ -177,17 +184,20 @@ CUresult fake_leave(FakeCall *call)
     return call->status;
 }
 
-CUresult fake_cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
+bool fake_should_act(void)
 {
-    CUstreamCaptureMode previous = capture_mode;
-    capture_mode = *mode;
-    *mode = previous;
-    return CUDA_SUCCESS;
+    return in_progress->status == CUDA_SUCCESS && !in_progress->is_skipped;
 }
 
-CUstreamCaptureMode fake_capture_mode(void)
+CUresult builtin_cuInit(unsigned int flags)
 {
-    return capture_mode;
+    is_initialized = is_initialized || flags == 0;
+    return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+void fake_fault_device(void)
+{
+    settings.sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
 }
 
 #define LOCKED(statement)                                                                          \
@@ -196,18 +206,6 @@ CUstreamCaptureMode fake_capture_mode(void)
         statement;                                                                                 \
         fake_unlock();                                                                             \
     } while (0)
-
-void fake_begin_capture(void)
-{
-    LOCKED(settings.capturing = true);
-}
-
-bool fake_end_capture(void)
-{
-    bool is_valid = false;
-    LOCKED(is_valid = settings.capturing; settings.capturing = false);
-    return is_valid;
-}
 
 void fake_on_violation(void (*handler)(const char *message))
 {
@@ -250,7 +248,8 @@ void fake_reset(void)
 {
     fake_lock();
     settings = (struct Settings){0};
-    capture_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+    fake_reset_captures();
+    fake_finish_all_work();
     for (FakeFunction *const *function = fake_functions; *function != NULL; function++) {
         (*function)->calls = 0;
         (*function)->next_failure = CUDA_SUCCESS;

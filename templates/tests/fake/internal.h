@@ -4,12 +4,17 @@
 
 #include "fake.h"
 
+#include <string.h>
+
 #define FAKE_MAX_VARIANTS 8
+#define FAKE_MAX_REPEATED 3
 
 typedef struct FakeFunction {
     const char *name;
-    void (*address)(void);
-    int version;                     /* of the variant that `address` implements */
+    struct {
+        int version;
+        void (*address)(void);
+    } entries[2]; /* the variant that the layer calls, and the one that cuda.h selects */
     int variants[FAKE_MAX_VARIANTS]; /* all versions, up to a zero */
     bool breaks_capture;
     bool hidden;
@@ -21,6 +26,16 @@ typedef struct FakeObject {
     const char *type; /* null once destroyed */
     bool is_view;     /* part of its first parent, and never destroyed on its own */
     bool is_counted;
+    bool has_one_owner;
+    const struct FakeResource *resource; /* null where any call of its type may end it */
+    uintptr_t value;                     /* its own address, or that of its memory */
+    size_t size;
+    size_t serial;
+    size_t extra_ends; /* it was made more than once */
+    uintptr_t repeated[FAKE_MAX_REPEATED];
+    uintptr_t draws_on;
+    unsigned pool_access; /* a bit for each device. It outlives the object, as on a real driver */
+    struct FakeObject *next_listed;
     uintptr_t key;
     struct FakeObject *context;
     struct FakeObject *parents[2];
@@ -48,6 +63,23 @@ void fake_unlock(void);
 bool fake_enter(FakeCall *call);
 CUresult fake_leave(FakeCall *call);
 
+/* These check a call's arguments, unless it has failed already. */
+void fake_need_context(void);
+void fake_check(const char *type, uintptr_t value);
+
+/* False where the call has failed, or a test has asked for it to be skipped. */
+bool fake_should_act(void);
+
+#define FAKE_GIVE(out, value)                                                                      \
+    do {                                                                                           \
+        if ((out) != NULL && !fake_call_failed()) {                                                \
+            *(out) = (value);                                                                      \
+        }                                                                                          \
+    } while (0)
+
+#define FAKE_KEY(so_far, argument) fake_digest(so_far, &(argument), sizeof(__typeof__(argument)))
+#define FAKE_KEY_OF_TEXT(so_far, text) fake_digest(so_far, text, (text) != NULL ? strlen(text) : 0)
+
 FakeFunction *fake_function(const char *name);
 void fake_reset_loading(void);
 void fake_reset_objects(void);
@@ -68,5 +100,33 @@ void fake_destroy(const char *type, uintptr_t value, bool in_own_context);
 void fake_free(FakeObject *object);
 void fake_stop_counting(FakeObject *object);
 bool fake_call_failed(void);
+
+/* An object that any call of its type may end. A device pointer gets a little memory. */
+FakeObject *fake_create_any(const char *type);
+size_t fake_counted_objects(void);
+
+/* contexts.c and devices.c */
+void fake_push_context(CUcontext context);
+void fake_forget_context(CUcontext context);
+void fake_reset_contexts(void);
+CUresult fake_check_device(CUdevice device);
+
+/* memory.c */
+void fake_give_memory(FakeObject *object, size_t size);
+void fake_take_memory(FakeObject *object);
+FakeObject *fake_memory_at(uintptr_t address);
+size_t fake_rounded(size_t size);
+
+/* work.c. Memory that is pulled from under running work faults the device. */
+void fake_add_work(CUstream stream, uintptr_t uses);
+void fake_finish_all_work(void);
+void fake_take_from_work(uintptr_t start, size_t size, bool is_pulled);
+bool fake_work_draws_on(uintptr_t pool);
+void fake_fault_device(void);
+
+/* captures.c. Spoiling is true if that stream is capturing. */
+void fake_refuse_during_capture(void);
+bool fake_spoil_capture_of(CUstream stream);
+void fake_reset_captures(void);
 
 #endif

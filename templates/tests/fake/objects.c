@@ -1,4 +1,4 @@
-/* The fake's objects. A raw value is the address of one. */
+/* The fake's objects. A raw value is the address of one, or of its memory. */
 #include "functions.h"
 
 #include <inttypes.h>
@@ -11,23 +11,24 @@
 static FakeObject objects[MAX_OBJECTS];
 static size_t used;
 static size_t live;
+static size_t made;
 static FakeObject *free_objects;
 static FakeObject device; /* the parent of views that have no other */
 static bool tolerates_orphans;
-static _Thread_local CUcontext current;
 
 static FakeObject *find(uintptr_t value)
 {
     size_t index = (value - (uintptr_t)objects) / sizeof objects[0];
     bool is_live = index < used && value == (uintptr_t)&objects[index] && objects[index].type;
-    return is_live ? &objects[index] : NULL;
+    return is_live ? &objects[index] : fake_memory_at(value);
 }
 
-/* A green context and its context have one address, as on a real driver. */
+/* As on a real driver, a green context serves as a context, and a kernel as a function. */
 static bool is_of_type(const FakeObject *object, const char *type)
 {
     return strcmp(object->type, type) == 0 ||
-           (strcmp(type, "CUcontext") == 0 && strcmp(object->type, "CUgreenCtx") == 0);
+           (strcmp(type, "CUcontext") == 0 && strcmp(object->type, "CUgreenCtx") == 0) ||
+           (strcmp(type, "CUfunction") == 0 && strcmp(object->type, "CUkernel") == 0);
 }
 
 FakeObject *fake_use(const char *type, uintptr_t value)
@@ -43,6 +44,13 @@ FakeObject *fake_use(const char *type, uintptr_t value)
     return object;
 }
 
+void fake_check(const char *type, uintptr_t value)
+{
+    if (!fake_call_failed()) {
+        fake_use(type, value);
+    }
+}
+
 static FakeObject *allocate(const char *type)
 {
     FakeObject *object = free_objects;
@@ -54,7 +62,12 @@ static FakeObject *allocate(const char *type)
         fputs("the fake driver has run out of objects\n", stderr);
         abort();
     }
-    *object = (FakeObject){.type = type};
+    *object = (FakeObject){
+        .type = type,
+        .value = (uintptr_t)object,
+        .serial = ++made,
+        .pool_access = object->pool_access,
+    };
     return object;
 }
 
@@ -70,7 +83,8 @@ static void count_child(FakeObject *object, int change)
 
 uintptr_t fake_create(const char *type, bool in_context, uintptr_t parent, uintptr_t other_parent)
 {
-    FakeObject *context = in_context ? fake_use("CUcontext", (uintptr_t)current) : NULL;
+    FakeObject *context =
+        in_context ? fake_use("CUcontext", (uintptr_t)fake_current_context()) : NULL;
     if (in_context && context == NULL) {
         fake_refuse(CUDA_ERROR_INVALID_CONTEXT);
     }
@@ -85,6 +99,15 @@ uintptr_t fake_create(const char *type, bool in_context, uintptr_t parent, uintp
     live++;
     count_child(object, 1);
     return (uintptr_t)object;
+}
+
+FakeObject *fake_create_any(const char *type)
+{
+    FakeObject *object = (FakeObject *)fake_create(type, false, 0, 0);
+    if (object != NULL && strcmp(type, "CUdeviceptr") == 0) {
+        fake_give_memory(object, 0);
+    }
+    return object;
 }
 
 uintptr_t fake_view(const char *type, uintptr_t parent, uintptr_t key)
@@ -113,10 +136,28 @@ void fake_stop_counting(FakeObject *object)
     object->is_counted = false;
 }
 
+/* A context takes its resources with it, in any order. */
+static void free_resources_of(FakeObject *context)
+{
+    bool tolerated_orphans = tolerates_orphans;
+    tolerates_orphans = true;
+    for (size_t i = 0; i < used && context->children > 0; i++) {
+        if (objects[i].context == context || objects[i].parents[0] == context) {
+            fake_free(&objects[i]);
+        }
+    }
+    tolerates_orphans = tolerated_orphans;
+    fake_forget_context((CUcontext)context);
+}
+
 void fake_free(FakeObject *object)
 {
     if (object->type == NULL) {
         return;
+    }
+    if (is_of_type(object, "CUcontext") &&
+        (object->resource == NULL || !object->resource->is_attachment)) {
+        free_resources_of(object);
     }
     bool has_orphans = object->children > 0;
     if (has_orphans && !tolerates_orphans) {
@@ -131,6 +172,7 @@ void fake_free(FakeObject *object)
         object->first_view = view->next;
         fake_free(view);
     }
+    fake_take_memory(object);
     count_child(object, -1);
     fake_stop_counting(object);
     if (!has_orphans) {
@@ -146,7 +188,7 @@ void fake_destroy(const char *type, uintptr_t value, bool in_own_context)
         fake_refuse(CUDA_ERROR_INVALID_HANDLE);
     } else if (object->is_view) {
         fake_violation("this %s is not the caller's to destroy", type);
-    } else if (in_own_context && object->context != (FakeObject *)current) {
+    } else if (in_own_context && object->context != (FakeObject *)fake_current_context()) {
         fake_violation("a %s is destroyed in the wrong context", type);
     } else if (!fake_call_failed()) {
         fake_free(object);
@@ -161,12 +203,13 @@ void fake_reset_objects(void)
     }
     for (size_t i = 0; i < used; i++) {
         fake_free(&objects[i]);
+        objects[i].pool_access = 0;
     }
     used = 0;
     free_objects = NULL;
     device = (FakeObject){0};
     tolerates_orphans = false;
-    current = NULL;
+    fake_reset_contexts();
 }
 
 void fake_tolerate_orphans(void)
@@ -179,7 +222,7 @@ void fake_tolerate_orphans(void)
 uintptr_t fake_new(const char *type)
 {
     fake_lock();
-    uintptr_t object = fake_create(type, false, 0, 0);
+    uintptr_t object = fake_create_any(type)->value;
     fake_unlock();
     return object;
 }
@@ -203,6 +246,32 @@ bool fake_is_alive(uintptr_t object)
     return is_alive;
 }
 
+size_t fake_mark(void)
+{
+    fake_lock();
+    size_t mark = made;
+    fake_unlock();
+    return mark;
+}
+
+void fake_abandon_since(size_t mark)
+{
+    fake_lock();
+    for (FakeObject *object = objects; object < objects + used; object++) {
+        if (object->type != NULL && object->serial > mark && object->is_counted) {
+            count_child(object, -1);
+            object->context = object->parents[0] = object->parents[1] = NULL;
+            fake_stop_counting(object);
+        }
+    }
+    fake_unlock();
+}
+
+size_t fake_counted_objects(void)
+{
+    return live;
+}
+
 size_t fake_live_objects(void)
 {
     fake_lock();
@@ -217,29 +286,4 @@ CUcontext fake_context_of(uintptr_t object)
     CUcontext context = find(object) != NULL ? (CUcontext)find(object)->context : NULL;
     fake_unlock();
     return context;
-}
-
-CUcontext fake_current_context(void)
-{
-    return current;
-}
-
-void fake_set_current_context(CUcontext context)
-{
-    current = context;
-}
-
-CUresult fake_cuCtxGetCurrent(CUcontext *context)
-{
-    *context = current;
-    return CUDA_SUCCESS;
-}
-
-CUresult fake_cuCtxSetCurrent(CUcontext context)
-{
-    fake_use("CUcontext", (uintptr_t)context);
-    if (!fake_call_failed()) {
-        current = context;
-    }
-    return CUDA_SUCCESS;
 }

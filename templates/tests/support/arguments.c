@@ -11,6 +11,7 @@ typedef struct Tracked {
     bool (*is_alive)(uintptr_t);
     void (*dispose)(uintptr_t);
     bool is_adopted;
+    bool may_end;
 } Tracked;
 
 typedef struct Hooks {
@@ -50,7 +51,7 @@ void arguments_settle(void)
 void trial_track(uintptr_t raw, bool (*is_alive)(uintptr_t), void (*dispose)(uintptr_t))
 {
     assert_in_range(tracked_count, 0, MAX_TRACKED - 1);
-    tracked[tracked_count++] = (Tracked){raw, is_alive, dispose, false};
+    tracked[tracked_count++] = (Tracked){raw, is_alive, dispose, false, false};
 }
 
 void trial_adopted(uintptr_t raw)
@@ -58,6 +59,17 @@ void trial_adopted(uintptr_t raw)
     for (size_t i = 0; i < tracked_count; i++) {
         tracked[i].is_adopted = tracked[i].is_adopted || tracked[i].raw == raw;
     }
+}
+
+void trial_may_end(uintptr_t raw)
+{
+    for (size_t i = 0; i < tracked_count; i++) {
+        tracked[i].may_end = tracked[i].may_end || tracked[i].raw == raw;
+    }
+}
+
+void trial_callback(void)
+{
 }
 
 uintptr_t trial_object(const char *type)
@@ -89,9 +101,9 @@ void arguments_tidy(bool may_leak)
         bool is_alive = item->is_alive != NULL ? item->is_alive(item->raw) : !item->is_adopted;
         if (item->is_adopted && is_alive && !may_leak) {
             trial_complain("the adopted value 0x%" PRIxPTR " was never released", item->raw);
-        } else if (!item->is_adopted && !is_alive) {
+        } else if (!item->is_adopted && !is_alive && !item->may_end) {
             trial_complain("0x%" PRIxPTR " was released, though never adopted", item->raw);
-        } else if (!item->is_adopted) {
+        } else if (!item->is_adopted && is_alive) {
             item->dispose(item->raw);
         }
     }

@@ -4,6 +4,7 @@
 
 #include "cmocka_include.h"
 #include "fake/fake.h"
+#include "runtime/steps.h"
 #include "runtime/types.h"
 
 #include <string.h>
@@ -17,15 +18,22 @@ typedef struct Omission {
 
 typedef struct Subject {
     const char *name;
-    void (*drive)(void);       /* makes the arguments, calls once, and releases everything */
-    const char *const *calls;  /* the driver functions that the call makes, or with a body may */
-    const char *const *needs;  /* without any of these it must refuse to start */
-    const char *operation;     /* the call that runs in the target context */
-    const char *release;       /* the call that ends the result */
+    void (*drive)(void);      /* makes the arguments, calls once, and releases everything */
+    const char *const *calls; /* the driver functions that the call makes, or with a body may */
+    const char *const *needs; /* without any of these it must refuse to start */
+    const char *const
+        *skipped;          /* calls that need a history, so the fake only checks their handles */
+    const char *operation; /* the call that runs in the target context */
+    const char *release;   /* the call that ends the result */
     const Omission *omissions; /* up to a null name */
     int allocations;           /* of a successful call of a generated function */
     bool is_generated;
+    bool is_users_body;
     bool has_restore_status;
+    bool switches;
+    bool breaks_capture;  /* by a call of its own, which is not the layer's to guard */
+    bool changes_context; /* for a moment, by making one */
+    bool leaves_context_changed;
     bool releases_in_context;
     bool irreversible;
     bool reports;
@@ -51,6 +59,7 @@ bool trial_omits_any(void);
 uintptr_t trial_object(const char *type);
 void *trial_host_object(void);
 void *trial_memory(void);
+void trial_callback(void);
 CUresult *trial_restore_status(void);
 
 #define GIVEN(name) (trial_omits(#name) ? (__typeof__(name)){0} : (name))
@@ -67,6 +76,12 @@ void trial_begin_release(void);
 /* A raw value that the test made must end exactly once: by the layer if it was adopted. */
 void trial_track(uintptr_t raw, bool (*is_alive)(uintptr_t), void (*dispose)(uintptr_t));
 void trial_adopted(uintptr_t raw);
+
+/* The call ends this value itself, or fails to. */
+void trial_may_end(uintptr_t raw);
+
+/* What the call made is its caller's to end, so it is no leak. */
+void trial_left_to_caller(void);
 
 void trial_check(bool holds, const char *claim);
 void trial_check_output(const char *name, const void *output, size_t size);
@@ -108,6 +123,12 @@ static inline bool has_references(cuh_Box *box, uint32_t at_least)
 /* For fixtures: `settle` drops what is cached, and `tidy` what a fixture made. */
 void trial_on_settle(void (*settle)(void));
 void trial_on_tidy(void (*tidy)(void));
+
+/*
+ * Has the calls start in a context that the layer owns. It is closed before the result is released,
+ * so a result that fails to keep it alive is lost with it.
+ */
+void trial_use_home(CUcontext (*open)(void), void (*close)(void));
 
 /* The driver calls whose failure a release ignores, up to null. Generated. */
 extern const char *const best_effort_calls[];

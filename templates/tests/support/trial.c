@@ -5,6 +5,7 @@
 #include "runtime/driver.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 /* Neither is a status that the layer gives of its own accord. */
 static const CUresult fault_statuses[MAX_FAULTS] = {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
@@ -34,11 +35,30 @@ static struct Trial {
     CUcontext home;
     CUcontext elsewhere;
     CUcontext target;
+    size_t mark;
+    bool left_to_caller;
     bool has_switched;
     bool gave_nothing;
     CUresult restore_status;
     char complaint[512];
 } trial;
+
+static struct {
+    CUcontext (*open)(void);
+    void (*close)(void);
+} home;
+
+void trial_use_home(CUcontext (*open)(void), void (*close)(void))
+{
+    home.open = open;
+    home.close = close;
+}
+
+void trial_left_to_caller(void)
+{
+    fake_abandon_since(trial.mark);
+    trial.left_to_caller = true;
+}
 
 void trial_complain(const char *format, ...)
 {
@@ -72,7 +92,10 @@ static bool is_among(const char *name, const char *const *names)
 
 static void expect_report(const Event *event, CUresult status)
 {
-    bool is_driver = strncmp(event->name, "cu", 2) == 0;
+    bool is_driver = false;
+    for (size_t i = 0; i < CUH_DRIVER_FUNCTION_COUNT; i++) {
+        is_driver = is_driver || strcmp(cuh_driver_functions[i].name, event->name) == 0;
+    }
     trial.expected.reports[trial.expected.report_count++] = is_driver ? status : CUDA_SUCCESS;
 }
 
@@ -142,7 +165,9 @@ static CUresult on_driver_call(const FakeCall *call)
     if (host_lock_is_held) {
         trial_complain("%s was called with the host's lock held", call->name);
     }
-    if (is_among(call->name, NAMES("cuGetErrorName", "cuGetErrorString"))) {
+    bool is_own = trial.stage == CALLING && is_among(call->name, trial.subject->calls);
+    if (is_among(call->name, NAMES("cuGetErrorName", "cuGetErrorString")) &&
+        !(is_own && trial.subject->is_generated)) {
         return CUDA_SUCCESS;
     }
     const char *operation = trial.subject->operation;
@@ -150,7 +175,7 @@ static CUresult on_driver_call(const FakeCall *call)
         fake_current_context() != trial.target) {
         trial_complain("%s ran outside its context", operation);
     }
-    bool is_switch = strcmp(call->name, "cuCtxSetCurrent") == 0;
+    bool is_switch = strcmp(call->name, "cuCtxSetCurrent") == 0 && !is_own;
     CUresult status =
         record((Event){call->name, .is_restoration = is_switch && trial.has_switched});
     if (is_switch) {
@@ -159,7 +184,11 @@ static CUresult on_driver_call(const FakeCall *call)
     if (trial.expected.capture_is_lost) {
         (void)fake_end_capture(); /* so that an unguarded destroy still goes through */
     }
-    return status;
+    bool is_skipped =
+        is_among(call->name, trial.subject->skipped) && !is_switch &&
+        (is_own ||
+         strcmp(call->name, trial.subject->release != NULL ? trial.subject->release : "") == 0);
+    return status == CUDA_SUCCESS && is_skipped ? FAKE_SKIP : status;
 }
 
 bool trial_omits(const char *name)
@@ -195,7 +224,9 @@ static void swap_hidden_function(void)
 static void begin_stage(int stage, CUcontext context)
 {
     fake_set_current_context(context);
-    fake_begin_capture();
+    if (stage == RELEASING || !trial.subject->breaks_capture) {
+        fake_begin_capture();
+    }
     host_lock_is_held = true;
     trial.expected.context_is_lost = false;
     trial.stage = stage;
@@ -203,14 +234,17 @@ static void begin_stage(int stage, CUcontext context)
 
 static void end_stage(CUcontext context)
 {
+    bool was_call = trial.stage == CALLING;
     trial.stage = PREPARING;
     CHECK(host_lock_is_held);
     host_lock_is_held = false;
-    if (!trial.expected.capture_is_lost) {
+    if (!trial.expected.capture_is_lost && !(was_call && trial.subject->breaks_capture)) {
         trial_check(fake_end_capture(), "a capture in progress stays valid");
         CHECK(fake_capture_mode() == CU_STREAM_CAPTURE_MODE_GLOBAL);
     }
-    trial_check((fake_current_context() != context) == trial.expected.context_is_lost,
+    bool may_differ = was_call && (trial.subject->leaves_context_changed ||
+                                   (trial.subject->changes_context && trial.expected.may_leak));
+    trial_check(may_differ || (fake_current_context() != context) == trial.expected.context_is_lost,
                 "the caller's context is current, unless its restoration failed");
     fake_set_current_context(trial.elsewhere);
 }
@@ -226,6 +260,7 @@ void trial_begin_call(CUcontext target)
     bool omits_target = trial.plan.omission != NULL;
     trial.target = omits_target ? NULL : target;
     trial.restore_status = CUDA_ERROR_UNKNOWN;
+    trial.mark = fake_mark();
     swap_hidden_function();
     begin_stage(CALLING, starting_context());
 }
@@ -263,6 +298,9 @@ void trial_check_result(bool is_empty)
 
 void trial_begin_release(void)
 {
+    if (home.close != NULL) {
+        home.close();
+    }
     begin_stage(RELEASING, trial.elsewhere);
     arguments_settle();
 }
@@ -292,8 +330,8 @@ static void fail_with_complaint(void)
     for (int i = 0; i < trial.trace.count; i++) {
         const Event *event = &trial.trace.events[i];
         bool failed = plan->faults[0] == i + 1 || plan->faults[1] == i + 1;
-        print_error("  %s %s%s\n", event->in_release ? "release:" : "call:   ", event->name,
-                    failed ? " (made to fail)" : "");
+        fprintf(stderr, "  %s %s%s\n", event->in_release ? "release:" : "call:   ", event->name,
+                failed ? " (made to fail)" : "");
     }
     const char *without = plan->omission != NULL ? plan->omission->name : plan->hidden;
     fail_msg("%s%s%s%s: %s", trial.subject->name, without != NULL ? " without " : "",
@@ -301,24 +339,36 @@ static void fail_with_complaint(void)
              plan->null_restore_status ? " with a null restore_status" : "", trial.complaint);
 }
 
+static int lowest_free_descriptor(void)
+{
+    int descriptor = dup(STDERR_FILENO);
+    close(descriptor);
+    return descriptor;
+}
+
 Trace trial_run(const Subject *subject, Plan plan)
 {
     fake_reset();
     recording = (Recording){0};
     trial = (struct Trial){.subject = subject, .plan = plan};
-    trial.home = (CUcontext)fake_new("CUcontext");
+    long allocations = allocations_live();
+    int free_descriptor = lowest_free_descriptor();
+    trial.home = home.open != NULL ? home.open() : (CUcontext)fake_new("CUcontext");
     trial.elsewhere = (CUcontext)fake_new("CUcontext");
     fake_set_current_context(trial.home);
     fake_intercept(on_driver_call, NULL);
-    long allocations = allocations_live();
 
     subject->drive();
     end_stage(trial.elsewhere);
     arguments_tidy(trial.expected.may_leak);
     check_reports();
-    if (!trial.expected.may_leak && fake_live_objects() != 2) {
-        trial_complain("%zu driver objects leaked", fake_live_objects() - 2);
+    size_t contexts = home.open != NULL ? 1 : 2;
+    if (!trial.expected.may_leak && fake_live_objects() != contexts) {
+        trial_complain("%zu driver objects leaked", fake_live_objects() - contexts);
     }
+    trial_check(trial.left_to_caller || trial.expected.may_leak ||
+                    lowest_free_descriptor() == free_descriptor,
+                "no file descriptor leaks");
     /* What a leaked user object holds comes back once the driver lets go of it. */
     fake_reset();
     arguments_settle();

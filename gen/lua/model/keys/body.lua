@@ -91,8 +91,15 @@ local function fit_offer(reading, declaration)
       )
     end
   end
-  local offered =
-    { keeps = {}, samples = {}, release_context = facts.release_context, reports = facts.reports }
+  local offered = {
+    keeps = {},
+    samples = {},
+    release_context = facts.release_context,
+    reports = facts.reports,
+    arrange = facts.arrange,
+    effect = facts.effect,
+    amounts_to = facts.amounts_to and (facts.amounts_to:gsub("[%w_]+", names)),
+  }
   for key, name in pairs(facts.keeps or {}) do
     offered.keeps[key] = names[name]
   end

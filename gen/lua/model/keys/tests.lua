@@ -11,6 +11,16 @@ local KEYS = {
     "Other arguments, for a second round of the same tests.",
     '{ h_stream = "get_legacy_stream" }'
   ),
+  arrange = words.optional(
+    "name",
+    "A fixture with no parameters that runs just before the call, to give it something to do.",
+    '"fixture_queue_work"'
+  ),
+  effect = words.optional(
+    "name",
+    "A fixture that takes the function's parameters after a call, and tells whether the call did its job.",
+    '"fixture_work_ran"'
+  ),
   reports = words.optional("flag", "A call of this function makes one report.", "true"),
 }
 

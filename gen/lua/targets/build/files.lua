@@ -14,6 +14,7 @@ return function(model, surroundings)
     library = stems("^(src/.*)%.c$"),
     fake = stems("^(tests/fake/.*)%.c$"),
     tests = stems("^(tests/.*)%.c$"),
+    device = stems("^(tests/device/.*)%.c$"),
     function_tests = list.concat(
       stems("^(tests/families/.*)%.c$"),
       stems("^(tests/fixtures/.*)%.c$")

@@ -29,6 +29,7 @@ local function layout_of(model, fn)
   end)
   local extras = list.of(
     fn.has_twins and model.prefix .. "Twins twins",
+    fn.has_one_owner and model.prefix .. "Imports imports",
     library_call(fn) and model.prefix .. "LibraryCopy library_copy"
   )
   local is_extended = #own + #extras > 0
@@ -151,7 +152,8 @@ local function release_call_view(model, call, resolve)
   local text = c.call(call, resolve)
   if call.callee.kind == "library" then
     local library = ("(&%s%s_library, box->library_copy, "):format(model.prefix, call.callee.name)
-    text = text:gsub("%(", library, 1)
+    text =
+      text:gsub("%(", call.callee.library.takes == "value" and "_value" .. library or library, 1)
   end
   return { text = text, gives_status = call.callee.returns ~= nil }
 end
@@ -232,12 +234,13 @@ local function release_is(fn, name)
   return #fn.releases > 0 and #list.pluck(list.pluck(fn.releases, "callee"), name) == #fn.releases
 end
 
---- Typed handles cannot form a chain. A host object, an opaque handle or a step can hide one.
+--- Handles of different types cannot form a long chain. A host object, an opaque handle, a handle
+--- of the same type or a step can hide one.
 ---@param fn Function
 ---@return boolean
 local function is_shallow(fn)
   local hides_handles = list.find(fn.slots, function(slot)
-    return slot.type.kind == "host" or slot.type.text == "OpaqueHandle"
+    return slot.type.kind == "host" or slot.type.text == "OpaqueHandle" or slot.type == fn.returns
   end)
   local last = fn.releases[#fn.releases]
   return not (hides_handles or last and last.callee.kind == "step")
@@ -261,6 +264,8 @@ return function(model, fn)
     drop = drop_view(fn, layout),
     is_registered = fn.is_registered,
     has_twins = fn.has_twins,
+    has_one_owner = fn.has_one_owner,
+    waits = #list.pluck(list.pluck(fn.releases, "callee"), "waits") > 0,
     is_shallow = is_shallow(fn),
     skips_superseded = fn.is_registered and not fn.has_twins and fn.handle.skips_superseded,
     breaks_capture = #list.pluck(fn.release_calls, "breaks_capture") > 0,

@@ -73,7 +73,12 @@ local function action_views(fn)
       gives_status = call.callee.returns ~= nil,
       undos = call.callee.returns and undos or {},
     }
-    undos = list.concat({ call.undo and undo_view(fn, call.undo) }, undos)
+    undos = list.concat(
+      { call.undo and list.merge(undo_view(fn, call.undo), { of = call }) },
+      list.filter(undos, function(undo)
+        return undo.of ~= call.cancels
+      end)
+    )
     return view
   end)
   return actions, undos
@@ -121,7 +126,7 @@ local function generated_work(model, fn)
   local raw = fn.raw
     or fn.making and { value = { origin = "raw", name = "raw", type = fn.handle.raw } }
   local box = fn.is_maker and not fn.borrowed and box_view(model, fn)
-  local is_one_call = #fn.queries + #actions == 1 and actions[1].gives_status
+  local is_one_call = #fn.queries == 0 and #actions == 1 and actions[1].gives_status
   return {
     create = create_view(fn),
     raw = raw and c.argument(raw, resolve) or false,
@@ -154,7 +159,7 @@ local function pauses(fn)
   if fn.body then
     return not fn.body.bookkeeping
   end
-  return #fn.actions > 0
+  return #fn.actions + #fn.queries > 0
 end
 
 ---@param model Model
@@ -168,6 +173,8 @@ return function(model, fn)
   local view = {
     name = fn.name,
     doc = fn.doc,
+    origin = fn.origin or false,
+    unused = list.pluck(fn.unused, "name"),
     notes = describe.notes(fn),
     parameters = signature.declare(fn.parameters),
     arguments = table.concat(list.pluck(fn.parameters, "name"), ", "),

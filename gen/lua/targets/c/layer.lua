@@ -92,10 +92,14 @@ local function newer_types(model)
   local functions = list.values(model.facts.functions)
   return list.filter_map(list.keys(used), function(name)
     local version = first_version_of(functions, name)
-    local definition = used[name]:gsub("^enum .*", "int"):gsub("^function %*", "void *")
+    local definition = used[name]:gsub("^enum .*", "int")
     return version
       and version > OLDEST_TOOLKIT
-      and { version = version, typedef = ctype.declare(definition, name) }
+      and {
+        version = version,
+        typedef = definition == "function *" and ("void (*%s)(void)"):format(name)
+          or ctype.declare(definition, name),
+      }
   end)
 end
 

@@ -70,7 +70,7 @@ end
 local function driver_types(model)
   local used = { CUresult = true }
   local function note(type)
-    if type and type.base:find("^CU") then
+    if type and model.facts.types[type.base] then
       used[type.base] = true
     end
   end

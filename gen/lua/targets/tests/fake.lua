@@ -1,196 +1,323 @@
--- What each function of the fake driver does, derived from how the spec uses it.
-local calls = require("model.calls")
+-- What each function of the fake driver does. That follows from the lock and the catalogue alone.
+-- The spec only adds functions to the list, so no declaration changes how the fake treats another.
+local builtins = require("targets.tests.builtins")
+local catalogue = require("catalogue.index")
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
-local slots = require("model.slots")
+local lock = require("toolkit.lock")
+local text = require("util.text")
 
----@class Role
----@field creates { position: integer, type: string, in_context: boolean?, parents: integer[], is_view: boolean }?
----@field destroys { position: integer, type: string, in_context: boolean? }?
----@field fills integer[]? The positions of plain outputs.
+local OLDEST_TOOLKIT = 12000
 
----@param fn Function
----@param call Call
----@return integer[]
-local function parent_positions(fn, call)
-  return list.filter_map(call.arguments, function(argument, position)
-    local slot = argument.as_raw and slots.of(fn, argument.value)
-    return slot and slot.type.kind == "handle" and position
+--- loading.c exports these two under their own names.
+local LOADER = list.set({ "cuDriverGetVersion", "cuGetProcAddress" })
+
+--- One variant of a function, while its behaviour is worked out.
+---@class Faked
+---@field model Model
+---@field name string
+---@field params CType[]
+---@field resource_types table<string, boolean>
+
+---@param resource Resource
+---@return string
+local function address_of(resource)
+  return "&resource_" .. text.identifier(resource.name)
+end
+
+---@param faked Faked
+---@param type CType
+---@return CType
+local function resolved(faked, type)
+  return ctype.resolve(type, faked.model.facts.types)
+end
+
+---@param faked Faked
+---@param type CType
+---@return boolean
+local function is_record(faked, type)
+  local plain = resolved(faked, type)
+  return plain.pointers == 0 and (plain.base:find("^struct ") or plain.base:find("^union ")) ~= nil
+end
+
+--- The value of the argument that a pattern calls `name`. An array of one stands for its element.
+---@param faked Faked
+---@param entry Entry
+---@param name string
+---@return string?
+local function word(faked, entry, name)
+  local position = catalogue.position(entry, name)
+  local type = faked.params[position]
+  local is_array = type and type.pointers == 1 and faked.resource_types[type.base]
+  return position and ("(uintptr_t)%sa%d"):format(is_array and "*" or "", position)
+end
+
+---@param faked Faked
+---@param entry Entry
+---@param names string[]
+---@return string|false
+local function words(faked, entry, names)
+  local spelled = list.map(names, function(name)
+    return word(faked, entry, name) or "0"
   end)
+  return #spelled > 0 and "{" .. table.concat(spelled, ", ") .. "}"
 end
 
----@param roles table<string, Role>
----@param fn Function
-local function add_maker_roles(roles, fn)
-  for _, call in ipairs(list.of(fn.making or fn.actions[1], fn.making and fn.making.if_green)) do
-    local position = calls.position_of(call, "out")
-    roles[call.callee.name].creates = position
-      and {
-        position = position,
-        type = fn.handle.raw.text,
-        in_context = fn.context and call == fn.making,
-        parents = parent_positions(fn, call),
-        is_view = not fn.releases[1],
-      }
-  end
-  local release = fn.releases[#fn.releases]
-  local position = calls.position_of(release, "raw")
-  -- A release that reverses a `create` with no result, as an unmap does, ends no object.
-  if position and release.callee.kind == "driver" and not (fn.actions[1] and fn.raw) then
-    local in_context = fn.release_context and fn.release_context.type.kind == "handle"
-    roles[release.callee.name].destroys =
-      { position = position, type = fn.handle.raw.text, in_context = in_context }
-  end
+--- What a resource's usual ending must repeat. Every making call has these, under one name.
+---@param faked Faked
+---@param resource Resource
+---@return string[]
+local function repeated_names(faked, resource)
+  local known = faked.model.catalogue
+  local making, ending = known.makings[resource][1], known.endings[resource][1]
+  return making and ending and catalogue.repeated(making, ending) or {}
 end
 
----@param roles table<string, Role>
----@param fn Function
----@param call Call
-local function add_output_roles(roles, fn, call)
-  local role = roles[call.callee.name]
-  role.fills = {}
-  for position, argument in ipairs(call.arguments) do
-    local value = argument.value
-    if value and (value.direction == "out" or value.origin == "local") then
-      local undone = call.undo
-        and list.find(call.undo.arguments, function(other)
-          return other.value == value
-        end)
-      if undone or value.type.category == "pointer" then
-        local type = value.type.text
-        role.creates = {
-          position = position,
-          type = type,
-          in_context = undone and true,
-          parents = {},
-          is_view = not undone,
-        }
-      elseif value.type.category == "integer" then
-        table.insert(role.fills, position)
-      end
-      if undone and #call.undo.arguments == 1 then
-        roles[call.undo.callee.name].destroys = { position = 1, type = value.type.text }
-      end
+--- C that tells one set of arguments from another.
+---@param faked Faked
+---@param entry Entry
+---@return string
+local function key_of(faked, entry)
+  local key = "0"
+  for position, type in ipairs(faked.params) do
+    if type.text == "const char *" then
+      key = ("FAKE_KEY_OF_TEXT(%s, a%d)"):format(key, position)
+    elseif entry.arguments[position] ~= "out" and (type.pointers == 0 or type.base == "void") then
+      key = ("FAKE_KEY(%s, a%d)"):format(key, position)
     end
   end
+  return key
 end
 
----@param position integer
----@return string
-local function word(position)
-  return "(uintptr_t)a" .. position
-end
-
----@param callee Callee
----@param creates table
----@return table
-local function creates_view(callee, creates)
-  local pointer = callee.params[creates.position]
-  local others = list.filter_map(callee.params, function(type, position)
-    return position ~= creates.position and type.category ~= "record" and word(position)
+---@param fields table<string, string|false|nil>
+---@param order string
+---@return string[]
+local function members(fields, order)
+  return list.filter_map(text.words(order), function(name)
+    return fields[name] and (".%s = %s,"):format(name, fields[name])
   end)
+end
+
+---@param faked Faked
+---@param entry Entry
+---@return table
+local function making_view(faked, entry)
+  local resource, position = entry.resource, catalogue.position(entry, "out")
+  local out = faked.params[position]
+  local is_made, twice = entry.part == "makes", entry.made_twice and entry.made_twice.value or "new"
+  local type = out
+    and (
+      out.text == "void *" and resource.type or ctype.make(out.base, false, out.pointers - 1).text
+    )
   return {
-    name = "a" .. creates.position,
-    cast = ctype.make(pointer.base, false, pointer.pointers - 1).text,
-    type = creates.type,
-    is_view = creates.is_view,
-    in_context = tostring(creates.in_context and true or false),
-    parent = creates.parents[1] and word(creates.parents[1]) or "0",
-    other_parent = creates.parents[2] and word(creates.parents[2]) or "0",
-    key = #others > 0 and table.concat(others, " + ") or "0",
+    how = is_made and "fake_make" or "fake_lend",
+    type = type or false,
+    out = out and (out.text == "void *" and "(%s *)a%d" or "%.0sa%d"):format(type, position)
+      or false,
+    members = members(
+      {
+        resource = address_of(resource),
+        in_context = is_made and entry.in_context and "true",
+        pushes_context = entry.pushes_context and "true",
+        it = word(faked, entry, "it"),
+        size = word(faked, entry, "size")
+          and (word(faked, entry, "height") and "%s * %s" or "%s"):format(
+            word(faked, entry, "size"),
+            word(faked, entry, "height")
+          ),
+        parents = words(faked, entry, list.keys(entry.parents or {})),
+        draws_on = word(faked, entry, list.keys(entry.draws_on or {})[1] or ""),
+        repeated = is_made and words(faked, entry, repeated_names(faked, resource)),
+        key = (not is_made or twice ~= "new") and key_of(faked, entry),
+        is_made_once = twice ~= "new" and "true",
+        has_one_owner = twice == "one_owner" and "true",
+      },
+      "resource in_context pushes_context it size parents draws_on repeated key is_made_once has_one_owner"
+    ),
   }
+end
+
+---@param faked Faked
+---@param entry Entry
+---@return string
+local function ending_view(faked, entry)
+  return ("{%s, %s, FAKE_%s, %s},"):format(
+    address_of(entry.resource),
+    tostring(entry.needs_context.value),
+    entry.running_work.value:upper(),
+    words(faked, entry, repeated_names(faked, entry.resource)) or "{0}"
+  )
 end
 
 --- The arguments that must be live objects. A device pointer may point anywhere.
----@param model Model
----@param callee Callee
----@param role Role
+---@param faked Faked
 ---@return table[]
-local function use_views(model, callee, role)
-  local own = (role.creates or role.destroys or {}).position
-  return list.filter_map(callee.params, function(type, position)
-    local handle = type.base:find("^CU")
-      and list.find(model.handles, function(other)
-        return other.raw.text == type.base
-      end)
-    local is_object = handle and handle.raw.category == "pointer" and position ~= own
-    if is_object and (type.pointers == 0 or not (role.creates or role.fills)) then
-      return {
-        type = type.base,
-        value = ("(uintptr_t)%sa%d"):format(("*"):rep(type.pointers), position),
-      }
-    end
+local function use_views(faked)
+  return list.filter_map(faked.params, function(type, position)
+    return type.pointers == 0
+      and faked.resource_types[type.base]
+      and type.base ~= "CUdeviceptr"
+      and { type = type.base, position = position }
   end)
 end
 
----@param model Model
----@param callee Callee
----@param role Role
----@param is_hand_written boolean
+--- The outputs that the catalogue says nothing of: numbers become 1, and objects are made up.
+---@param faked Faked
+---@param entry Entry?
+---@return table[]
+local function fill_views(faked, entry)
+  return list.filter_map(faked.params, function(type, position)
+    local target = type.pointers > 0
+      and not type.const
+      and ctype.make(type.base, false, type.pointers - 1)
+    if
+      not target
+      or entry and (entry.arguments[position] == "out" or entry.arguments[position] == "it")
+    then
+      return nil
+    end
+    local plain = resolved(faked, target)
+    if
+      faked.resource_types[target.text]
+      or target.text == "void *"
+      or plain.base:find("^struct ") and plain.pointers == 1 and target.pointers == 0
+    then
+      local object = target.text == "void *" and "CUdeviceptr" or target.text
+      return not entry
+        and {
+          position = position,
+          value = ('(%s)fake_make_unchecked("%s")'):format(target.text, object),
+        }
+    end
+    local is_pitch = entry and entry.arguments[position] == "pitch"
+    return plain.pointers == 0
+      and ctype.BUILTIN[plain.base] == "integer"
+      and plain.base ~= "char"
+      and { position = position, value = is_pitch and word(faked, entry, "size") or "1" }
+  end)
+end
+
+---@param faked Faked
+---@param hand_written string|false
 ---@return table
-local function function_view(model, callee, role, is_hand_written)
-  local names, declared, words = {}, {}, {}
-  for position, type in ipairs(callee.params) do
+local function behaviour_view(faked, hand_written)
+  local known = faked.model.catalogue
+  local entries = catalogue.entries_of(known, faked.name, #faked.params)
+  local beginning = entries[1] and entries[1].part ~= "ends" and entries[1] or nil
+  local endings = not (hand_written or beginning)
+      and entries[1]
+      and catalogue.position(entries[1], "it")
+      and entries
+    or {}
+  local other = known.others[faked.name] or {}
+  return {
+    needs_context = beginning and (beginning.in_context or beginning.needs_context ~= nil)
+      or other.needs_context and other.needs_context.value
+      or false,
+    uses = use_views(faked),
+    hand_written = hand_written,
+    making = not hand_written and beginning and making_view(faked, beginning) or false,
+    ended = endings[1] and word(faked, endings[1], "it") or false,
+    endings = list.map(endings, function(entry)
+      return ending_view(faked, entry)
+    end),
+    fills = hand_written and {} or fill_views(faked, entries[1]),
+  }
+end
+
+---@param faked Faked
+---@param variant Variant
+---@param hand_written string|false
+---@return table
+local function variant_view(faked, variant, hand_written)
+  local names, declared, recorded, unused = {}, {}, {}, {}
+  for position, type in ipairs(faked.params) do
     names[position] = "a" .. position
     declared[position] = ctype.declare(type.text, names[position])
-    words[position] = type.category == "record" and "0" or word(position)
+    recorded[position] = is_record(faked, type) and "0" or "(uintptr_t)" .. names[position]
+    unused[#unused + 1] = is_record(faked, type) and names[position] or nil
   end
-  local destroys, uses = role.destroys, use_views(model, callee, role)
-  return {
-    name = callee.name,
-    symbol = callee.variant.symbol or ("%s_%d"):format(callee.name, callee.variant.version),
-    version = callee.variant.version,
-    versions = table.concat(list.pluck(callee.locked.variants, "version"), ", "),
-    breaks_capture = callee.breaks_capture or false,
+  local behaviour = behaviour_view(faked, hand_written)
+  return list.merge(behaviour, {
+    acts = (hand_written or behaviour.making or behaviour.ended or behaviour.fills[1]) ~= nil,
+    name = faked.name,
+    entry = ("entry_%s_v%d"):format(faked.name, variant.version),
+    symbol = not LOADER[faked.name] and variant.symbol
+      or ("%s_%d"):format(faked.name, variant.version),
+    version = variant.version,
     parameters = #declared > 0 and table.concat(declared, ", ") or "void",
-    types = #declared > 0 and callee.variant.params or "void",
+    types = #declared > 0 and variant.params or "void",
     arguments = table.concat(names, ", "),
-    words = #words > 0 and table.concat(words, ", ") or "0",
-    is_hand_written = is_hand_written,
-    unused = list.filter_map(callee.params, function(type, position)
-      return not is_hand_written and type.category == "record" and names[position]
-    end),
-    uses = uses,
-    acts = is_hand_written
-      or (role.creates or destroys or uses[1] or role.fills and role.fills[1]) ~= nil,
-    creates = role.creates and creates_view(callee, role.creates) or false,
-    destroys = destroys and {
-      type = destroys.type,
-      value = word(destroys.position),
-      in_context = tostring(destroys.in_context or false),
-    } or false,
-    fills = list.filter_map(role.fills or {}, function(position)
-      return names[position]
-    end),
+    words = #recorded > 0 and table.concat(recorded, ", ") or "0",
+    unused = unused,
+  })
+end
+
+--- The variant that cuda.h selects, and the one that the spec pins.
+---@param model Model
+---@param name string
+---@param resource_types table<string, boolean>
+---@param offered table<string, boolean>
+---@return table?
+local function function_view(model, name, resource_types, offered)
+  local locked, used = model.facts.functions[name], model.driver[name]
+  local selected = locked
+    and (used or not locked.deprecated)
+    and lock.variant(locked, locked.selected)
+  local variants = list.unique(list.of(used and used.variant, selected))
+  return variants[1]
+    and {
+      name = name,
+      versions = table.concat(list.pluck(locked.variants, "version"), ", "),
+      breaks_capture = catalogue.holds(model.catalogue, name, "breaks_capture"),
+      -- An older cuda.h lacks its types, unless the layer's header stands in for them.
+      needs_toolkit = not used and variants[1].version > OLDEST_TOOLKIT and variants[1].version,
+      variants = list.map(variants, function(variant, index)
+        local faked = {
+          model = model,
+          name = name,
+          params = ctype.parse_list(variant.params) or {},
+          resource_types = resource_types,
+        }
+        local hand_written = index == 1 and offered["fake_" .. name] and "fake_" .. name
+          or builtins.by_hand[name] == variant.version and "builtin_" .. name
+        return variant_view(faked, variant, hand_written or false)
+      end),
+    }
+end
+
+---@param resource Resource
+---@return table
+local function resource_view(resource)
+  return {
+    variable = address_of(resource):sub(2),
+    members = members({
+      name = text.c_string(resource.name),
+      type = text.c_string(resource.type),
+      is_memory = resource.is_memory and "true",
+      is_attachment = resource.is_attachment and "true",
+      is_often_left = resource.is_often_left and "true",
+    }, "name type is_memory is_attachment is_often_left"),
   }
 end
 
 ---@param model Model
----@param hand_written table<string, boolean> The C functions that the copied sources define.
+---@param offered table<string, boolean> The functions that a user's own C defines.
 ---@return table
-return function(model, hand_written)
-  local roles = {}
-  for name in pairs(model.driver) do
-    roles[name] = {}
-  end
-  for _, fn in ipairs(model.functions) do
-    if fn.is_maker then
-      add_maker_roles(roles, fn)
-    end
-    for _, call in ipairs(list.concat(fn.queries, fn.is_maker and {} or fn.actions)) do
-      add_output_roles(roles, fn, call)
-    end
-  end
+return function(model, offered)
+  local resources = list.values(model.catalogue.resources)
+  local resource_types = list.set(list.pluck(resources, "type"))
+  resource_types.int = nil
+  local names =
+    list.merge(model.catalogue.entries, builtins.by_hand, list.set(builtins.checking), model.driver)
   return {
-    functions = list.filter_map(list.values(model.driver), function(callee)
-      return function_view(
-        model,
-        callee,
-        roles[callee.name],
-        hand_written["fake_" .. callee.name] or false
-      )
+    resources = list.map(resources, resource_view),
+    functions = list.filter_map(list.keys(names), function(name)
+      return function_view(model, name, resource_types, offered)
     end),
-    libraries = list.pluck(model.spec.by_word.library, "name"),
+    libraries = list.map(model.spec.by_word.library, function(declaration)
+      return { name = declaration.name, takes_address = declaration.body.takes == "address" }
+    end),
     codes = model.facts.driver_codes,
     version = model.facts.version,
   }

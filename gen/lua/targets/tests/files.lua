@@ -18,6 +18,7 @@ return function(model, surroundings)
     listing.rendered(view, {
       ["tests/fake_functions.h.in"] = "tests/fake/functions.h",
       ["tests/fake_functions.c.in"] = "tests/fake/functions.c",
+      ["tests/places.c.in"] = "tests/places.c",
       ["tests/samples.h.in"] = "tests/samples.h",
       ["tests/samples.c.in"] = "tests/samples.c",
       ["tests/test_functions.c.in"] = "tests/test_functions.c",

@@ -2,6 +2,8 @@
 local Problems = require("util.problems")
 local calls = require("model.calls")
 local list = require("util.list")
+local lives = require("model.lives")
+local slots = require("model.slots")
 local text = require("util.text")
 
 --- Exactly one of the fields after `param` is set.
@@ -11,7 +13,8 @@ local text = require("util.text")
 ---@field maker Function? Its result is passed.
 ---@field fixture string? A hand-written function whose result is passed.
 ---@field object string? The raw type of a new object in the fake driver.
----@field stock "host"|"text"|"memory"|"zeros"|nil
+---@field destroy string? The library's destroy whose address is passed.
+---@field stock "host"|"text"|"memory"|"function"|"zeros"|nil
 
 ---@class Round
 ---@field fn Function
@@ -78,6 +81,43 @@ local function given_sample(planner, param, written)
   error("unreachable")
 end
 
+--- What the catalogue knows of the driver's argument that a parameter ends up in.
+---@param model Model
+---@param fn Function
+---@param param Value
+---@return { entry: Entry, name: string }?
+local function destination_of(model, fn, param)
+  for _, call in ipairs(list.concat(fn.queries, fn.actions, fn.releases)) do
+    local entry = call.ending or lives.entries(model, call)[1]
+    for position, argument in ipairs(entry and call.arguments or {}) do
+      if lives.identity(fn, argument) == param.name and entry.arguments[position] then
+        return { entry = entry, name = entry.arguments[position] }
+      end
+    end
+  end
+end
+
+--- A maker of this handle that fills each field through which the function reaches another handle.
+---@param planner Planner
+---@param fn Function
+---@param param Value
+---@return Function?
+local function find_fitting_maker(planner, fn, param)
+  local arguments = list.of(fn.context, fn.release_context)
+  for _, call in ipairs(list.concat(fn.queries, fn.actions)) do
+    list.extend(arguments, call.arguments)
+  end
+  local fields = list.filter_map(arguments, function(argument)
+    return argument.value == param and argument.field
+  end)
+  return fields[1]
+    and list.find(planner.makers[param.type.declared] or {}, function(maker)
+      return not list.find(fields, function(field)
+        return not slots.of(maker, field)
+      end) and planner.rounds[maker] ~= false and pcall(plan_function, planner, maker)
+    end)
+end
+
 ---@param planner Planner
 ---@param fn Function
 ---@param param Value
@@ -86,23 +126,44 @@ end
 local function default_sample(planner, fn, param, position)
   local type = param.type
   local ending = fn.raw and fn.raw.value == param and fn.releases[#fn.releases]
-  if type.kind == "handle" or type.kind == "transaction" then
+  local destination = type.kind == "plain" and destination_of(planner.model, fn, param) or nil
+  local suggested = destination and (destination.entry.samples or {})[destination.name] or ""
+  if
+    destination
+    and destination.name == "it"
+    and not destination.entry.resource.is_attachment
+    and type.text ~= "int"
+  then
+    return { param = param, object = destination.entry.resource.type }
+  elseif calls.is_literal(suggested) and calls.literal_fits(suggested, type) then
+    return { param = param, literal = suggested }
+  elseif type.kind == "handle" or type.kind == "transaction" then
     local handle = type.declared --[[@as Handle]]
-    if handle.sample then
+    local maker = find_fitting_maker(planner, fn, param)
+    if not maker and fn.context and fn.context.field and fn.context.value == param then
+      Problems.fail_check(
+        "no function fills the field that '%s' reads, so there would never be a context",
+        fn.context.text
+      )
+    elseif not maker and handle.sample then
       return given_sample(planner, param, handle.sample)
     end
-    local maker = find_maker(planner, handle)
+    maker = maker or find_maker(planner, handle)
     return maker and { param = param, maker = maker }
   elseif type.kind == "host" then
     return { param = param, stock = "host" }
   elseif ending and ending.callee.kind == "step" and not type.text:find("^CU") then
     return nil -- only a fixture can make what a hand-written step will accept
+  elseif fn.releases[1] and fn.releases[1].through and fn.releases[1].through.value == param then
+    return { param = param, destroy = fn.releases[1].callee.name }
   elseif ending and ending.callee.kind == "library" then
     return { param = param, object = ending.callee.name }
   elseif planner.raw_types[type.text] then
     return { param = param, object = type.text }
   elseif type.kind == "callback" then
     return type.declared.sample and given_sample(planner, param, type.declared.sample)
+  elseif type.resolved.base == "function" and type.pointers == 0 then
+    return { param = param, stock = "function" }
   elseif type.text == "const char *" then
     return { param = param, stock = "text" }
   elseif type.category == "pointer" or type.category == "record" then
@@ -111,6 +172,7 @@ local function default_sample(planner, fn, param, position)
   -- Distinct numbers show swapped arguments; a device's must exist in the fake driver.
   local literal = type.text == "bool" and "true"
     or type.category == "enum" and "0"
+    or (type.text == "CUdevice" or destination and destination.name == "device") and "1"
     or tostring(position)
   return { param = param, literal = literal }
 end
@@ -186,6 +248,12 @@ end
 ---@param fn Function
 ---@return Round[]
 local function rounds_of(planner, fn)
+  for _, key in ipairs({ "arrange", "effect" }) do
+    local fixture = (fn.tests or {})[key]
+    if fixture and not planner.offered[fixture] then
+      Problems.fail_check("no C file in the templates' fixtures/ defines '%s'", fixture)
+    end
+  end
   local rounds = { plan_function(planner, fn) }
   if fn.tests and fn.tests.also_with then
     local planned = plan_arguments(planner, fn, fn.tests.also_with)
@@ -237,6 +305,9 @@ return function(model, offered)
       end
       return a.name < b.name
     end)
+  end
+  for _, resource in pairs(model.catalogue.resources) do
+    planner.raw_types[resource.type] = resource.type ~= "int"
   end
   local rounds = {}
   for _, fn in ipairs(model.functions) do

@@ -1,16 +1,17 @@
 -- How the generated tests call each function, and what they expect of it.
 local c = require("targets.c.spelling")
-local calls = require("model.calls")
 local ctype = require("toolkit.ctype")
+local expectations = require("targets.tests.expectations")
 local handles = require("model.handles")
 local list = require("util.list")
+local signature = require("model.signature")
 local slots = require("model.slots")
 
 local STOCK = { host = "trial_host_object()", text = '"sample"', memory = "trial_memory()" }
 
 ---@class TestIndex
 ---@field rounds table<Function, Round[]>
----@field prefix string
+---@field model Model
 ---@field accessors table<Handle, Function[]>
 ---@field ref_of table<Handle, Function>
 ---@field makers table<string, Function> Those whose result is some test's argument.
@@ -20,12 +21,6 @@ local STOCK = { host = "trial_host_object()", text = '"sample"', memory = "trial
 ---@type Resolver
 local function as_in_test(value)
   return value.name
-end
-
----@param names string[]
----@return string|false
-local function name_list(names)
-  return #names > 0 and ('NAMES("%s")'):format(table.concat(names, '", "'))
 end
 
 ---@param index TestIndex
@@ -43,6 +38,8 @@ local function input_view(index, sample)
     or sample.maker and ("sample_%s()"):format(sample.maker.name)
     or sample.fixture and sample.fixture .. "()"
     or sample.object and ('(%s)trial_object("%s")'):format(type, sample.object)
+    or sample.destroy and ('fake_address_of("%s")'):format(sample.destroy)
+    or sample.stock == "function" and ("(%s)trial_callback"):format(type)
     or STOCK[sample.stock]
     or "{0}"
   return {
@@ -52,19 +49,12 @@ local function input_view(index, sample)
   }
 end
 
---- The raw value that a successful call takes over from its caller.
+--- The raw values that a successful call takes over from its caller.
 ---@param fn Function
----@return string|false
+---@return string[]
 local function adopted(fn)
-  local ends_raw = fn.body and #fn.release_calls > 0
-    or calls.position_of(fn.releases[#fn.releases], "raw") and not fn.borrows_without
-  return ends_raw
-      and fn.raw
-      and not fn.actions[1]
-      and fn.raw.value
-      and fn.raw.value.type.kind == "plain"
-      and fn.raw.text
-    or false
+  local by_body = fn.body and #fn.release_calls > 0 and fn.raw and fn.raw.value
+  return by_body and { fn.raw.text } or expectations.ended_parameters(fn, fn.releases)
 end
 
 --- What an accessor gives for a field that `slot` filled, or that nothing did.
@@ -95,10 +85,12 @@ end
 ---@return table[]
 local function reading_views(index, fn)
   if fn.word == "accessor" then
-    return { reading_view(index.prefix, fn, nil, ("(%s){0}"):format(fn.params[1].type.c_name)) }
+    return {
+      reading_view(index.model.prefix, fn, nil, ("(%s){0}"):format(fn.params[1].type.c_name)),
+    }
   end
   return list.filter_map(fn.is_maker and index.accessors[fn.handle] or {}, function(accessor)
-    return reading_view(index.prefix, accessor, slots.of(fn, accessor.field), "out")
+    return reading_view(index.model.prefix, accessor, slots.of(fn, accessor.field), "out")
   end)
 end
 
@@ -144,11 +136,10 @@ local function omission_views(fn)
   return omissions, list.set(list.pluck(omissions, "name"))
 end
 
----@param fn Function
 ---@param parameters Parameter[]
 ---@param omittable table<string, boolean>? Nil for a plain call, outside any trial.
 ---@return string
-local function call_of(fn, parameters, omittable)
+local function arguments_of(parameters, omittable)
   local arguments = list.map(parameters, function(parameter)
     local name = parameter.name
     if name == "restore_status" then
@@ -158,7 +149,7 @@ local function call_of(fn, parameters, omittable)
     end
     return (parameter.is_pointer and "&" or "") .. name
   end)
-  return ("%s(%s)"):format(fn.c_name, table.concat(arguments, ", "))
+  return table.concat(arguments, ", ")
 end
 
 ---@param parameters Parameter[]
@@ -187,21 +178,27 @@ local function binds_token(round)
   end) ~= nil
 end
 
----@param round Round
----@param subject table
-local function add_calls(round, subject)
-  local fn = round.fn
-  local green = round.is_green and fn.making.if_green
-  local made = list.pluck(list.concat(fn.queries, green and { green } or fn.actions), "callee")
-  local operation = not green and fn.context and fn.actions[#fn.actions].callee
-  subject.needs =
-    name_list(list.pluck(list.concat(fn.needs, { green and green.callee or nil }), "name"))
-  subject.calls = name_list(list.pluck(fn.body and fn.calls or made, "name"))
-  subject.is_generated = not fn.body
-  local release = fn.releases[1] and fn.releases[#fn.releases].callee
-    or fn.is_maker and fn.body and fn.release_calls[1]
-  subject.release = release and release.kind ~= "step" and release.name or false
-  subject.operation = operation and operation.name or false
+--- The fixtures that set a call up and check its effect, as the calls of them.
+---@param index TestIndex
+---@param fn Function
+---@return table
+local function effect_view(index, fn)
+  local stated = list.merge(fn.body and fn.body.offered or {}, fn.tests or {})
+  local parameters = signature.of_values(fn.params)
+  if stated.arrange then
+    index.fixtures[stated.arrange] = ("void %s(void)"):format(stated.arrange)
+  end
+  if stated.effect then
+    index.fixtures[stated.effect] = ("bool %s(%s)"):format(
+      stated.effect,
+      signature.declare(parameters)
+    )
+  end
+  return {
+    arrange = stated.arrange or false,
+    effect = stated.effect and ("%s(%s)"):format(stated.effect, arguments_of(parameters)) or false,
+    reports = stated.reports or false,
+  }
 end
 
 ---@param index TestIndex
@@ -211,20 +208,16 @@ local function subject_view(index, round)
   local fn = round.fn
   local parameters = fn.parameters
   local omissions, omittable = omission_views(fn)
-  local undo = not fn.is_maker and fn.actions[1] and fn.actions[1].undo
-  local undone = undo
-    and list.find(undo.arguments, function(argument)
-      return argument.value and argument.value.direction == "out"
-    end)
   local binds = binds_token(round)
   local subject = {
     name = fn.name .. round.suffix,
+    function_name = fn.name,
     inputs = list.map(round.samples, function(sample)
       return input_view(index, sample)
     end),
     outputs = output_views(parameters),
     omissions = omissions,
-    call = call_of(fn, parameters, omittable),
+    call = ("%s(%s)"):format(fn.c_name, arguments_of(parameters, omittable)),
     result = fn.returns and not fn.is_maker and ctype.declare(fn.returns.c_name, "result") or false,
     result_is_handle = fn.handle ~= nil and not fn.is_maker,
     is_fallible = fn.is_fallible,
@@ -242,24 +235,34 @@ local function subject_view(index, round)
         and c.argument(fn.raw, as_in_test)
       or false,
     handle = fn.is_maker and "out" or "result",
-    is_borrowed = fn.word == "ref" or fn.word == "constant" or fn.borrowed or false,
-    found_by = fn.is_registered and index.ref_of[fn.handle] and index.ref_of[fn.handle].name
+    is_borrowed = fn.word == "ref"
+      or fn.word == "constant"
+      or fn.borrowed and not fn.handle.has_registry
+      or false,
+    -- What is only lent may have a handle already, which the lookup then prefers.
+    found_by = fn.is_registered
+        and (not fn.making or #fn.owned > 0)
+        and index.ref_of[fn.handle]
+        and index.ref_of[fn.handle].name
       or false,
     kept = kept_views(fn),
     readings = reading_views(index, fn),
-    to_free = undone and undone.value.name or false,
+    leaves_to_caller = expectations.leaves_to_caller(fn),
+    is_never_ended = fn.is_maker and #fn.owned > 0 and #fn.releases == 0 or false,
+    ends = expectations.ended_parameters(fn, fn.actions),
+    may_end_on_failure = fn.context ~= nil,
     allocations = (fn.is_maker and not fn.borrowed and 1 or 0) + (binds and 1 or 0),
     releases_in_context = fn.release_context ~= nil
-      and (binds or fn.release_context.type.kind == "handle"),
+      and (binds or fn.release_context.type.kind ~= "deallocation_stream"),
     irreversible = fn.irreversible or false,
-    reports = (fn.tests or {}).reports or (fn.body and fn.body.offered or {}).reports or false,
   }
-  add_calls(round, subject)
+  subject = list.merge(subject, expectations.of_calls(index.model, round), effect_view(index, fn))
   subject.has_success_checks = (
     subject.raw
     or subject.is_borrowed
     or subject.found_by
-    or subject.to_free
+    or subject.effect
+    or subject.ends[1]
     or subject.kept[1]
     or subject.readings[1]
   ) ~= nil
@@ -280,7 +283,11 @@ local function sample_views(index)
         inputs = list.map(index.rounds[fn][1].samples, function(sample)
           return input_view(index, sample)
         end),
-        call = call_of(fn, fn.parameters),
+        outputs = list.filter(output_views(fn.parameters), function(output)
+          return output.name ~= "out"
+        end),
+        call = ("%s(%s)"):format(fn.c_name, arguments_of(fn.parameters)),
+        leaves_to_caller = expectations.leaves_to_caller(fn),
         is_fallible = fn.is_fallible,
         adopts = adopted(fn),
       }
@@ -299,7 +306,7 @@ local function index_of(model, rounds)
   ---@type TestIndex
   local index = {
     rounds = rounds,
-    prefix = model.prefix,
+    model = model,
     accessors = {},
     ref_of = {},
     makers = {},
@@ -347,6 +354,9 @@ return function(model, rounds, families)
     families = views,
     samples = samples,
     fixtures = list.values(index.fixtures),
+    places = list.map(model.functions, function(fn)
+      return { name = fn.name, file = fn.declaration.source.name, line = fn.declaration.line }
+    end),
     best_effort_calls = list.keys(list.set(ignored)),
   }
 end

@@ -1,0 +1,128 @@
+-- The catalogue: how the driver's resources begin and end, whatever any spec says. This finds its
+-- facts by driver function.
+local host = require("host")
+local list = require("util.list")
+local not_resources = require("catalogue.not_resources")
+local other_calls = require("catalogue.other_calls")
+
+--- One call's part in the life of one resource.
+---@class Entry: Beginning, Ending
+---@field part "makes"|"lends"|"ends"
+---@field name string Of the function.
+---@field arguments string[]
+---@field resource Resource
+---@field is_stated boolean? A spec added it.
+---@field is_usual boolean It is the first that its resource lists.
+
+---@class Catalogue
+---@field resources table<string, Resource> By name.
+---@field entries table<string, Entry[]> By function.
+---@field makings table<Resource, Entry[]>
+---@field endings table<Resource, Entry[]>
+---@field others table<string, OtherCall>
+
+local catalogue = {}
+
+--- The newest toolkit whose functions were looked at.
+catalogue.COVERS = 13020
+
+---@param self Catalogue
+---@param resource Resource
+---@param part string
+---@param written Beginning|Ending
+function catalogue.add(self, resource, part, written)
+  local name, inside = written[1]:match("^(%S+)%((.*)%)$")
+  local endings = self.endings[resource] or {}
+  local entry = list.merge(
+    written,
+    { part = part, name = name, arguments = {}, resource = resource, is_usual = #endings == 0 }
+  )
+  for argument in inside:gmatch("[^,%s]+") do
+    table.insert(entry.arguments, argument)
+  end
+  entry.made_twice = entry.made_twice or part == "makes" and resource.made_twice or nil
+  if entry.in_context == nil then
+    entry.in_context = part == "makes" and resource.lives_in_context or false
+  end
+  self.resources[resource.name], self.endings[resource] = resource, endings
+  self.entries[name] = list.concat(self.entries[name] or {}, { entry })
+  self.makings[resource] =
+    list.concat(self.makings[resource] or {}, { part == "makes" and entry or nil })
+  endings[#endings + 1] = part == "ends" and entry or nil
+end
+
+--- A copy that a spec's `driver` declarations can amend.
+---@return Catalogue
+function catalogue.load()
+  local self =
+    { resources = {}, entries = {}, makings = {}, endings = {}, others = list.merge(other_calls) }
+  for _, file in ipairs(list.keys(host.embedded("gen/lua/catalogue/resources/"))) do
+    local resource = require("catalogue.resources." .. file:gsub("%.lua$", ""))
+    for _, group in ipairs({
+      { "makes", resource.made_by },
+      { "lends", resource.lent_by },
+      { "ends", resource.ended_by },
+    }) do
+      for _, written in ipairs(group[2]) do
+        catalogue.add(self, resource, group[1], written)
+      end
+    end
+  end
+  return self
+end
+
+--- A function's entries for the variant that takes `count` arguments.
+---@param self Catalogue
+---@param name string
+---@param count integer
+---@return Entry[]
+function catalogue.entries_of(self, name, count)
+  return list.filter(self.entries[name] or {}, function(entry)
+    return #entry.arguments == count
+      or entry.arguments[#entry.arguments] == "..." and #entry.arguments <= count + 1
+  end)
+end
+
+--- The position of the argument that a pattern calls `name`.
+---@param entry Entry
+---@param name string
+---@return integer?
+function catalogue.position(entry, name)
+  for position, argument in ipairs(entry.arguments) do
+    if argument == name then
+      return position
+    end
+  end
+end
+
+--- The arguments that an ending call must repeat from the call that made the resource.
+---@param making Entry
+---@param ending Entry
+---@return string[]
+function catalogue.repeated(making, ending)
+  return list.filter(ending.arguments, function(name)
+    return name ~= "it" and name ~= "stream" and catalogue.position(making, name)
+  end)
+end
+
+--- Whether a fact is true of a function, for any resource or for none.
+---@param self Catalogue
+---@param name string
+---@param fact string
+---@return boolean
+function catalogue.holds(self, name, fact)
+  return list.find(list.concat(self.entries[name] or {}, { self.others[name] }), function(facts)
+    return type(facts[fact]) == "table" and facts[fact].value or facts[fact] == true
+  end) ~= nil
+end
+
+--- Whether the catalogue says why a function is none of its business.
+---@param name string
+---@return boolean
+function catalogue.is_excused(name)
+  return list.find(not_resources, function(group)
+    return list.set(group.functions)[name]
+  end) ~= nil
+end
+
+return catalogue

@@ -1,0 +1,28 @@
+---@type Resource
+return {
+  name = "global variable",
+  type = "CUdeviceptr",
+  is_memory = true,
+  use = "use_memory",
+  made_by = {},
+  lent_by = {
+    {
+      "cuModuleGetGlobal(out, bytes, module, name)",
+      parents = { module = "module" },
+      samples = { name = '"counter"' },
+    },
+    {
+      "cuLibraryGetGlobal(out, bytes, library, name)",
+      parents = { library = "library" },
+      in_context = true,
+      samples = { name = '"counter"' },
+    },
+    {
+      "cuLibraryGetManaged(out, bytes, library, name)",
+      parents = { library = "library" },
+      samples = { name = '"managed_counter"' },
+    },
+    { "cuLibraryGetUnifiedFunction(out, library, name)", parents = { library = "library" } },
+  },
+  ended_by = {},
+}

@@ -1,0 +1,211 @@
+-- What a handle must keep alive, and where its calls and its release must run, by the catalogue.
+-- None of this needs saying in a spec, so none of it can be forgotten.
+local Problems = require("util.problems")
+local calls = require("model.calls")
+local catalogue = require("catalogue.index")
+local handles = require("model.handles")
+local list = require("util.list")
+local lives = require("model.lives")
+local slots = require("model.slots")
+
+local keeping = {}
+
+---@param model Model
+---@param call Call
+---@return boolean
+local function needs_context(model, call)
+  local life = lives.begun_by(model, call)
+  if life or call.ending then
+    return life and life.entry.in_context or call.ending ~= nil and call.ending.needs_context.value
+  end
+  return list.find(call.callee.calls or { call.callee }, function(callee)
+    return catalogue.holds(model.catalogue, callee.name, "needs_context")
+  end) ~= nil
+end
+
+--- A context parameter that no call takes is the one to run in, if a call needs one.
+---@param reading Reading
+function keeping.choose_context(reading)
+  local model, fn = reading.model, reading.fn
+  local function any_action(holds)
+    return list.find(fn.actions, holds)
+  end
+  local spare = list.filter(fn.params, function(param)
+    return handles.is_context(param.type)
+      and not any_action(function(call)
+        return calls.use_of(call, param)
+      end)
+  end)
+  if
+    fn.declaration.body.context == nil
+    and #spare == 1
+    and any_action(function(call)
+      return needs_context(model, call)
+    end)
+  then
+    fn.context = calls.argument(model, reading.scope, spare[1].name)
+  end
+  local switch = fn.context
+    and any_action(function(call)
+      local life = lives.begun_by(model, call)
+      return catalogue.holds(model.catalogue, call.callee.name, "changes_context")
+        or life and life.entry.pushes_context
+    end)
+  if switch then
+    Problems.fail_check(
+      "%s changes the current context, so it cannot go with 'context'",
+      switch.callee.name
+    )
+  end
+end
+
+--- Keeps a value unless it is kept already, in the handle's field for it if there is one.
+---@param reading Reading
+---@param argument Argument
+local function keep(reading, argument)
+  local model, fn, value = reading.model, reading.fn, argument.value
+  if not value or slots.of(fn, value) or argument.field and slots.of(fn, value, argument.field) then
+    return
+  end
+  local source = calls.argument(model, reading.scope, value.name)
+  local held = handles.held_by(model, value.type)
+    or value.type.text == "CUcontext" and model.roles.context
+  local fields = list.filter(fn.handle.fields, function(field)
+    return held and field.type.declared == held and not slots.of(fn, field)
+  end)
+  if
+    value.type.kind == "handle"
+    or value.type.kind == "host"
+    or held and value.origin == "local"
+  then
+    slots.keep(model, fn, source, #fields == 1 and fields[1] or nil)
+  elseif value.given_by and not lives.begun_by(model, value.given_by) then
+    -- A local that a step worked out, such as a part of a range, lives in what it came from.
+    for _, origin in ipairs(value.given_by.arguments) do
+      if origin.value and origin.value ~= value then
+        keep(reading, origin)
+      end
+    end
+  end
+end
+
+--- Has the function ask for the caller's context first, and keep it where no accessor shows it.
+---@param reading Reading
+---@return Argument?
+local function keep_current_context(reading)
+  local model, fn, scope, type =
+    reading.model, reading.fn, reading.scope, reading.model.roles.context
+  if type and not fn.current_context then
+    local name = "current_context"
+    while scope.values[name] or handles.field(fn.handle, name) do
+      name = "the_" .. name
+    end
+    scope.new_locals = fn.locals
+    table.insert(fn.queries, calls.parse(model, scope, ("cuCtxGetCurrent(&%s)"):format(name)))
+    scope.new_locals, scope.values[name].given_by = nil, fn.queries[1]
+    fn.current_context = calls.argument(model, scope, name)
+    slots.keep(model, fn, fn.current_context)
+    if not type.has_registry then
+      model.problems:warn(
+        fn.declaration,
+        nil,
+        "it cannot keep the current context alive, since %s has no registry",
+        type.name
+      )
+    end
+  end
+  return fn.current_context
+end
+
+--- Keeps the context that the resource is in, and gives it where that is certain.
+---@param reading Reading
+---@return Argument?
+local function keep_context(reading)
+  local fn = reading.fn
+  -- An adopted resource can only be in the context that the spec keeps with it, if it keeps one.
+  local stated = fn.context
+    or not fn.actions[1]
+      and list.find(list.pluck(fn.slots, "source"), function(source)
+        return handles.is_context(source.type)
+      end)
+  if not stated then
+    return keep_current_context(reading)
+  end
+  keep(reading, stated)
+  if stated.value.optional then
+    keep_current_context(reading)
+    return nil
+  end
+  return stated
+end
+
+---@param reading Reading
+function keeping.keep_what_it_lives_in(reading)
+  local model, fn = reading.model, reading.fn
+  if not fn.is_maker or fn.borrowed then
+    return
+  end
+  for _, call in ipairs(list.concat(fn.actions, list.pluck(fn.actions, "if_green"))) do
+    local life = lives.begun_by(model, call)
+    if life and life.entry.in_context then
+      keep_context(reading)
+    end
+    for _, name in ipairs(list.keys(life and life.entry.parents or {})) do
+      keep(reading, lives.argument(call, life.entry, name))
+    end
+    for _, argument in ipairs(call.arguments) do
+      if argument.type and argument.type.kind == "host" then
+        keep(reading, argument) -- the driver holds it as a callback's user data
+      end
+    end
+  end
+end
+
+--- The stream that a release is ordered on or waits for, if there is one.
+---@param fn Function
+---@return Argument?
+local function release_stream(fn)
+  for _, call in ipairs(fn.releases) do
+    local stream = call.ending and lives.argument(call, call.ending, "stream")
+      or list.find(call.arguments, function(argument)
+        return argument.type and argument.type.kind == "deallocation_stream"
+      end)
+      or call.callee.waits and call.arguments[1]
+    if stream then
+      return stream
+    end
+  end
+end
+
+---@param reading Reading
+function keeping.place_release(reading)
+  local model, fn = reading.model, reading.fn
+  local stream = release_stream(fn)
+  local is_recorded = stream and stream.type and stream.type.kind == "deallocation_stream"
+  local in_own_context = list.find(fn.releases, function(call)
+    return needs_context(model, call)
+  end)
+  local stated = fn.release_context
+  if in_own_context and (fn.actions[1] or not stated) then
+    local own = keep_context(reading)
+    if not own then
+      Problems.fail_check(
+        "%s must run in the resource's context, so the function needs a 'context' that is not optional",
+        in_own_context.callee.name
+      )
+    elseif stated and lives.identity(fn, stated) ~= lives.identity(fn, own) then
+      Problems.fail_check(
+        "%s needs the context that the resource was made in, which is not '%s'; leave out 'release_context'",
+        in_own_context.callee.name,
+        stated.text
+      )
+    end
+    fn.release_context = stated or own
+  elseif stream and not stated and list.pluck(list.pluck(fn.releases, "callee"), "returns")[1] then
+    -- A default stream means something only in the context that it was given in.
+    fn.release_context = is_recorded and calls.argument(model, slots.release_scope(fn), stream.text)
+      or keep_context(reading)
+  end
+end
+
+return keeping

@@ -1,0 +1,140 @@
+-- What the generated tests expect a function to ask of the driver.
+local builtins = require("targets.tests.builtins")
+local catalogue = require("catalogue.index")
+local list = require("util.list")
+local lives = require("model.lives")
+
+local expectations = {}
+
+---@param names string[]
+---@return string|false
+local function name_list(names)
+  return #names > 0 and ('NAMES("%s")'):format(table.concat(names, '", "'))
+end
+
+---@param listed Call[]
+---@return Callee[]
+local function driver_functions_of(listed)
+  local found = {}
+  for _, call in ipairs(listed) do
+    list.extend(found, call.callee.calls or { call.callee })
+  end
+  return found
+end
+
+---@param fn Function
+---@return boolean
+local function pushes_context(fn)
+  return #list.pluck(list.pluck(fn.lives, "entry"), "pushes_context") > 0
+end
+
+--- The calls whose handles the fake checks and which it otherwise skips, because they would need
+--- a history, or sizes that fit together, and no generated test can guess those.
+---@param model Model
+---@param fn Function
+---@return string[]
+local function skipped_calls(model, fn)
+  local listed = list.concat(fn.actions, list.pluck(fn.actions, "undo"), fn.releases)
+  return list.unique(list.filter_map(listed, function(call)
+    local name, life = call.callee.name, lives.begun_by(model, call)
+    local is_real = life and life.entry.part == "makes"
+      or pushes_context(fn)
+      or fn.owned[1] and call.ending
+      or call.cancels
+    local is_everyday = builtins.by_hand[name]
+      and not (life or call == fn.making or name == "cuCtxGetCurrent" or call.ending)
+    return not is_real
+      and (is_everyday or catalogue.holds(model.catalogue, name, "needs_history"))
+      and name
+  end))
+end
+
+--- The parameters whose objects a function ends, or takes over to end later.
+---@param fn Function
+---@param listed Call[]
+---@return string[]
+function expectations.ended_parameters(fn, listed)
+  local names = {}
+  for _, call in ipairs(listed) do
+    local it = call.ending
+      and not call.ending.resource.is_attachment
+      and lives.argument(call, call.ending, "it")
+    local others = not call.ending
+      and call.callee.kind ~= "driver"
+      and not fn.borrows_without
+      and call.arguments
+    for _, argument in ipairs(it and { it } or others or {}) do
+      local name = lives.identity(fn, argument)
+      names[#names + 1] = (it or argument.value and argument.value.origin == "raw")
+          and list.find(fn.params, function(param)
+            return param.name == name and param.direction == "in" and param.type.kind == "plain"
+          end)
+          and name
+        or nil
+    end
+  end
+  return list.unique(names)
+end
+
+--- Whether a successful call leaves something that no release will end.
+---@param fn Function
+---@return boolean
+function expectations.leaves_to_caller(fn)
+  return #fn.owned > 0 and (#fn.releases == 0 or #fn.unchecked > 0)
+end
+
+---@param model Model
+---@param round Round
+---@return table
+function expectations.of_calls(model, round)
+  local fn = round.fn
+  local green = round.is_green and fn.making.if_green
+  local made = list.concat(
+    fn.queries,
+    list.map(fn.actions, function(call)
+      return call == fn.making and green or call
+    end)
+  )
+  local direct = list.filter(made, function(call)
+    return call.callee.kind == "driver"
+  end)
+  local fallible = list.filter(made, function(call)
+    return call.callee.returns
+  end)
+  local last = fn.actions[#fn.actions]
+  local release = fn.releases[1] and fn.releases[#fn.releases].callee
+    or fn.is_maker and fn.body and fn.release_calls[1]
+  local has_fixed_context = not fn.context or fn.context.value.origin == "param"
+  return {
+    needs = name_list(list.pluck(list.concat(fn.needs, { green and green.callee or nil }), "name")),
+    calls = name_list(list.pluck(fn.body and fn.calls or driver_functions_of(fallible), "name")),
+    skipped = name_list(skipped_calls(model, fn)),
+    is_generated = not fn.body and #driver_functions_of(made) == #direct and has_fixed_context,
+    release = release and release.kind ~= "step" and release.name or false,
+    switches = fn.context ~= nil and not green,
+    operation = fn.context
+        and not green
+        and last.callee.kind == "driver"
+        and last.callee.name ~= "cuCtxGetCurrent"
+        and last.callee.name
+      or false,
+    breaks_capture = #list.pluck(list.pluck(direct, "callee"), "breaks_capture") > 0,
+    changes_context = pushes_context(fn),
+    leaves_context_changed = pushes_context(fn) and not list.find(made, function(call)
+      return call.callee.name == "cuCtxPopCurrent"
+    end),
+    -- The calls that a body only may make are left to its further rounds.
+    has_faults = fn.is_fallible
+      and (
+        #fn.calls > (fn.body and round.suffix == "" and #fn.body.may_call or 0)
+        or fn.is_maker
+        or fn.body ~= nil
+          and (not fn.body.offered or list.find(fn.params, function(param)
+            return param.direction == "out" and param.type.kind == "transaction"
+          end) ~= nil)
+      ),
+    is_users_body = fn.body ~= nil and not fn.body.offered,
+  }
+end
+
+return expectations

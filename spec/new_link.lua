@@ -1,0 +1,13 @@
+factory "create_link_state" {
+  doc = "Starts a link. The options must outlive it. Until it is complete, release it only on this thread.",
+  returns = "CuLinkHandle",
+  params = {
+    "ContextHandle h_context",
+    "unsigned int count",
+    "CUjit_option *options",
+    "void **values",
+  },
+  optional = { "options", "values" },
+  context = "h_context",
+  create = "cuLinkCreate(count, options, values, out)",
+}

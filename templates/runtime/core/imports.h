@@ -1,0 +1,26 @@
+/*
+ * One owner for an object that the driver counts the imports of, such as a pool. With a handle for
+ * each import, the first release would fail while anything made through another handle lives.
+ */
+#ifndef CUH_IMPORTS_H
+#define CUH_IMPORTS_H
+
+#include "box.h"
+
+#pragma GCC visibility push(hidden)
+
+typedef struct cuh_Imports {
+    cuh_Entry listing;
+    cuh_Box *box;
+    size_t count;
+} cuh_Imports;
+
+/* Gives the owner of what was just imported into `box`: that box, or an older one in its place. */
+cuh_Box *cuh_imports_join(cuh_Box *box);
+
+/* The `destroy` of such a box. It makes the kind's call once for each import. */
+void cuh_imports_destroy(cuh_Box *box);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,370 @@
+/* Graphs, execs and user objects. */
+#include "graphs.h"
+
+#include "functions.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+/* One reference to a user object, from a graph, an exec or a launch. */
+typedef struct Hold {
+    FakeObject *holder;
+    FakeObject *object;
+    LIST_ENTRY(Hold) of_holder;
+    LIST_ENTRY(Hold) of_object;
+} Hold;
+
+/* The detail of every object in this file. Each type uses its own part. */
+typedef struct Detail {
+    FakeObject *self;
+    LIST_HEAD(, Hold) holds;
+    LIST_HEAD(, Detail) nodes;
+    void *copies; /* a search tree of the nodes that have an original */
+
+    LIST_ENTRY(Detail) of_graph;
+    FakeObject *graph;
+    FakeObject *child;
+    FakeObject *original;
+
+    LIST_HEAD(, Hold) holders;
+    unsigned own_references;
+    CUhostFn destructor;
+    void *payload;
+} Detail;
+
+static struct Spoiling {
+    bool is_due;
+    CUgraphInstantiateResult result;
+    bool gives_exec;
+    int confused_lookups;
+    CUgraphNode last_found;
+} spoiling;
+
+static int compare_originals(const void *left, const void *right)
+{
+    uintptr_t a = (uintptr_t)((const Detail *)left)->original;
+    uintptr_t b = (uintptr_t)((const Detail *)right)->original;
+    return (a > b) - (a < b);
+}
+
+static void end_if_unreferenced(FakeObject *object)
+{
+    const Detail *detail = object->detail;
+    if (detail->own_references == 0 && LIST_EMPTY(&detail->holders)) {
+        fake_free(object);
+    }
+}
+
+static void remove_hold(Hold *hold)
+{
+    FakeObject *object = hold->object;
+    LIST_REMOVE(hold, of_holder);
+    LIST_REMOVE(hold, of_object);
+    free(hold);
+    end_if_unreferenced(object);
+}
+
+static void remove_holds(Detail *holder)
+{
+    for (Hold *hold = LIST_FIRST(&holder->holds), *next = NULL; hold != NULL; hold = next) {
+        next = LIST_NEXT(hold, of_holder);
+        remove_hold(hold);
+    }
+}
+
+static void free_detail(FakeObject *object)
+{
+    Detail *detail = object->detail;
+    remove_holds(detail);
+    for (Hold *hold = LIST_FIRST(&detail->holders), *next = NULL; hold != NULL; hold = next) {
+        next = LIST_NEXT(hold, of_object);
+        remove_hold(hold);
+    }
+    while (!LIST_EMPTY(&detail->nodes)) {
+        fake_free(LIST_FIRST(&detail->nodes)->self);
+    }
+    if (detail->graph != NULL) {
+        LIST_REMOVE(detail, of_graph);
+        tdelete(detail, &((Detail *)detail->graph->detail)->copies, compare_originals);
+    }
+    if (detail->child != NULL) {
+        fake_free(detail->child);
+    }
+    if (detail->destructor != NULL) {
+        fake_queue_callback(detail->destructor, detail->payload);
+    }
+    free(detail);
+}
+
+static Detail *detail_of(FakeObject *object)
+{
+    if (object->detail == NULL) {
+        object->detail = calloc(1, sizeof(Detail));
+        ((Detail *)object->detail)->self = object;
+        object->on_destroy = free_detail;
+    }
+    return object->detail;
+}
+
+static FakeObject *create(const char *type)
+{
+    return (FakeObject *)fake_create(type, false, 0, 0);
+}
+
+static void add_hold(FakeObject *holder, FakeObject *object)
+{
+    Hold *hold = calloc(1, sizeof *hold);
+    hold->holder = holder;
+    hold->object = object;
+    LIST_INSERT_HEAD(&detail_of(holder)->holds, hold, of_holder);
+    LIST_INSERT_HEAD(&detail_of(object)->holders, hold, of_object);
+}
+
+static void copy_holds(FakeObject *holder, FakeObject *source, bool of_children_too)
+{
+    Hold *hold = NULL;
+    LIST_FOREACH (hold, &detail_of(source)->holds, of_holder) {
+        add_hold(holder, hold->object);
+    }
+    Detail *node = NULL;
+    LIST_FOREACH (node, &detail_of(source)->nodes, of_graph) {
+        if (of_children_too && node->child != NULL) {
+            copy_holds(holder, node->child, true);
+        }
+    }
+}
+
+static Detail *add_node(FakeObject *graph)
+{
+    Detail *node = detail_of(create("CUgraphNode"));
+    fake_stop_counting(node->self);
+    node->graph = graph;
+    LIST_INSERT_HEAD(&detail_of(graph)->nodes, node, of_graph);
+    return node;
+}
+
+static FakeObject *copy_graph(FakeObject *source, bool is_embedded)
+{
+    FakeObject *graph = create("CUgraph");
+    if (is_embedded) {
+        fake_stop_counting(graph);
+        graph->is_view = true;
+    }
+    copy_holds(graph, source, false);
+    Detail *original = NULL;
+    LIST_FOREACH (original, &detail_of(source)->nodes, of_graph) {
+        Detail *node = add_node(graph);
+        node->original = original->self;
+        tsearch(node, &detail_of(graph)->copies, compare_originals);
+        node->child = original->child != NULL ? copy_graph(original->child, true) : NULL;
+    }
+    return graph;
+}
+
+static CUgraphNode find_copy(CUgraphNode original, FakeObject *graph)
+{
+    Detail wanted = {.original = (FakeObject *)original};
+    Detail **found = tfind(&wanted, &detail_of(graph)->copies, compare_originals);
+    return found != NULL ? (CUgraphNode)(*found)->self : NULL;
+}
+
+CUgraphNode fake_graph_add_node(CUgraph graph)
+{
+    fake_lock();
+    FakeObject *node = add_node((FakeObject *)graph)->self;
+    fake_unlock();
+    return (CUgraphNode)node;
+}
+
+CUgraph fake_graph_clone(CUgraph graph)
+{
+    fake_lock();
+    FakeObject *clone = copy_graph((FakeObject *)graph, false);
+    fake_unlock();
+    return (CUgraph)clone;
+}
+
+CUgraph fake_graph_embed(CUgraphNode node, CUgraph source)
+{
+    fake_lock();
+    Detail *detail = detail_of((FakeObject *)node);
+    if (detail->child != NULL) {
+        fake_free(detail->child);
+    }
+    FakeObject *child = detail->child = copy_graph((FakeObject *)source, true);
+    fake_unlock();
+    return (CUgraph)child;
+}
+
+void fake_graph_move(CUgraphNode node, CUgraph graph)
+{
+    fake_lock();
+    FakeObject *child = detail_of((FakeObject *)node)->child = (FakeObject *)graph;
+    fake_stop_counting(child);
+    child->is_view = true;
+    fake_unlock();
+}
+
+CUgraphNode fake_graph_find_copy(CUgraphNode original, CUgraph copy)
+{
+    fake_lock();
+    CUgraphNode node = find_copy(original, (FakeObject *)copy);
+    fake_unlock();
+    return node;
+}
+
+uintptr_t fake_graph_launch(CUgraphExec exec)
+{
+    fake_lock();
+    FakeObject *launch = create("launch");
+    copy_holds(launch, (FakeObject *)exec, false);
+    fake_unlock();
+    return (uintptr_t)launch;
+}
+
+void fake_graph_spoil_instantiation(CUgraphInstantiateResult result, bool gives_exec)
+{
+    spoiling = (struct Spoiling){.is_due = true, .result = result, .gives_exec = gives_exec};
+}
+
+void fake_graph_confuse_clone(void)
+{
+    spoiling = (struct Spoiling){.confused_lookups = 2};
+}
+
+CUresult builtin_cuGraphClone(CUgraph *clone, CUgraph original)
+{
+    *clone =
+        (CUgraph)(original != NULL ? copy_graph((FakeObject *)original, false) : create("CUgraph"));
+    return CUDA_SUCCESS;
+}
+
+/* What a test made with fake_new has no history, so it can stand for any node or clone. */
+static bool is_bare(const FakeObject *object)
+{
+    return object != NULL && object->detail == NULL;
+}
+
+CUresult builtin_cuGraphNodeFindInClone(CUgraphNode *copy, CUgraphNode original, CUgraph clone)
+{
+    FakeObject *graph = fake_use("CUgraph", (uintptr_t)clone);
+    if (is_bare(graph) && is_bare(fake_use("CUgraphNode", (uintptr_t)original))) {
+        *copy = (CUgraphNode)fake_view("CUgraphNode", (uintptr_t)clone, (uintptr_t)original);
+        return CUDA_SUCCESS;
+    }
+    *copy = graph != NULL ? find_copy(original, graph) : NULL;
+    if (spoiling.confused_lookups > 0) {
+        *copy = spoiling.last_found = --spoiling.confused_lookups > 0 ? *copy : spoiling.last_found;
+    }
+    return *copy != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult builtin_cuGraphChildGraphNodeGetGraph(CUgraphNode node, CUgraph *graph)
+{
+    FakeObject *object = fake_use("CUgraphNode", (uintptr_t)node);
+    if (is_bare(object)) {
+        *graph = (CUgraph)fake_view("CUgraph", (uintptr_t)node, 0);
+        return CUDA_SUCCESS;
+    }
+    *graph = object != NULL ? (CUgraph)detail_of(object)->child : NULL;
+    return *graph != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult builtin_cuGraphInstantiateWithParams(CUgraphExec *exec, CUgraph graph,
+                                              CUDA_GRAPH_INSTANTIATE_PARAMS *params)
+{
+    FakeObject *source = fake_use("CUgraph", (uintptr_t)graph);
+    if (source == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    params->result_out = spoiling.is_due ? spoiling.result : CUDA_GRAPH_INSTANTIATE_SUCCESS;
+    if (!spoiling.is_due || spoiling.gives_exec) {
+        *exec = (CUgraphExec)create("CUgraphExec");
+        copy_holds((FakeObject *)*exec, source, true);
+    }
+    spoiling.is_due = false;
+    return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuGraphExecUpdate(CUgraphExec exec, CUgraph graph,
+                                   CUgraphExecUpdateResultInfo *info)
+{
+    FakeObject *object = fake_use("CUgraphExec", (uintptr_t)exec);
+    FakeObject *source = fake_use("CUgraph", (uintptr_t)graph);
+    if (object == NULL || source == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    remove_holds(detail_of(object));
+    copy_holds(object, source, true);
+    info->result = CU_GRAPH_EXEC_UPDATE_SUCCESS;
+    return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuUserObjectCreate(CUuserObject *out, void *payload, CUhostFn destructor,
+                                    unsigned int references, unsigned int flags)
+{
+    if (references == 0 || flags != CU_USER_OBJECT_NO_DESTRUCTOR_SYNC) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    Detail *detail = detail_of(create("CUuserObject"));
+    detail->own_references = references;
+    detail->destructor = destructor;
+    detail->payload = payload;
+    *out = (CUuserObject)detail->self;
+    return CUDA_SUCCESS;
+}
+
+static void give_up_references(FakeObject *object, unsigned int count)
+{
+    if (detail_of(object)->own_references < count) {
+        fake_violation("the caller has fewer references to this user object");
+        return;
+    }
+    detail_of(object)->own_references -= count;
+    end_if_unreferenced(object);
+}
+
+CUresult builtin_cuUserObjectRelease(CUuserObject user_object, unsigned int count)
+{
+    FakeObject *object = fake_use("CUuserObject", (uintptr_t)user_object);
+    if (object == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    give_up_references(object, count);
+    return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuGraphRetainUserObject(CUgraph graph, CUuserObject user_object,
+                                         unsigned int count, unsigned int flags)
+{
+    FakeObject *holder = fake_use("CUgraph", (uintptr_t)graph);
+    FakeObject *object = fake_use("CUuserObject", (uintptr_t)user_object);
+    if (holder == NULL || object == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    for (unsigned int i = 0; i < count; i++) {
+        add_hold(holder, object);
+    }
+    give_up_references(object, flags == CU_GRAPH_USER_OBJECT_MOVE ? count : 0);
+    return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuGraphReleaseUserObject(CUgraph graph, CUuserObject user_object,
+                                          unsigned int count)
+{
+    FakeObject *holder = fake_use("CUgraph", (uintptr_t)graph);
+    FakeObject *object = fake_use("CUuserObject", (uintptr_t)user_object);
+    if (holder == NULL || object == NULL || count != 1) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    Hold *hold = NULL;
+    LIST_FOREACH (hold, &detail_of(object)->holders, of_object) {
+        if (hold->holder == holder) {
+            remove_hold(hold);
+            return CUDA_SUCCESS;
+        }
+    }
+    fake_violation("the graph holds no reference to this user object");
+    return CUDA_ERROR_INVALID_VALUE;
+}

@@ -1,0 +1,163 @@
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+
+#include "runner.h"
+
+#include <fnmatch.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define TIME_LIMIT_SECONDS 120
+
+static const Suite *running;
+static const char *running_test;
+
+void runner_skip(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    printf("skipped: ");
+    vprintf(format, arguments);
+    printf(running_test != NULL ? " [%s]\n" : "\n", running_test);
+    va_end(arguments);
+    exit(EXIT_SKIPPED);
+}
+
+/* The longest name wins, since one function's name can start another's. */
+static const char *place_of(const char *test)
+{
+    const Place *best = NULL;
+    for (const Place *place = running->places; place != NULL && place->name != NULL; place++) {
+        size_t length = strlen(place->name);
+        if (strncmp(test, place->name, length) == 0 &&
+            (best == NULL || length > strlen(best->name))) {
+            best = place;
+        }
+    }
+    return best != NULL ? best->where : running->name;
+}
+
+/* A failed assertion, a crash and the time limit all end this process, and nothing else. */
+__attribute__((noreturn)) static void run_in_child(const struct CMUnitTest *test, int errors)
+{
+    static const int caught_by_cmocka[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS};
+    for (size_t i = 0; i < sizeof caught_by_cmocka / sizeof caught_by_cmocka[0]; i++) {
+        signal(caught_by_cmocka[i], SIG_DFL);
+    }
+    dup2(errors, STDERR_FILENO);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setenv("CMOCKA_TEST_ABORT", "1", 1);
+    alarm(TIME_LIMIT_SECONDS);
+    running_test = test->name;
+    void *state = test->initial_state;
+    test->test_func(&state);
+    exit(EXIT_SUCCESS);
+}
+
+static void run_isolated(void **state)
+{
+    const struct CMUnitTest *test = *state;
+    FILE *errors = tmpfile();
+    assert_non_null(errors);
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        run_in_child(test, fileno(errors));
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    char written[2048] = "";
+    rewind(errors);
+    (void)!fread(written, 1, sizeof written - 1, errors);
+    fclose(errors);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SKIPPED) {
+        skip();
+    } else if (status != 0) {
+        int killer = WIFSIGNALED(status) ? WTERMSIG(status) : SIGABRT;
+        const char *ending = killer == SIGALRM   ? "ran out of time"
+                             : killer == SIGABRT ? "failed"
+                                                 : "crashed";
+        char message[sizeof written + 512];
+        snprintf(message, sizeof message, "%s: error: %s %s\n%s", place_of(test->name), test->name,
+                 ending, written);
+        /* Unlike fail_msg, this puts the text into a JUnit report too. */
+        _assert_true(false, message, __FILE__, __LINE__);
+    }
+}
+
+static bool is_wanted(const char *name, char **patterns)
+{
+    bool is_matched = *patterns == NULL;
+    for (; *patterns != NULL && !is_matched; patterns++) {
+        is_matched = fnmatch(*patterns, name, 0) == 0;
+    }
+    return is_matched;
+}
+
+/* Counts the wanted tests, and puts them in `tests` unless that is null. */
+static size_t gather(struct CMUnitTest *tests, char **patterns)
+{
+    size_t count = 0;
+    for (const struct CMUnitTest *const *list = running->lists; *list != NULL; list++) {
+        for (const struct CMUnitTest *test = *list; test->name != NULL; test++) {
+            struct CMUnitTest isolated = {
+                .name = test->name, .test_func = run_isolated, .initial_state = (void *)test};
+            if (!is_wanted(test->name, patterns)) {
+                continue;
+            }
+            if (tests != NULL) {
+                tests[count] = running->shares_process ? *test : isolated;
+            }
+            count++;
+        }
+    }
+    return count;
+}
+
+static int print_usage(const char *program, FILE *stream, int status)
+{
+    fprintf(stream,
+            "Usage: %s [--list] [PATTERN]...\n\n%s\n\n"
+            "It runs the tests whose names match a PATTERN, such as 'create_*: success', or all.\n"
+            "With --list it only names them. A run of no tests fails.\n"
+            "For JUnit XML, set CMOCKA_MESSAGE_OUTPUT=xml and CMOCKA_XML_FILE.\n",
+            program, running->description);
+    return status;
+}
+
+int runner_main(int argc, char **argv, const Suite *suite)
+{
+    running = suite;
+    bool only_lists = argc > 1 && strcmp(argv[1], "--list") == 0;
+    char **patterns = argv + 1 + only_lists;
+    for (char **pattern = patterns; *pattern != NULL; pattern++) {
+        if (**pattern == '-') {
+            bool is_help = strcmp(*pattern, "--help") == 0;
+            return print_usage(argv[0], is_help ? stdout : stderr, is_help ? 0 : 2);
+        }
+    }
+    size_t count = gather(NULL, patterns);
+    if (count == 0) {
+        fprintf(stderr, "%s: error: no test matches; --list names them all\n", argv[0]);
+        return EXIT_FAILURE;
+    }
+    if (!only_lists && suite->can_run != NULL && !suite->can_run()) {
+        return EXIT_SKIPPED;
+    }
+    /* Static, so that a child's leak checker still sees a pointer to it. */
+    static struct CMUnitTest *tests;
+    tests = calloc(count, sizeof *tests);
+    gather(tests, patterns);
+    for (size_t i = 0; only_lists && i < count; i++) {
+        puts(tests[i].name);
+    }
+    int failed = only_lists ? 0 : _cmocka_run_group_tests(suite->name, tests, count, NULL, NULL);
+    free(tests);
+    return failed != 0;
+}

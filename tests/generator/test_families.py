@@ -1,0 +1,84 @@
+"""Starting with a few families, adding more, and switching targets off."""
+
+import shutil
+
+import pytest
+
+from project import ROOT, snapshot
+
+COMMON = {"layer", "errors", "toolkit.lock"}
+FAMILIES = sorted({path.stem for path in (ROOT / "spec").iterdir()} - COMMON)
+
+
+def start(project, families):
+    shutil.rmtree(project.spec)
+    project("init", ".", "--only", families)
+
+
+def families_of(project):
+    return {path.stem for path in project.spec.iterdir()} - COMMON
+
+
+@pytest.mark.plain_only
+@pytest.mark.parametrize("family", FAMILIES)
+def test_each_family_generates_with_only_what_it_needs(project, family):
+    start(project, family)
+    assert family in families_of(project)
+    assert project("generate").stderr == ""
+
+
+@pytest.mark.plain_only
+def test_small_layer_builds_and_passes(project):
+    start(project, "callback,pool_export")
+    assert families_of(project) == {"callback", "pool_export", "fd", "mempool"}
+    project("generate")
+    assert " 0 failed" in project.ninja("test").stdout
+
+
+def test_add_brings_what_is_missing_and_keeps_the_rest(project):
+    start(project, "context")
+    (project.spec / "context.lua").rename(project.spec / "mine.lua")
+    before = snapshot(project.spec)
+    assert "added event.lua, stream.lua" in project("add", "event").stdout
+    assert snapshot(project.spec).items() > before.items()
+    project("generate")
+
+
+@pytest.mark.parametrize(
+    ("family", "words"),
+    [
+        ("evnt", "unknown family 'evnt' (did you mean 'event'?)"),
+        ("context", "this file is there already"),
+        ("event", "already declared"),
+    ],
+)
+def test_refused_add_writes_nothing(project, family, words):
+    start(project, "context")
+    project.write("spec/mine.lua", 'handle "EventHandle" { doc = "Mine.", raw = "CUevent" }')
+    before = snapshot(project.spec)
+    assert words in project("add", family, status=2).stderr
+    assert snapshot(project.spec) == before
+
+
+def test_init_with_an_unknown_family_makes_no_folder(project):
+    assert "The families are array, " in project("init", "new", "--only", "x", status=2).stderr
+    assert not (project.folder / "new").exists()
+
+
+@pytest.mark.parametrize(
+    ("target", "gone"),
+    [
+        ("python", ["python", "setup.py", "pyproject.toml"]),
+        ("docs", ["docs"]),
+        ("device_tests", ["tests/device"]),
+        ("tests", ["tests"]),
+    ],
+)
+def test_target_can_be_switched_off(project, target, gone):
+    start(project, "fd")
+    project("generate")
+    assert all((project.out / name).exists() for name in gone)
+    project.set_layer(f'without = {{ "{target}" }},')
+    project("generate")
+    assert not any(path.startswith(tuple(gone)) for path in snapshot(project.out))
+    project.ninja("-n", "build/libcuhandle.a")
