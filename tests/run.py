@@ -68,6 +68,7 @@ def jobs():
     yield "generator", pytest, ["tests/generator"], {}
     sanitized = {"HANDLEGEN": str(Path("build/address/handlegen").resolve())}
     yield "generator, sanitized", pytest, ["tests/generator", "-m", "not plain_only"], sanitized
+    yield "random specs", program, [sys.executable, "tests/random_specs/check.py", "0", "60"], {}
     yield "fuzzing corpus", program, ["tests/fuzz/run"], {}
 
     include = subprocess.check_output(["sh", "out/tools/find-cuda.sh"], text=True).strip()

@@ -14,8 +14,8 @@ def blocks(page):
 
 def test_readme_shows_the_real_spec_and_output_and_its_caller_runs(project):
     _, (_, declaration), (_, excerpt), (_, caller) = blocks("README.md")
-    assert declaration in (ROOT / "spec/array.lua").read_text()
-    assert excerpt in (ROOT / "out/src/array.c").read_text()
+    assert declaration in (ROOT / "spec/device_memory.lua").read_text()
+    assert excerpt in (ROOT / "out/src/device_memory.c").read_text()
     flags = ["-Wall", "-Wextra", "-Werror", f"-I{ROOT}/out/include", "-I", cuda_include()]
     program = project.folder / "caller"
     run("cc", *flags, project.write("caller.c", caller), f"-L{BUILD}", "-lcuhandle", "-o", program)

@@ -92,6 +92,13 @@ MAPPING = factory(
             "lends",
         ),
         (MAPPING, "wait"),
+        (
+            pointer(
+                'create = "cuMemAddressReserve(out, alignment, size, 0, 0)"', "size_t alignment"
+            ),
+            "looks swapped",
+        ),
+        (factory("DevicePtrHandle", [], 'create = "cuMemAlloc(out, 0)"'), "always fails with 0"),
         (pointer('create = "cuMemAlloc(out, size)"', "int forgotten"), "nothing uses 'forgotten'"),
         ('\ndriver "cuMemFree" { breaks_capture = false }', "reason"),
         (
@@ -124,6 +131,15 @@ def test_name_parameters_and_making_call_are_enough(project):
     source = (project.out / "src/zz.c").read_text()
     for derived in ("cuh_driver.MemFreeHost(", ".breaks_capture = true", "ContextHandle_find("):
         assert derived in source
+
+
+@pytest.mark.parametrize(
+    ("family", "kept"),
+    [("deviceptr", 'stream = "h_stream"'), ("deviceptr", '"owner"'), ("opaque", '"obj"')],
+)
+def test_stream_and_owner_cannot_be_forgotten(project, family, kept):
+    project.edit(family, f"  keeps = {{ {kept} }},\n", "")
+    assert project("diff", ROOT / "spec", "spec").stdout == "no change\n"
 
 
 def test_fact_can_be_overruled_with_a_reason(project):

@@ -162,6 +162,8 @@ class Inventor:
         keeps = [
             name for name in params if params[name] in HANDLES.values() and self.sometimes(0.3)
         ]
+        # A shipped type that kept another could close a cycle with the other families of a build.
+        keeps = [] if returns in HANDLES.values() else keeps
         if self.sometimes(0.5):
             keys["context"] = self.parameter(params, "ContextHandle", "h_context")
             if "ContextHandle home" in fields and not keeps:

@@ -210,9 +210,9 @@ local function derive_interface(reading)
 end
 
 ---@param reading Reading
-local function check_literals(reading)
+local function check_numbers(reading)
   for _, call in ipairs(list.concat(reading.fn.actions, reading.fn.releases)) do
-    lives.check_literals(reading.model, call)
+    lives.check_numbers(reading.model, call)
   end
 end
 
@@ -228,7 +228,7 @@ local STAGES = {
   { keeping.keep_what_it_lives_in, "keeps" },
   { keeping.place_release, "release_context" },
   { check_release },
-  { check_literals },
+  { check_numbers },
   { save_what_the_release_needs, "release" },
   { split_off_queries, "create" },
   { find_unused_parameters, "params" },

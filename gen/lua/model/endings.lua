@@ -197,6 +197,32 @@ local function release_stream(reading, life)
   return field and slots.of(fn, field) and field.name or source and source.text or nil
 end
 
+--- What is never ended would outlive the parent that its last release lets go of.
+---@param reading Reading
+local function check_for_orphans(reading)
+  local fn = reading.fn
+  for _, life in ipairs(fn.no_release and reading.model.spec.format > 1 and fn.owned or {}) do
+    local parent = list.values(life.entry.parents or {})[1]
+    if parent then
+      local message = "the %s must be ended before its %s, so leave out 'no_release'"
+      Problems.fail_check(message, life.entry.resource.name, parent)
+    end
+  end
+end
+
+--- A release that names the deallocation stream would otherwise get the default stream.
+---@param reading Reading
+local function fill_stream_of_stated_release(reading)
+  local fn = reading.fn
+  for _, call in ipairs(fn.owned[1] and fn.releases or {}) do
+    for _, type in ipairs(list.pluck(call.arguments, "type")) do
+      if type.kind == "deallocation_stream" then
+        release_stream(reading, fn.owned[1])
+      end
+    end
+  end
+end
+
 ---@param reading Reading
 local function derive_release(reading)
   local model, fn = reading.model, reading.fn
@@ -338,6 +364,8 @@ end
 
 ---@param reading Reading
 function endings.follow_release(reading)
+  check_for_orphans(reading)
+  fill_stream_of_stated_release(reading)
   local fn = reading.fn
   local result = list.find(fn.lives, function(life)
     return life.call == fn.making

@@ -145,6 +145,12 @@ function keeping.keep_what_it_lives_in(reading)
   if not fn.is_maker or fn.borrowed then
     return
   end
+  if fn.raw and fn.raw.value and fn.raw.value.type.kind == "host" then
+    keep(reading, fn.raw)
+  end
+  if fn.borrows_without then
+    keep(reading, calls.argument(model, reading.scope, fn.borrows_without.name))
+  end
   for _, call in ipairs(list.concat(fn.actions, list.pluck(fn.actions, "if_green"))) do
     local life = lives.begun_by(model, call)
     if life and life.entry.in_context then

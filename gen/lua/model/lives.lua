@@ -12,6 +12,8 @@ local slots = require("model.slots")
 
 local lives = {}
 
+local MEASURES = list.set({ "size", "height", "alignment", "offset", "memory_offset" })
+
 ---@param model Model
 ---@param call Call
 ---@param part string?
@@ -44,11 +46,33 @@ function lives.begun_by(model, call)
   return subject and { call = call, entry = entry, subject = subject }
 end
 
---- Fails the check for a literal zero that the driver would always refuse.
+--- Fails the check where one of these numbers is passed in the place of another.
+---@param call Call
+---@param entry Entry
+local function check_for_swap(call, entry)
+  for position, argument in ipairs(call.arguments) do
+    local meant, other = entry.arguments[position], lives.argument(call, entry, argument.text)
+    if
+      MEASURES[meant]
+      and MEASURES[argument.text]
+      and other
+      and other.value
+      and other.text ~= argument.text
+    then
+      local message = "%s takes its %s as argument %d, and '%s' looks swapped with '%s'"
+      Problems.fail_check(message, entry.name, meant, position, argument.text, other.text)
+    end
+  end
+end
+
+--- Fails the check for swapped sizes, and for a literal zero that the driver would always refuse.
 ---@param model Model
 ---@param call Call
-function lives.check_literals(model, call)
+function lives.check_numbers(model, call)
   for _, entry in ipairs(catalogue.entries_of(model.catalogue, call.callee.name, #call.arguments)) do
+    if model.spec.format > 1 then
+      check_for_swap(call, entry)
+    end
     for _, name in ipairs(list.concat({ "size" }, entry.never_zero or {})) do
       if (lives.argument(call, entry, name) or {}).text == "0" then
         Problems.fail_check("%s always fails with 0 as its %s", entry.name, name)

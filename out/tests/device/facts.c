@@ -43,8 +43,11 @@ uintptr_t make_raw(const Making *making)
     if (making->make == NULL) {
         runner_skip("%s", making->obstacle);
     }
-    device_must(making->make(&made, device_enter()), making->function);
-    device_enter();
+    CUcontext primary = device_enter();
+    device_must(making->make(&made, primary), making->function);
+    if (device_current_context() != primary) {
+        MUST(DRIVER(cuCtxPopCurrent, 4000)(&(CUcontext){NULL}));
+    }
     if (making->use->prepare != NULL) {
         making->use->prepare(made);
     }
