@@ -158,3 +158,12 @@ def test_pull_request_workflow_is_valid_and_its_commands_work(installed, project
     project("generate")
     step(check)
     step(test)
+
+
+@pytest.mark.parametrize("name", ["lua5.4", "lua-5.4", "lua"])
+def test_lua_is_found_under_each_of_its_names(project, name):
+    description = "Name: Lua\nDescription: Lua\nVersion: %s\nLibs: -l%s\n"
+    project.write("pc/lua.pc", description % ("5.3.6", "older"))
+    project.write(f"pc/{name}.pc", description % ("5.4.6", "wanted"))
+    env = {"PKG_CONFIG_LIBDIR": project.folder / "pc"}
+    assert run(ROOT / "tools/lua-flags", "--libs", env=env).stdout.split() == ["-lwanted"]

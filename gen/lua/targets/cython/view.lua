@@ -3,6 +3,8 @@ local ctype = require("toolkit.ctype")
 local list = require("util.list")
 local signature = require("model.signature")
 
+local OLDEST_BINDINGS = 12080
+
 ---@param type Type
 ---@return string
 local function handles_type(type)
@@ -101,11 +103,23 @@ local function handle_view(handle, view)
   })
 end
 
+--- cuda.bindings has the driver's types of its own version, which must include all that are used.
+---@param model Model
+---@return string
+local function oldest_bindings(model)
+  local version = OLDEST_BINDINGS
+  for _, needed in ipairs(list.pluck(model.functions, "minimum_driver")) do
+    version = math.max(version, needed)
+  end
+  return ("%d.%d"):format(math.floor(version / 1000), math.floor(version % 1000 / 10))
+end
+
 ---@param model Model
 ---@param layer table The layer's view.
 ---@return table
 return function(model, layer)
   return {
+    oldest_bindings = oldest_bindings(model),
     driver_types = driver_types(model),
     typed_handles = list.filter_map(model.handles, function(handle, index)
       return handle.declaration and handle_view(handle, layer.handles[index])

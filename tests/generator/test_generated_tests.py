@@ -1,0 +1,55 @@
+"""The generated tests fail for a real mistake, and say where it is declared."""
+
+import pytest
+
+from project import FAKE_DRIVER, run
+
+BODIES = """#include "layer.h"
+CUresult cuh_crashing_body(int *value)
+{
+    *value = *(volatile int *)NULL;
+    return CUDA_SUCCESS;
+}
+void cuh_idle_body(void)
+{
+}
+"""
+DECLARATIONS = """
+status "crash" { doc = "Crashes.", params = { "out int *value" }, body = "cuh_crashing_body" }
+procedure "idle" { doc = "Idles.", body = "cuh_idle_body", tests = { reports = true } }
+"""
+
+
+@pytest.mark.plain_only
+def test_crash_and_missing_effect_name_their_lines_and_stop_no_other_test(project):
+    project.keep_only("context")
+    project.write("spec/aa.lua", DECLARATIONS)
+    project.write("mine/runtime/bodies.c", BODIES)
+    project("generate", "--templates", "mine")
+    output = project.ninja("test", status=1, env={"VERBOSE": 1}).stdout
+    assert "spec/aa.lua:2: error: crash: success crashed" in output
+    assert "spec/aa.lua:3: error: idle: success failed" in output
+    assert "OK ] get_primary_context: every_fault" in output
+
+
+@pytest.mark.plain_only
+def test_device_tests_need_no_gpu_to_be_listed_and_exit_77_without_one(project):
+    project.keep_only("context")
+    project("generate")
+    project.ninja("device-tests")
+    moved = (project.out / "build/device-tests").rename(project.folder / "elsewhere")
+    no_driver = {"CUHANDLE_DRIVER": "/nowhere.so"}
+    listed = run(moved / "run", "--list", "get_primary_context: *", env=no_driver).stdout
+    assert len(listed.splitlines()) == 6
+    assert "no GPU" in run(moved / "run", env=no_driver, status=77).stdout
+
+
+@pytest.mark.plain_only
+def test_driver_that_disagrees_with_the_catalogue_gives_the_edit(project):
+    project.keep_only("context")
+    project.write("spec/zz.lua", 'driver "cuMemFree" { breaks_capture = false, reason = "Wrong." }')
+    project("generate")
+    project.ninja("device-tests")
+    tests, driver = project.out / "build/device-tests/run", {"CUHANDLE_DRIVER": FAKE_DRIVER}
+    output = run(tests, "cuMemFree: ends device memory", env=driver, status=1).stdout
+    assert 'driver "cuMemFree" { breaks_capture = true, reason = "Measured on driver' in output
