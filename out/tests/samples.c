@@ -109,7 +109,7 @@ cuh_LibraryHandle sample_create_library_handle_from_data(void)
     size_t trial_mark = fake_mark();
     cuh_LibraryHandle out;
     assert_int_equal(cuh_create_library_handle_from_data(&out, data), CUDA_SUCCESS);
-    fake_abandon_since(trial_mark);
+    trial_left_since(trial_mark);
     return out;
 }
 

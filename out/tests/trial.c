@@ -57,10 +57,15 @@ void trial_use_home(CUcontext (*open)(void), void (*close)(void))
     home.close = close;
 }
 
+void trial_left_since(size_t mark)
+{
+    fake_abandon_since(mark);
+    trial.left_to_caller = true;
+}
+
 void trial_left_to_caller(void)
 {
-    fake_abandon_since(trial.mark);
-    trial.left_to_caller = true;
+    trial_left_since(trial.mark);
 }
 
 void trial_complain(const char *format, ...)

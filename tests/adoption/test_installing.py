@@ -3,13 +3,13 @@
 import os
 import re
 import shutil
-from pathlib import Path
 import tarfile
 import textwrap
+from pathlib import Path
 
 import pytest
 
-from project import dead_links, FAKE_DRIVER, ROOT, Project, cuda_include, optional, run, snapshot
+from project import FAKE_DRIVER, ROOT, Project, cuda_include, dead_links, optional, run, snapshot
 
 VERSION = (ROOT / "VERSION").read_text().strip()
 MAIN = (

@@ -93,6 +93,14 @@ MAPPING = factory(
         ),
         (MAPPING, "wait"),
         (
+            factory(
+                "MemoryPoolHandle",
+                [],
+                'create = "cuDeviceGetMemPool(out, 0)", release = "cuDevicePrimaryCtxRelease(0)"',
+            ),
+            "makes none",
+        ),
+        (
             pointer(
                 'create = "cuMemAddressReserve(out, alignment, size, 0, 0)"', "size_t alignment"
             ),

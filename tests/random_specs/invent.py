@@ -29,12 +29,53 @@ HANDLES = {
     "CUexternalMemory": "ExternalMemoryHandle",
     "CUmemGenericAllocationHandle": "PhysicalMemoryHandle",
 }
-AWKWARD_NAMES = """shared scene mark is_green current_context context stream size h value name self
-    len text make_raw sample_zeros subject i index type major read""".split()
-EVERYDAY_CALLS = """cuEventRecord cuEventSynchronize cuStreamSynchronize cuStreamWaitEvent cuMemGetInfo
-    cuStreamGetPriority cuStreamGetFlags cuDeviceGetCount cuCtxGetDevice cuCtxGetApiVersion
-    cuDriverGetVersion cuEventElapsedTime cuMemPoolTrimTo cuStreamGetId cuMemsetD8 cuMemcpyDtoD
-    cuCtxSetCurrent cuCtxSynchronize cuArray3DGetDescriptor cuDeviceTotalMem cuStreamQuery""".split()
+AWKWARD_NAMES = [
+    "shared",
+    "scene",
+    "mark",
+    "is_green",
+    "current_context",
+    "context",
+    "stream",
+    "size",
+    "h",
+    "value",
+    "name",
+    "self",
+    "len",
+    "text",
+    "make_raw",
+    "sample_zeros",
+    "subject",
+    "i",
+    "index",
+    "type",
+    "major",
+    "read",
+]
+EVERYDAY_CALLS = [
+    "cuEventRecord",
+    "cuEventSynchronize",
+    "cuStreamSynchronize",
+    "cuStreamWaitEvent",
+    "cuMemGetInfo",
+    "cuStreamGetPriority",
+    "cuStreamGetFlags",
+    "cuDeviceGetCount",
+    "cuCtxGetDevice",
+    "cuCtxGetApiVersion",
+    "cuDriverGetVersion",
+    "cuEventElapsedTime",
+    "cuMemPoolTrimTo",
+    "cuStreamGetId",
+    "cuMemsetD8",
+    "cuMemcpyDtoD",
+    "cuCtxSetCurrent",
+    "cuCtxSynchronize",
+    "cuArray3DGetDescriptor",
+    "cuDeviceTotalMem",
+    "cuStreamQuery",
+]
 
 
 def patterns(text):
@@ -149,11 +190,8 @@ class Inventor:
             role = roles[min(position, len(roles) - 1)]
             if role == "out":
                 arguments.append("pointer(out)" if c_type == "void **" else "out")
-            elif (
-                role == "..."
-                and not c_type.startswith("CU")
-                or role == "flags"
-                and self.sometimes(0.5)
+            elif (role == "..." and not c_type.startswith("CU")) or (
+                role == "flags" and self.sometimes(0.5)
             ):
                 arguments.append("NULL" if c_type.endswith("*") else "0")
             else:

@@ -23,7 +23,7 @@ local function add_entry(model, declaration, part)
   for name in (body.arguments or ""):gmatch("[^,%s]+") do
     names[#names + 1] = name
   end
-  local found = { arguments = names } --[[@as Entry]]
+  local found = { arguments = names } --[[@as any]]
   local out, it =
     part ~= "ends" and catalogue.position(found, "out"), catalogue.position(found, "it")
   if #names ~= #params or not (out and params[out].pointers > 0 or it and part ~= "lends") then

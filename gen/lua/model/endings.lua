@@ -71,7 +71,10 @@ local function check_adoption(model, fn, call)
     return entry.is_usual
   end) or candidates[1]
   local it = ending and lives.argument(call, ending, "it")
-  if not it then
+  if ending and not it and fn.is_maker and fn.making then
+    local message = "%s ends a %s, and %s makes none"
+    Problems.fail_check(message, ending.name, ending.resource.name, fn.making.callee.name)
+  elseif not it then
     return ending
   end
   for _, life in ipairs(fn.lives) do
@@ -140,7 +143,7 @@ function endings.follow_actions(reading)
           life.entry.resource.name,
           life.entry.name
         )
-      elseif not life.entry.resource.is_attachment and value.optional then
+      elseif not life.entry.resource.is_attachment and value and value.optional then
         Problems.fail_check(
           "'%s' receives the %s that %s makes, so it cannot be optional",
           value.name,

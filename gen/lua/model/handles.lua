@@ -138,6 +138,8 @@ end
 ---@param body table The keys of its declaration.
 ---@return Handle
 local function declare(model, kind, name, body)
+  -- The other fields are filled in once every type has its name.
+  ---@diagnostic disable-next-line: missing-fields
   model.declared[name] = {
     kind = kind,
     name = name,

@@ -157,7 +157,7 @@ function keeping.keep_what_it_lives_in(reading)
       keep_context(reading)
     end
     for _, name in ipairs(list.keys(life and life.entry.parents or {})) do
-      keep(reading, lives.argument(call, life.entry, name))
+      keep(reading, assert(lives.argument(call, assert(life).entry, name)))
     end
     for _, argument in ipairs(call.arguments) do
       if argument.type and argument.type.kind == "host" then

@@ -73,7 +73,10 @@ function roles.shortcoming(model, role)
     end
   end
   local wanted = roles.translate(model, table.concat(rule.params or {}, ", "))
-  local own = table.concat(list.pluck(list.pluck(declared.params or {}, "type"), "text"), ", ")
+  local own = table.concat(
+    list.pluck(list.pluck((declared --[[@as Callback]]).params or {}, "type"), "text"),
+    ", "
+  )
   if own ~= wanted:gsub("%s*[%w_]+%f[,\0]", "") then
     return ("%s to take (%s)"):format(declared.name, wanted)
   end

@@ -52,7 +52,7 @@ function slots.keep(model, fn, source, field)
   -- A local is a raw value, which is looked up as a handle of the field's type.
   local held = type
     and (is_local and target and target.raw == type and target or handles.held_by(model, type))
-  if is_local and not field and type.text == "CUcontext" and model.roles.context then
+  if is_local and not field and type and type.text == "CUcontext" and model.roles.context then
     held = model.roles.context
     type = types.named(model, held.name)
   elseif is_local and not field then
@@ -102,7 +102,8 @@ function slots.save_for_release(model, fn, value)
   end
   local source = { text = value.name, value = value, type = value.type }
   if value.type.kind == "handle" or value.type.kind == "host" then
-    return slots.keep(model, fn, source)
+    slots.keep(model, fn, source)
+    return
   elseif value.direction == "out" then
     Problems.fail_check(
       "the release cannot use the output '%s': store it in a field, and use that",

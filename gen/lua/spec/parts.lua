@@ -74,7 +74,7 @@ return function(manifests)
       if declaration.word == "part" then
         part.parts, part.offers = declaration.body.parts or {}, declaration.body.offers or {}
       else
-        table.insert(part[declaration.word], declaration)
+        table.insert(part[declaration.word] --[[@as table]], declaration)
       end
     end
     parts[name] = part

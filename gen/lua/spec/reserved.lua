@@ -41,7 +41,8 @@ end
 
 local LOCALS = list.set(text.words([[out raw box base scope status pause result restored undone
   guard found restore_status pointer cydriver capi trial_begin_call trial_begin_release
-  trial_check_result trial_end_call trial_restore_status trial_adopted trial_mark]]))
+  trial_check_result trial_end_call trial_restore_status trial_adopted trial_mark trial_left_since
+  trial_left_to_caller trial_may_end]]))
 
 local LAYER_NAMES = list.set(text.words([[init version set_host driver_info error_class error_name
   is_sticky runtime_is_sticky runtime_error_name as_cu as_intptr as_opaque as_py is_empty retain

@@ -111,9 +111,8 @@ function list.unique(items)
   end)
 end
 
----@generic T
----@param items T[]
----@return table<T, boolean>
+---@param items any[]
+---@return table<any, boolean>
 function list.set(items)
   local set = {}
   for _, item in ipairs(items) do

@@ -27,6 +27,7 @@ typedef struct FakeObject {
     bool is_view;     /* part of its first parent, and never destroyed on its own */
     bool is_counted;
     bool has_one_owner;
+    unsigned pool_access; /* a bit for each device. It outlives the object, as on a real driver */
     const struct FakeResource *resource; /* null where any call of its type may end it */
     uintptr_t value;                     /* its own address, or that of its memory */
     size_t size;
@@ -34,7 +35,6 @@ typedef struct FakeObject {
     size_t extra_ends; /* it was made more than once */
     uintptr_t repeated[FAKE_MAX_REPEATED];
     uintptr_t draws_on;
-    unsigned pool_access; /* a bit for each device. It outlives the object, as on a real driver */
     struct FakeObject *next_listed;
     uintptr_t key;
     struct FakeObject *context;

@@ -113,6 +113,7 @@ end
 ---@param value string|table
 local function read(reading, value)
   local model, fn = reading.model, reading.fn
+  ---@type table<string, any>
   local stated = type(value) == "table" and value or { name = value }
   local offer = parts.take_offer(model, stated.name)
   local declaration = offer and offer.declaration

@@ -13,7 +13,7 @@ end
 
 --- The resource that an argument must be, where the catalogue says.
 ---@param catalogue Catalogue
----@param entry Entry
+---@param entry Entry|OtherCall
 ---@param name string
 ---@return Resource?
 function arguments.resource(catalogue, entry, name)

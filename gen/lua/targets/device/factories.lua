@@ -131,21 +131,24 @@ end
 ---@return boolean?
 local function plain_value(model, fn, param, destination)
   local type, entry = param.type, destination and destination.entry
-  local sample = destination and arguments.sample(entry, destination.name)
+  local sample = destination and arguments.sample(destination.entry, destination.name)
   local stated = tostring(((fn.tests or {}).samples or {})[param.name])
   local resource = destination
     and (
       destination.name == "it" and entry.part == "ends" and entry.resource
-      or arguments.resource(model.catalogue, entry, destination.name)
+      or arguments.resource(model.catalogue, destination.entry, destination.name)
     )
   local making = resource and not resource.is_attachment and raw_calls.usual_making(model, resource)
   if type.kind == "host" then
     return "sample_host_object()"
   elseif making then
     return ("(%s)make_raw(&by_%s)"):format(type.text, making.name), true
-  elseif type.text == "CUstream" and not (entry and (entry.samples or {})[destination.name]) then
+  elseif
+    type.text == "CUstream"
+    and not (destination and (destination.entry.samples or {})[destination.name])
+  then
     return "device_stream()", true
-  elseif sample then
+  elseif destination and sample then
     local argument = destination.argument or {}
     return argument.operator == "*" and sample:gsub("^%*", "")
       or argument.as_pointer and ("(%s)(intptr_t)%s"):format(type.text, sample)
@@ -160,6 +163,15 @@ local function plain_value(model, fn, param, destination)
     return param.optional and "NULL" or "sample_zeros()"
   end
   return param.optional and "NULL" or nil
+end
+
+--- Whether a function ends what the test made for it with raw calls, and that needed nothing else.
+---@param model Model
+---@param entry Entry
+---@return boolean
+local function adopts_all_that_it_needs(model, entry)
+  local making = raw_calls.usual_making(model, entry.resource)
+  return entry.part == "ends" and not (making and making.draws_on)
 end
 
 --- Whether the spec leaves another context current than the caller's.
@@ -187,9 +199,8 @@ local function plan(planner, fn)
     changes_context = changes_context(fn),
     leaks_by_design = #fn.owned > 0 and #fn.releases == 0
       or entry ~= nil and entry.resource.loses_memory ~= nil,
-    obstacle = not entry and "the catalogue has no sample arguments for it" or arguments.obstacle(
-      entry
-    ) or false,
+    obstacle = entry and (arguments.obstacle(entry) or false)
+      or not entry and "the catalogue has no sample arguments for it",
     use = entry and entry.resource.use or "use_nothing",
   }
   if
@@ -204,6 +215,7 @@ local function plan(planner, fn)
   for _, of_handles in ipairs(view.obstacle and {} or { true, false }) do
     for _, param in ipairs(fn.params) do
       if (param.type.kind == "handle") == of_handles then
+        ---@type string?, table|boolean|nil
         local value, source = "{0}", nil
         if param.direction == "in" and of_handles then
           value, source = handle_value(planner, fn, param, destinations[param.name])
@@ -218,7 +230,7 @@ local function plan(planner, fn)
         view.leaks_by_design = view.leaks_by_design
           or type(source) == "table" and source.leaks_by_design
           or (value or ""):find("make_raw") ~= nil
-            and (entry.part ~= "ends" or raw_calls.usual_making(model, entry.resource).draws_on ~= nil)
+            and not adopts_all_that_it_needs(model, assert(entry))
         table.insert(
           view.inputs,
           ("%s = %s;"):format(ctype.declare(param.type.c_name, "given_" .. param.name), value or "")

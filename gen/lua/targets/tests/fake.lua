@@ -193,7 +193,7 @@ local function fill_views(faked, entry)
     return plain.pointers == 0
       and ctype.BUILTIN[plain.base] == "integer"
       and plain.base ~= "char"
-      and { position = position, value = is_pitch and word(faked, entry, "size") or "1" }
+      and { position = position, value = entry and is_pitch and word(faked, entry, "size") or "1" }
   end)
 end
 

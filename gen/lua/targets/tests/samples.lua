@@ -108,12 +108,12 @@ local function find_fitting_maker(planner, fn, param)
     list.extend(arguments, call.arguments)
   end
   local fields = list.filter_map(arguments, function(argument)
-    return argument.value == param and argument.field
+    return argument.value == param and argument.field or nil
   end)
   return fields[1]
     and list.find(planner.makers[param.type.declared] or {}, function(maker)
       return not list.find(fields, function(field)
-        return not slots.of(maker, field)
+        return not slots.of(maker, assert(field))
       end) and planner.rounds[maker] ~= false and pcall(plan_function, planner, maker)
     end)
 end
