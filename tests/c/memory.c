@@ -253,3 +253,31 @@ TEST(every_counted_pointer_lets_go_of_a_stream_that_was_set_later)
     }
     cuh_release(&context);
 }
+
+TEST(mapping_must_lie_within_its_range)
+{
+    const size_t piece = (size_t)2 << 20;
+    CUmemAccessDesc access = {.flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_AddressRangeHandle range;
+    cuh_PhysicalMemoryHandle memory;
+    cuh_DevicePtrHandle mapping;
+    OK(cuh_reserve_address_range(&range, 2 * piece, 0, 0));
+    OK(cuh_create_physical_memory(&memory, piece, &(CUmemAllocationProp){0}));
+
+    const size_t outside[] = {piece + 1, 2 * piece, SIZE_MAX - piece + 1};
+    for (size_t i = 0; i < COUNT_OF(outside); i++) {
+        assert_int_equal(
+            cuh_map_memory(&mapping, range, outside[i], piece, memory, &access, 1, stream),
+            CUDA_ERROR_INVALID_VALUE);
+    }
+    assert_int_equal(fake_call_count("cuMemMap"), 0);
+    OK(cuh_map_memory(&mapping, range, piece, piece, memory, &access, 1, stream));
+    assert_int_equal(mapping.raw, range.raw + piece);
+    cuh_release(&range);
+    cuh_release(&memory);
+    cuh_release(&stream);
+    cuh_release(&context);
+    cuh_release(&mapping);
+}

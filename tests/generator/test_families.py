@@ -82,3 +82,25 @@ def test_target_can_be_switched_off(project, target, gone):
     project("generate")
     assert not any(path.startswith(tuple(gone)) for path in snapshot(project.out))
     project.ninja("-n", "build/libcuhandle.a")
+
+
+OTHER_LIBRARY = """
+library "cudnnDestroyTensorDescriptor" { files = { "libcudnn.so.9" }, %s }
+handle "TensorHandle" { doc = "A tensor's description.", raw = "void *" }
+wrap "adopt_tensor" { doc = "Adopts.", returns = "TensorHandle", params = { "void *tensor" },
+  raw = "tensor", release = "cudnnDestroyTensorDescriptor(%s)" }
+"""
+
+
+@pytest.mark.plain_only
+def test_another_librarys_destroy_states_what_it_takes(project):
+    start(project, "opaque")
+    for takes, argument, words in [
+        ("", "raw", "'takes' is missing"),
+        ('takes = "value"', "&raw", "void *"),
+    ]:
+        project.write("spec/tensor.lua", OTHER_LIBRARY % (takes, argument))
+        assert words in project("generate", status=2).stderr
+    project.write("spec/tensor.lua", OTHER_LIBRARY % ('takes = "value"', "raw"))
+    project("generate")
+    assert "OK ] adopt_tensor: success" in project.ninja("test", env={"VERBOSE": 1}).stdout

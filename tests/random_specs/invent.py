@@ -144,7 +144,11 @@ class Inventor:
         if raw in HANDLES and self.sometimes(0.4):
             return HANDLES[raw], []
         name, has_registry = self.stem.title() + "Handle", self.sometimes(0.4)
-        fields = [f for f in ("ContextHandle home", "int tag = -1") if self.sometimes(0.4)]
+        fields = [
+            f
+            for f in ("ContextHandle home", "OpaqueHandle parent", "int tag = -1")
+            if self.sometimes(0.4)
+        ]
         self.declare(
             "handle",
             name,
@@ -212,6 +216,8 @@ class Inventor:
             keeps.append(
                 self.parameter(params, self.random.choice(["HostObject", "OpaqueHandle"]), "owner")
             )
+        if "OpaqueHandle parent" in fields and not keeps:
+            keeps = {"parent": self.parameter(params, "OpaqueHandle", "parent")}
         if "int tag = -1" in fields and self.sometimes(0.5):
             keys["stores"] = {"tag": self.parameter(params, "int", "tag")}
         for rare in ("borrowed", "unregistered", "empty_gives_empty"):

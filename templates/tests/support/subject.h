@@ -82,6 +82,7 @@ void trial_may_end(uintptr_t raw);
 
 /* What the call made is its caller's to end, so it is no leak. */
 void trial_left_to_caller(void);
+void trial_left_since(size_t mark); /* the same for a sample, with the fake_mark before it */
 
 void trial_check(bool holds, const char *claim);
 void trial_check_output(const char *name, const void *output, size_t size);

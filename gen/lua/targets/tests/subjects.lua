@@ -69,7 +69,11 @@ local function reading_view(prefix, accessor, slot, handle)
   if source and (source.call or source.value and source.value.origin == "local") then
     return nil
   elseif accessor.handle then
-    expected = source and ("%sas_intptr(%s)"):format(prefix, c.source(source, as_in_test))
+    -- An OpaqueHandle has no raw value to compare.
+    local claim = accessor.handle.declaration
+        and ("%sas_intptr(got) == %sas_intptr(%%s)"):format(prefix, prefix)
+      or "got.box == %s.box"
+    expected = source and claim:format(c.source(source, as_in_test))
   else
     expected = source and c.source(source, as_in_test) or field.default or c.zero(field.type)
   end
