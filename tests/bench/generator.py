@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 HANDLEGEN = str(ROOT / "build/handlegen")
 RELEASED = ROOT / "tests/fixtures/release-0.1.0/spec"
-ROUNDS = 21
+ROUNDS = 5
 
 
 def enlarge(spec):

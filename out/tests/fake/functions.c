@@ -2791,6 +2791,7 @@ CUresult entry_cuLibraryGetManaged_v12000(CUdeviceptr *a1, size_t *a2, CUlibrary
     FakeCall call = {.function = &about_cuLibraryGetManaged,
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4}};
     fake_enter(&call);
+    fake_need_context();
     fake_check("CUlibrary", (uintptr_t)a3);
     if (fake_should_act()) {
         uintptr_t made = fake_lend((FakeMaking){

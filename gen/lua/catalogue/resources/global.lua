@@ -20,6 +20,7 @@ return {
     {
       "cuLibraryGetManaged(out, bytes, library, name)",
       parents = { library = "library" },
+      in_context = true,
       samples = { name = '"managed_counter"' },
     },
     { "cuLibraryGetUnifiedFunction(out, library, name)", parents = { library = "library" } },
