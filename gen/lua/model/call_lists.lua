@@ -109,4 +109,15 @@ function call_lists.with_companions(listed)
   return all
 end
 
+--- What these calls ask of the driver, directly or through a step.
+---@param listed Call[]
+---@return Callee[]
+function call_lists.driver_functions(listed)
+  local found = {}
+  for _, call in ipairs(listed) do
+    list.extend(found, call.callee.calls or { call.callee })
+  end
+  return found
+end
+
 return call_lists

@@ -159,26 +159,19 @@ local function find_unused_parameters(reading)
   end
 end
 
----@param listed Call[]
----@return Callee[]
-local function driver_functions_of(listed)
-  local found = {}
-  for _, call in ipairs(listed) do
-    list.extend(found, call.callee.calls or { call.callee })
-  end
-  return found
-end
-
 ---@param reading Reading
 local function gather_driver_functions(reading)
   local model, fn = reading.model, reading.fn
   local body = fn.body or { calls = {}, may_call = {}, release_calls = {} }
   local made = list.concat(fn.queries, fn.actions)
-  local certain = driver_functions_of(list.concat(made, list.pluck(made, "undo")))
+  local certain = call_lists.driver_functions(list.concat(made, list.pluck(made, "undo")))
   list.extend(certain, body.calls)
-  fn.release_calls = list.extend(driver_functions_of(fn.releases), body.release_calls)
-  fn.calls =
-    list.concat(driver_functions_of(call_lists.with_companions(made)), body.calls, body.may_call)
+  fn.release_calls = list.extend(call_lists.driver_functions(fn.releases), body.release_calls)
+  fn.calls = list.concat(
+    call_lists.driver_functions(call_lists.with_companions(made)),
+    body.calls,
+    body.may_call
+  )
   fn.needs = list.extend(certain, fn.release_calls)
   if fn.release_context and #fn.release_calls > 0 or fn.context and #fn.needs == 0 then
     list.extend(fn.needs, list.of(model.driver.cuCtxGetCurrent, model.driver.cuCtxSetCurrent))

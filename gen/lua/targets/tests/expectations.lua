@@ -1,5 +1,6 @@
 -- What the generated tests expect a function to ask of the driver.
 local builtins = require("targets.tests.builtins")
+local call_lists = require("model.call_lists")
 local catalogue = require("catalogue.index")
 local list = require("util.list")
 local lives = require("model.lives")
@@ -10,16 +11,6 @@ local expectations = {}
 ---@return string|false
 local function name_list(names)
   return #names > 0 and ('NAMES("%s")'):format(table.concat(names, '", "'))
-end
-
----@param listed Call[]
----@return Callee[]
-local function driver_functions_of(listed)
-  local found = {}
-  for _, call in ipairs(listed) do
-    list.extend(found, call.callee.calls or { call.callee })
-  end
-  return found
 end
 
 ---@param fn Function
@@ -107,9 +98,13 @@ function expectations.of_calls(model, round)
   local has_fixed_context = not fn.context or fn.context.value.origin == "param"
   return {
     needs = name_list(list.pluck(list.concat(fn.needs, { green and green.callee or nil }), "name")),
-    calls = name_list(list.pluck(fn.body and fn.calls or driver_functions_of(fallible), "name")),
+    calls = name_list(
+      list.pluck(fn.body and fn.calls or call_lists.driver_functions(fallible), "name")
+    ),
     skipped = name_list(skipped_calls(model, fn)),
-    is_generated = not fn.body and #driver_functions_of(made) == #direct and has_fixed_context,
+    is_generated = not fn.body
+      and #call_lists.driver_functions(made) == #direct
+      and has_fixed_context,
     release = release and release.kind ~= "step" and release.name or false,
     switches = fn.context ~= nil and not green,
     operation = fn.context
