@@ -71,10 +71,11 @@ local function check_adoption(model, fn, call)
     return entry.is_usual
   end) or candidates[1]
   local it = ending and lives.argument(call, ending, "it")
-  if ending and not it and fn.is_maker and fn.making then
-    local message = "%s ends a %s, and %s makes none"
-    Problems.fail_check(message, ending.name, ending.resource.name, fn.making.callee.name)
-  elseif not it then
+  if not it then
+    if ending and fn.is_maker and fn.making then
+      local message = "%s ends a %s, and %s makes none"
+      Problems.fail_check(message, ending.name, ending.resource.name, fn.making.callee.name)
+    end
     return ending
   end
   for _, life in ipairs(fn.lives) do
