@@ -15,12 +15,11 @@ local terminal = require("util.terminal")
 local function names_in(spec)
   local names = {}
   for _, declarations in pairs(spec.by_word) do
-    names = list.merge(names, list.set(list.pluck(declarations, "name")))
+    for _, declaration in ipairs(declarations) do
+      list.extend(names, families.names_given_by(declaration))
+    end
   end
-  names.OpaqueHandle = list.find(spec.by_word.wrap, function(declaration)
-    return declaration.body.returns == "OpaqueHandle"
-  end) ~= nil
-  return names
+  return list.set(names)
 end
 
 ---@param options Options

@@ -65,6 +65,14 @@ local function names_used_by(declaration, all_parts)
   return list.keys(words)
 end
 
+--- OpaqueHandle is built in, so it counts as given by a function that makes one.
+---@param declaration Declaration
+---@return string[]
+function families.names_given_by(declaration)
+  local makes_opaque = declaration.word == "wrap" and declaration.body.returns == "OpaqueHandle"
+  return list.of(declaration.name, makes_opaque and "OpaqueHandle" or nil)
+end
+
 --- Gives the files of the wanted families and of all that they need, in name order.
 ---@param wanted string[]
 ---@param present table<string, boolean> The names that the spec declares already.
@@ -80,10 +88,8 @@ function families.with_needs(wanted, present, vocabulary, all_parts)
       local family = file:sub(1, -#".lua" - 1)
       declared_in[family] = load.declarations({ source }, vocabulary, Problems.new())
       for _, declaration in ipairs(declared_in[family]) do
-        home_of[declaration.name] = family
-        -- OpaqueHandle is built in, so its family is the one that makes it.
-        if declaration.body.returns == "OpaqueHandle" and declaration.word == "wrap" then
-          home_of.OpaqueHandle = family
+        for _, name in ipairs(families.names_given_by(declaration)) do
+          home_of[name] = family
         end
       end
     end

@@ -26,20 +26,23 @@ static void compare(const char *function, const char *resource, const char *fact
     }
 }
 
-static void start(const Making *making)
+static void skip_if_obstructed(const Making *making)
 {
     if (making->make == NULL) {
         runner_skip("%s", making->obstacle);
     }
+}
+
+static void start(const Making *making)
+{
+    skip_if_obstructed(making);
     device_start();
 }
 
 uintptr_t make_raw(const Making *making)
 {
     uintptr_t made = 0;
-    if (making->make == NULL) {
-        runner_skip("%s", making->obstacle);
-    }
+    skip_if_obstructed(making);
     CUcontext primary = device_enter();
     device_must(making->make(&made, primary), making->function);
     if (device_current_context() != primary) {
