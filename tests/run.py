@@ -12,7 +12,6 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 SUITES = ["functions", "layer", "processes", "threads"]
-C_SUITES_OF_THE_GENERATOR = ["command_line", "output", "sandbox", "templates", "update"]
 GPU_PROGRAMS = ["families", "graphs", "capture", "sharing", "faults", "releases"]
 DRIVER = Path(".deps/driver/cuda-compat/libcuda.so.1").resolve()
 
@@ -68,9 +67,7 @@ def jobs():
     yield "adoption", pytest, ["tests/adoption"], {}
     yield "generator", pytest, ["tests/generator"], {}
     sanitized = {"HANDLEGEN": str(Path("build/address/handlegen").resolve())}
-    # The other suites of the generator exercise its Lua, which a sanitizer does not see.
-    of_its_c = [f"tests/generator/test_{name}.py" for name in C_SUITES_OF_THE_GENERATOR]
-    yield "generator, sanitized", pytest, [*of_its_c, "-m", "not plain_only"], sanitized
+    yield "generator, sanitized", pytest, ["tests/generator", "-m", "not plain_only"], sanitized
     yield "random specs", program, [sys.executable, "tests/random_specs/check.py", "0", "60"], {}
     yield "fuzzing corpus", program, ["tests/fuzz/run"], {}
 

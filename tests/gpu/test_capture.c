@@ -1,4 +1,4 @@
-/* Releases during a capture, for the objects that the generated device tests cannot make. */
+/* A release never invalidates a capture in progress, on whichever thread it happens. */
 #include "gpu_test.h"
 #include "graphics.h"
 #include "zoo.h"
@@ -72,6 +72,12 @@ static void drop_on_either_thread(Filler *fill)
     drop_during_a_capture(fill, true);
 }
 
+static void driver_objects(void **state)
+{
+    (void)state;
+    drop_on_either_thread(zoo_fill);
+}
+
 static void compiler_objects(void **state)
 {
     (void)state;
@@ -88,6 +94,7 @@ int main(void)
 {
     gpu_require();
     const struct CMUnitTest tests[] = {
+        GPU_TEST(driver_objects),
         GPU_TEST(compiler_objects),
         GPU_TEST(graphics_resource_and_its_mapping),
     };
