@@ -17,6 +17,7 @@ extern const luaL_Reg host_files[];
 extern const luaL_Reg host_output[];
 extern const luaL_Reg host_process[];
 extern const luaL_Reg host_sandbox[];
+extern const luaL_Reg host_template_steps[];
 extern const luaL_Reg host_text[];
 
 /* Each sets a field of the table on top of the stack. */

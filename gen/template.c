@@ -93,9 +93,9 @@ static void emit_string(Compiler *compiler, Span text, bool newline)
 static void emit_text(Compiler *compiler, Span text, bool newline)
 {
     if (newline || text.at < text.end) {
-        fputs("o[#o+1]=", compiler->lua);
+        fputs("put(o,", compiler->lua);
         emit_string(compiler, text, newline);
-        fputc(' ', compiler->lua);
+        fputs(") ", compiler->lua);
     }
 }
 
@@ -180,8 +180,7 @@ static bool compile_text(Compiler *compiler, Span line)
         if (!alone) {
             emit_text(compiler, (Span){line.at, open}, false);
         }
-        fputs("o[#o+1]=", compiler->lua);
-        fputs(alone ? "lines(" : "value(", compiler->lua);
+        fputs(alone ? "lines(o," : "value(o,", compiler->lua);
         if (!emit_value(compiler, &inside)) {
             return false;
         }
@@ -274,7 +273,7 @@ static bool compile_directive(Compiler *compiler, Span *rest)
         return compile_include(compiler, rest);
     }
     if (equals(word, "indent")) {
-        fputs("do local first=#o+1 ", compiler->lua);
+        fputs("do local first=#o ", compiler->lua);
         return open_block(compiler, (Block){.kind = INDENT});
     }
     if (!equals(word, "end")) {
@@ -307,7 +306,7 @@ static bool compile_line(Compiler *compiler, Span line)
 bool template_compile(const char *text, size_t size, FILE *lua, TemplateError *error)
 {
     Compiler compiler = {.lua = lua};
-    fputs("local value,lines,holds,each,indent,include=... return function(o,scope) ", lua);
+    fputs("local put,value,lines,holds,each,indent,include=... return function(o,scope) ", lua);
     for (Span rest = {text, text + size}; rest.at < rest.end && compiler.problem == NULL;) {
         const char *newline = memchr(rest.at, '\n', (size_t)(rest.end - rest.at));
         compiler.line++;

@@ -78,6 +78,31 @@ static int scan_declarations(lua_State *L)
     return 1;
 }
 
+static bool is_in_name(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+static int scan_names(lua_State *L)
+{
+    const char *text = luaL_checkstring(L, 1);
+    size_t length = 0;
+    const char *prefix = luaL_checklstring(L, 2, &length);
+    luaL_argcheck(L, length > 0, 2, "empty");
+    lua_newtable(L);
+    for (const char *at = strstr(text, prefix); at != NULL; at = strstr(at + length, prefix)) {
+        const char *end = at + length;
+        while (is_in_name(*end)) {
+            end++;
+        }
+        if (at == text || !is_in_name(at[-1])) {
+            lua_pushlstring(L, at + length, (size_t)(end - at) - length);
+            append_to_list(L);
+        }
+    }
+    return 1;
+}
+
 /* A definition starts its line, and its name stands before the line's first bracket. */
 static int scan_definitions(lua_State *L)
 {
@@ -86,7 +111,7 @@ static int scan_definitions(lua_State *L)
     for (; *line != '\0'; line = strchrnul(line, '\n'), line += *line == '\n') {
         const char *end = line + (isalpha((unsigned char)*line) ? strcspn(line, "(\n") : 0);
         const char *name = end;
-        while (name > line && (isalnum((unsigned char)name[-1]) || name[-1] == '_')) {
+        while (name > line && is_in_name(name[-1])) {
             name--;
         }
         if (*end == '(' && name < end && strncmp(line, "static ", strlen("static ")) != 0) {
@@ -99,6 +124,7 @@ static int scan_definitions(lua_State *L)
 
 const luaL_Reg host_text[] = {
     {"scan_definitions", scan_definitions},
+    {"scan_names", scan_names},
     {"compile_template", compile_template},
     {"wrap_c", wrap},
     {"scan_declarations", scan_declarations},

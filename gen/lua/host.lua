@@ -22,7 +22,10 @@
 ---@field end_budget fun()
 ---@field evaluate fun(text: string, words: string[]): Declaration[], integer, string?, integer, integer The declarations, the last line, any failure, and the instructions and values used.
 ---@field compile_template fun(text: string): string?, integer, string
+---@field template_steps fun(filters: table, include: function): function, ... What a compiled template takes.
+---@field new_text fun(): userdata What a template writes to. `tostring` gives it all.
 ---@field scan_definitions fun(source: string): string[] The external functions of a C file.
+---@field scan_names fun(source: string, prefix: string): string[] What follows the prefix, in each C name that starts with it.
 ---@field wrap_c fun(text: string): string
 ---@field scan_declarations fun(preprocessed: string, name_prefix: string): ScannedDeclaration[]
 ---@field kind fun(path: string): FileKind?, string, integer Follows links.

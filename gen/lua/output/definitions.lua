@@ -32,11 +32,11 @@ end
 ---@param rename fun(template: string, text: string): string
 ---@return table<string, boolean>
 local function taken_names(model, templates, rename)
-  local taken, pattern = {}, "%f[%w_]" .. model.prefix .. "([%w_]+)"
+  local taken = {}
   for name, template in pairs(templates) do
     local part = name:match("^runtime/([^/]+)/.*%.[ch]$")
     if model.included[part] and not template.is_override or name:find("^c/include/") then
-      for identifier in rename(name, template.text):gmatch(pattern) do
+      for _, identifier in ipairs(host.scan_names(rename(name, template.text), model.prefix)) do
         taken[identifier] = true
       end
     end

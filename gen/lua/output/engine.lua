@@ -10,7 +10,7 @@ local text = require("util.text")
 
 ---@class Engine
 ---@field private templates table<string, Template>
----@field private compiled table<string, fun(output: string[], scope: table)>
+---@field private compiled table<string, fun(output: userdata, scope: table)>
 ---@field private rename fun(name: string, text: string): string
 ---@field private depth integer
 local Engine = {}
@@ -25,71 +25,6 @@ local FILTERS = {
   string = text.c_string,
   markdown = text.markdown,
 }
-
---- Each `error` below blames the template's line, at `level` of the stack.
----@param given any
----@param path string
----@param filter string?
----@param indent string
----@param level integer?
----@return string
-local function value(given, path, filter, indent, level)
-  if type(given) ~= "string" then
-    if math.type(given) ~= "integer" then
-      error(("'%s' is %s"):format(path, given == nil and "missing" or "not text"), level or 2)
-    end
-    given = tostring(given)
-  end
-  if filter then
-    given = (FILTERS[filter] or error(("unknown filter '%s'"):format(filter), level or 2))(given)
-  end
-  return (given:gsub("\n", "\n" .. indent))
-end
-
---- A placeholder on a line of its own takes a list too, and leaves no blank for an empty one.
----@param given any
----@param path string
----@param filter string?
----@param indent string
----@return string
-local function lines(given, path, filter, indent)
-  local result = {}
-  for index, line in ipairs(type(given) == "table" and given or { given or false }) do
-    result[index] = indent .. value(line or given, path, filter, indent, 3) .. "\n"
-  end
-  return table.concat(result)
-end
-
----@param given any
----@param path string
----@return boolean
-local function holds(given, path)
-  if given == nil then
-    error(("'%s' is missing"):format(path), 2)
-  end
-  return given and given ~= "" and (type(given) ~= "table" or next(given) ~= nil)
-end
-
----@param given any
----@param path string
----@return function, table, integer
-local function each(given, path)
-  if type(given) ~= "table" then
-    error(("'%s' is %s"):format(path, given == nil and "missing" or "not a list"), 2)
-  end
-  return ipairs(given)
-end
-
---- Moves all that was written since piece `first` four columns to the right.
----@param output string[]
----@param first integer
-local function indent(output, first)
-  local written = table.concat(output, "", first)
-  for index = #output, first, -1 do
-    output[index] = nil
-  end
-  output[first] = written:gsub("[^\n]+", "    %0")
-end
 
 ---@param template Template
 ---@param contents string
@@ -111,7 +46,7 @@ end
 
 ---@private
 ---@param name string
----@return fun(output: string[], scope: table)
+---@return fun(output: userdata, scope: table)
 function Engine:compile(name)
   local template = self.templates[name]
   local source = translate(template, self.rename(name, template.text))
@@ -129,7 +64,7 @@ function Engine:compile(name)
     self.depth = self.depth - 1
   end
   self.compiled[name] =
-    assert(load(source, "=" .. name, "t", {}))(value, lines, holds, each, indent, include)
+    assert(load(source, "=" .. name, "t", {}))(host.template_steps(FILTERS, include))
   return self.compiled[name]
 end
 
@@ -137,10 +72,10 @@ end
 ---@param scope table
 ---@return string
 function Engine:render(name, scope)
-  local output = {}
+  local output = host.new_text()
   local passed, failure = pcall(self.compiled[name] or self:compile(name), output, scope)
   if passed then
-    return table.concat(output)
+    return tostring(output)
   end
   local culprit, line, why = tostring(failure):match("^([^:]+):(%d+): (.*)")
   if not self.templates[culprit] then

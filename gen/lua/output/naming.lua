@@ -17,8 +17,24 @@ local function add_role_names(model, part, names)
 end
 
 ---@param model Model
+---@return boolean
+local function keeps_default_names(model)
+  for default, chosen in pairs(model.role_names) do
+    if default ~= chosen then
+      return false
+    end
+  end
+  return model.names.prefix == "cuh" and model.names.library == "cuhandle"
+end
+
+---@param model Model
 ---@return fun(template: string, text: string): string
 return function(model)
+  if keeps_default_names(model) then
+    return function(_, text)
+      return text
+    end
+  end
   local prefixes = { cuh = model.prefix, CUH = model.prefix:upper() }
   return function(template, text)
     local part, types = model.parts[template:match("^runtime/([^/]+)/")], {}
