@@ -123,10 +123,7 @@ static int scan_definitions(lua_State *L)
 }
 
 const luaL_Reg host_text[] = {
-    {"scan_definitions", scan_definitions},
-    {"scan_names", scan_names},
-    {"compile_template", compile_template},
-    {"wrap_c", wrap},
-    {"scan_declarations", scan_declarations},
-    {NULL, NULL},
+    {"scan_definitions", scan_definitions},   {"scan_names", scan_names},
+    {"compile_template", compile_template},   {"wrap_c", wrap},
+    {"scan_declarations", scan_declarations}, {NULL, NULL},
 };

@@ -10,10 +10,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from invent import BASE, ROOT, invent
+from from_catalogue import BASE, ROOT
+from invent import invent_family, invent_layer
 
 HANDLEGEN = ROOT / "build/handlegen"
-BATCH = 100
+BATCH = 63
 
 
 def run(folder, *command, **env):
@@ -30,26 +31,50 @@ def run(folder, *command, **env):
 
 def keep_the_accepted(folder, seeds):
     """A refusal must name the file that caused it, or else it counts as a failure."""
-    accepted = {seed: folder / f"spec/r{seed}.lua" for seed in seeds}
-    for seed, path in accepted.items():
-        path.write_text(invent(seed))
-    while (done := run(folder, HANDLEGEN, "generate")).returncode != 0:
+    invent_layer(folder, seeds[0])
+    accepted = {seed: invent_family(folder, seed) for seed in seeds}
+    while (done := run(folder, HANDLEGEN, "generate", "--templates=mine")).returncode != 0:
         refused = set(re.findall(r"^spec/r(\d+)\.lua:\d+: error", done.stdout, re.M))
         if done.returncode != 2 or not refused:
             sys.exit(done.stdout)
         for seed in refused:
-            accepted.pop(int(seed)).unlink()
+            for path in accepted.pop(int(seed)):
+                path.unlink()
     return len(accepted)
 
 
+def unused_vocabulary(specs):
+    """The words and keys that the reference lists, and that no accepted spec had."""
+    reference = (ROOT / "out/docs/vocabulary.md").read_text()
+    words = {w for w in re.findall(r"^## (\w+)$", reference, re.M) if w.islower()}
+    keys = set(re.findall(r"^### `(\w+)`", reference, re.M))
+    return sorted((words | keys) - set(re.findall(r'(\w+) [="{]', specs)))
+
+
+def use_newer_toolkit(folder):
+    """Makes a toolkit whose cuda.h also has the invented driver functions."""
+    real = Path(run(folder, "sh", "out/tools/find-cuda.sh").stdout.strip())
+    include = folder / "toolkit/include"
+    include.mkdir(parents=True)
+    for header in real.iterdir():
+        if header.name != "cuda.h":
+            (include / header.name).symlink_to(header)
+    newer = (folder / "newer.h").read_text() if (folder / "newer.h").exists() else ""
+    (include / "cuda.h").write_bytes((real / "cuda.h").read_bytes() + newer.encode())
+    return {"CUDA_HOME": str(include.parent)}
+
+
 def failures_of(folder, with_cython):
+    toolkit = use_newer_toolkit(folder)
     compiler = folder / "cc"
     compiler.write_text('#!/bin/sh\nexec cc "$@" -O0 -g0 -Werror\n')
     compiler.chmod(0o755)
-    steps = [run(folder, "ninja", "--quiet", "-k0", "-C", "out", "test", CC=str(compiler))]
+    steps = [
+        run(folder, "ninja", "--quiet", "-k0", "-C", "out", "test", CC=str(compiler), **toolkit)
+    ]
     if with_cython:
         options = ["--no-build-isolation", "--no-deps", "--no-index", "--target", "site"]
-        flags = {"CFLAGS": "-O0 -g0 -Werror", "CXXFLAGS": "-O0 -g0 -Werror"}
+        flags = toolkit | {"CFLAGS": "-O0 -g0 -Werror", "CXXFLAGS": "-O0 -g0 -Werror"}
         steps.append(
             run(folder, sys.executable, "-m", "pip", "install", *options, "./out", **flags)
         )
@@ -58,14 +83,16 @@ def failures_of(folder, with_cython):
 
 def main():
     first, count = int(sys.argv[1]), int(sys.argv[2])
-    accepted, failures = 0, []
+    accepted, failures, specs = 0, [], ""
     for start in range(first, first + count, BATCH):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             run(folder, HANDLEGEN, "init", ".", "--only", BASE).check_returncode()
             accepted += keep_the_accepted(folder, range(start, min(start + BATCH, first + count)))
+            specs += "".join(path.read_text() for path in folder.glob("spec/*.lua"))
             failures += failures_of(folder, "--cython" in sys.argv)
     print(*failures, f"{accepted} of {count} accepted; {len(failures)} builds failed", sep="\n")
+    print("Never used:", ", ".join(unused_vocabulary(specs)) or "nothing")
     return 1 if failures or accepted <= count / 2 else 0
 
 

@@ -1,268 +1,70 @@
-"""Invents a family from a seed, out of the catalogue's calls and the keys of the vocabulary."""
+"""Writes the family of one seed, and the settings of one layer, into a project."""
 
 import random
-import re
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-LOCK = (ROOT / "spec/toolkit.lock.lua").read_text()
-PROTOTYPES = {
-    name: [] if types == "void" else types.split(", ")
-    for name, types in re.findall(r'"(cu\w+) \d+ \w+\((.*)\) selected"', LOCK)
-}
+import hand_written
+import newer_driver
+from from_catalogue import Inventor
 
-# The invented families stand on these shipped ones.
-BASE = "virtual_memory,event,array,library,module,opaque,external"
-HANDLES = {
-    "CUcontext": "ContextHandle",
-    "CUstream": "StreamHandle",
-    "CUevent": "EventHandle",
-    "CUdeviceptr": "DevicePtrHandle",
-    "CUmemoryPool": "MemoryPoolHandle",
-    "CUarray": "OpaqueArrayHandle",
-    "CUmipmappedArray": "MipmappedArrayHandle",
-    "CUlibrary": "LibraryHandle",
-    "CUkernel": "KernelHandle",
-    "CUmodule": "ModuleHandle",
-    "CUfunction": "FunctionHandle",
-    "CUgreenCtx": "GreenCtxHandle",
-    "CUexternalMemory": "ExternalMemoryHandle",
-    "CUmemGenericAllocationHandle": "PhysicalMemoryHandle",
-}
-AWKWARD_NAMES = [
-    "shared",
-    "scene",
-    "mark",
-    "is_green",
-    "current_context",
-    "context",
-    "stream",
-    "size",
-    "h",
-    "value",
-    "name",
-    "self",
-    "len",
-    "text",
-    "make_raw",
-    "sample_zeros",
-    "subject",
-    "i",
-    "index",
-    "type",
-    "major",
-    "read",
+LAYERS = [
+    "",
+    'prefix = "acme", library = "acmehandles", package = "acme_handles",',
+    'sticky_base_exception = true, without = { "docs" }, omit = { "external" },',
 ]
-EVERYDAY_CALLS = [
-    "cuEventRecord",
-    "cuEventSynchronize",
-    "cuStreamSynchronize",
-    "cuStreamWaitEvent",
-    "cuMemGetInfo",
-    "cuStreamGetPriority",
-    "cuStreamGetFlags",
-    "cuDeviceGetCount",
-    "cuCtxGetDevice",
-    "cuCtxGetApiVersion",
-    "cuDriverGetVersion",
-    "cuEventElapsedTime",
-    "cuMemPoolTrimTo",
-    "cuStreamGetId",
-    "cuMemsetD8",
-    "cuMemcpyDtoD",
-    "cuCtxSetCurrent",
-    "cuCtxSynchronize",
-    "cuArray3DGetDescriptor",
-    "cuDeviceTotalMem",
-    "cuStreamQuery",
+OVERRULED = [
+    "",
+    'driver "cuEventDestroy" { breaks_capture = true, reason = "Invented." }',
+    'driver "cuMemFree" { needs_context = true, reason = "Invented." }',
+    'ordinary "CUDA_ERROR_INVALID_PTX" { number = 218, reason = "Invented." }',
 ]
 
 
-def patterns(text):
-    found = re.findall(r'"(cu[A-Z]\w+)\(([^"]*)\)"', text)
-    return [(name, roles.split(", ")) for name, roles in found if name in PROTOTYPES]
+def append(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a") as file:
+        file.write(text + "\n")
 
 
-def read_catalogue():
-    """Gives each call that makes or lends something, with its raw type and its ending calls."""
-    for path in sorted((ROOT / "gen/lua/catalogue/resources").glob("*.lua")):
-        beginnings, endings = path.read_text().split("ended_by")
-        lending = patterns(beginnings.split("lent_by")[1])
-        raw = re.search(r'type = "(\w+)"', beginnings)[1]
-        for name, roles in patterns(beginnings):
-            if "out" in roles and (len(roles) == len(PROTOTYPES[name]) or roles[-1] == "..."):
-                yield name, roles, raw, [] if (name, roles) in lending else patterns(endings)
+def insert(path, after, text):
+    path.write_text(path.read_text().replace(after, after + text, 1))
 
 
-BEGINNINGS = list(read_catalogue())
-ENDINGS = [ending for *_, endings in BEGINNINGS for ending in endings]
+def invent_layer(folder, seed):
+    chosen = random.Random(seed)
+    insert(folder / "spec/layer.lua", "format = 2,", chosen.choice(LAYERS))
+    append(folder / "spec/errors.lua", chosen.choice(OVERRULED))
+    append(folder / "mine/runtime/own/part.lua", 'part { doc = "Invented." }')
+    append(folder / "spec/layer.lua", 'runtime "own"')
 
 
-def lua(value):
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {lua(inner)}" for key, inner in value.items()) + " }"
-    if isinstance(value, list):
-        return "{ " + ", ".join(map(lua, value)) + " }"
-    return "true" if value is True else f'"{value}"'
+def add_to_toolkit(folder, raw, functions):
+    lock, header = folder / "spec/toolkit.lock.lua", folder / "newer.h"
+    insert(lock, "driver_types {\n", f'"{raw} = struct {raw}_st *",\n')
+    append(header, f"typedef struct {raw}_st *{raw};")
+    for name, params in functions.items():
+        insert(lock, "driver_functions {\n", f'"{name} 12000 {name}({params}) selected",\n')
+        append(header, f"typedef CUresult (*PFN_{name}_v12000)({params});")
 
 
-class Inventor:
-    def __init__(self, seed):
-        self.random = random.Random(seed)
-        self.stem = f"r{seed}"
-        self.lines = []
-
-    def sometimes(self, chance):
-        return self.random.random() < chance
-
-    def declare(self, word, name, **keys):
-        keys = {key: value for key, value in keys.items() if value}
-        self.lines.append(f'{word} "{name}" {lua({"doc": "Invented.", **keys})}')
-
-    def parameter(self, params, c_type, name):
-        """Adds one for an argument of this type, and gives the argument."""
-        if self.sometimes(0.15):
-            name = self.random.choice(AWKWARD_NAMES)
-        while name in params or name in ("out", "object", "from", "..."):
-            name = "the_" + name.strip(".")
-        is_output = c_type.endswith("*") and not re.match("const |void |char ", c_type)
-        if is_output and re.match(r"(unsigned |int|size_t|float|CUdevice )", c_type):
-            c_type = "out " + c_type
-        elif c_type in HANDLES and self.sometimes(0.9):
-            c_type = HANDLES[c_type]
-        params[name] = c_type
-        return name
-
-    def signature(self, params):
-        optional = [name for name, c_type in params.items() if c_type.startswith("out ")]
-        return {
-            "params": [f"{c_type} {name}" for name, c_type in params.items()],
-            "optional": [name for name in optional if self.sometimes(0.3)],
-        }
-
-    def result_type(self, raw):
-        if raw in HANDLES and self.sometimes(0.4):
-            return HANDLES[raw], []
-        name, has_registry = self.stem.title() + "Handle", self.sometimes(0.4)
-        fields = [
-            f
-            for f in ("ContextHandle home", "OpaqueHandle parent", "int tag = -1")
-            if self.sometimes(0.4)
-        ]
-        self.declare(
-            "handle",
-            name,
-            raw=raw,
-            fields=fields,
-            registry=has_registry,
-            skips_superseded=has_registry and self.sometimes(0.3),
-            null_is_none=self.sometimes(0.2),
-        )
-        for field in fields:
-            returns, field_name = field.split()[:2]
-            accessor = f"{self.stem}_{field_name}"
-            self.declare(
-                "accessor", accessor, returns=returns, params=[f"{name} h"], field=field_name
-            )
-        if self.sometimes(0.4):
-            self.declare("ref", f"{self.stem}_ref", returns=name, params=[f"{raw} given"])
-        if self.sometimes(0.1):
-            self.declare("constant", f"{self.stem}_none", returns=name, raw="0")
-        return name, fields
-
-    def release(self, endings, passed):
-        """Usually nothing or the right call, and sometimes any call at all."""
-        if self.sometimes(0.05):
-            return {"no_release": "Invented."}
-        endings = ENDINGS if self.sometimes(0.05) else endings
-        if not endings or self.sometimes(0.5):
-            return {}
-        name, roles = self.random.choice(endings)
-        arguments = [
-            ("pointer(raw)" if c_type == "void *" else "raw")
-            if role == "it"
-            else passed.get(role, "0")
-            for role, c_type in zip(roles, PROTOTYPES[name], strict=False)
-        ]
-        return {"release": f"{name}({', '.join(arguments)})"}
-
-    def factory(self):
-        call, roles, raw, endings = self.random.choice(BEGINNINGS)
-        returns, fields = self.result_type(raw)
-        params, passed, arguments, keys = {}, {}, [], {}
-        for position, c_type in enumerate(PROTOTYPES[call]):
-            role = roles[min(position, len(roles) - 1)]
-            if role == "out":
-                arguments.append("pointer(out)" if c_type == "void **" else "out")
-            elif (role == "..." and not c_type.startswith("CU")) or (
-                role == "flags" and self.sometimes(0.5)
-            ):
-                arguments.append("NULL" if c_type.endswith("*") else "0")
-            else:
-                passed[role] = self.parameter(params, c_type, role)
-                arguments.append(passed[role])
-        keeps = [
-            name for name in params if params[name] in HANDLES.values() and self.sometimes(0.3)
-        ]
-        # A shipped type that kept another could close a cycle with the other families of a build.
-        keeps = [] if returns in HANDLES.values() else keeps
-        if self.sometimes(0.5):
-            keys["context"] = self.parameter(params, "ContextHandle", "h_context")
-            if "ContextHandle home" in fields and not keeps:
-                keeps = {"home": keys["context"]}
-            if self.sometimes(0.2):
-                keys["release_context"] = keys["context"]
-        if isinstance(keeps, list) and self.sometimes(0.2):
-            keeps.append(
-                self.parameter(params, self.random.choice(["HostObject", "OpaqueHandle"]), "owner")
-            )
-        if "OpaqueHandle parent" in fields and not keeps:
-            keeps = {"parent": self.parameter(params, "OpaqueHandle", "parent")}
-        if "int tag = -1" in fields and self.sometimes(0.5):
-            keys["stores"] = {"tag": self.parameter(params, "int", "tag")}
-        for rare in ("borrowed", "unregistered", "empty_gives_empty"):
-            keys[rare] = self.sometimes(0.04)
-        creation = [f"{call}({', '.join(arguments)})"]
-        if self.sometimes(0.15):
-            creation.insert(self.random.randrange(2), self.everyday_call(params))
-        keys |= self.release(endings, passed) | self.signature(params)
-        self.declare(
-            "factory", f"{self.stem}_make", returns=returns, create=creation, keeps=keeps, **keys
-        )
-        if self.sometimes(0.25):
-            self.wrap(returns, raw, endings)
-
-    def wrap(self, returns, raw, endings):
-        params = {"given": raw}
-        owner = self.sometimes(0.5) and self.parameter(params, "HostObject", "owner")
-        keys = self.release(endings, {}) or {"no_release": "Invented."}
-        keys |= self.signature(params) | {"keeps": owner and [owner]}
-        if owner and self.sometimes(0.4):
-            keys |= {"borrows_without": owner, "optional": [owner]}
-        self.declare("wrap", f"{self.stem}_wrap", returns=returns, raw="given", **keys)
-
-    def everyday_call(self, params):
-        call = self.random.choice(EVERYDAY_CALLS)
-        arguments = [self.parameter(params, c_type, "given") for c_type in PROTOTYPES[call]]
-        return f"{call}({', '.join(arguments)})"
-
-    def status(self):
-        params = {}
-        calls = [self.everyday_call(params) for _ in range(self.random.choice([1, 1, 2]))]
-        context = self.sometimes(0.4) and self.parameter(params, "ContextHandle", "h_context")
-        self.declare(
-            "status",
-            f"{self.stem}_do",
-            call=calls,
-            context=context,
-            irreversible=context and self.sometimes(0.3),
-            **self.signature(params),
-        )
-
-
-def invent(seed):
+def invent_family(folder, seed):
+    """Gives the files that it wrote, of which the first is the spec's."""
     inventor = Inventor(seed)
-    inventor.factory()
+    if inventor.sometimes(0.3):
+        inventor.random.choice(hand_written.INVENTIONS)(inventor)
+    elif inventor.sometimes(0.12):
+        add_to_toolkit(folder, *newer_driver.widget(inventor))
+    else:
+        inventor.factory()
     if inventor.sometimes(0.4):
         inventor.status()
-    return "\n".join(inventor.lines) + "\n"
+    texts = {
+        f"spec/r{seed}.lua": inventor.lines,
+        f"mine/runtime/own/own{seed}.c": inventor.runtime
+        and ['#include "layer.h"', *inventor.runtime],
+        f"mine/runtime/own/fixtures/own{seed}.c": inventor.fixtures
+        and ['#include "trial.h"', *inventor.fixtures],
+    }
+    written = [folder / name for name, lines in texts.items() if lines]
+    for path in written:
+        append(path, "\n".join(texts[str(path.relative_to(folder))]))
+    return written
