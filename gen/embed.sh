@@ -1,12 +1,12 @@
 #!/bin/sh
-# Writes a C file that carries the generator's Lua, templates and default spec, and a depfile.
+# Writes a C file that carries the generator's Lua and all that it can write, and a depfile.
 # Usage: embed.sh OUTPUT
 set -eu
 output=$1
 
 # Without -type the folders are listed too, so that a new file is noticed.
 inputs() {
-    find gen/lua templates spec -name __pycache__ -prune -o "$@" ! -name '.*' ! -name '*~' ! -name '#*' -print |
+    find gen/lua templates spec examples/*.yml examples/gitattributes -name __pycache__ -prune -o "$@" ! -name '.*' ! -name '*~' ! -name '#*' -print |
         LC_ALL=C sort
 }
 

@@ -68,6 +68,7 @@ static void read_directive(Scanner *scanner)
         Declaration macro;
         macro.line = scanner->line;
         macro.is_deprecated = false;
+        macro.body = NULL;
         copy_text(macro.file, sizeof macro.file, scanner->file, strlen(scanner->file));
         copy_text(macro.text, sizeof macro.text, start, (size_t)(end - start));
         scanner->visit(&macro, scanner->data);
@@ -133,13 +134,21 @@ static void finish(Scanner *scanner)
     }
     scanner->length = 0;
     scanner->current.is_deprecated = false;
+    scanner->current.body = NULL;
 }
 
 static void skip_body(Scanner *scanner)
 {
+    const char *start = scanner->at;
+    int line = scanner->line;
     for (size_t depth = 1; depth > 0;) {
         Token token = next_token(scanner);
         depth = token.length == 0 ? 0 : depth + is(token, "{") - is(token, "}");
+    }
+    if (scanner->current.body == NULL) {
+        scanner->current.body = start;
+        scanner->current.body_size = (size_t)(scanner->at - start);
+        scanner->current.body_line = line;
     }
 }
 

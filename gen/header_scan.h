@@ -10,6 +10,9 @@ typedef struct Declaration {
     char file[4096];
     int line;
     bool is_deprecated;
+    const char *body; /* from after its first opening brace through the closing one, or null */
+    size_t body_size;
+    int body_line;
     char text[4096]; /* a #define comes as its own line; anything longer is cut short */
 } Declaration;
 

@@ -16,17 +16,12 @@ typedef struct Command {
 
 /* The letters only tell the options apart. The command line has no short options. */
 static const struct option options[] = {
-    {"spec", required_argument, NULL, 's'},
-    {"out", required_argument, NULL, 'o'},
-    {"templates", required_argument, NULL, 't'},
-    {"check", no_argument, NULL, 'c'},
-    {"depfile", required_argument, NULL, 'd'},
-    {"cuda-home", required_argument, NULL, 'H'},
-    {"driver", required_argument, NULL, 'D'},
-    {"dry-run", no_argument, NULL, 'n'},
-    {"format", required_argument, NULL, 'f'},
-    {"only", required_argument, NULL, 'O'},
-    {NULL, 0, NULL, 0},
+    {"spec", required_argument, NULL, 's'},      {"out", required_argument, NULL, 'o'},
+    {"templates", required_argument, NULL, 't'}, {"check", no_argument, NULL, 'c'},
+    {"depfile", required_argument, NULL, 'd'},   {"cuda-home", required_argument, NULL, 'H'},
+    {"driver", required_argument, NULL, 'D'},    {"dry-run", no_argument, NULL, 'n'},
+    {"format", required_argument, NULL, 'f'},    {"only", required_argument, NULL, 'O'},
+    {"workflows", required_argument, NULL, 'W'}, {NULL, 0, NULL, 0},
 };
 
 static const Command commands[] = {
@@ -34,7 +29,7 @@ static const Command commands[] = {
     {"update", "sotHDnf", 0, "no arguments"},
     {"diff", "sf", 2, "OLD and NEW"},
     {"explain", "s", 1, "one NAME"},
-    {"init", "O", 1, "one DIR"},
+    {"init", "OW", 1, "one DIR"},
     {"add", "st", 1, "one FAMILY"},
 };
 
@@ -45,7 +40,7 @@ static const char usage[] =
     "                     [--driver FILE] [--dry-run] [--format text|markdown|json]\n"
     "  handlegen diff     OLD NEW [--spec DIR] [--format text|markdown|json]\n"
     "  handlegen explain  NAME [--spec DIR]\n"
-    "  handlegen init     DIR [--only FAMILY,...]\n"
+    "  handlegen init     DIR [--only FAMILY,...] [--workflows OWNER/NAME@REVISION]\n"
     "  handlegen add      FAMILY [--spec DIR] [--templates DIR]\n"
     "\n"
     "Generates a reference-counted handle layer over the CUDA driver from a spec.\n"
@@ -69,6 +64,7 @@ static const char usage[] =
     "  --dry-run        Report, and write nothing.\n"
     "  --format FORMAT  text (default), markdown or json.\n"
     "  --only FAMILIES  Write only these families, and those that they need.\n"
+    "  --workflows FROM Also write GitHub workflows, which build handlegen from there.\n"
     "  --help           Show this text.\n"
     "  --version        Show the version.\n"
     "\n"

@@ -1,4 +1,4 @@
-/* Running the preprocessor and git, without a shell. */
+/* Running the compiler and git, without a shell. */
 #include "host.h"
 
 #include <errno.h>
@@ -19,8 +19,12 @@ typedef struct Process {
     int errors;
 } Process;
 
-static int spawn(Process *process, char **arguments)
+static int spawn(Process *process, char **arguments, const char *input)
 {
+    int given = memfd_create("input", MFD_CLOEXEC);
+    if (given < 0 || pwrite(given, input, strlen(input), 0) != (ssize_t)strlen(input)) {
+        return errno;
+    }
     process->output = memfd_create("output", MFD_CLOEXEC);
     process->errors = memfd_create("errors", MFD_CLOEXEC);
     if (process->output < 0 || process->errors < 0) {
@@ -28,11 +32,12 @@ static int spawn(Process *process, char **arguments)
     }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, given, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, process->output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, process->errors, STDERR_FILENO);
     int error = posix_spawnp(&process->id, arguments[0], &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
+    close(given);
     return error;
 }
 
@@ -48,7 +53,8 @@ static int start(lua_State *L)
         arguments[i] = (char *)luaL_checkstring(L, -1);
         lua_pop(L, 1);
     }
-    int error = spawn(lua_newuserdatauv(L, sizeof(Process), 0), arguments);
+    const char *input = luaL_optstring(L, 2, "");
+    int error = spawn(lua_newuserdatauv(L, sizeof(Process), 0), arguments, input);
     if (error != 0) {
         errno = error;
         return luaL_fileresult(L, 0, arguments[0]);

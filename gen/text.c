@@ -64,6 +64,11 @@ static void add_declaration(const Declaration *declaration, void *data)
         set_integer(L, "line", declaration->line);
         set_string(L, "text", declaration->text);
         set_boolean(L, "deprecated", declaration->is_deprecated);
+        if (declaration->body != NULL) {
+            lua_pushlstring(L, declaration->body, declaration->body_size);
+            lua_setfield(L, -2, "body");
+            set_integer(L, "body_line", declaration->body_line);
+        }
         append_to_list(L);
     }
 }

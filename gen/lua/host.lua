@@ -8,6 +8,8 @@
 ---@field line integer
 ---@field text string
 ---@field deprecated boolean
+---@field body string? From after its first opening brace through the closing one.
+---@field body_line integer?
 
 ---@class DriverProbe
 ---@field version integer
@@ -39,7 +41,7 @@
 ---@field create_file fun(folder: integer, path: string, text: string): boolean?, string
 ---@field rename_file fun(folder: integer, path: string, new_name: string): boolean?, string
 ---@field remove fun(folder: integer, path: string, is_folder: boolean?): boolean?, string
----@field start fun(arguments: string[]): userdata?, string
+---@field start fun(arguments: string[], input: string?): userdata?, string
 ---@field finish fun(process: userdata): boolean, string, string Success, output, errors.
 ---@field probe_driver fun(file: string, pins: table<string, integer>): DriverProbe?, string
 local host = {}

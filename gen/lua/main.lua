@@ -9,6 +9,7 @@ local terminal = require("util.terminal")
 ---@field templates string?
 ---@field check boolean?
 ---@field only string?
+---@field workflows string?
 ---@field depfile string?
 ---@field driver string?
 ---@field ["cuda-home"] string?

@@ -4,6 +4,15 @@
 ---@meta
 -- Add this file to lua-language-server's workspace.library, to complete and check a spec.
 
+---@class (exact) spec.accept
+---@field now string # The new value, or a checksum of the new layout, so that no later change is accepted unseen.
+---@field reason string # Why, for the reviewer.
+
+--- Accepts a change to the layout of a type, or to the value of a constant. `update` prints the whole line.
+---@param name string
+---@return fun(keys: spec.accept)
+function accept(name) end
+
 ---@class (exact) spec.accessor
 ---@field doc string # One sentence for the header and the reference.
 ---@field field string # The field of the handle that the accessor reads.
@@ -178,6 +187,14 @@ function ref(name) end
 --- Includes a runtime part, which is a folder of hand-written C under `runtime/` in the templates. A part that offers a step or a body is included as soon as the spec names that, so only your own parts need this word.
 ---@param name string
 function runtime(name) end
+
+---@class (exact) spec.stand_in
+---@field before integer # The first toolkit that has it, as `CUDA_VERSION`.
+
+--- Has the layer define a constant or a type itself on toolkits that lack it, from what the lock holds.
+---@param name string
+---@return fun(keys: spec.stand_in)
+function stand_in(name) end
 
 ---@class (exact) spec.status
 ---@field body? string|table # A hand-written C function that does the work once the arguments are checked. For one of your own, use a table to say what it needs.

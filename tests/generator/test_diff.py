@@ -28,10 +28,13 @@ CASES = [
         "stream",
         '"unsigned int flags", "int priority" }',
         '"int priority", "unsigned int flags" }',
-        [
-            ("breaking", "create_stream_handle", "signature"),
-            ("behavioural", "create_stream_handle", "driver calls"),
-        ],
+        [("breaking", "create_stream_handle", "signature")],
+    ),
+    (
+        "virtual_memory",
+        '"size_t size", "size_t alignment"',
+        '"size_t alignment", "size_t size"',
+        [("breaking", "reserve_address_range", "signature")],
     ),
     (
         "array",
@@ -167,3 +170,31 @@ def test_revision_cannot_act_as_an_option(project, revision):
     project.commit()
     assert "nor a git revision" in project("diff", "--", revision, "HEAD", status=2).stderr
     assert not (project.folder / "made").exists()
+
+
+def test_added_function_shows_what_it_calls_keeps_and_releases(project):
+    project.edit(
+        "toolkit.lock",
+        "driver_functions {",
+        'driver_functions { "cuNew 13020 cuNew(CUevent *) selected",',
+    )
+    project.write(
+        "spec/new.lua",
+        """factory "pinned" { doc = "Pins.", returns = "DevicePtrHandle", context = "h_context",
+          params = { "ContextHandle h_context" }, create = "cuMemHostAlloc(pointer(out), 8, 0)" }
+        factory "newer" { doc = "Is new.", returns = "EventHandle", create = "cuNew(out)",
+          release = "cuEventDestroy(raw)" }""",
+    )
+    newer, pinned, _ = project("diff", OLD, "spec").stdout.splitlines()
+    for words in ("calls: cuMemHostAlloc(", "keeps alive: h_context", "release: cuMemFreeHost("):
+        assert words in pinned
+    assert "unchecked: " in newer and "unchecked" not in pinned
+
+
+def test_another_prefix_is_printed_as_it_is(project):
+    project.set_layer('prefix = "acme",')
+    shutil.copytree(project.spec, project.folder / "before")
+    for family in ("multicast", "host_function"):
+        (project.folder / f"before/{family}.lua").unlink()
+    printed = project("diff", "before", "spec").stdout
+    assert "acme_wait_for_stream(" in printed and "cuh_" not in printed

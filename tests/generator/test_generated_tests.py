@@ -1,8 +1,10 @@
 """The generated tests fail for a real mistake, and say where it is declared."""
 
+from xml.etree import ElementTree
+
 import pytest
 
-from project import FAKE_DRIVER, run
+from project import FAKE_DRIVER, optional, run
 
 BODIES = """#include "layer.h"
 CUresult cuh_crashing_body(int *value)
@@ -53,3 +55,30 @@ def test_driver_that_disagrees_with_the_catalogue_gives_the_edit(project):
     tests, driver = project.out / "build/device-tests/run", {"CUHANDLE_DRIVER": FAKE_DRIVER}
     output = run(tests, "cuMemFree: ends device memory", env=driver, status=1).stdout
     assert 'driver "cuMemFree" { breaks_capture = true, reason = "Measured on driver' in output
+
+
+@pytest.mark.plain_only
+def test_options_filters_reports_and_quiet_totals(project):
+    project.keep_only("context")
+    project("generate")
+    printed = project.ninja("--quiet", "test").stdout.splitlines()
+    assert len(printed) < 6 and " passed, 0 failed, " in printed[-1]
+    for name in ("tests/test_functions", "tests/test_sticky", "device-tests/run"):
+        program = project.out / "build" / name
+        assert "Usage: " in run(program, "--help").stdout
+        assert len(run(program, "--list").stdout.splitlines()) > 3
+        assert "no test matches" in run(program, "nothing*", status=1).stderr
+    report = project.folder / "report.xml"
+    junit = {"CMOCKA_MESSAGE_OUTPUT": "xml", "CMOCKA_XML_FILE": report}
+    run(project.out / "build/tests/test_functions", "get_primary_context: success", env=junit)
+    names = [case.get("name") for case in ElementTree.parse(report).iter("testcase")]
+    assert names == ["get_primary_context: success"]
+
+
+@pytest.mark.plain_only
+def test_they_build_without_a_warning_and_pass_on_cmocka_2(project):
+    cmocka = optional("cmocka-2")
+    project("generate")
+    flags = f"-isystem {cmocka}/include -B{cmocka}/lib -L{cmocka}/lib -Wl,-rpath,{cmocka}/lib"
+    project.ninja("test", compiler=f"cc {flags}")
+    assert str(cmocka) in run("ldd", project.out / "build/tests/test_functions").stdout

@@ -64,6 +64,18 @@ def use_newer_toolkit(folder):
     return {"CUDA_HOME": str(include.parent)}
 
 
+def use_newer_bindings(folder):
+    """Makes declarations of cuda.bindings that also have the invented types."""
+    real = next(p for entry in sys.path for p in Path(entry).glob("cuda/bindings/cydriver.pxd"))
+    header = (folder / "toolkit/include/cuda.h").read_text(errors="replace")
+    types = re.findall(r"struct (CUr\d+)_st", header)
+    newer = "".join(f'cdef extern from "cuda.h":\n    ctypedef void *{name}\n' for name in types)
+    path = folder / "bindings/cuda/bindings/cydriver.pxd"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(real.read_text() + "\n" + newer)
+    return {"PYTHONPATH": str(folder / "bindings")}
+
+
 def failures_of(folder, with_cython):
     toolkit = use_newer_toolkit(folder)
     compiler = folder / "cc"
@@ -74,7 +86,11 @@ def failures_of(folder, with_cython):
     ]
     if with_cython:
         options = ["--no-build-isolation", "--no-deps", "--no-index", "--target", "site"]
-        flags = toolkit | {"CFLAGS": "-O0 -g0 -Werror", "CXXFLAGS": "-O0 -g0 -Werror"}
+        flags = (
+            toolkit
+            | use_newer_bindings(folder)
+            | {"CFLAGS": "-O0 -g0 -Werror", "CXXFLAGS": "-O0 -g0 -Werror"}
+        )
         steps.append(
             run(folder, sys.executable, "-m", "pip", "install", *options, "./out", **flags)
         )

@@ -123,6 +123,45 @@ def handle_with_a_body(inventor):
     )
 
 
+OWNING_BODY = """static CUresult {stem}_end(cuh_Box *box)
+{{
+    return cuh_driver.EventDestroy((CUevent)box->entry.key);
+}}
+
+static const cuh_Kind {stem}_owning_kind = {{
+    .head = {{cuh_box_release_counted}},
+    .destroy = cuh_cleanup,
+    .call = {stem}_end,
+    .call_name = "cuEventDestroy",
+}};
+
+CUresult cuh_{stem}_own_body(cuh_{name} *out)
+{{
+    cuh_Box *box = malloc(sizeof *box);
+    if (box == NULL) {{
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }}
+    *box = cuh_box_start(&{stem}_owning_kind);
+    CUevent raw = NULL;
+    CUresult status = cuh_driver.EventCreate(&raw, 0);
+    if (status != CUDA_SUCCESS) {{
+        return cuh_box_discard(box, status);
+    }}
+    box->entry.key = (uintptr_t)raw;
+    *out = (cuh_{name}){{raw, box}};
+    return CUDA_SUCCESS;
+}}"""
+
+
+def body_that_owns(inventor):
+    stem, name = inventor.stem, f"{inventor.stem.title()}Mark"
+    inventor.declare("handle", name, raw="CUevent")
+    calls = {"calls": ["cuEventCreate"], "release_calls": ["cuEventDestroy"]}
+    body = {"name": f"cuh_{stem}_own_body", **calls}
+    inventor.declare("factory", f"{stem}_own", returns=name, body=body)
+    inventor.runtime.append(OWNING_BODY.format(stem=stem, name=name))
+
+
 def transaction(inventor):
     stem, name = inventor.stem, f"{inventor.stem.title()}Change"
     fixture = f"fixture_{stem}_change"
@@ -194,4 +233,4 @@ def library(inventor):
     )
 
 
-INVENTIONS = [steps, bodies, handle_with_a_body, transaction, callback, library]
+INVENTIONS = [steps, bodies, handle_with_a_body, body_that_owns, transaction, callback, library]

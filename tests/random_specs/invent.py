@@ -12,9 +12,10 @@ LAYERS = [
     'sticky_base_exception = true, without = { "docs" }, omit = { "external" },',
 ]
 OVERRULED = [
-    "",
     'driver "cuEventDestroy" { breaks_capture = true, reason = "Invented." }',
     'driver "cuMemFree" { needs_context = true, reason = "Invented." }',
+    'accept "CU_STREAM_LEGACY" { now = "1", reason = "Invented." }',
+    'stand_in "CU_STREAM_NON_BLOCKING" { before = 13020 }',
     'ordinary "CUDA_ERROR_INVALID_PTX" { number = 218, reason = "Invented." }',
 ]
 
@@ -32,7 +33,7 @@ def insert(path, after, text):
 def invent_layer(folder, seed):
     chosen = random.Random(seed)
     insert(folder / "spec/layer.lua", "format = 2,", chosen.choice(LAYERS))
-    append(folder / "spec/errors.lua", chosen.choice(OVERRULED))
+    append(folder / "spec/errors.lua", "\n".join(chosen.sample(OVERRULED, 2)))
     append(folder / "mine/runtime/own/part.lua", 'part { doc = "Invented." }')
     append(folder / "spec/layer.lua", 'runtime "own"')
 

@@ -2,6 +2,7 @@
 local build = require("model.build")
 local host = require("host")
 local json = require("util.json")
+local layout_changes = require("report.layout_changes")
 local list = require("util.list")
 local read_revision = require("spec.revision")
 local properties = require("report.properties")
@@ -22,25 +23,33 @@ local IMPACTS = { "breaking", "behavioural", "compatible" }
 
 ---@param operand string
 ---@param folder string
----@return table<string, Item>
-local function items_of(operand, folder)
+---@return Model
+local function model_of(operand, folder)
   local sources = host.kind(operand) ~= "folder" and read_revision(operand, folder) or nil
-  local items = properties.all(
-    build.from(
-      sources and operand .. ":" .. folder or operand,
-      templates.parts(templates.load()),
-      sources
-    )
-  )
+  local label = sources and operand .. ":" .. folder or operand
+  local model = build.from(label, templates.parts(templates.load()), sources)
   host.end_budget()
-  return items
+  return model
+end
+
+--- Whether a parameter has kept its name and changed its place. Where the types are the same, the
+--- compiler lets every caller pass the wrong values.
+---@param old Item
+---@param new Item
+---@return boolean
+local function is_reordered(old, new)
+  local before = old.parameter_names or {}
+  local old_names = list.set(before)
+  return list.filter_map(new.parameter_names or {}, function(name, position)
+    return old_names[name] and before[position] ~= name
+  end)[1] ~= nil
 end
 
 ---@param old Item
 ---@param new Item
 ---@return Difference[]
 local function changes_between(old, new)
-  local found = {}
+  local found, by_text = {}, is_reordered(old, new)
   for index, after in ipairs(new.properties) do
     local before = old.properties[index]
     local old_key, new_key = before.key or before.text, after.key or after.text
@@ -48,7 +57,7 @@ local function changes_between(old, new)
     local is_implied = after.label == "parameter names"
       and found[1]
       and found[#found].aspect == "signature"
-    if old_key ~= new_key and not is_implied then
+    if before.text ~= after.text and (by_text or old_key ~= new_key) and not is_implied then
       table.insert(found, {
         impact = after.is_loosened and after.is_loosened(old_key, new_key) and "compatible"
           or after.impact,
@@ -64,12 +73,27 @@ local function changes_between(old, new)
   return found
 end
 
+--- Callers fill these types themselves, so a moved field breaks them. Only the layer passes a
+--- constant that it names.
+---@param change LayoutChange
+---@return Difference
+local function layout_difference(change)
+  local grave = change.kind == "layout" and "breaking" or "behavioural"
+  return {
+    impact = change.is_grave and grave or "compatible",
+    kind = change.kind,
+    name = change.name,
+    change = "changed",
+    new = change.message,
+  }
+end
+
 --- The gravest first.
----@param old table<string, Item>
----@param new table<string, Item>
+---@param old_model Model
+---@param new_model Model
 ---@return Difference[]
-local function compare(old, new)
-  local found = {}
+local function compare(old_model, new_model)
+  local old, new, found = properties.all(old_model), properties.all(new_model), {}
   for _, key in ipairs(list.keys(list.set(list.extend(list.keys(old), list.keys(new))))) do
     local item = new[key] or old[key]
     if old[key] and new[key] then
@@ -85,6 +109,8 @@ local function compare(old, new)
       })
     end
   end
+  local changes = layout_changes.between(old_model.facts, new_model.facts)
+  list.extend(found, list.map(changes, layout_difference))
   local sorted = {}
   for _, impact in ipairs(IMPACTS) do
     list.extend(
@@ -182,7 +208,7 @@ end
 ---@return integer exit_code
 return function(options)
   local differences =
-    compare(items_of(options[1], options.spec), items_of(options[2], options.spec))
+    compare(model_of(options[1], options.spec), model_of(options[2], options.spec))
   FORMATS[options.format](differences)
   return count(differences).breaking > 0 and 1 or 0
 end

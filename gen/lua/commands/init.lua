@@ -6,8 +6,10 @@ local files = require("util.files")
 local host = require("host")
 local language = require("model.language")
 local list = require("util.list")
+local load = require("spec.load")
 local templates = require("output.templates")
 local terminal = require("util.terminal")
+local workflows = require("output.workflows")
 
 ---@param only string? Families, with commas between them.
 ---@return table<string, string>
@@ -29,8 +31,7 @@ local function files_to_write(only)
 end
 
 ---@param options Options
----@return integer exit_code
-return function(options)
+local function write_spec(options)
   local path, defaults = files.join(options[1], "spec"), files_to_write(options.only)
   for _, needed in ipairs({ options[1], path }) do
     if (host.kind(needed) or "folder") ~= "folder" then
@@ -64,5 +65,19 @@ return function(options)
     #names,
     options[1]
   )
+end
+
+---@param options Options
+---@return integer exit_code
+return function(options)
+  local others = options.workflows and workflows(options[1], options.workflows) or {}
+  local has_spec = host.kind(files.join(options[1], "spec/" .. load.LOCK))
+  if options.only or not (options.workflows and has_spec) then
+    write_spec(options)
+  end
+  for _, path in ipairs(list.keys(others)) do
+    Folder.write_file(path, others[path])
+    terminal.say("%s: written", path)
+  end
   return 0
 end

@@ -8,12 +8,16 @@ local files = require("util.files")
 local find_toolkit = require("toolkit.find")
 local findings = require("report.findings")
 local host = require("host")
+local layout_findings = require("report.layout_findings")
 local list = require("util.list")
 local load = require("spec.load")
 local lock = require("toolkit.lock")
+local measure = require("toolkit.layouts")
+local reach = require("report.reach")
 local render = require("output.render")
 local report = require("report.update")
 local scanner = require("toolkit.scan")
+local stand_ins = require("model.stand_ins")
 local templates = require("output.templates")
 local terminal = require("util.terminal")
 local uncovered_pairs = require("report.drafts")
@@ -101,6 +105,7 @@ end
 ---@param result UpdateReport
 local function conclude(options, model, all, new_lock, result)
   errors.check(model)
+  stand_ins.check(model)
   model.problems:exit_if_any()
   local outputs = render.all(model, all)
   terminal.warn(model.problems.warnings)
@@ -142,26 +147,28 @@ return function(options)
   refuse_unreadable(spec, scan)
   carry_symbols_over(scan, old)
   local is_older = old ~= nil and scan.version < old.version
-  local new_lock = not is_older and lock.format(scan) or nil
-  local is_same = old ~= nil and new_lock == spec.by_word.lock[1].source.text
 
   -- The spec may already be edited for the new toolkit, and then fits only that one.
   local next_model, failure = old_model, old_failure
-  if not (is_older or is_same) then
+  if not is_older then
     next_model, failure = try_model(spec, scan, parts)
   end
   local model = old_model or next_model or error(old_failure or failure, 0)
   local used = list.values((next_model or model).driver)
+  local uses = reach(next_model or model, all)
+  measure(scan, uses)
+  local new_lock = not is_older and lock.format(scan) or nil
   local probe, driver_path = ask_driver(options, used)
 
   local found = old and findings.of_functions(model, old, scan) or {}
+  list.extend(found, layout_findings(next_model or model, uses, old, scan))
   list.extend(found, findings.of_codes(spec_errors, old, scan, probe))
   list.extend(
     found,
     probe and findings.of_driver(spec_errors, is_older and old or scan, used, probe) or {}
   )
   -- A dry run on the lock's own toolkit has nothing new to tell, so it lists every uncovered pair.
-  local lists_all = options["dry-run"] and is_same
+  local lists_all = options["dry-run"] and old ~= nil and old.version == scan.version
   list.extend(
     found,
     not is_older and uncovered_pairs(model, scan, not lists_all and old or nil) or {}

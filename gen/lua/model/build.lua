@@ -12,6 +12,7 @@ local lock = require("toolkit.lock")
 local ownership = require("model.ownership")
 local parts = require("model.parts")
 local reserved = require("spec.reserved")
+local stand_ins = require("model.stand_ins")
 local validate = require("spec.validate")
 
 ---@class Names
@@ -94,7 +95,7 @@ end
 ---@param facts Facts
 ---@param all_parts table<string, Part>
 ---@param problems Problems
----@param skips_errors boolean? Leaves the error classes unchecked.
+---@param skips_errors boolean? Leaves unchecked what `update` compares itself.
 ---@return Model
 function build.model(spec, facts, all_parts, problems, skips_errors)
   local layer = spec.by_word.layer[1]
@@ -128,6 +129,7 @@ function build.model(spec, facts, all_parts, problems, skips_errors)
   }
   if not skips_errors then
     errors.check(model)
+    stand_ins.check(model)
   end
   handles.build(model)
   callees.build(model)

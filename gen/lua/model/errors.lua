@@ -69,10 +69,10 @@ end
 
 ---@param code Code
 ---@param declaration Declaration?
----@param facts Facts
+---@param new_in integer? The toolkit that brought the code, where that is known.
 ---@param description string? The driver's.
 ---@return string
-local function declaration_for(code, declaration, facts, description)
+local function declaration_for(code, declaration, new_in, description)
   if code.class == "ordinary" then
     return ('ordinary "%s" { number = %d, reason = "TODO" }'):format(code.name, code.number)
   end
@@ -80,7 +80,7 @@ local function declaration_for(code, declaration, facts, description)
   local keyword = declaration and declaration.body.keyword
     or description and description:match("^[%w -]*%w")
     or code.name:match("[^_]*$"):lower()
-  local since = declaration and declaration.body.since or not declaration and facts.version
+  local since = declaration and declaration.body.since or not declaration and new_in
   local format = '%s "%s" { number = %d, keyword = "%s"%s }'
   return format:format(
     code.class,
@@ -130,10 +130,12 @@ end
 --- Where the spec and a toolkit's facts differ. An older toolkit may lack what the spec has.
 ---@param spec_errors Errors
 ---@param facts Facts
----@param is_older boolean
+---@param old Facts? The lock that `facts` are compared with.
 ---@param descriptions table<integer, string> A driver's, for suggesting a keyword.
 ---@return Disagreement[]
-function errors.disagreements(spec_errors, facts, is_older, descriptions)
+function errors.disagreements(spec_errors, facts, old, descriptions)
+  local is_older = old ~= nil and facts.version < old.version
+  local old_names = list.set(list.pluck((old or facts).driver_codes, "name"))
   local found, driver_class, unsettled = {}, {}, {}
   compare_numbers(spec_errors, facts, found, is_older)
   local function is_waived(code, class)
@@ -153,7 +155,12 @@ function errors.disagreements(spec_errors, facts, is_older, descriptions)
         message = message:format(errors.spell(code.class), errors.spell(class)),
         code = code,
         declaration = declaration or spec_errors.evidence,
-        edit = declaration_for(code, declaration, facts, descriptions[code.number]),
+        edit = declaration_for(
+          code,
+          declaration,
+          not old_names[code.name] and facts.version or nil,
+          descriptions[code.number]
+        ),
       })
     end
   end
@@ -180,7 +187,7 @@ end
 ---@param model Model
 function errors.check(model)
   local spec, problems = model.spec, model.problems
-  for _, found in ipairs(errors.disagreements(model.errors, model.facts, false, {})) do
+  for _, found in ipairs(errors.disagreements(model.errors, model.facts, nil, {})) do
     local is_code_declared = found.declaration.name == found.subject
     local subject = is_code_declared and "" or found.subject .. ": "
     local number = found.code and found.code.number

@@ -22,16 +22,6 @@ local OPEN_FOLDERS = {
   "^%l+/parts/",
 }
 
----@param contents string
----@return integer
-local function checksum(contents)
-  local sum = 0
-  for index = 1, #contents do
-    sum = (sum * 257 + contents:byte(index)) % 1099511627689
-  end
-  return sum
-end
-
 --- Today's name for a file that release 0.1.0 would have read under `name`.
 ---@param name string
 ---@return string
@@ -71,7 +61,7 @@ local function add_override(all, name, path)
   end)
   if not name:find("^[%w_][%w_./-]*$") then
     Problems.exit_now(path, 1, "a template's name is letters, digits, '_', '-' and '.'")
-  elseif as_released and checksum(contents) == as_released[2] then
+  elseif as_released and text.checksum(contents) == as_released[2] then
     return -- An unchanged copy asks for nothing, and would only hold back that file's fixes.
   elseif not (all[current] or is_open) then
     Problems.exit_now(
@@ -85,7 +75,7 @@ local function add_override(all, name, path)
     current ~= name
     and as_released
     and all[current]
-    and checksum(all[current].text) ~= as_released[2]
+    and text.checksum(all[current].text) ~= as_released[2]
   then
     local message =
       "this overrides templates/%s, which has changed since release 0.1.0; take over the changes, and rename the file to match"

@@ -220,7 +220,7 @@ end
 function findings.of_codes(spec_errors, old, scan, probe)
   local is_older = old ~= nil and scan.version < old.version
   local found = list.map(
-    errors.disagreements(spec_errors, scan, is_older, probe and probe.strings or {}),
+    errors.disagreements(spec_errors, scan, old, probe and probe.strings or {}),
     function(item)
       return {
         kind = item.kind,

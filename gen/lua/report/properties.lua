@@ -21,6 +21,7 @@ local text = require("util.text")
 ---@field properties Property[]
 ---@field declaration Declaration?
 ---@field arrival Impact? Of adding it, where that is not compatible.
+---@field parameter_names string[]?
 ---@field gist string? What to show of it when it is added.
 ---@field departure Impact? Of removing it, where that is not breaking.
 
@@ -40,9 +41,19 @@ local function property_maker(fn)
   for index, param in ipairs(fn.params) do
     positions[param.name] = "#" .. index
   end
+  local prefix = fn.c_name:sub(1, -#fn.name - 1)
   return function(label, impact, words)
     words = words or ""
-    return { label = label, impact = impact, text = words, key = (words:gsub("[%w_]+", positions)) }
+    -- A spec names steps with the default prefix.
+    local shown = words:gsub("%f[%w_]cuh_%l", function(start)
+      return prefix .. start:sub(-1)
+    end)
+    return {
+      label = label,
+      impact = impact,
+      text = prefix:find("^cuh_") and words or shown,
+      key = (words:gsub("[%w_]+", positions)),
+    }
   end
 end
 
@@ -108,6 +119,26 @@ local function required_of(fn)
   }
 end
 
+--- What a reviewer must know of a function that is new.
+---@param all Property[]
+---@return string
+local function gist_of(all)
+  local wanted = list.set({
+    "driver calls",
+    "reads field",
+    "keeps alive",
+    "release",
+    "never released",
+    "unchecked",
+  })
+  local parts = list.filter_map(all, function(property)
+    return wanted[property.label]
+      and property.text ~= ""
+      and property.label .. ": " .. property.text
+  end)
+  return #parts > 0 and table.concat(parts, " / ") or "calls, keeps and releases nothing"
+end
+
 ---@param fn Function
 ---@return Item
 function properties.of_function(fn)
@@ -123,8 +154,9 @@ function properties.of_function(fn)
   kept.key = join(kept_keys)
   local fields = property("fields", "behavioural", fields_of(fn))
   fields.text = fields.text:gsub("[%u%d_]+ =", string.lower)
-  return {
+  local item = {
     kind = "function",
+    parameter_names = list.pluck(fn.params, "name"),
     name = fn.name,
     declaration = fn.declaration,
     properties = {
@@ -155,7 +187,7 @@ function properties.of_function(fn)
         fn.release_context and fn.release_context.text
       ),
       { label = "never released", impact = "compatible", text = fn.no_release or "" },
-      { label = "unchecked", impact = "compatible", text = table.concat(fn.unchecked, "; ") },
+      property("unchecked", "compatible", table.concat(fn.unchecked, "; ")),
       property("traits", "behavioural", traits_of(fn)),
       {
         label = "minimum driver",
@@ -168,6 +200,8 @@ function properties.of_function(fn)
       },
     },
   }
+  item.gist = gist_of(item.properties)
+  return item
 end
 
 ---@param declared Handle|Callback
@@ -201,6 +235,8 @@ function properties.of_type(declared)
     }
   return {
     kind = "type",
+    parameter_names = declared.params and list.pluck(declared.params, "name"),
+    gist = shape.text,
     name = declared.name,
     declaration = declared.declaration,
     properties = {

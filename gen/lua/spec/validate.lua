@@ -18,7 +18,7 @@ local translate_format_1 = require("spec.format_1")
 local validate = {}
 
 --- The newest format that this version reads, by the word that states it.
-validate.FORMATS = { layer = 2, lock = 1 }
+validate.FORMATS = { layer = 2, lock = 2 }
 
 --- Comes first, because a newer format may use words that this version would call mistakes.
 ---@param declarations Declaration[]

@@ -247,6 +247,27 @@ return {
       ),
     },
   },
+  accept = {
+    doc = "Accepts a change to the layout of a type, or to the value of a constant. `update` prints the whole line.",
+    example = 'accept "CU_STREAM_NON_BLOCKING" { now = "2", reason = "All callers are rebuilt." }',
+    namespace = "accept",
+    keys = {
+      now = required(
+        "text",
+        "The new value, or a checksum of the new layout, so that no later change is accepted unseen.",
+        '"2"'
+      ),
+      reason = REASON,
+    },
+  },
+  stand_in = {
+    doc = "Has the layer define a constant or a type itself on toolkits that lack it, from what the lock holds.",
+    example = 'stand_in "CU_GREEN_CTX_DEFAULT_STREAM" { before = 12040 }',
+    namespace = "stand_in",
+    keys = {
+      before = required("integer", "The first toolkit that has it, as `CUDA_VERSION`.", "12040"),
+    },
+  },
   evidence = {
     doc = "The words by which the headers' comments mark an error's class. A spec has exactly one.",
     example = 'evidence { sticky = "must be terminated and relaunched", context_fatal = "cannot be used anymore" }',
@@ -288,12 +309,14 @@ return {
     doc = "The lock's own version, and the toolkit's.",
     in_lock = true,
     keys = {
-      format = required("integer", "Its format.", "1"),
+      format = required("integer", "Its format.", "2"),
       toolkit = required("integer", "CUDA_VERSION.", "13000"),
     },
   },
   driver_codes = { doc = "Each CUresult.", in_lock = true, has_rows = true },
   runtime_codes = { doc = "Each cudaError.", in_lock = true, has_rows = true },
   driver_types = { doc = "Each typedef of cuda.h.", in_lock = true, has_rows = true },
+  layouts = { doc = "Each type that the layer reaches.", in_lock = true, has_rows = true },
+  constants = { doc = "Each constant that the layer reaches.", in_lock = true, has_rows = true },
   driver_functions = { doc = "Each variant of each function.", in_lock = true, has_rows = true },
 }

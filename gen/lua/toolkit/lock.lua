@@ -2,6 +2,7 @@
 local Problems = require("util.problems")
 local files = require("util.files")
 local list = require("util.list")
+local layout_rows = require("toolkit.layout_rows")
 local load = require("spec.load")
 local validate = require("spec.validate")
 
@@ -34,6 +35,8 @@ local validate = require("spec.validate")
 ---@field runtime_codes Code[]
 ---@field types table<string, string>
 ---@field functions table<string, LockedFunction>
+---@field layouts table<string, Layout>? A lock of format 1 has neither these nor constants.
+---@field constants table<string, Constant>?
 
 local lock = {}
 
@@ -150,6 +153,15 @@ function lock.read(spec, problems)
     types = types,
     functions = read_functions(spec, problems),
   }
+  if header.body.format > 1 then
+    facts.layouts, facts.constants = {}, {}
+    read_rows(spec, "layouts", ".*", problems, function(row)
+      return layout_rows.read_layout(facts.layouts, row)
+    end)
+    read_rows(spec, "constants", ".*", problems, function(row)
+      return layout_rows.read_constant(facts.constants, row)
+    end)
+  end
   if problems:count() > before then
     problems:exit_if_any()
   end
@@ -222,6 +234,16 @@ function lock.format(facts)
       "driver_functions",
       "The name, the version, the symbol if cuda.h declares one, and the parameter types.",
       function_rows(facts)
+    ),
+    section(
+      "layouts",
+      "The types that the layer reaches, each with its fields. Sizes and offsets are in bytes.",
+      layout_rows.of_layouts(assert(facts.layouts))
+    ),
+    section(
+      "constants",
+      "The constants that the layer names, and the other members of the enums that it reaches.",
+      layout_rows.of_constants(assert(facts.constants))
     ),
   })
 end

@@ -1,13 +1,14 @@
 -- Reads the facts of an installed toolkit.
 local Problems = require("util.problems")
+local compiler = require("toolkit.compiler")
 local host = require("host")
 local list = require("util.list")
 local read_explanations = require("toolkit.explanations")
 local read_prototypes = require("toolkit.prototypes")
-local text = require("util.text")
 
 ---@class Scan: Facts
 ---@field include string
+---@field declarations ScannedDeclaration[]
 ---@field unreadable table<string, ScannedDeclaration>
 
 local scan = {}
@@ -16,14 +17,7 @@ local scan = {}
 ---@param include string
 ---@return userdata
 function scan.start(include)
-  local command = text.words(os.getenv("CC") or "")
-  command[1] = command[1] or "cc"
-  list.extend(command, { "-E", "-dD", "-x", "c", "-I", include, include .. "/cudaTypedefs.h" })
-  local process, why = host.start(command)
-  if not process then
-    Problems.exit_on_system_failure("cannot start the C preprocessor (set CC): " .. why)
-  end
-  return process --[[@as userdata]]
+  return compiler.start(include, { "-E", "-dD", include .. "/cudaTypedefs.h" })
 end
 
 ---@param path string
@@ -48,17 +42,6 @@ local function read_codes(path, first, evidence)
   end)
 end
 
----@param errors string
-local function explain_failure(errors)
-  local file, line, why = ("\n" .. errors):match("\n([^\n]-):(%d+):[%d:]* [%a ]*error: ([^\n]*)")
-  if file then
-    Problems.exit_now(file, math.tointeger(tonumber(line)), why)
-  end
-  Problems.exit_on_system_failure(
-    "the C preprocessor failed: " .. (errors:match("[^\n]+") or "no message")
-  )
-end
-
 ---@param include string
 ---@param process userdata From `scan.start`.
 ---@param evidence table<Class, string>
@@ -66,16 +49,14 @@ end
 function scan.finish(include, process, evidence)
   local driver_codes = read_codes(include .. "/cuda.h", "CUDA_SUCCESS", evidence)
   local runtime_codes = read_codes(include .. "/driver_types.h", "cudaSuccess", evidence)
-  local succeeded, preprocessed, errors = host.finish(process)
-  if not succeeded then
-    explain_failure(errors)
-  end
-  local found = read_prototypes(host.scan_declarations(preprocessed, "cuda"))
+  local declarations = host.scan_declarations(compiler.finish(process), "cuda")
+  local found = read_prototypes(declarations)
   if not found.version then
     Problems.exit_now(include .. "/cuda.h", 1, "the header does not define CUDA_VERSION")
   end
   return {
     include = include,
+    declarations = declarations,
     version = found.version,
     driver_codes = driver_codes,
     runtime_codes = runtime_codes,

@@ -40,6 +40,16 @@ function text.count(count, noun)
   return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
+---@param contents string
+---@return integer
+function text.checksum(contents)
+  local sum = 0
+  for index = 1, #contents do
+    sum = (sum * 257 + contents:byte(index)) % 1099511627689
+  end
+  return sum
+end
+
 --- Edits from one name to another, where swapping two neighbours is one edit.
 ---@param a string
 ---@param b string

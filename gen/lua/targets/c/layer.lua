@@ -11,6 +11,7 @@ local list = require("util.list")
 local parts = require("model.parts")
 local roles = require("model.roles")
 local signature = require("model.signature")
+local stand_ins = require("model.stand_ins")
 local types = require("model.types")
 
 local OLDEST_TOOLKIT = 12000
@@ -60,46 +61,19 @@ local function handle_view(model, handle)
   }
 end
 
---- The first toolkit with a function that takes the type, which is taken as the type's own.
----@param functions LockedFunction[]
----@param name string
----@return integer?
-local function first_version_of(functions, name)
-  local first, pattern = nil, "%f[%w_]" .. name .. "%f[^%w_]"
-  for _, locked in ipairs(functions) do
-    for _, variant in ipairs(locked.variants) do
-      if variant.params:find(name, 1, true) and variant.params:find(pattern) then
-        first = math.min(first or variant.version, variant.version)
-      end
-    end
-  end
-  return first
-end
-
---- Stand-ins for the types that older toolkits lack, so that the interface never varies.
 ---@param model Model
 ---@return table[]
-local function newer_types(model)
-  local used = {}
-  for _, type in pairs(model.types) do
-    used[type.base] = model.facts.types[type.base]
-  end
-  for _, callee in pairs(model.driver) do
-    for _, type in ipairs(callee.variant.version <= OLDEST_TOOLKIT and callee.params or {}) do
-      used[type.base] = nil
-    end
-  end
-  local functions = list.values(model.facts.functions)
-  return list.filter_map(list.keys(used), function(name)
-    local version = first_version_of(functions, name)
-    local definition = used[name]:gsub("^enum .*", "int")
-    return version
-      and version > OLDEST_TOOLKIT
-      and {
-        version = version,
-        typedef = definition == "function *" and ("void (*%s)(void)"):format(name)
-          or ctype.declare(definition, name),
-      }
+local function stand_in_views(model)
+  return list.map(list.values(stand_ins.of(model)), function(stand_in)
+    local name, value = stand_in.name, stand_in.value
+    local definition = not value and model.facts.types[name]:gsub("^enum .*", "int")
+    return {
+      name = name,
+      version = stand_in.before,
+      value = value or false,
+      typedef = definition == "function *" and ("void (*%s)(void)"):format(name)
+        or definition and ctype.declare(definition, name),
+    }
   end)
 end
 
@@ -200,6 +174,7 @@ local function layer_view(model)
     views[view.name] = view
     return view
   end
+  local defined = stand_in_views(model)
   local major, minor, patch = host.version:match("^(%d+)%.(%d+)%.(%d+)")
   local layer = {
     version = host.version,
@@ -232,7 +207,12 @@ local function layer_view(model)
     end),
     libraries = list.pluck(model.spec.by_word.library, "name"),
     driver_functions = list.map(list.values(model.driver), driver_view),
-    newer_types = newer_types(model),
+    newer_types = list.filter(defined, function(view)
+      return view.typedef
+    end),
+    newer_constants = list.filter(defined, function(view)
+      return view.value
+    end),
     deallocation_stream = model.included.deviceptr and model.roles.stream.c_name or false,
     package = model.names.package,
     errors = errors_view(model),
