@@ -225,7 +225,9 @@ class Inventor:
                 arguments.append(passed[role])
         if "out" not in roles:
             keys["raw"] = passed["it"]
-        if "DeallocationStream queue" in fields or self.sometimes(0.1):
+        if "DeallocationStream queue" in fields or (
+            returns != "ContextHandle" and self.sometimes(0.1)
+        ):
             self.parameter(params, "StreamHandle", "h_queue")
         keeps = [
             name for name in params if params[name] in HANDLES.values() and self.sometimes(0.3)

@@ -30,14 +30,14 @@ def steps(inventor):
         f"cuh_{stem}_note",
         params=["CUevent event", "int mark"],
         returns=(can_fail or asks_driver) and "CUresult",
-        calls=asks_driver and ["cuEventQuery"],
+        calls=asks_driver and ["cuDeviceGetCount"],
         samples=sometimes(0.3) and {"mark": 7},
         **{
             key: not asks_driver and sometimes(0.3)
             for key in ("bookkeeping", "survives_fork", "waits")
         },
     )
-    result = "cuh_driver.EventQuery(event)" if asks_driver else can_fail and "CUDA_SUCCESS"
+    result = "cuh_driver.DeviceGetCount(&mark)" if asks_driver else can_fail and "CUDA_SUCCESS"
     define(
         inventor,
         "CUresult" if result else "void",
@@ -125,25 +125,25 @@ def handle_with_a_body(inventor):
 
 OWNING_BODY = """static CUresult {stem}_end(cuh_Box *box)
 {{
-    return cuh_driver.EventDestroy((CUevent)box->entry.key);
+    return cuh_driver.MemRelease(box->entry.key);
 }}
 
 static const cuh_Kind {stem}_owning_kind = {{
     .head = {{cuh_box_release_counted}},
     .destroy = cuh_cleanup,
     .call = {stem}_end,
-    .call_name = "cuEventDestroy",
+    .call_name = "cuMemRelease",
 }};
 
-CUresult cuh_{stem}_own_body(cuh_{name} *out)
+CUresult cuh_{stem}_own_body(cuh_{name} *out, const CUmemAllocationProp *sample)
 {{
     cuh_Box *box = malloc(sizeof *box);
     if (box == NULL) {{
         return CUDA_ERROR_OUT_OF_MEMORY;
     }}
     *box = cuh_box_start(&{stem}_owning_kind);
-    CUevent raw = NULL;
-    CUresult status = cuh_driver.EventCreate(&raw, 0);
+    CUmemGenericAllocationHandle raw = 0;
+    CUresult status = cuh_driver.MemCreate(&raw, 2 << 20, sample, 0);
     if (status != CUDA_SUCCESS) {{
         return cuh_box_discard(box, status);
     }}
@@ -155,10 +155,16 @@ CUresult cuh_{stem}_own_body(cuh_{name} *out)
 
 def body_that_owns(inventor):
     stem, name = inventor.stem, f"{inventor.stem.title()}Mark"
-    inventor.declare("handle", name, raw="CUevent")
-    calls = {"calls": ["cuEventCreate"], "release_calls": ["cuEventDestroy"]}
+    inventor.declare("handle", name, raw="CUmemGenericAllocationHandle")
+    calls = {"calls": ["cuMemCreate"], "release_calls": ["cuMemRelease"]}
     body = {"name": f"cuh_{stem}_own_body", **calls}
-    inventor.declare("factory", f"{stem}_own", returns=name, body=body)
+    inventor.declare(
+        "factory",
+        f"{stem}_own",
+        returns=name,
+        params=["const CUmemAllocationProp *sample"],
+        body=body,
+    )
     inventor.runtime.append(OWNING_BODY.format(stem=stem, name=name))
 
 

@@ -45,16 +45,25 @@ function keeping.choose_context(reading)
   then
     fn.context = calls.argument(model, reading.scope, spare[1].name)
   end
-  local switch = fn.context
-    and any_action(function(call)
-      local life = lives.begun_by(model, call)
-      return catalogue.holds(model.catalogue, call.callee.name, "changes_context")
-        or life and life.entry.pushes_context
-    end)
-  if switch then
+  local switch = any_action(function(call)
+    local life = lives.begun_by(model, call)
+    return catalogue.holds(model.catalogue, call.callee.name, "changes_context")
+      or life and life.entry.pushes_context
+  end)
+  local later = any_action(function(call)
+    local life = lives.begun_by(model, call)
+    return life and life.entry.in_context
+  end)
+  if switch and fn.context then
     Problems.fail_check(
       "%s changes the current context, so it cannot go with 'context'",
       switch.callee.name
+    )
+  elseif switch and later then
+    Problems.fail_check(
+      "%s changes the current context, which hides where the result of %s lives; use 'context'",
+      switch.callee.name,
+      later.callee.name
     )
   end
 end

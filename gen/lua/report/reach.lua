@@ -28,7 +28,7 @@ local function gather(uses, declaration, value)
   elseif type(value) == "string" then
     for _, rest in ipairs(host.scan_names(value, "CU")) do
       local name, place = "CU" .. rest, findings.spec_place(declaration)
-      place.line = Problems.line_of(declaration, name)
+      place.line = Problems.line_of(declaration, value:find("^[%w_]*$") and '"' .. value or value)
       uses[name] = uses[name] or { place = place, is_certain = true }
     end
   end

@@ -17,7 +17,7 @@
 
 void scene_add(Scene *scene, cuh_Box *box, uintptr_t raw, const Use *use)
 {
-    assert_in_range(scene->count, 0, MAX_SCENE_HANDLES - 1);
+    assert_true(scene->count < MAX_SCENE_HANDLES);
     scene->boxes[scene->count++] = box;
     scene->raw = raw;
     scene->use = use;

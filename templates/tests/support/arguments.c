@@ -50,7 +50,7 @@ void arguments_settle(void)
 
 void trial_track(uintptr_t raw, bool (*is_alive)(uintptr_t), void (*dispose)(uintptr_t))
 {
-    assert_in_range(tracked_count, 0, MAX_TRACKED - 1);
+    assert_true(tracked_count < MAX_TRACKED);
     tracked[tracked_count++] = (Tracked){raw, is_alive, dispose, false, false};
 }
 
@@ -81,7 +81,7 @@ uintptr_t trial_object(const char *type)
 
 void *trial_host_object(void)
 {
-    assert_in_range(host_object_count, 0, MAX_TRACKED - 1);
+    assert_true(host_object_count < MAX_TRACKED);
     host_objects[host_object_count] = 0;
     return &host_objects[host_object_count++];
 }

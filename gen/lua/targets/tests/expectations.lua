@@ -25,12 +25,13 @@ end
 ---@param fn Function
 ---@return string[]
 local function skipped_calls(model, fn)
-  local listed = list.concat(fn.actions, list.pluck(fn.actions, "undo"), fn.releases)
+  local undos = list.pluck(fn.actions, "undo")
+  local listed, is_undo = list.concat(fn.actions, undos, fn.releases), list.set(undos)
   return list.unique(list.filter_map(listed, function(call)
     local name, life = call.callee.name, lives.begun_by(model, call)
     local is_real = life and life.entry.part == "makes"
       or pushes_context(fn)
-      or fn.owned[1] and call.ending
+      or fn.owned[1] and (call.ending or is_undo[call])
       or call.cancels
     local is_everyday = builtins.by_hand[name]
       and not (life or call == fn.making or name == "cuCtxGetCurrent" or call.ending)
