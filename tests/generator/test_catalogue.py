@@ -15,8 +15,8 @@ VERBS = (
 
 # The calls that end something and that the default spec never makes.
 UNUSED_ENDINGS = {
-    "cuCoredumpDeregisterCompleteCallback": "It is newer than the shipped lock.",
-    "cuCoredumpDeregisterStartCallback": "It is newer than the shipped lock.",
+    "cuCoredumpDeregisterCompleteCallback": "Its types would rule out the cuda-bindings of CUDA 12.",
+    "cuCoredumpDeregisterStartCallback": "Its types would rule out the cuda-bindings of CUDA 12.",
     "cuLibraryUnload": "As in cuda.core, a library stays loaded until the process ends.",
     "cuTexRefDestroy": "Texture references are deprecated.",
 }

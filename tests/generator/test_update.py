@@ -38,12 +38,12 @@ def source_line(project, place):
 
 def test_first_lock_is_the_committed_one(project):
     (project.spec / "toolkit.lock.lua").unlink()
-    assert update(project, toolkit("13.0"))["written"]
+    assert update(project, toolkit("13.2"))["written"]
     assert snapshot(project.spec) == snapshot(ROOT / "spec")
     assert snapshot(project.out) == snapshot(ROOT / "out")
 
 
-@pytest.mark.parametrize("version", ["12.0", "12.4", "12.9", "13.0", "13.2"])
+@pytest.mark.parametrize("version", ["12.0", "12.4", "12.6", "12.9", "13.0", "13.2"])
 def test_dry_run_accepts_every_supported_toolkit(project, version):
     report = update(project, toolkit(version), "--dry-run")
     assert report["decisions"] == [] and not report["written"]
@@ -85,7 +85,7 @@ TYPEDEF = "typedef CUresult (CUDAAPI *PFN_cuLinkDestroy_v5050)(CUlinkState state
 
 
 def alter(project, *edits):
-    include = project.copy_headers("13.0")
+    include = project.copy_headers("13.2")
     text = (include / "cuda.h").read_text(errors="surrogateescape")
     text = re.sub(r"CUresult CUDAAPI\s+cuLinkDestroy", "CUresult CUDAAPI cuLinkDestroy", text)
     (include / "cuda.h").write_text(text, errors="surrogateescape")
@@ -216,7 +216,7 @@ def test_every_draft_passes_as_it_is_printed(project, families):
     drafts = []
     # A draft can bring the type that the next one needs.
     for round_number in range(3):
-        notes = update(project, toolkit("13.0"), "--dry-run")["notes"]
+        notes = update(project, toolkit("13.2"), "--dry-run")["notes"]
         drafts.append([note["edit"] for note in notes if note["kind"] == "new-pair"])
         project.write(f"spec/pasted{round_number}.lua", "\n".join(drafts[-1]))
     assert len(drafts[0]) > 10
@@ -234,17 +234,19 @@ def test_every_draft_passes_as_it_is_printed(project, families):
 )
 def test_driver_that_disagrees_needs_a_decision(project, lying_driver, lie, kind, subject):
     env = {"REAL_DRIVER": real_driver(), "LIE": lie}
-    report = update(project, toolkit("13.0"), "--driver", lying_driver, status=1, env=env)
+    report = update(project, toolkit("13.2"), "--driver", lying_driver, status=1, env=env)
     assert found(report["decisions"]) == [(kind, subject)]
     for place in ("header", "spec"):
         assert subject in source_line(project, report["decisions"][0][place])
 
 
 def test_newer_and_older_drivers_are_worth_knowing_and_leave_no_trace(project, lying_driver):
+    (project.spec / "toolkit.lock.lua").unlink()
+    update(project, toolkit("13.0"))
     report = update(project, toolkit("13.0"), env={"LD_LIBRARY_PATH": real_driver().parent})
     assert found(report["notes"]) == [("driver-only-code", "CUDA_ERROR_STREAM_DETACHED")]
     env = {"REAL_DRIVER": real_driver(), "LIE": "age"}
-    report = update(project, toolkit("13.0"), "--driver", lying_driver, env=env)
+    report = update(project, toolkit("13.2"), "--driver", lying_driver, env=env)
     assert ("driver-too-old", "cuGreenCtxCreate") in found(report["notes"])
     assert snapshot(project.spec) == snapshot(ROOT / "spec")
 
@@ -324,7 +326,7 @@ def test_missing_header_and_missing_preprocessor(project):
 
 
 def test_toolkit_is_the_first_of_option_variables_and_nvcc(project):
-    homes = [project.copy_headers("13.0", name).parent for name in ("a", "b", "c", "$(touch made)")]
+    homes = [project.copy_headers("13.2", name).parent for name in ("a", "b", "c", "$(touch made)")]
     project.write(homes[3] / "bin/nvcc", "").chmod(0o755)
     env = {"CUDA_HOME": homes[1], "CUDA_PATH": homes[2], "PATH": f"{homes[3]}/bin:/usr/bin:/bin"}
     assert Path(update(project, homes[0], env=env)["toolkit"]["path"]).parent == homes[0]

@@ -113,6 +113,7 @@ static const Code driver_codes[] = {
     {914, CUH_ERROR_ORDINARY, "CUDA_ERROR_INVALID_RESOURCE_TYPE"},
     {915, CUH_ERROR_ORDINARY, "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION"},
     {916, CUH_ERROR_ORDINARY, "CUDA_ERROR_KEY_ROTATION"},
+    {917, CUH_ERROR_ORDINARY, "CUDA_ERROR_STREAM_DETACHED"},
     {999, CUH_ERROR_ORDINARY, "CUDA_ERROR_UNKNOWN"},
     {-1, CUH_ERROR_UNKNOWN, NULL},
 };
@@ -128,6 +129,7 @@ static const Code runtime_codes[] = {
     {7, CUH_ERROR_ORDINARY, "cudaErrorProfilerAlreadyStarted"},
     {8, CUH_ERROR_ORDINARY, "cudaErrorProfilerAlreadyStopped"},
     {9, CUH_ERROR_ORDINARY, "cudaErrorInvalidConfiguration"},
+    {10, CUH_ERROR_ORDINARY, "cudaErrorVersionTranslation"},
     {12, CUH_ERROR_ORDINARY, "cudaErrorInvalidPitchValue"},
     {13, CUH_ERROR_ORDINARY, "cudaErrorInvalidSymbol"},
     {16, CUH_ERROR_ORDINARY, "cudaErrorInvalidHostPointer"},
@@ -250,6 +252,7 @@ static const Code runtime_codes[] = {
     {913, CUH_ERROR_ORDINARY, "cudaErrorFunctionNotLoaded"},
     {914, CUH_ERROR_ORDINARY, "cudaErrorInvalidResourceType"},
     {915, CUH_ERROR_ORDINARY, "cudaErrorInvalidResourceConfiguration"},
+    {917, CUH_ERROR_ORDINARY, "cudaErrorStreamDetached"},
     {999, CUH_ERROR_ORDINARY, "cudaErrorUnknown"},
     {10000, CUH_ERROR_ORDINARY, "cudaErrorApiFailureBase"},
     {-1, CUH_ERROR_UNKNOWN, NULL},

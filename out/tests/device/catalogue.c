@@ -174,6 +174,90 @@ static Ending context_by_cuCtxDestroy = {
     .running_work = "waits",
 };
 
+#if CUDA_VERSION >= 13020
+static CUresult call_cuCoredumpRegisterCompleteCallback(uintptr_t *made, CUcontext context)
+{
+    CUcoredumpStatusCallback given_callback = (CUcoredumpStatusCallback)sample_callback;
+    void *given_data = NULL;
+    CUcoredumpCallbackHandle out = 0;
+    device_set_context(context);
+    CUresult status = DRIVER(cuCoredumpRegisterCompleteCallback, 13020)(given_callback, given_data,
+            &out);
+    *made = (uintptr_t)out;
+    return status;
+}
+
+static CUresult end_core_dump_complete_callback_by_cuCoredumpDeregisterCompleteCallback(uintptr_t it)
+{
+    return DRIVER(cuCoredumpDeregisterCompleteCallback, 13020)((CUcoredumpCallbackHandle)it);
+}
+#else
+#define call_cuCoredumpRegisterCompleteCallback NULL
+#define end_core_dump_complete_callback_by_cuCoredumpDeregisterCompleteCallback NULL
+#endif
+
+const Making by_cuCoredumpRegisterCompleteCallback = {
+    .function = "cuCoredumpRegisterCompleteCallback",
+    .resource = "core dump complete callback",
+    .make = call_cuCoredumpRegisterCompleteCallback,
+    .obstacle = "these tests were built with a toolkit that lacks it",
+    .use = &use_nothing,
+    .needs_context = false,
+    .is_repeatable = true,
+    .gives_the_same_twice = false,
+};
+
+static Ending core_dump_complete_callback_by_cuCoredumpDeregisterCompleteCallback = {
+    .function = "cuCoredumpDeregisterCompleteCallback",
+    .making = &by_cuCoredumpRegisterCompleteCallback,
+    .end = end_core_dump_complete_callback_by_cuCoredumpDeregisterCompleteCallback,
+    .needs_context = false,
+    .breaks_capture = true,
+    .running_work = "spares",
+};
+
+#if CUDA_VERSION >= 13020
+static CUresult call_cuCoredumpRegisterStartCallback(uintptr_t *made, CUcontext context)
+{
+    CUcoredumpStatusCallback given_callback = (CUcoredumpStatusCallback)sample_callback;
+    void *given_data = NULL;
+    CUcoredumpCallbackHandle out = 0;
+    device_set_context(context);
+    CUresult status = DRIVER(cuCoredumpRegisterStartCallback, 13020)(given_callback, given_data,
+            &out);
+    *made = (uintptr_t)out;
+    return status;
+}
+
+static CUresult end_core_dump_start_callback_by_cuCoredumpDeregisterStartCallback(uintptr_t it)
+{
+    return DRIVER(cuCoredumpDeregisterStartCallback, 13020)((CUcoredumpCallbackHandle)it);
+}
+#else
+#define call_cuCoredumpRegisterStartCallback NULL
+#define end_core_dump_start_callback_by_cuCoredumpDeregisterStartCallback NULL
+#endif
+
+const Making by_cuCoredumpRegisterStartCallback = {
+    .function = "cuCoredumpRegisterStartCallback",
+    .resource = "core dump start callback",
+    .make = call_cuCoredumpRegisterStartCallback,
+    .obstacle = "these tests were built with a toolkit that lacks it",
+    .use = &use_nothing,
+    .needs_context = false,
+    .is_repeatable = true,
+    .gives_the_same_twice = false,
+};
+
+static Ending core_dump_start_callback_by_cuCoredumpDeregisterStartCallback = {
+    .function = "cuCoredumpDeregisterStartCallback",
+    .making = &by_cuCoredumpRegisterStartCallback,
+    .end = end_core_dump_start_callback_by_cuCoredumpDeregisterStartCallback,
+    .needs_context = false,
+    .breaks_capture = true,
+    .running_work = "spares",
+};
+
 static CUresult call_cuMemAlloc(uintptr_t *made, CUcontext context)
 {
     CUdeviceptr out = 0;
@@ -1641,6 +1725,14 @@ const struct CMUnitTest catalogue_tests[] = {
           buffer_of_external_memory_by_cuMemFree),
     FACTS("cuCtxCreate: makes context", check_making, by_cuCtxCreate),
     FACTS("cuCtxDestroy: ends context", check_ending, context_by_cuCtxDestroy),
+    FACTS("cuCoredumpRegisterCompleteCallback: makes core dump complete callback", check_making,
+          by_cuCoredumpRegisterCompleteCallback),
+    FACTS("cuCoredumpDeregisterCompleteCallback: ends core dump complete callback", check_ending,
+          core_dump_complete_callback_by_cuCoredumpDeregisterCompleteCallback),
+    FACTS("cuCoredumpRegisterStartCallback: makes core dump start callback", check_making,
+          by_cuCoredumpRegisterStartCallback),
+    FACTS("cuCoredumpDeregisterStartCallback: ends core dump start callback", check_ending,
+          core_dump_start_callback_by_cuCoredumpDeregisterStartCallback),
     FACTS("cuMemAlloc: makes device memory", check_making, by_cuMemAlloc),
     FACTS("cuMemFree: ends device memory", check_ending, device_memory_by_cuMemFree),
     FACTS("cuMemAllocPitch: makes device memory", check_making, by_cuMemAllocPitch),

@@ -12,6 +12,8 @@ extern const Making by_cuArray3DCreate;
 extern const Making by_cuArrayCreate;
 extern const Making by_cuExternalMemoryGetMappedBuffer;
 extern const Making by_cuCtxCreate;
+extern const Making by_cuCoredumpRegisterCompleteCallback;
+extern const Making by_cuCoredumpRegisterStartCallback;
 extern const Making by_cuMemAlloc;
 extern const Making by_cuMemAllocPitch;
 extern const Making by_cuMemAllocManaged;

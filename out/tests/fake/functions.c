@@ -4,7 +4,7 @@
 /* The fake's functions: those of the catalogue, the everyday ones, and any that the spec uses. */
 #include "functions.h"
 
-const int fake_default_version = 13000;
+const int fake_default_version = 13020;
 
 const FakeResource resource_address_range = {
     .name = "address range",
@@ -385,6 +385,118 @@ CUresult entry_cuArrayGetPlane_v11020(CUarray *a1, CUarray a2, unsigned int a3)
     }
     return fake_leave(&call);
 }
+
+#if CUDA_VERSION >= 13020
+CUresult entry_cuCoredumpDeregisterCompleteCallback_v13020(CUcoredumpCallbackHandle) __asm__("cuCoredumpDeregisterCompleteCallback");
+
+static FakeFunction about_cuCoredumpDeregisterCompleteCallback = {
+    .name = "cuCoredumpDeregisterCompleteCallback",
+    .entries = {
+        {13020, (void (*)(void))entry_cuCoredumpDeregisterCompleteCallback_v13020},
+    },
+    .variants = {13020},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuCoredumpDeregisterCompleteCallback_v13020(CUcoredumpCallbackHandle a1)
+{
+    FakeCall call = {.function = &about_cuCoredumpDeregisterCompleteCallback,
+                     .arguments = {(uintptr_t)a1}};
+    fake_enter(&call);
+    fake_check("CUcoredumpCallbackHandle", (uintptr_t)a1);
+    if (fake_should_act()) {
+        fake_end((uintptr_t)a1, (const FakeEnding[]){
+            {&resource_core_dump_complete_callback, false, FAKE_SPARES, {0}},
+            {0},
+        });
+    }
+    return fake_leave(&call);
+}
+#endif
+
+#if CUDA_VERSION >= 13020
+CUresult entry_cuCoredumpDeregisterStartCallback_v13020(CUcoredumpCallbackHandle) __asm__("cuCoredumpDeregisterStartCallback");
+
+static FakeFunction about_cuCoredumpDeregisterStartCallback = {
+    .name = "cuCoredumpDeregisterStartCallback",
+    .entries = {
+        {13020, (void (*)(void))entry_cuCoredumpDeregisterStartCallback_v13020},
+    },
+    .variants = {13020},
+    .breaks_capture = true,
+};
+
+CUresult entry_cuCoredumpDeregisterStartCallback_v13020(CUcoredumpCallbackHandle a1)
+{
+    FakeCall call = {.function = &about_cuCoredumpDeregisterStartCallback,
+                     .arguments = {(uintptr_t)a1}};
+    fake_enter(&call);
+    fake_check("CUcoredumpCallbackHandle", (uintptr_t)a1);
+    if (fake_should_act()) {
+        fake_end((uintptr_t)a1, (const FakeEnding[]){
+            {&resource_core_dump_start_callback, false, FAKE_SPARES, {0}},
+            {0},
+        });
+    }
+    return fake_leave(&call);
+}
+#endif
+
+#if CUDA_VERSION >= 13020
+CUresult entry_cuCoredumpRegisterCompleteCallback_v13020(CUcoredumpStatusCallback, void *,
+                                                         CUcoredumpCallbackHandle *) __asm__("cuCoredumpRegisterCompleteCallback");
+
+static FakeFunction about_cuCoredumpRegisterCompleteCallback = {
+    .name = "cuCoredumpRegisterCompleteCallback",
+    .entries = {
+        {13020, (void (*)(void))entry_cuCoredumpRegisterCompleteCallback_v13020},
+    },
+    .variants = {13020},
+};
+
+CUresult entry_cuCoredumpRegisterCompleteCallback_v13020(CUcoredumpStatusCallback a1, void *a2,
+                                                         CUcoredumpCallbackHandle *a3)
+{
+    FakeCall call = {.function = &about_cuCoredumpRegisterCompleteCallback,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        uintptr_t made = fake_make((FakeMaking){
+            .resource = &resource_core_dump_complete_callback,
+        });
+        FAKE_GIVE(a3, (CUcoredumpCallbackHandle)made);
+    }
+    return fake_leave(&call);
+}
+#endif
+
+#if CUDA_VERSION >= 13020
+CUresult entry_cuCoredumpRegisterStartCallback_v13020(CUcoredumpStatusCallback, void *,
+                                                      CUcoredumpCallbackHandle *) __asm__("cuCoredumpRegisterStartCallback");
+
+static FakeFunction about_cuCoredumpRegisterStartCallback = {
+    .name = "cuCoredumpRegisterStartCallback",
+    .entries = {
+        {13020, (void (*)(void))entry_cuCoredumpRegisterStartCallback_v13020},
+    },
+    .variants = {13020},
+};
+
+CUresult entry_cuCoredumpRegisterStartCallback_v13020(CUcoredumpStatusCallback a1, void *a2,
+                                                      CUcoredumpCallbackHandle *a3)
+{
+    FakeCall call = {.function = &about_cuCoredumpRegisterStartCallback,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        uintptr_t made = fake_make((FakeMaking){
+            .resource = &resource_core_dump_start_callback,
+        });
+        FAKE_GIVE(a3, (CUcoredumpCallbackHandle)made);
+    }
+    return fake_leave(&call);
+}
+#endif
 
 CUresult entry_cuCtxCreate_v12050(CUcontext *, CUctxCreateParams *, unsigned int,
                                   CUdevice) __asm__("cuCtxCreate_v4");
@@ -2099,6 +2211,35 @@ CUresult entry_cuGraphNodeFindInClone_v10000(CUgraphNode *a1, CUgraphNode a2, CU
     return fake_leave(&call);
 }
 
+#if CUDA_VERSION >= 13010
+CUresult entry_cuGraphNodeGetContainingGraph_v13010(CUgraphNode,
+                                                    CUgraph *) __asm__("cuGraphNodeGetContainingGraph");
+
+static FakeFunction about_cuGraphNodeGetContainingGraph = {
+    .name = "cuGraphNodeGetContainingGraph",
+    .entries = {
+        {13010, (void (*)(void))entry_cuGraphNodeGetContainingGraph_v13010},
+    },
+    .variants = {13010},
+};
+
+CUresult entry_cuGraphNodeGetContainingGraph_v13010(CUgraphNode a1, CUgraph *a2)
+{
+    FakeCall call = {.function = &about_cuGraphNodeGetContainingGraph,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    fake_enter(&call);
+    fake_check("CUgraphNode", (uintptr_t)a1);
+    if (fake_should_act()) {
+        uintptr_t made = fake_lend((FakeMaking){
+            .resource = &resource_graph,
+            .key = FAKE_KEY(0, a1),
+        });
+        FAKE_GIVE(a2, (CUgraph)made);
+    }
+    return fake_leave(&call);
+}
+#endif
+
 CUresult entry_cuGraphNodeSetParams_v12020(CUgraphNode,
                                            CUgraphNodeParams *) __asm__("cuGraphNodeSetParams");
 
@@ -2672,7 +2813,7 @@ static FakeFunction about_cuLaunchHostFunc = {
     .entries = {
         {10000, (void (*)(void))entry_cuLaunchHostFunc_v10000},
     },
-    .variants = {10000},
+    .variants = {10000, 13010},
 };
 
 CUresult entry_cuLaunchHostFunc_v10000(CUstream a1, CUhostFn a2, void *a3)
@@ -4646,7 +4787,7 @@ static FakeFunction about_cuMulticastBindAddr = {
     .entries = {
         {12010, (void (*)(void))entry_cuMulticastBindAddr_v12010},
     },
-    .variants = {12010},
+    .variants = {12010, 13010},
 };
 
 CUresult entry_cuMulticastBindAddr_v12010(CUmemGenericAllocationHandle a1, size_t a2,
@@ -4679,7 +4820,7 @@ static FakeFunction about_cuMulticastBindMem = {
     .entries = {
         {12010, (void (*)(void))entry_cuMulticastBindMem_v12010},
     },
-    .variants = {12010},
+    .variants = {12010, 13010},
 };
 
 CUresult entry_cuMulticastBindMem_v12010(CUmemGenericAllocationHandle a1, size_t a2,
@@ -5271,6 +5412,18 @@ FakeFunction *const fake_functions[] = {
     &about_cuArrayCreate,
     &about_cuArrayDestroy,
     &about_cuArrayGetPlane,
+#if CUDA_VERSION >= 13020
+    &about_cuCoredumpDeregisterCompleteCallback,
+#endif
+#if CUDA_VERSION >= 13020
+    &about_cuCoredumpDeregisterStartCallback,
+#endif
+#if CUDA_VERSION >= 13020
+    &about_cuCoredumpRegisterCompleteCallback,
+#endif
+#if CUDA_VERSION >= 13020
+    &about_cuCoredumpRegisterStartCallback,
+#endif
     &about_cuCtxCreate,
     &about_cuCtxDestroy,
     &about_cuCtxDisablePeerAccess,
@@ -5349,6 +5502,9 @@ FakeFunction *const fake_functions[] = {
     &about_cuGraphInstantiateWithParams,
     &about_cuGraphLaunch,
     &about_cuGraphNodeFindInClone,
+#if CUDA_VERSION >= 13010
+    &about_cuGraphNodeGetContainingGraph,
+#endif
     &about_cuGraphNodeSetParams,
     &about_cuGraphReleaseUserObject,
     &about_cuGraphRetainUserObject,
@@ -5588,6 +5744,7 @@ const FakeCode fake_codes[] = {
     {914, "CUDA_ERROR_INVALID_RESOURCE_TYPE"},
     {915, "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION"},
     {916, "CUDA_ERROR_KEY_ROTATION"},
+    {917, "CUDA_ERROR_STREAM_DETACHED"},
     {999, "CUDA_ERROR_UNKNOWN"},
     {0, NULL},
 };
