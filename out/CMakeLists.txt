@@ -25,6 +25,7 @@ add_library(cuhandle
   src/device_memory.c
   src/deviceptr.c
   src/event.c
+  src/event_reuse.c
   src/external.c
   src/fd.c
   src/graph.c
@@ -49,6 +50,8 @@ add_library(cuhandle
   src/runtime/box.c
   src/runtime/buffer.c
   src/runtime/caller_reports.c
+  src/runtime/census.c
+  src/runtime/census_text.c
   src/runtime/cleanup.c
   src/runtime/deallocation_stream.c
   src/runtime/deallocator.c
@@ -70,17 +73,22 @@ add_library(cuhandle
   src/runtime/ipc_import.c
   src/runtime/library.c
   src/runtime/new_graph.c
-  src/runtime/os.c
+  src/runtime/os_posix.c
+  src/runtime/os_windows.c
   src/runtime/peer_access.c
   src/runtime/primary_context.c
   src/runtime/range.c
   src/runtime/registry.c
   src/runtime/report.c
   src/runtime/scope.c
+  src/runtime/spares.c
+  src/runtime/stacks.c
   src/runtime/stream_context.c
   src/runtime/table.c
+  src/runtime/tracking.c
   src/runtime/types.c
   src/runtime/wait.c
+  src/runtime/weak.c
   src/stream.c
   src/texture.c
   src/virtual_memory.c
@@ -145,6 +153,7 @@ cuhandle_add_test(test_functions
   tests/families/device_memory.c
   tests/families/deviceptr.c
   tests/families/event.c
+  tests/families/event_reuse.c
   tests/families/external.c
   tests/families/fd.c
   tests/families/graph.c
@@ -177,6 +186,7 @@ cuhandle_add_test(test_functions
   tests/fixtures/graph_fixtures.c
   tests/fixtures/host_function_fixtures.c
   tests/fixtures/opaque_fixtures.c
+  tests/fixtures/spares_fixtures.c
   tests/fixtures/stream_fixtures.c
   tests/allocations.c tests/arguments.c tests/places.c tests/recording_host.c tests/samples.c
   tests/sweep.c tests/test_functions.c tests/trial.c

@@ -5,6 +5,7 @@ handle "NvJitLinkHandle" {
 
 library "nvJitLinkDestroy" {
   files = { "libnvJitLink.so.13", "libnvJitLink.so.12" },
+  windows_files = { "nvJitLink_130_0.dll", "nvJitLink_120_0.dll" },
   takes = "address",
   cython_module = "cuda.bindings.cynvjitlink",
   -- Before 12.3 the library is reported to export only versioned names.

@@ -6,6 +6,7 @@ handle "NvrtcProgramHandle" {
 
 library "nvrtcDestroyProgram" {
   files = { "libnvrtc.so.13", "libnvrtc.so.12" },
+  windows_files = { "nvrtc64_130_0.dll", "nvrtc64_120_0.dll" },
   takes = "address",
   cython_module = "cuda.bindings.cynvrtc",
 }

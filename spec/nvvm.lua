@@ -5,6 +5,7 @@ handle "NvvmProgramHandle" {
 
 library "nvvmDestroyProgram" {
   files = { "libnvvm.so.4" },
+  windows_files = { "nvvm64_40_0.dll" },
   takes = "address",
   cython_module = "cuda.bindings.cynvvm",
 }

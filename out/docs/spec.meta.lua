@@ -96,6 +96,7 @@ function evidence(keys) end
 ---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field params? string[] # The parameters, each written as in C. An output starts with `out`, and a transaction that the function commits with `inout`.
 ---@field raw? string # The raw value, where no call gives it in `out`: a parameter, a local or a constant.
+---@field recycles? boolean # The last release keeps the resource as a spare of its context, and the next call hands that out instead of making one. The catalogue allows this only where reuse is safe.
 ---@field release? string|table # The calls that end the resource, in order, which name its raw value `raw`. If one fails, the rest are skipped and the failure is reported.
 ---@field release_context? string # The context that the release runs in, or the deallocation stream whose context that is.
 ---@field returns string # The type of the result. It is a handle type, except in an accessor.
@@ -144,6 +145,7 @@ function layer(keys) end
 ---@field cython_module? string # The module of cuda.bindings that declares the function. The Python package asks it where several copies of the library are loaded.
 ---@field files string[] # The library's sonames.
 ---@field takes "value"|"address" # Whether the function takes the object itself, or the address of a variable that holds it. No header tells the generator, and the wrong answer corrupts memory.
+---@field windows_files? string[] # The library's DLL names. Without them, on Windows only a release that goes `through` a given function can find it.
 
 --- The destroy function of a library other than the driver. It must give an `int` that is zero for success.
 ---@param name string

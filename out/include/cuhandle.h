@@ -17,6 +17,9 @@
 #ifndef CUH_INCLUDED
 #define CUH_INCLUDED
 
+#include "cuhandle_compiler.h"
+#include "cuhandle_tracking.h"
+
 #include <cuda.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,10 +28,7 @@
 /** major * 10000 + minor * 100 + patch */
 #define CUH_VERSION 200
 
-#ifndef CUH_API
-#define CUH_API __attribute__((visibility("default")))
-#endif
-#define CUH_MUST_USE CUH_API __attribute__((warn_unused_result))
+#define CUH_MUST_USE CUH_API CUH_CHECK_RESULT
 
 #ifdef __cplusplus
 extern "C" {
@@ -697,6 +697,21 @@ CUH_API bool cuh_get_event_is_blocking_sync(cuh_EventHandle h);
 /** Tells whether an event was stated to be shareable between processes. */
 CUH_API bool cuh_get_event_ipc_enabled(cuh_EventHandle h);
 
+/* Family: event_reuse */
+
+/**
+ * Gives a new or a reused event without timing. Record it before any query or wait, since a reused
+ * event remembers its last record.
+ * Keeps alive: h_ctx.
+ * The last release keeps it for reuse, and it remembers what was last done with it.
+ * Ending a spare calls cuEventDestroy.
+ */
+CUH_MUST_USE CUresult cuh_acquire_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx,
+                                               CUresult *restore_status);
+
+/** Destroys the events that a context keeps for reuse. Call it before resetting the context. */
+CUH_API void cuh_free_spare_events(cuh_ContextHandle h_ctx);
+
 /* Family: external */
 
 /**
@@ -743,7 +758,10 @@ CUH_MUST_USE CUresult cuh_import_external_semaphore(cuh_ExternalSemaphoreHandle 
 
 /* Family: fd */
 
-/** Adopts a file descriptor. */
+/**
+ * Adopts a file descriptor.
+ * On Windows it gives CUDA_ERROR_NOT_SUPPORTED.
+ */
 CUH_MUST_USE CUresult cuh_create_fd_handle(cuh_FileDescriptorHandle *out, int fd);
 
 /** Borrows a file descriptor. */
@@ -1188,7 +1206,10 @@ CUH_MUST_USE CUresult cuh_enable_peer_access(cuh_PeerAccessHandle *out, cuh_Cont
 
 /* Family: pool_export */
 
-/** Gives a descriptor through which another process can import a pool. */
+/**
+ * Gives a descriptor through which another process can import a pool.
+ * On Windows it gives CUDA_ERROR_NOT_SUPPORTED.
+ */
 CUH_MUST_USE CUresult cuh_export_mempool(cuh_FileDescriptorHandle *out,
                                          cuh_MemoryPoolHandle h_pool);
 
@@ -1315,7 +1336,10 @@ CUH_MUST_USE CUresult cuh_create_surf_object_handle(cuh_SurfObjectHandle *out,
 CUH_MUST_USE CUresult cuh_create_physical_memory(cuh_PhysicalMemoryHandle *out, size_t size,
                                                  const CUmemAllocationProp *properties);
 
-/** Gives a descriptor through which another process can import physical memory. */
+/**
+ * Gives a descriptor through which another process can import physical memory.
+ * On Windows it gives CUDA_ERROR_NOT_SUPPORTED.
+ */
 CUH_MUST_USE CUresult cuh_export_physical_memory(cuh_FileDescriptorHandle *out,
                                                  cuh_PhysicalMemoryHandle h_memory);
 
@@ -1349,6 +1373,8 @@ CUH_MUST_USE CUresult cuh_map_memory(cuh_DevicePtrHandle *out, cuh_AddressRangeH
 /* What the generic operations at the end of this file call. Other languages can bind these. */
 
 CUH_API bool cuh_OpaqueHandle_is_empty(cuh_OpaqueHandle h);
+CUH_API uintptr_t cuh_OpaqueHandle_identity(cuh_OpaqueHandle h);
+CUH_API size_t cuh_OpaqueHandle_use_count(cuh_OpaqueHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_OpaqueHandle_retain(cuh_OpaqueHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_OpaqueHandle_as_opaque(cuh_OpaqueHandle h);
 CUH_API void cuh_OpaqueHandle_release(cuh_OpaqueHandle *h);
@@ -1356,6 +1382,8 @@ CUH_API void cuh_OpaqueHandle_release(cuh_OpaqueHandle *h);
 CUH_API CUarray cuh_OpaqueArrayHandle_as_cu(cuh_OpaqueArrayHandle h);
 CUH_API intptr_t cuh_OpaqueArrayHandle_as_intptr(cuh_OpaqueArrayHandle h);
 CUH_API bool cuh_OpaqueArrayHandle_is_empty(cuh_OpaqueArrayHandle h);
+CUH_API uintptr_t cuh_OpaqueArrayHandle_identity(cuh_OpaqueArrayHandle h);
+CUH_API size_t cuh_OpaqueArrayHandle_use_count(cuh_OpaqueArrayHandle h);
 CUH_MUST_USE cuh_OpaqueArrayHandle cuh_OpaqueArrayHandle_retain(cuh_OpaqueArrayHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_OpaqueArrayHandle_as_opaque(cuh_OpaqueArrayHandle h);
 CUH_API void cuh_OpaqueArrayHandle_release(cuh_OpaqueArrayHandle *h);
@@ -1363,6 +1391,8 @@ CUH_API void cuh_OpaqueArrayHandle_release(cuh_OpaqueArrayHandle *h);
 CUH_API CUmipmappedArray cuh_MipmappedArrayHandle_as_cu(cuh_MipmappedArrayHandle h);
 CUH_API intptr_t cuh_MipmappedArrayHandle_as_intptr(cuh_MipmappedArrayHandle h);
 CUH_API bool cuh_MipmappedArrayHandle_is_empty(cuh_MipmappedArrayHandle h);
+CUH_API uintptr_t cuh_MipmappedArrayHandle_identity(cuh_MipmappedArrayHandle h);
+CUH_API size_t cuh_MipmappedArrayHandle_use_count(cuh_MipmappedArrayHandle h);
 CUH_MUST_USE cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_retain(cuh_MipmappedArrayHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_MipmappedArrayHandle_as_opaque(cuh_MipmappedArrayHandle h);
 CUH_API void cuh_MipmappedArrayHandle_release(cuh_MipmappedArrayHandle *h);
@@ -1370,6 +1400,8 @@ CUH_API void cuh_MipmappedArrayHandle_release(cuh_MipmappedArrayHandle *h);
 CUH_API CUlogsCallbackHandle cuh_LogCallbackHandle_as_cu(cuh_LogCallbackHandle h);
 CUH_API intptr_t cuh_LogCallbackHandle_as_intptr(cuh_LogCallbackHandle h);
 CUH_API bool cuh_LogCallbackHandle_is_empty(cuh_LogCallbackHandle h);
+CUH_API uintptr_t cuh_LogCallbackHandle_identity(cuh_LogCallbackHandle h);
+CUH_API size_t cuh_LogCallbackHandle_use_count(cuh_LogCallbackHandle h);
 CUH_MUST_USE cuh_LogCallbackHandle cuh_LogCallbackHandle_retain(cuh_LogCallbackHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_LogCallbackHandle_as_opaque(cuh_LogCallbackHandle h);
 CUH_API void cuh_LogCallbackHandle_release(cuh_LogCallbackHandle *h);
@@ -1377,6 +1409,8 @@ CUH_API void cuh_LogCallbackHandle_release(cuh_LogCallbackHandle *h);
 CUH_API CUasyncCallbackHandle cuh_NotificationHandle_as_cu(cuh_NotificationHandle h);
 CUH_API intptr_t cuh_NotificationHandle_as_intptr(cuh_NotificationHandle h);
 CUH_API bool cuh_NotificationHandle_is_empty(cuh_NotificationHandle h);
+CUH_API uintptr_t cuh_NotificationHandle_identity(cuh_NotificationHandle h);
+CUH_API size_t cuh_NotificationHandle_use_count(cuh_NotificationHandle h);
 CUH_MUST_USE cuh_NotificationHandle cuh_NotificationHandle_retain(cuh_NotificationHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_NotificationHandle_as_opaque(cuh_NotificationHandle h);
 CUH_API void cuh_NotificationHandle_release(cuh_NotificationHandle *h);
@@ -1384,6 +1418,8 @@ CUH_API void cuh_NotificationHandle_release(cuh_NotificationHandle *h);
 CUH_API CUcontext cuh_ContextHandle_as_cu(cuh_ContextHandle h);
 CUH_API intptr_t cuh_ContextHandle_as_intptr(cuh_ContextHandle h);
 CUH_API bool cuh_ContextHandle_is_empty(cuh_ContextHandle h);
+CUH_API uintptr_t cuh_ContextHandle_identity(cuh_ContextHandle h);
+CUH_API size_t cuh_ContextHandle_use_count(cuh_ContextHandle h);
 CUH_MUST_USE cuh_ContextHandle cuh_ContextHandle_retain(cuh_ContextHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_ContextHandle_as_opaque(cuh_ContextHandle h);
 CUH_API void cuh_ContextHandle_release(cuh_ContextHandle *h);
@@ -1391,6 +1427,8 @@ CUH_API void cuh_ContextHandle_release(cuh_ContextHandle *h);
 CUH_API CUgreenCtx cuh_GreenCtxHandle_as_cu(cuh_GreenCtxHandle h);
 CUH_API intptr_t cuh_GreenCtxHandle_as_intptr(cuh_GreenCtxHandle h);
 CUH_API bool cuh_GreenCtxHandle_is_empty(cuh_GreenCtxHandle h);
+CUH_API uintptr_t cuh_GreenCtxHandle_identity(cuh_GreenCtxHandle h);
+CUH_API size_t cuh_GreenCtxHandle_use_count(cuh_GreenCtxHandle h);
 CUH_MUST_USE cuh_GreenCtxHandle cuh_GreenCtxHandle_retain(cuh_GreenCtxHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_GreenCtxHandle_as_opaque(cuh_GreenCtxHandle h);
 CUH_API void cuh_GreenCtxHandle_release(cuh_GreenCtxHandle *h);
@@ -1398,6 +1436,8 @@ CUH_API void cuh_GreenCtxHandle_release(cuh_GreenCtxHandle *h);
 CUH_API CUlinkState cuh_CuLinkHandle_as_cu(cuh_CuLinkHandle h);
 CUH_API intptr_t cuh_CuLinkHandle_as_intptr(cuh_CuLinkHandle h);
 CUH_API bool cuh_CuLinkHandle_is_empty(cuh_CuLinkHandle h);
+CUH_API uintptr_t cuh_CuLinkHandle_identity(cuh_CuLinkHandle h);
+CUH_API size_t cuh_CuLinkHandle_use_count(cuh_CuLinkHandle h);
 CUH_MUST_USE cuh_CuLinkHandle cuh_CuLinkHandle_retain(cuh_CuLinkHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_CuLinkHandle_as_opaque(cuh_CuLinkHandle h);
 CUH_API void cuh_CuLinkHandle_release(cuh_CuLinkHandle *h);
@@ -1405,6 +1445,8 @@ CUH_API void cuh_CuLinkHandle_release(cuh_CuLinkHandle *h);
 CUH_API CUdeviceptr cuh_DevicePtrHandle_as_cu(cuh_DevicePtrHandle h);
 CUH_API intptr_t cuh_DevicePtrHandle_as_intptr(cuh_DevicePtrHandle h);
 CUH_API bool cuh_DevicePtrHandle_is_empty(cuh_DevicePtrHandle h);
+CUH_API uintptr_t cuh_DevicePtrHandle_identity(cuh_DevicePtrHandle h);
+CUH_API size_t cuh_DevicePtrHandle_use_count(cuh_DevicePtrHandle h);
 CUH_MUST_USE cuh_DevicePtrHandle cuh_DevicePtrHandle_retain(cuh_DevicePtrHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_DevicePtrHandle_as_opaque(cuh_DevicePtrHandle h);
 CUH_API void cuh_DevicePtrHandle_release(cuh_DevicePtrHandle *h);
@@ -1412,6 +1454,8 @@ CUH_API void cuh_DevicePtrHandle_release(cuh_DevicePtrHandle *h);
 CUH_API CUevent cuh_EventHandle_as_cu(cuh_EventHandle h);
 CUH_API intptr_t cuh_EventHandle_as_intptr(cuh_EventHandle h);
 CUH_API bool cuh_EventHandle_is_empty(cuh_EventHandle h);
+CUH_API uintptr_t cuh_EventHandle_identity(cuh_EventHandle h);
+CUH_API size_t cuh_EventHandle_use_count(cuh_EventHandle h);
 CUH_MUST_USE cuh_EventHandle cuh_EventHandle_retain(cuh_EventHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_EventHandle_as_opaque(cuh_EventHandle h);
 CUH_API void cuh_EventHandle_release(cuh_EventHandle *h);
@@ -1419,6 +1463,8 @@ CUH_API void cuh_EventHandle_release(cuh_EventHandle *h);
 CUH_API CUexternalMemory cuh_ExternalMemoryHandle_as_cu(cuh_ExternalMemoryHandle h);
 CUH_API intptr_t cuh_ExternalMemoryHandle_as_intptr(cuh_ExternalMemoryHandle h);
 CUH_API bool cuh_ExternalMemoryHandle_is_empty(cuh_ExternalMemoryHandle h);
+CUH_API uintptr_t cuh_ExternalMemoryHandle_identity(cuh_ExternalMemoryHandle h);
+CUH_API size_t cuh_ExternalMemoryHandle_use_count(cuh_ExternalMemoryHandle h);
 CUH_MUST_USE cuh_ExternalMemoryHandle cuh_ExternalMemoryHandle_retain(cuh_ExternalMemoryHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_ExternalMemoryHandle_as_opaque(cuh_ExternalMemoryHandle h);
 CUH_API void cuh_ExternalMemoryHandle_release(cuh_ExternalMemoryHandle *h);
@@ -1426,12 +1472,16 @@ CUH_API void cuh_ExternalMemoryHandle_release(cuh_ExternalMemoryHandle *h);
 CUH_API CUexternalSemaphore cuh_ExternalSemaphoreHandle_as_cu(cuh_ExternalSemaphoreHandle h);
 CUH_API intptr_t cuh_ExternalSemaphoreHandle_as_intptr(cuh_ExternalSemaphoreHandle h);
 CUH_API bool cuh_ExternalSemaphoreHandle_is_empty(cuh_ExternalSemaphoreHandle h);
+CUH_API uintptr_t cuh_ExternalSemaphoreHandle_identity(cuh_ExternalSemaphoreHandle h);
+CUH_API size_t cuh_ExternalSemaphoreHandle_use_count(cuh_ExternalSemaphoreHandle h);
 CUH_MUST_USE cuh_ExternalSemaphoreHandle cuh_ExternalSemaphoreHandle_retain(cuh_ExternalSemaphoreHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_ExternalSemaphoreHandle_as_opaque(cuh_ExternalSemaphoreHandle h);
 CUH_API void cuh_ExternalSemaphoreHandle_release(cuh_ExternalSemaphoreHandle *h);
 
 CUH_API intptr_t cuh_FileDescriptorHandle_as_intptr(cuh_FileDescriptorHandle h);
 CUH_API bool cuh_FileDescriptorHandle_is_empty(cuh_FileDescriptorHandle h);
+CUH_API uintptr_t cuh_FileDescriptorHandle_identity(cuh_FileDescriptorHandle h);
+CUH_API size_t cuh_FileDescriptorHandle_use_count(cuh_FileDescriptorHandle h);
 CUH_MUST_USE cuh_FileDescriptorHandle cuh_FileDescriptorHandle_retain(cuh_FileDescriptorHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_FileDescriptorHandle_as_opaque(cuh_FileDescriptorHandle h);
 CUH_API void cuh_FileDescriptorHandle_release(cuh_FileDescriptorHandle *h);
@@ -1439,6 +1489,8 @@ CUH_API void cuh_FileDescriptorHandle_release(cuh_FileDescriptorHandle *h);
 CUH_API CUgraph cuh_GraphHandle_as_cu(cuh_GraphHandle h);
 CUH_API intptr_t cuh_GraphHandle_as_intptr(cuh_GraphHandle h);
 CUH_API bool cuh_GraphHandle_is_empty(cuh_GraphHandle h);
+CUH_API uintptr_t cuh_GraphHandle_identity(cuh_GraphHandle h);
+CUH_API size_t cuh_GraphHandle_use_count(cuh_GraphHandle h);
 CUH_MUST_USE cuh_GraphHandle cuh_GraphHandle_retain(cuh_GraphHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_GraphHandle_as_opaque(cuh_GraphHandle h);
 CUH_API void cuh_GraphHandle_release(cuh_GraphHandle *h);
@@ -1446,6 +1498,8 @@ CUH_API void cuh_GraphHandle_release(cuh_GraphHandle *h);
 CUH_API CUgraphNode cuh_GraphNodeHandle_as_cu(cuh_GraphNodeHandle h);
 CUH_API intptr_t cuh_GraphNodeHandle_as_intptr(cuh_GraphNodeHandle h);
 CUH_API bool cuh_GraphNodeHandle_is_empty(cuh_GraphNodeHandle h);
+CUH_API uintptr_t cuh_GraphNodeHandle_identity(cuh_GraphNodeHandle h);
+CUH_API size_t cuh_GraphNodeHandle_use_count(cuh_GraphNodeHandle h);
 CUH_MUST_USE cuh_GraphNodeHandle cuh_GraphNodeHandle_retain(cuh_GraphNodeHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_GraphNodeHandle_as_opaque(cuh_GraphNodeHandle h);
 CUH_API void cuh_GraphNodeHandle_release(cuh_GraphNodeHandle *h);
@@ -1453,6 +1507,8 @@ CUH_API void cuh_GraphNodeHandle_release(cuh_GraphNodeHandle *h);
 CUH_API CUgraphExec cuh_GraphExecHandle_as_cu(cuh_GraphExecHandle h);
 CUH_API intptr_t cuh_GraphExecHandle_as_intptr(cuh_GraphExecHandle h);
 CUH_API bool cuh_GraphExecHandle_is_empty(cuh_GraphExecHandle h);
+CUH_API uintptr_t cuh_GraphExecHandle_identity(cuh_GraphExecHandle h);
+CUH_API size_t cuh_GraphExecHandle_use_count(cuh_GraphExecHandle h);
 CUH_MUST_USE cuh_GraphExecHandle cuh_GraphExecHandle_retain(cuh_GraphExecHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_GraphExecHandle_as_opaque(cuh_GraphExecHandle h);
 CUH_API void cuh_GraphExecHandle_release(cuh_GraphExecHandle *h);
@@ -1460,6 +1516,8 @@ CUH_API void cuh_GraphExecHandle_release(cuh_GraphExecHandle *h);
 CUH_API CUgraphicsResource cuh_GraphicsResourceHandle_as_cu(cuh_GraphicsResourceHandle h);
 CUH_API intptr_t cuh_GraphicsResourceHandle_as_intptr(cuh_GraphicsResourceHandle h);
 CUH_API bool cuh_GraphicsResourceHandle_is_empty(cuh_GraphicsResourceHandle h);
+CUH_API uintptr_t cuh_GraphicsResourceHandle_identity(cuh_GraphicsResourceHandle h);
+CUH_API size_t cuh_GraphicsResourceHandle_use_count(cuh_GraphicsResourceHandle h);
 CUH_MUST_USE cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_retain(cuh_GraphicsResourceHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_GraphicsResourceHandle_as_opaque(cuh_GraphicsResourceHandle h);
 CUH_API void cuh_GraphicsResourceHandle_release(cuh_GraphicsResourceHandle *h);
@@ -1467,6 +1525,8 @@ CUH_API void cuh_GraphicsResourceHandle_release(cuh_GraphicsResourceHandle *h);
 CUH_API void *cuh_HostRegistrationHandle_as_cu(cuh_HostRegistrationHandle h);
 CUH_API intptr_t cuh_HostRegistrationHandle_as_intptr(cuh_HostRegistrationHandle h);
 CUH_API bool cuh_HostRegistrationHandle_is_empty(cuh_HostRegistrationHandle h);
+CUH_API uintptr_t cuh_HostRegistrationHandle_identity(cuh_HostRegistrationHandle h);
+CUH_API size_t cuh_HostRegistrationHandle_use_count(cuh_HostRegistrationHandle h);
 CUH_MUST_USE cuh_HostRegistrationHandle cuh_HostRegistrationHandle_retain(cuh_HostRegistrationHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_HostRegistrationHandle_as_opaque(cuh_HostRegistrationHandle h);
 CUH_API void cuh_HostRegistrationHandle_release(cuh_HostRegistrationHandle *h);
@@ -1474,6 +1534,8 @@ CUH_API void cuh_HostRegistrationHandle_release(cuh_HostRegistrationHandle *h);
 CUH_API CUlibrary cuh_LibraryHandle_as_cu(cuh_LibraryHandle h);
 CUH_API intptr_t cuh_LibraryHandle_as_intptr(cuh_LibraryHandle h);
 CUH_API bool cuh_LibraryHandle_is_empty(cuh_LibraryHandle h);
+CUH_API uintptr_t cuh_LibraryHandle_identity(cuh_LibraryHandle h);
+CUH_API size_t cuh_LibraryHandle_use_count(cuh_LibraryHandle h);
 CUH_MUST_USE cuh_LibraryHandle cuh_LibraryHandle_retain(cuh_LibraryHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_LibraryHandle_as_opaque(cuh_LibraryHandle h);
 CUH_API void cuh_LibraryHandle_release(cuh_LibraryHandle *h);
@@ -1481,6 +1543,8 @@ CUH_API void cuh_LibraryHandle_release(cuh_LibraryHandle *h);
 CUH_API CUkernel cuh_KernelHandle_as_cu(cuh_KernelHandle h);
 CUH_API intptr_t cuh_KernelHandle_as_intptr(cuh_KernelHandle h);
 CUH_API bool cuh_KernelHandle_is_empty(cuh_KernelHandle h);
+CUH_API uintptr_t cuh_KernelHandle_identity(cuh_KernelHandle h);
+CUH_API size_t cuh_KernelHandle_use_count(cuh_KernelHandle h);
 CUH_MUST_USE cuh_KernelHandle cuh_KernelHandle_retain(cuh_KernelHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_KernelHandle_as_opaque(cuh_KernelHandle h);
 CUH_API void cuh_KernelHandle_release(cuh_KernelHandle *h);
@@ -1488,6 +1552,8 @@ CUH_API void cuh_KernelHandle_release(cuh_KernelHandle *h);
 CUH_API CUmemoryPool cuh_MemoryPoolHandle_as_cu(cuh_MemoryPoolHandle h);
 CUH_API intptr_t cuh_MemoryPoolHandle_as_intptr(cuh_MemoryPoolHandle h);
 CUH_API bool cuh_MemoryPoolHandle_is_empty(cuh_MemoryPoolHandle h);
+CUH_API uintptr_t cuh_MemoryPoolHandle_identity(cuh_MemoryPoolHandle h);
+CUH_API size_t cuh_MemoryPoolHandle_use_count(cuh_MemoryPoolHandle h);
 CUH_MUST_USE cuh_MemoryPoolHandle cuh_MemoryPoolHandle_retain(cuh_MemoryPoolHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_MemoryPoolHandle_as_opaque(cuh_MemoryPoolHandle h);
 CUH_API void cuh_MemoryPoolHandle_release(cuh_MemoryPoolHandle *h);
@@ -1495,6 +1561,8 @@ CUH_API void cuh_MemoryPoolHandle_release(cuh_MemoryPoolHandle *h);
 CUH_API CUmodule cuh_ModuleHandle_as_cu(cuh_ModuleHandle h);
 CUH_API intptr_t cuh_ModuleHandle_as_intptr(cuh_ModuleHandle h);
 CUH_API bool cuh_ModuleHandle_is_empty(cuh_ModuleHandle h);
+CUH_API uintptr_t cuh_ModuleHandle_identity(cuh_ModuleHandle h);
+CUH_API size_t cuh_ModuleHandle_use_count(cuh_ModuleHandle h);
 CUH_MUST_USE cuh_ModuleHandle cuh_ModuleHandle_retain(cuh_ModuleHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_ModuleHandle_as_opaque(cuh_ModuleHandle h);
 CUH_API void cuh_ModuleHandle_release(cuh_ModuleHandle *h);
@@ -1502,6 +1570,8 @@ CUH_API void cuh_ModuleHandle_release(cuh_ModuleHandle *h);
 CUH_API CUfunction cuh_FunctionHandle_as_cu(cuh_FunctionHandle h);
 CUH_API intptr_t cuh_FunctionHandle_as_intptr(cuh_FunctionHandle h);
 CUH_API bool cuh_FunctionHandle_is_empty(cuh_FunctionHandle h);
+CUH_API uintptr_t cuh_FunctionHandle_identity(cuh_FunctionHandle h);
+CUH_API size_t cuh_FunctionHandle_use_count(cuh_FunctionHandle h);
 CUH_MUST_USE cuh_FunctionHandle cuh_FunctionHandle_retain(cuh_FunctionHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_FunctionHandle_as_opaque(cuh_FunctionHandle h);
 CUH_API void cuh_FunctionHandle_release(cuh_FunctionHandle *h);
@@ -1509,6 +1579,8 @@ CUH_API void cuh_FunctionHandle_release(cuh_FunctionHandle *h);
 CUH_API CUmemGenericAllocationHandle cuh_MulticastHandle_as_cu(cuh_MulticastHandle h);
 CUH_API intptr_t cuh_MulticastHandle_as_intptr(cuh_MulticastHandle h);
 CUH_API bool cuh_MulticastHandle_is_empty(cuh_MulticastHandle h);
+CUH_API uintptr_t cuh_MulticastHandle_identity(cuh_MulticastHandle h);
+CUH_API size_t cuh_MulticastHandle_use_count(cuh_MulticastHandle h);
 CUH_MUST_USE cuh_MulticastHandle cuh_MulticastHandle_retain(cuh_MulticastHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_MulticastHandle_as_opaque(cuh_MulticastHandle h);
 CUH_API void cuh_MulticastHandle_release(cuh_MulticastHandle *h);
@@ -1516,6 +1588,8 @@ CUH_API void cuh_MulticastHandle_release(cuh_MulticastHandle *h);
 CUH_API CUmemGenericAllocationHandle cuh_MulticastBindingHandle_as_cu(cuh_MulticastBindingHandle h);
 CUH_API intptr_t cuh_MulticastBindingHandle_as_intptr(cuh_MulticastBindingHandle h);
 CUH_API bool cuh_MulticastBindingHandle_is_empty(cuh_MulticastBindingHandle h);
+CUH_API uintptr_t cuh_MulticastBindingHandle_identity(cuh_MulticastBindingHandle h);
+CUH_API size_t cuh_MulticastBindingHandle_use_count(cuh_MulticastBindingHandle h);
 CUH_MUST_USE cuh_MulticastBindingHandle cuh_MulticastBindingHandle_retain(cuh_MulticastBindingHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_MulticastBindingHandle_as_opaque(cuh_MulticastBindingHandle h);
 CUH_API void cuh_MulticastBindingHandle_release(cuh_MulticastBindingHandle *h);
@@ -1523,6 +1597,8 @@ CUH_API void cuh_MulticastBindingHandle_release(cuh_MulticastBindingHandle *h);
 CUH_API void *cuh_NvJitLinkHandle_as_cu(cuh_NvJitLinkHandle h);
 CUH_API intptr_t cuh_NvJitLinkHandle_as_intptr(cuh_NvJitLinkHandle h);
 CUH_API bool cuh_NvJitLinkHandle_is_empty(cuh_NvJitLinkHandle h);
+CUH_API uintptr_t cuh_NvJitLinkHandle_identity(cuh_NvJitLinkHandle h);
+CUH_API size_t cuh_NvJitLinkHandle_use_count(cuh_NvJitLinkHandle h);
 CUH_MUST_USE cuh_NvJitLinkHandle cuh_NvJitLinkHandle_retain(cuh_NvJitLinkHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_NvJitLinkHandle_as_opaque(cuh_NvJitLinkHandle h);
 CUH_API void cuh_NvJitLinkHandle_release(cuh_NvJitLinkHandle *h);
@@ -1530,6 +1606,8 @@ CUH_API void cuh_NvJitLinkHandle_release(cuh_NvJitLinkHandle *h);
 CUH_API void *cuh_NvrtcProgramHandle_as_cu(cuh_NvrtcProgramHandle h);
 CUH_API intptr_t cuh_NvrtcProgramHandle_as_intptr(cuh_NvrtcProgramHandle h);
 CUH_API bool cuh_NvrtcProgramHandle_is_empty(cuh_NvrtcProgramHandle h);
+CUH_API uintptr_t cuh_NvrtcProgramHandle_identity(cuh_NvrtcProgramHandle h);
+CUH_API size_t cuh_NvrtcProgramHandle_use_count(cuh_NvrtcProgramHandle h);
 CUH_MUST_USE cuh_NvrtcProgramHandle cuh_NvrtcProgramHandle_retain(cuh_NvrtcProgramHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_NvrtcProgramHandle_as_opaque(cuh_NvrtcProgramHandle h);
 CUH_API void cuh_NvrtcProgramHandle_release(cuh_NvrtcProgramHandle *h);
@@ -1537,6 +1615,8 @@ CUH_API void cuh_NvrtcProgramHandle_release(cuh_NvrtcProgramHandle *h);
 CUH_API void *cuh_NvvmProgramHandle_as_cu(cuh_NvvmProgramHandle h);
 CUH_API intptr_t cuh_NvvmProgramHandle_as_intptr(cuh_NvvmProgramHandle h);
 CUH_API bool cuh_NvvmProgramHandle_is_empty(cuh_NvvmProgramHandle h);
+CUH_API uintptr_t cuh_NvvmProgramHandle_identity(cuh_NvvmProgramHandle h);
+CUH_API size_t cuh_NvvmProgramHandle_use_count(cuh_NvvmProgramHandle h);
 CUH_MUST_USE cuh_NvvmProgramHandle cuh_NvvmProgramHandle_retain(cuh_NvvmProgramHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_NvvmProgramHandle_as_opaque(cuh_NvvmProgramHandle h);
 CUH_API void cuh_NvvmProgramHandle_release(cuh_NvvmProgramHandle *h);
@@ -1544,6 +1624,8 @@ CUH_API void cuh_NvvmProgramHandle_release(cuh_NvvmProgramHandle *h);
 CUH_API CUcontext cuh_PeerAccessHandle_as_cu(cuh_PeerAccessHandle h);
 CUH_API intptr_t cuh_PeerAccessHandle_as_intptr(cuh_PeerAccessHandle h);
 CUH_API bool cuh_PeerAccessHandle_is_empty(cuh_PeerAccessHandle h);
+CUH_API uintptr_t cuh_PeerAccessHandle_identity(cuh_PeerAccessHandle h);
+CUH_API size_t cuh_PeerAccessHandle_use_count(cuh_PeerAccessHandle h);
 CUH_MUST_USE cuh_PeerAccessHandle cuh_PeerAccessHandle_retain(cuh_PeerAccessHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_PeerAccessHandle_as_opaque(cuh_PeerAccessHandle h);
 CUH_API void cuh_PeerAccessHandle_release(cuh_PeerAccessHandle *h);
@@ -1551,6 +1633,8 @@ CUH_API void cuh_PeerAccessHandle_release(cuh_PeerAccessHandle *h);
 CUH_API CUstream cuh_StreamHandle_as_cu(cuh_StreamHandle h);
 CUH_API intptr_t cuh_StreamHandle_as_intptr(cuh_StreamHandle h);
 CUH_API bool cuh_StreamHandle_is_empty(cuh_StreamHandle h);
+CUH_API uintptr_t cuh_StreamHandle_identity(cuh_StreamHandle h);
+CUH_API size_t cuh_StreamHandle_use_count(cuh_StreamHandle h);
 CUH_MUST_USE cuh_StreamHandle cuh_StreamHandle_retain(cuh_StreamHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_StreamHandle_as_opaque(cuh_StreamHandle h);
 CUH_API void cuh_StreamHandle_release(cuh_StreamHandle *h);
@@ -1558,6 +1642,8 @@ CUH_API void cuh_StreamHandle_release(cuh_StreamHandle *h);
 CUH_API CUtexObject cuh_TexObjectHandle_as_cu(cuh_TexObjectHandle h);
 CUH_API intptr_t cuh_TexObjectHandle_as_intptr(cuh_TexObjectHandle h);
 CUH_API bool cuh_TexObjectHandle_is_empty(cuh_TexObjectHandle h);
+CUH_API uintptr_t cuh_TexObjectHandle_identity(cuh_TexObjectHandle h);
+CUH_API size_t cuh_TexObjectHandle_use_count(cuh_TexObjectHandle h);
 CUH_MUST_USE cuh_TexObjectHandle cuh_TexObjectHandle_retain(cuh_TexObjectHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_TexObjectHandle_as_opaque(cuh_TexObjectHandle h);
 CUH_API void cuh_TexObjectHandle_release(cuh_TexObjectHandle *h);
@@ -1565,6 +1651,8 @@ CUH_API void cuh_TexObjectHandle_release(cuh_TexObjectHandle *h);
 CUH_API CUsurfObject cuh_SurfObjectHandle_as_cu(cuh_SurfObjectHandle h);
 CUH_API intptr_t cuh_SurfObjectHandle_as_intptr(cuh_SurfObjectHandle h);
 CUH_API bool cuh_SurfObjectHandle_is_empty(cuh_SurfObjectHandle h);
+CUH_API uintptr_t cuh_SurfObjectHandle_identity(cuh_SurfObjectHandle h);
+CUH_API size_t cuh_SurfObjectHandle_use_count(cuh_SurfObjectHandle h);
 CUH_MUST_USE cuh_SurfObjectHandle cuh_SurfObjectHandle_retain(cuh_SurfObjectHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_SurfObjectHandle_as_opaque(cuh_SurfObjectHandle h);
 CUH_API void cuh_SurfObjectHandle_release(cuh_SurfObjectHandle *h);
@@ -1572,6 +1660,8 @@ CUH_API void cuh_SurfObjectHandle_release(cuh_SurfObjectHandle *h);
 CUH_API CUmemGenericAllocationHandle cuh_PhysicalMemoryHandle_as_cu(cuh_PhysicalMemoryHandle h);
 CUH_API intptr_t cuh_PhysicalMemoryHandle_as_intptr(cuh_PhysicalMemoryHandle h);
 CUH_API bool cuh_PhysicalMemoryHandle_is_empty(cuh_PhysicalMemoryHandle h);
+CUH_API uintptr_t cuh_PhysicalMemoryHandle_identity(cuh_PhysicalMemoryHandle h);
+CUH_API size_t cuh_PhysicalMemoryHandle_use_count(cuh_PhysicalMemoryHandle h);
 CUH_MUST_USE cuh_PhysicalMemoryHandle cuh_PhysicalMemoryHandle_retain(cuh_PhysicalMemoryHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_PhysicalMemoryHandle_as_opaque(cuh_PhysicalMemoryHandle h);
 CUH_API void cuh_PhysicalMemoryHandle_release(cuh_PhysicalMemoryHandle *h);
@@ -1579,6 +1669,8 @@ CUH_API void cuh_PhysicalMemoryHandle_release(cuh_PhysicalMemoryHandle *h);
 CUH_API CUdeviceptr cuh_AddressRangeHandle_as_cu(cuh_AddressRangeHandle h);
 CUH_API intptr_t cuh_AddressRangeHandle_as_intptr(cuh_AddressRangeHandle h);
 CUH_API bool cuh_AddressRangeHandle_is_empty(cuh_AddressRangeHandle h);
+CUH_API uintptr_t cuh_AddressRangeHandle_identity(cuh_AddressRangeHandle h);
+CUH_API size_t cuh_AddressRangeHandle_use_count(cuh_AddressRangeHandle h);
 CUH_MUST_USE cuh_AddressRangeHandle cuh_AddressRangeHandle_retain(cuh_AddressRangeHandle h);
 CUH_MUST_USE cuh_OpaqueHandle cuh_AddressRangeHandle_as_opaque(cuh_AddressRangeHandle h);
 CUH_API void cuh_AddressRangeHandle_release(cuh_AddressRangeHandle *h);
@@ -1598,6 +1690,8 @@ CUH_API void cuh_PreparedExecAttachment_release(cuh_PreparedExecAttachment *h);
  *   cuh_as_cu(h)      the raw value; null or zero if it is empty or dead
  *   cuh_as_intptr(h)  the same as an integer; -1 for an empty descriptor
  *   cuh_is_empty(h)
+ *   cuh_identity(h)   a number to hash and compare; it never changes while the handle is held
+ *   cuh_use_count(h)  its references, for tests; zero if it is empty or borrowed
  *   cuh_retain(h)     a new reference
  *   cuh_as_opaque(h)  a new reference, as a cuh_OpaqueHandle
  *   cuh_release(&h)   drops a reference, and leaves `h` empty
@@ -1608,11 +1702,13 @@ CUH_API void cuh_PreparedExecAttachment_release(cuh_PreparedExecAttachment *h);
 #define CUH_OVERLOAD(name, type) \
     inline auto cuh_##name(type h) -> decltype(type##_##name(h)) { return type##_##name(h); }
 #define CUH_OVERLOAD_REFERENCE(name, type) \
-    __attribute__((warn_unused_result)) CUH_OVERLOAD(name, type)
+    CUH_CHECK_RESULT CUH_OVERLOAD(name, type)
 #define CUH_OVERLOAD_RELEASE(type) \
     inline void cuh_release(type *h) { type##_release(h); }
 
 CUH_OVERLOAD(is_empty, cuh_OpaqueHandle)
+CUH_OVERLOAD(identity, cuh_OpaqueHandle)
+CUH_OVERLOAD(use_count, cuh_OpaqueHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_OpaqueHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_OpaqueHandle)
 CUH_OVERLOAD_RELEASE(cuh_OpaqueHandle)
@@ -1620,6 +1716,8 @@ CUH_OVERLOAD_RELEASE(cuh_OpaqueHandle)
 CUH_OVERLOAD(as_cu, cuh_OpaqueArrayHandle)
 CUH_OVERLOAD(as_intptr, cuh_OpaqueArrayHandle)
 CUH_OVERLOAD(is_empty, cuh_OpaqueArrayHandle)
+CUH_OVERLOAD(identity, cuh_OpaqueArrayHandle)
+CUH_OVERLOAD(use_count, cuh_OpaqueArrayHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_OpaqueArrayHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_OpaqueArrayHandle)
 CUH_OVERLOAD_RELEASE(cuh_OpaqueArrayHandle)
@@ -1627,6 +1725,8 @@ CUH_OVERLOAD_RELEASE(cuh_OpaqueArrayHandle)
 CUH_OVERLOAD(as_cu, cuh_MipmappedArrayHandle)
 CUH_OVERLOAD(as_intptr, cuh_MipmappedArrayHandle)
 CUH_OVERLOAD(is_empty, cuh_MipmappedArrayHandle)
+CUH_OVERLOAD(identity, cuh_MipmappedArrayHandle)
+CUH_OVERLOAD(use_count, cuh_MipmappedArrayHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_MipmappedArrayHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_MipmappedArrayHandle)
 CUH_OVERLOAD_RELEASE(cuh_MipmappedArrayHandle)
@@ -1634,6 +1734,8 @@ CUH_OVERLOAD_RELEASE(cuh_MipmappedArrayHandle)
 CUH_OVERLOAD(as_cu, cuh_LogCallbackHandle)
 CUH_OVERLOAD(as_intptr, cuh_LogCallbackHandle)
 CUH_OVERLOAD(is_empty, cuh_LogCallbackHandle)
+CUH_OVERLOAD(identity, cuh_LogCallbackHandle)
+CUH_OVERLOAD(use_count, cuh_LogCallbackHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_LogCallbackHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_LogCallbackHandle)
 CUH_OVERLOAD_RELEASE(cuh_LogCallbackHandle)
@@ -1641,6 +1743,8 @@ CUH_OVERLOAD_RELEASE(cuh_LogCallbackHandle)
 CUH_OVERLOAD(as_cu, cuh_NotificationHandle)
 CUH_OVERLOAD(as_intptr, cuh_NotificationHandle)
 CUH_OVERLOAD(is_empty, cuh_NotificationHandle)
+CUH_OVERLOAD(identity, cuh_NotificationHandle)
+CUH_OVERLOAD(use_count, cuh_NotificationHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_NotificationHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_NotificationHandle)
 CUH_OVERLOAD_RELEASE(cuh_NotificationHandle)
@@ -1648,6 +1752,8 @@ CUH_OVERLOAD_RELEASE(cuh_NotificationHandle)
 CUH_OVERLOAD(as_cu, cuh_ContextHandle)
 CUH_OVERLOAD(as_intptr, cuh_ContextHandle)
 CUH_OVERLOAD(is_empty, cuh_ContextHandle)
+CUH_OVERLOAD(identity, cuh_ContextHandle)
+CUH_OVERLOAD(use_count, cuh_ContextHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_ContextHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_ContextHandle)
 CUH_OVERLOAD_RELEASE(cuh_ContextHandle)
@@ -1655,6 +1761,8 @@ CUH_OVERLOAD_RELEASE(cuh_ContextHandle)
 CUH_OVERLOAD(as_cu, cuh_GreenCtxHandle)
 CUH_OVERLOAD(as_intptr, cuh_GreenCtxHandle)
 CUH_OVERLOAD(is_empty, cuh_GreenCtxHandle)
+CUH_OVERLOAD(identity, cuh_GreenCtxHandle)
+CUH_OVERLOAD(use_count, cuh_GreenCtxHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_GreenCtxHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GreenCtxHandle)
 CUH_OVERLOAD_RELEASE(cuh_GreenCtxHandle)
@@ -1662,6 +1770,8 @@ CUH_OVERLOAD_RELEASE(cuh_GreenCtxHandle)
 CUH_OVERLOAD(as_cu, cuh_CuLinkHandle)
 CUH_OVERLOAD(as_intptr, cuh_CuLinkHandle)
 CUH_OVERLOAD(is_empty, cuh_CuLinkHandle)
+CUH_OVERLOAD(identity, cuh_CuLinkHandle)
+CUH_OVERLOAD(use_count, cuh_CuLinkHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_CuLinkHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_CuLinkHandle)
 CUH_OVERLOAD_RELEASE(cuh_CuLinkHandle)
@@ -1669,6 +1779,8 @@ CUH_OVERLOAD_RELEASE(cuh_CuLinkHandle)
 CUH_OVERLOAD(as_cu, cuh_DevicePtrHandle)
 CUH_OVERLOAD(as_intptr, cuh_DevicePtrHandle)
 CUH_OVERLOAD(is_empty, cuh_DevicePtrHandle)
+CUH_OVERLOAD(identity, cuh_DevicePtrHandle)
+CUH_OVERLOAD(use_count, cuh_DevicePtrHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_DevicePtrHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_DevicePtrHandle)
 CUH_OVERLOAD_RELEASE(cuh_DevicePtrHandle)
@@ -1676,6 +1788,8 @@ CUH_OVERLOAD_RELEASE(cuh_DevicePtrHandle)
 CUH_OVERLOAD(as_cu, cuh_EventHandle)
 CUH_OVERLOAD(as_intptr, cuh_EventHandle)
 CUH_OVERLOAD(is_empty, cuh_EventHandle)
+CUH_OVERLOAD(identity, cuh_EventHandle)
+CUH_OVERLOAD(use_count, cuh_EventHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_EventHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_EventHandle)
 CUH_OVERLOAD_RELEASE(cuh_EventHandle)
@@ -1683,6 +1797,8 @@ CUH_OVERLOAD_RELEASE(cuh_EventHandle)
 CUH_OVERLOAD(as_cu, cuh_ExternalMemoryHandle)
 CUH_OVERLOAD(as_intptr, cuh_ExternalMemoryHandle)
 CUH_OVERLOAD(is_empty, cuh_ExternalMemoryHandle)
+CUH_OVERLOAD(identity, cuh_ExternalMemoryHandle)
+CUH_OVERLOAD(use_count, cuh_ExternalMemoryHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_ExternalMemoryHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_ExternalMemoryHandle)
 CUH_OVERLOAD_RELEASE(cuh_ExternalMemoryHandle)
@@ -1690,12 +1806,16 @@ CUH_OVERLOAD_RELEASE(cuh_ExternalMemoryHandle)
 CUH_OVERLOAD(as_cu, cuh_ExternalSemaphoreHandle)
 CUH_OVERLOAD(as_intptr, cuh_ExternalSemaphoreHandle)
 CUH_OVERLOAD(is_empty, cuh_ExternalSemaphoreHandle)
+CUH_OVERLOAD(identity, cuh_ExternalSemaphoreHandle)
+CUH_OVERLOAD(use_count, cuh_ExternalSemaphoreHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_ExternalSemaphoreHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_ExternalSemaphoreHandle)
 CUH_OVERLOAD_RELEASE(cuh_ExternalSemaphoreHandle)
 
 CUH_OVERLOAD(as_intptr, cuh_FileDescriptorHandle)
 CUH_OVERLOAD(is_empty, cuh_FileDescriptorHandle)
+CUH_OVERLOAD(identity, cuh_FileDescriptorHandle)
+CUH_OVERLOAD(use_count, cuh_FileDescriptorHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_FileDescriptorHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_FileDescriptorHandle)
 CUH_OVERLOAD_RELEASE(cuh_FileDescriptorHandle)
@@ -1703,6 +1823,8 @@ CUH_OVERLOAD_RELEASE(cuh_FileDescriptorHandle)
 CUH_OVERLOAD(as_cu, cuh_GraphHandle)
 CUH_OVERLOAD(as_intptr, cuh_GraphHandle)
 CUH_OVERLOAD(is_empty, cuh_GraphHandle)
+CUH_OVERLOAD(identity, cuh_GraphHandle)
+CUH_OVERLOAD(use_count, cuh_GraphHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_GraphHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GraphHandle)
 CUH_OVERLOAD_RELEASE(cuh_GraphHandle)
@@ -1710,6 +1832,8 @@ CUH_OVERLOAD_RELEASE(cuh_GraphHandle)
 CUH_OVERLOAD(as_cu, cuh_GraphNodeHandle)
 CUH_OVERLOAD(as_intptr, cuh_GraphNodeHandle)
 CUH_OVERLOAD(is_empty, cuh_GraphNodeHandle)
+CUH_OVERLOAD(identity, cuh_GraphNodeHandle)
+CUH_OVERLOAD(use_count, cuh_GraphNodeHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_GraphNodeHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GraphNodeHandle)
 CUH_OVERLOAD_RELEASE(cuh_GraphNodeHandle)
@@ -1717,6 +1841,8 @@ CUH_OVERLOAD_RELEASE(cuh_GraphNodeHandle)
 CUH_OVERLOAD(as_cu, cuh_GraphExecHandle)
 CUH_OVERLOAD(as_intptr, cuh_GraphExecHandle)
 CUH_OVERLOAD(is_empty, cuh_GraphExecHandle)
+CUH_OVERLOAD(identity, cuh_GraphExecHandle)
+CUH_OVERLOAD(use_count, cuh_GraphExecHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_GraphExecHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GraphExecHandle)
 CUH_OVERLOAD_RELEASE(cuh_GraphExecHandle)
@@ -1724,6 +1850,8 @@ CUH_OVERLOAD_RELEASE(cuh_GraphExecHandle)
 CUH_OVERLOAD(as_cu, cuh_GraphicsResourceHandle)
 CUH_OVERLOAD(as_intptr, cuh_GraphicsResourceHandle)
 CUH_OVERLOAD(is_empty, cuh_GraphicsResourceHandle)
+CUH_OVERLOAD(identity, cuh_GraphicsResourceHandle)
+CUH_OVERLOAD(use_count, cuh_GraphicsResourceHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_GraphicsResourceHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_GraphicsResourceHandle)
 CUH_OVERLOAD_RELEASE(cuh_GraphicsResourceHandle)
@@ -1731,6 +1859,8 @@ CUH_OVERLOAD_RELEASE(cuh_GraphicsResourceHandle)
 CUH_OVERLOAD(as_cu, cuh_HostRegistrationHandle)
 CUH_OVERLOAD(as_intptr, cuh_HostRegistrationHandle)
 CUH_OVERLOAD(is_empty, cuh_HostRegistrationHandle)
+CUH_OVERLOAD(identity, cuh_HostRegistrationHandle)
+CUH_OVERLOAD(use_count, cuh_HostRegistrationHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_HostRegistrationHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_HostRegistrationHandle)
 CUH_OVERLOAD_RELEASE(cuh_HostRegistrationHandle)
@@ -1738,6 +1868,8 @@ CUH_OVERLOAD_RELEASE(cuh_HostRegistrationHandle)
 CUH_OVERLOAD(as_cu, cuh_LibraryHandle)
 CUH_OVERLOAD(as_intptr, cuh_LibraryHandle)
 CUH_OVERLOAD(is_empty, cuh_LibraryHandle)
+CUH_OVERLOAD(identity, cuh_LibraryHandle)
+CUH_OVERLOAD(use_count, cuh_LibraryHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_LibraryHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_LibraryHandle)
 CUH_OVERLOAD_RELEASE(cuh_LibraryHandle)
@@ -1745,6 +1877,8 @@ CUH_OVERLOAD_RELEASE(cuh_LibraryHandle)
 CUH_OVERLOAD(as_cu, cuh_KernelHandle)
 CUH_OVERLOAD(as_intptr, cuh_KernelHandle)
 CUH_OVERLOAD(is_empty, cuh_KernelHandle)
+CUH_OVERLOAD(identity, cuh_KernelHandle)
+CUH_OVERLOAD(use_count, cuh_KernelHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_KernelHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_KernelHandle)
 CUH_OVERLOAD_RELEASE(cuh_KernelHandle)
@@ -1752,6 +1886,8 @@ CUH_OVERLOAD_RELEASE(cuh_KernelHandle)
 CUH_OVERLOAD(as_cu, cuh_MemoryPoolHandle)
 CUH_OVERLOAD(as_intptr, cuh_MemoryPoolHandle)
 CUH_OVERLOAD(is_empty, cuh_MemoryPoolHandle)
+CUH_OVERLOAD(identity, cuh_MemoryPoolHandle)
+CUH_OVERLOAD(use_count, cuh_MemoryPoolHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_MemoryPoolHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_MemoryPoolHandle)
 CUH_OVERLOAD_RELEASE(cuh_MemoryPoolHandle)
@@ -1759,6 +1895,8 @@ CUH_OVERLOAD_RELEASE(cuh_MemoryPoolHandle)
 CUH_OVERLOAD(as_cu, cuh_ModuleHandle)
 CUH_OVERLOAD(as_intptr, cuh_ModuleHandle)
 CUH_OVERLOAD(is_empty, cuh_ModuleHandle)
+CUH_OVERLOAD(identity, cuh_ModuleHandle)
+CUH_OVERLOAD(use_count, cuh_ModuleHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_ModuleHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_ModuleHandle)
 CUH_OVERLOAD_RELEASE(cuh_ModuleHandle)
@@ -1766,6 +1904,8 @@ CUH_OVERLOAD_RELEASE(cuh_ModuleHandle)
 CUH_OVERLOAD(as_cu, cuh_FunctionHandle)
 CUH_OVERLOAD(as_intptr, cuh_FunctionHandle)
 CUH_OVERLOAD(is_empty, cuh_FunctionHandle)
+CUH_OVERLOAD(identity, cuh_FunctionHandle)
+CUH_OVERLOAD(use_count, cuh_FunctionHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_FunctionHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_FunctionHandle)
 CUH_OVERLOAD_RELEASE(cuh_FunctionHandle)
@@ -1773,6 +1913,8 @@ CUH_OVERLOAD_RELEASE(cuh_FunctionHandle)
 CUH_OVERLOAD(as_cu, cuh_MulticastHandle)
 CUH_OVERLOAD(as_intptr, cuh_MulticastHandle)
 CUH_OVERLOAD(is_empty, cuh_MulticastHandle)
+CUH_OVERLOAD(identity, cuh_MulticastHandle)
+CUH_OVERLOAD(use_count, cuh_MulticastHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_MulticastHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_MulticastHandle)
 CUH_OVERLOAD_RELEASE(cuh_MulticastHandle)
@@ -1780,6 +1922,8 @@ CUH_OVERLOAD_RELEASE(cuh_MulticastHandle)
 CUH_OVERLOAD(as_cu, cuh_MulticastBindingHandle)
 CUH_OVERLOAD(as_intptr, cuh_MulticastBindingHandle)
 CUH_OVERLOAD(is_empty, cuh_MulticastBindingHandle)
+CUH_OVERLOAD(identity, cuh_MulticastBindingHandle)
+CUH_OVERLOAD(use_count, cuh_MulticastBindingHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_MulticastBindingHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_MulticastBindingHandle)
 CUH_OVERLOAD_RELEASE(cuh_MulticastBindingHandle)
@@ -1787,6 +1931,8 @@ CUH_OVERLOAD_RELEASE(cuh_MulticastBindingHandle)
 CUH_OVERLOAD(as_cu, cuh_NvJitLinkHandle)
 CUH_OVERLOAD(as_intptr, cuh_NvJitLinkHandle)
 CUH_OVERLOAD(is_empty, cuh_NvJitLinkHandle)
+CUH_OVERLOAD(identity, cuh_NvJitLinkHandle)
+CUH_OVERLOAD(use_count, cuh_NvJitLinkHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_NvJitLinkHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_NvJitLinkHandle)
 CUH_OVERLOAD_RELEASE(cuh_NvJitLinkHandle)
@@ -1794,6 +1940,8 @@ CUH_OVERLOAD_RELEASE(cuh_NvJitLinkHandle)
 CUH_OVERLOAD(as_cu, cuh_NvrtcProgramHandle)
 CUH_OVERLOAD(as_intptr, cuh_NvrtcProgramHandle)
 CUH_OVERLOAD(is_empty, cuh_NvrtcProgramHandle)
+CUH_OVERLOAD(identity, cuh_NvrtcProgramHandle)
+CUH_OVERLOAD(use_count, cuh_NvrtcProgramHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_NvrtcProgramHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_NvrtcProgramHandle)
 CUH_OVERLOAD_RELEASE(cuh_NvrtcProgramHandle)
@@ -1801,6 +1949,8 @@ CUH_OVERLOAD_RELEASE(cuh_NvrtcProgramHandle)
 CUH_OVERLOAD(as_cu, cuh_NvvmProgramHandle)
 CUH_OVERLOAD(as_intptr, cuh_NvvmProgramHandle)
 CUH_OVERLOAD(is_empty, cuh_NvvmProgramHandle)
+CUH_OVERLOAD(identity, cuh_NvvmProgramHandle)
+CUH_OVERLOAD(use_count, cuh_NvvmProgramHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_NvvmProgramHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_NvvmProgramHandle)
 CUH_OVERLOAD_RELEASE(cuh_NvvmProgramHandle)
@@ -1808,6 +1958,8 @@ CUH_OVERLOAD_RELEASE(cuh_NvvmProgramHandle)
 CUH_OVERLOAD(as_cu, cuh_PeerAccessHandle)
 CUH_OVERLOAD(as_intptr, cuh_PeerAccessHandle)
 CUH_OVERLOAD(is_empty, cuh_PeerAccessHandle)
+CUH_OVERLOAD(identity, cuh_PeerAccessHandle)
+CUH_OVERLOAD(use_count, cuh_PeerAccessHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_PeerAccessHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_PeerAccessHandle)
 CUH_OVERLOAD_RELEASE(cuh_PeerAccessHandle)
@@ -1815,6 +1967,8 @@ CUH_OVERLOAD_RELEASE(cuh_PeerAccessHandle)
 CUH_OVERLOAD(as_cu, cuh_StreamHandle)
 CUH_OVERLOAD(as_intptr, cuh_StreamHandle)
 CUH_OVERLOAD(is_empty, cuh_StreamHandle)
+CUH_OVERLOAD(identity, cuh_StreamHandle)
+CUH_OVERLOAD(use_count, cuh_StreamHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_StreamHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_StreamHandle)
 CUH_OVERLOAD_RELEASE(cuh_StreamHandle)
@@ -1822,6 +1976,8 @@ CUH_OVERLOAD_RELEASE(cuh_StreamHandle)
 CUH_OVERLOAD(as_cu, cuh_TexObjectHandle)
 CUH_OVERLOAD(as_intptr, cuh_TexObjectHandle)
 CUH_OVERLOAD(is_empty, cuh_TexObjectHandle)
+CUH_OVERLOAD(identity, cuh_TexObjectHandle)
+CUH_OVERLOAD(use_count, cuh_TexObjectHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_TexObjectHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_TexObjectHandle)
 CUH_OVERLOAD_RELEASE(cuh_TexObjectHandle)
@@ -1829,6 +1985,8 @@ CUH_OVERLOAD_RELEASE(cuh_TexObjectHandle)
 CUH_OVERLOAD(as_cu, cuh_SurfObjectHandle)
 CUH_OVERLOAD(as_intptr, cuh_SurfObjectHandle)
 CUH_OVERLOAD(is_empty, cuh_SurfObjectHandle)
+CUH_OVERLOAD(identity, cuh_SurfObjectHandle)
+CUH_OVERLOAD(use_count, cuh_SurfObjectHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_SurfObjectHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_SurfObjectHandle)
 CUH_OVERLOAD_RELEASE(cuh_SurfObjectHandle)
@@ -1836,6 +1994,8 @@ CUH_OVERLOAD_RELEASE(cuh_SurfObjectHandle)
 CUH_OVERLOAD(as_cu, cuh_PhysicalMemoryHandle)
 CUH_OVERLOAD(as_intptr, cuh_PhysicalMemoryHandle)
 CUH_OVERLOAD(is_empty, cuh_PhysicalMemoryHandle)
+CUH_OVERLOAD(identity, cuh_PhysicalMemoryHandle)
+CUH_OVERLOAD(use_count, cuh_PhysicalMemoryHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_PhysicalMemoryHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_PhysicalMemoryHandle)
 CUH_OVERLOAD_RELEASE(cuh_PhysicalMemoryHandle)
@@ -1843,6 +2003,8 @@ CUH_OVERLOAD_RELEASE(cuh_PhysicalMemoryHandle)
 CUH_OVERLOAD(as_cu, cuh_AddressRangeHandle)
 CUH_OVERLOAD(as_intptr, cuh_AddressRangeHandle)
 CUH_OVERLOAD(is_empty, cuh_AddressRangeHandle)
+CUH_OVERLOAD(identity, cuh_AddressRangeHandle)
+CUH_OVERLOAD(use_count, cuh_AddressRangeHandle)
 CUH_OVERLOAD_REFERENCE(retain, cuh_AddressRangeHandle)
 CUH_OVERLOAD_REFERENCE(as_opaque, cuh_AddressRangeHandle)
 CUH_OVERLOAD_RELEASE(cuh_AddressRangeHandle)
@@ -1971,6 +2133,80 @@ CUH_OVERLOAD_RELEASE(cuh_PreparedExecAttachment)
     , cuh_PreparedAttachment: cuh_PreparedAttachment_is_empty \
     , cuh_PreparedChildGraphUpdate: cuh_PreparedChildGraphUpdate_is_empty \
     , cuh_PreparedExecAttachment: cuh_PreparedExecAttachment_is_empty \
+    )(h)
+
+#define cuh_identity(h) _Generic((h) \
+    , cuh_OpaqueHandle: cuh_OpaqueHandle_identity \
+    , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_identity \
+    , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_identity \
+    , cuh_LogCallbackHandle: cuh_LogCallbackHandle_identity \
+    , cuh_NotificationHandle: cuh_NotificationHandle_identity \
+    , cuh_ContextHandle: cuh_ContextHandle_identity \
+    , cuh_GreenCtxHandle: cuh_GreenCtxHandle_identity \
+    , cuh_CuLinkHandle: cuh_CuLinkHandle_identity \
+    , cuh_DevicePtrHandle: cuh_DevicePtrHandle_identity \
+    , cuh_EventHandle: cuh_EventHandle_identity \
+    , cuh_ExternalMemoryHandle: cuh_ExternalMemoryHandle_identity \
+    , cuh_ExternalSemaphoreHandle: cuh_ExternalSemaphoreHandle_identity \
+    , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_identity \
+    , cuh_GraphHandle: cuh_GraphHandle_identity \
+    , cuh_GraphNodeHandle: cuh_GraphNodeHandle_identity \
+    , cuh_GraphExecHandle: cuh_GraphExecHandle_identity \
+    , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_identity \
+    , cuh_HostRegistrationHandle: cuh_HostRegistrationHandle_identity \
+    , cuh_LibraryHandle: cuh_LibraryHandle_identity \
+    , cuh_KernelHandle: cuh_KernelHandle_identity \
+    , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_identity \
+    , cuh_ModuleHandle: cuh_ModuleHandle_identity \
+    , cuh_FunctionHandle: cuh_FunctionHandle_identity \
+    , cuh_MulticastHandle: cuh_MulticastHandle_identity \
+    , cuh_MulticastBindingHandle: cuh_MulticastBindingHandle_identity \
+    , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_identity \
+    , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_identity \
+    , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_identity \
+    , cuh_PeerAccessHandle: cuh_PeerAccessHandle_identity \
+    , cuh_StreamHandle: cuh_StreamHandle_identity \
+    , cuh_TexObjectHandle: cuh_TexObjectHandle_identity \
+    , cuh_SurfObjectHandle: cuh_SurfObjectHandle_identity \
+    , cuh_PhysicalMemoryHandle: cuh_PhysicalMemoryHandle_identity \
+    , cuh_AddressRangeHandle: cuh_AddressRangeHandle_identity \
+    )(h)
+
+#define cuh_use_count(h) _Generic((h) \
+    , cuh_OpaqueHandle: cuh_OpaqueHandle_use_count \
+    , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_use_count \
+    , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_use_count \
+    , cuh_LogCallbackHandle: cuh_LogCallbackHandle_use_count \
+    , cuh_NotificationHandle: cuh_NotificationHandle_use_count \
+    , cuh_ContextHandle: cuh_ContextHandle_use_count \
+    , cuh_GreenCtxHandle: cuh_GreenCtxHandle_use_count \
+    , cuh_CuLinkHandle: cuh_CuLinkHandle_use_count \
+    , cuh_DevicePtrHandle: cuh_DevicePtrHandle_use_count \
+    , cuh_EventHandle: cuh_EventHandle_use_count \
+    , cuh_ExternalMemoryHandle: cuh_ExternalMemoryHandle_use_count \
+    , cuh_ExternalSemaphoreHandle: cuh_ExternalSemaphoreHandle_use_count \
+    , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_use_count \
+    , cuh_GraphHandle: cuh_GraphHandle_use_count \
+    , cuh_GraphNodeHandle: cuh_GraphNodeHandle_use_count \
+    , cuh_GraphExecHandle: cuh_GraphExecHandle_use_count \
+    , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_use_count \
+    , cuh_HostRegistrationHandle: cuh_HostRegistrationHandle_use_count \
+    , cuh_LibraryHandle: cuh_LibraryHandle_use_count \
+    , cuh_KernelHandle: cuh_KernelHandle_use_count \
+    , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_use_count \
+    , cuh_ModuleHandle: cuh_ModuleHandle_use_count \
+    , cuh_FunctionHandle: cuh_FunctionHandle_use_count \
+    , cuh_MulticastHandle: cuh_MulticastHandle_use_count \
+    , cuh_MulticastBindingHandle: cuh_MulticastBindingHandle_use_count \
+    , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_use_count \
+    , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_use_count \
+    , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_use_count \
+    , cuh_PeerAccessHandle: cuh_PeerAccessHandle_use_count \
+    , cuh_StreamHandle: cuh_StreamHandle_use_count \
+    , cuh_TexObjectHandle: cuh_TexObjectHandle_use_count \
+    , cuh_SurfObjectHandle: cuh_SurfObjectHandle_use_count \
+    , cuh_PhysicalMemoryHandle: cuh_PhysicalMemoryHandle_use_count \
+    , cuh_AddressRangeHandle: cuh_AddressRangeHandle_use_count \
     )(h)
 
 #define cuh_retain(h) _Generic((h) \

@@ -19,6 +19,7 @@ static const cuh_Kind create_array_handle_kind = {
     .drop = cuh_OpaqueArrayHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(cuh_OpaqueArrayHandleBox, context.box)),
 };
 
 static CUresult create_array_handle_run(cuh_OpaqueArrayHandle *out, cuh_ContextHandle h_context,
@@ -52,6 +53,7 @@ static CUresult create_array_handle_run(cuh_OpaqueArrayHandle *out, cuh_ContextH
         return cuh_box_discard(base, status);
     }
     *out = (cuh_OpaqueArrayHandle){raw, base};
+    cuh_track(out->box, "OpaqueArrayHandle", "create_array_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -128,6 +130,7 @@ CUresult cuh_create_array_handle_owning(cuh_OpaqueArrayHandle *out, CUarray arr)
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)arr;
     *out = (cuh_OpaqueArrayHandle){arr, base};
+    cuh_track(out->box, "OpaqueArrayHandle", "create_array_handle_owning", 0);
     return CUDA_SUCCESS;
 }
 
@@ -154,6 +157,7 @@ static const cuh_Kind create_mipmapped_array_handle_kind = {
     .drop = cuh_MipmappedArrayHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(cuh_MipmappedArrayHandleBox, context.box)),
 };
 
 static CUresult create_mipmapped_array_handle_run(cuh_MipmappedArrayHandle *out,
@@ -189,6 +193,7 @@ static CUresult create_mipmapped_array_handle_run(cuh_MipmappedArrayHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_MipmappedArrayHandle){raw, base};
+    cuh_track(out->box, "MipmappedArrayHandle", "create_mipmapped_array_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -235,6 +240,8 @@ static const cuh_Kind create_array_level_handle_kind = {
     .head = {cuh_box_release_counted},
     .drop = create_array_level_handle_drop,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_array_level_handle_box, shared.context.box),
+                     offsetof(create_array_level_handle_box, h_mip.box)),
 };
 
 static CUresult create_array_level_handle_run(cuh_OpaqueArrayHandle *out,
@@ -264,6 +271,7 @@ static CUresult create_array_level_handle_run(cuh_OpaqueArrayHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_OpaqueArrayHandle){raw, base};
+    cuh_track(out->box, "OpaqueArrayHandle", "create_array_level_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -302,6 +310,16 @@ intptr_t cuh_OpaqueArrayHandle_as_intptr(cuh_OpaqueArrayHandle h)
     return (intptr_t)h.raw;
 }
 
+uintptr_t cuh_OpaqueArrayHandle_identity(cuh_OpaqueArrayHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_OpaqueArrayHandle_use_count(cuh_OpaqueArrayHandle h)
+{
+    return cuh_box_use_count(h.box);
+}
+
 cuh_OpaqueArrayHandle cuh_OpaqueArrayHandle_retain(cuh_OpaqueArrayHandle h)
 {
     return cuh_OpaqueArrayHandle_retain_fast(h);
@@ -336,6 +354,16 @@ CUmipmappedArray cuh_MipmappedArrayHandle_as_cu(cuh_MipmappedArrayHandle h)
 intptr_t cuh_MipmappedArrayHandle_as_intptr(cuh_MipmappedArrayHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_MipmappedArrayHandle_identity(cuh_MipmappedArrayHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_MipmappedArrayHandle_use_count(cuh_MipmappedArrayHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_retain(cuh_MipmappedArrayHandle h)

@@ -56,6 +56,7 @@ static CUresult register_log_callback_run(cuh_LogCallbackHandle *out, CUlogsCall
         return cuh_box_discard(base, status);
     }
     *out = (cuh_LogCallbackHandle){raw, base};
+    cuh_track(out->box, "LogCallbackHandle", "register_log_callback", 0);
     return CUDA_SUCCESS;
 }
 
@@ -129,6 +130,7 @@ static CUresult register_notification_callback_run(cuh_NotificationHandle *out, 
         return cuh_box_discard(base, status);
     }
     *out = (cuh_NotificationHandle){raw, base};
+    cuh_track(out->box, "NotificationHandle", "register_notification_callback", 0);
     return CUDA_SUCCESS;
 }
 
@@ -155,6 +157,16 @@ CUlogsCallbackHandle cuh_LogCallbackHandle_as_cu(cuh_LogCallbackHandle h)
 intptr_t cuh_LogCallbackHandle_as_intptr(cuh_LogCallbackHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_LogCallbackHandle_identity(cuh_LogCallbackHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_LogCallbackHandle_use_count(cuh_LogCallbackHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_LogCallbackHandle cuh_LogCallbackHandle_retain(cuh_LogCallbackHandle h)
@@ -191,6 +203,16 @@ CUasyncCallbackHandle cuh_NotificationHandle_as_cu(cuh_NotificationHandle h)
 intptr_t cuh_NotificationHandle_as_intptr(cuh_NotificationHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_NotificationHandle_identity(cuh_NotificationHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_NotificationHandle_use_count(cuh_NotificationHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_NotificationHandle cuh_NotificationHandle_retain(cuh_NotificationHandle h)

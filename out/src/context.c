@@ -22,6 +22,7 @@ CUresult cuh_get_primary_context(cuh_ContextHandle *out, int device_id)
         status = cuh_primary_context_retain(out, device_id);
     }
     cuh_host_resume(pause);
+    cuh_track(out->box, "ContextHandle", "get_primary_context", 0);
     return status;
 }
 
@@ -39,6 +40,7 @@ CUresult cuh_get_current_context(cuh_ContextHandle *out)
         status = cuh_current_context(out);
     }
     cuh_host_resume(pause);
+    cuh_track(out->box, "ContextHandle", "get_current_context", 0);
     return status;
 }
 
@@ -99,6 +101,7 @@ static CUresult create_green_ctx_handle_run(cuh_GreenCtxHandle *out, CUdevResour
         return cuh_box_discard(base, status);
     }
     *out = (cuh_GreenCtxHandle){raw, base};
+    cuh_track(out->box, "GreenCtxHandle", "create_green_ctx_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -150,6 +153,7 @@ static const cuh_Kind create_context_handle_from_green_ctx_kind = {
     .drop = cuh_ContextHandle_drop_fields,
     .is_shallow = true,
     .twins_offset = offsetof(create_context_handle_from_green_ctx_box, twins),
+    .kept = CUH_KEPT(offsetof(create_context_handle_from_green_ctx_box, shared.green_ctx.box)),
 };
 
 static CUresult create_context_handle_from_green_ctx_run(cuh_ContextHandle *out,
@@ -178,6 +182,7 @@ static CUresult create_context_handle_from_green_ctx_run(cuh_ContextHandle *out,
     }
     cuh_Box *found = cuh_registry_find_or_add(base, create_context_handle_from_green_ctx_can_reuse);
     *out = (cuh_ContextHandle){raw, found};
+    cuh_track(out->box, "ContextHandle", "create_context_handle_from_green_ctx", 0);
     return found == base ? CUDA_SUCCESS : cuh_box_discard(base, CUDA_SUCCESS);
 }
 
@@ -347,6 +352,16 @@ intptr_t cuh_ContextHandle_as_intptr(cuh_ContextHandle h)
     return (intptr_t)h.raw;
 }
 
+uintptr_t cuh_ContextHandle_identity(cuh_ContextHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_ContextHandle_use_count(cuh_ContextHandle h)
+{
+    return cuh_box_use_count(h.box);
+}
+
 cuh_ContextHandle cuh_ContextHandle_retain(cuh_ContextHandle h)
 {
     return cuh_ContextHandle_retain_fast(h);
@@ -381,6 +396,16 @@ CUgreenCtx cuh_GreenCtxHandle_as_cu(cuh_GreenCtxHandle h)
 intptr_t cuh_GreenCtxHandle_as_intptr(cuh_GreenCtxHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_GreenCtxHandle_identity(cuh_GreenCtxHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_GreenCtxHandle_use_count(cuh_GreenCtxHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_GreenCtxHandle cuh_GreenCtxHandle_retain(cuh_GreenCtxHandle h)

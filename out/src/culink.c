@@ -43,6 +43,7 @@ CUresult cuh_create_culink_handle(cuh_CuLinkHandle *out, CUlinkState state)
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)state;
     *out = (cuh_CuLinkHandle){state, base};
+    cuh_track(out->box, "CuLinkHandle", "create_culink_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -63,6 +64,16 @@ CUlinkState cuh_CuLinkHandle_as_cu(cuh_CuLinkHandle h)
 intptr_t cuh_CuLinkHandle_as_intptr(cuh_CuLinkHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_CuLinkHandle_identity(cuh_CuLinkHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_CuLinkHandle_use_count(cuh_CuLinkHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_CuLinkHandle cuh_CuLinkHandle_retain(cuh_CuLinkHandle h)

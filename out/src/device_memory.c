@@ -31,6 +31,8 @@ static const cuh_Kind deviceptr_alloc_kind = {
     .drop = deviceptr_alloc_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_box, shared.stream.handle.box),
+                     offsetof(deviceptr_alloc_box, h_context.box)),
 };
 
 static CUresult deviceptr_alloc_run(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context,
@@ -63,6 +65,7 @@ static CUresult deviceptr_alloc_run(cuh_DevicePtrHandle *out, cuh_ContextHandle 
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc", size);
     return CUDA_SUCCESS;
 }
 
@@ -113,6 +116,8 @@ static const cuh_Kind deviceptr_alloc_managed_kind = {
     .drop = deviceptr_alloc_managed_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_managed_box, shared.stream.handle.box),
+                     offsetof(deviceptr_alloc_managed_box, h_context.box)),
 };
 
 static CUresult deviceptr_alloc_managed_run(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context,
@@ -146,6 +151,7 @@ static CUresult deviceptr_alloc_managed_run(cuh_DevicePtrHandle *out, cuh_Contex
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc_managed", size);
     return CUDA_SUCCESS;
 }
 
@@ -196,6 +202,8 @@ static const cuh_Kind deviceptr_alloc_pitched_kind = {
     .drop = deviceptr_alloc_pitched_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_pitched_box, shared.stream.handle.box),
+                     offsetof(deviceptr_alloc_pitched_box, h_context.box)),
 };
 
 static CUresult deviceptr_alloc_pitched_run(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context,
@@ -229,6 +237,7 @@ static CUresult deviceptr_alloc_pitched_run(cuh_DevicePtrHandle *out, cuh_Contex
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc_pitched", width * height);
     return CUDA_SUCCESS;
 }
 
@@ -296,6 +305,8 @@ static const cuh_Kind deviceptr_open_ipc_kind = {
     .place = deviceptr_open_ipc_place,
     .drop = deviceptr_open_ipc_drop,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_open_ipc_box, shared.stream.handle.box),
+                     offsetof(deviceptr_open_ipc_box, h_context.box)),
 };
 
 static CUresult deviceptr_open_ipc_run(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context,
@@ -330,6 +341,7 @@ static CUresult deviceptr_open_ipc_run(cuh_DevicePtrHandle *out, cuh_ContextHand
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_open_ipc", 0);
     return CUDA_SUCCESS;
 }
 

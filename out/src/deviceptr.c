@@ -27,6 +27,7 @@ static const cuh_Kind deviceptr_alloc_async_kind = {
     .drop = cuh_DevicePtrHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(cuh_DevicePtrHandleBox, stream.handle.box)),
 };
 
 static CUresult deviceptr_alloc_async_run(cuh_DevicePtrHandle *out, size_t size,
@@ -58,6 +59,7 @@ static CUresult deviceptr_alloc_async_run(cuh_DevicePtrHandle *out, size_t size,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc_async", size);
     return CUDA_SUCCESS;
 }
 
@@ -109,6 +111,8 @@ static const cuh_Kind deviceptr_alloc_from_pool_kind = {
     .drop = deviceptr_alloc_from_pool_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_from_pool_box, shared.stream.handle.box),
+                     offsetof(deviceptr_alloc_from_pool_box, h_pool.box)),
 };
 
 static CUresult deviceptr_alloc_from_pool_run(cuh_DevicePtrHandle *out, size_t size,
@@ -142,6 +146,7 @@ static CUresult deviceptr_alloc_from_pool_run(cuh_DevicePtrHandle *out, size_t s
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc_from_pool", size);
     return CUDA_SUCCESS;
 }
 
@@ -189,6 +194,8 @@ static const cuh_Kind deviceptr_alloc_host_kind = {
     .drop = deviceptr_alloc_host_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_host_box, shared.stream.handle.box),
+                     offsetof(deviceptr_alloc_host_box, current_context.box)),
 };
 
 static CUresult deviceptr_alloc_host_run(cuh_DevicePtrHandle *out, size_t size)
@@ -221,6 +228,7 @@ static CUresult deviceptr_alloc_host_run(cuh_DevicePtrHandle *out, size_t size)
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){(CUdeviceptr)(uintptr_t)raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc_host", size);
     return CUDA_SUCCESS;
 }
 
@@ -306,6 +314,7 @@ static void deviceptr_create_with_owner_drop(cuh_Box *base)
 static const cuh_Kind deviceptr_create_with_owner_kind = {
     .head = {cuh_box_release_counted},
     .drop = deviceptr_create_with_owner_drop,
+    .kept = CUH_KEPT(offsetof(deviceptr_create_with_owner_box, shared.stream.handle.box)),
 };
 
 CUresult cuh_deviceptr_create_with_owner(cuh_DevicePtrHandle *out, CUdeviceptr ptr, void *owner)
@@ -330,6 +339,7 @@ CUresult cuh_deviceptr_create_with_owner(cuh_DevicePtrHandle *out, CUdeviceptr p
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)ptr;
     *out = (cuh_DevicePtrHandle){ptr, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_create_with_owner", 0);
     return CUDA_SUCCESS;
 }
 
@@ -373,6 +383,7 @@ static const cuh_Kind deviceptr_create_with_deallocator_kind = {
     .place = deviceptr_create_with_deallocator_place,
     .drop = deviceptr_create_with_deallocator_drop,
     .keeps_host_lock = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_create_with_deallocator_box, shared.stream.handle.box)),
 };
 
 CUresult cuh_deviceptr_create_with_deallocator(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
@@ -401,6 +412,7 @@ CUresult cuh_deviceptr_create_with_deallocator(cuh_DevicePtrHandle *out, CUdevic
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)ptr;
     *out = (cuh_DevicePtrHandle){ptr, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_create_with_deallocator", size);
     return CUDA_SUCCESS;
 }
 
@@ -440,6 +452,7 @@ static const cuh_Kind deviceptr_create_with_mr_kind = {
     .place = deviceptr_create_with_mr_place,
     .drop = deviceptr_create_with_mr_drop,
     .keeps_host_lock = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_create_with_mr_box, shared.stream.handle.box)),
 };
 
 CUresult cuh_deviceptr_create_with_mr(cuh_DevicePtrHandle *out, CUdeviceptr ptr, size_t size,
@@ -466,6 +479,7 @@ CUresult cuh_deviceptr_create_with_mr(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)ptr;
     *out = (cuh_DevicePtrHandle){ptr, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_create_with_mr", size);
     return CUDA_SUCCESS;
 }
 
@@ -493,6 +507,7 @@ CUresult cuh_deviceptr_import_ipc(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle
     if (status == CUDA_SUCCESS) {
         status = cuh_deviceptr_import(out, h_pool, export_data, h_stream);
     }
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_import_ipc", 0);
     return status;
 }
 
@@ -524,6 +539,16 @@ CUdeviceptr cuh_DevicePtrHandle_as_cu(cuh_DevicePtrHandle h)
 intptr_t cuh_DevicePtrHandle_as_intptr(cuh_DevicePtrHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_DevicePtrHandle_identity(cuh_DevicePtrHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_DevicePtrHandle_use_count(cuh_DevicePtrHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_DevicePtrHandle cuh_DevicePtrHandle_retain(cuh_DevicePtrHandle h)

@@ -20,6 +20,7 @@ static const cuh_Kind create_event_handle_kind = {
     .drop = cuh_EventHandle_drop_fields,
     .skips_superseded = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(cuh_EventHandleBox, context.box)),
 };
 
 static CUresult create_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle h_ctx,
@@ -59,6 +60,7 @@ static CUresult create_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle 
     }
     cuh_registry_add(base);
     *out = (cuh_EventHandle){raw, base};
+    cuh_track(out->box, "EventHandle", "create_event_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -100,6 +102,7 @@ static const cuh_Kind create_event_handle_for_stream_kind = {
     .drop = cuh_EventHandle_drop_fields,
     .skips_superseded = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(cuh_EventHandleBox, context.box)),
 };
 
 static CUresult create_event_handle_for_stream_run(cuh_EventHandle *out, CUstream stream,
@@ -143,6 +146,7 @@ static CUresult create_event_handle_for_stream_run(cuh_EventHandle *out, CUstrea
     }
     cuh_registry_add(base);
     *out = (cuh_EventHandle){raw, base};
+    cuh_track(out->box, "EventHandle", "create_event_handle_for_stream", 0);
     return CUDA_SUCCESS;
 }
 
@@ -190,6 +194,7 @@ static const cuh_Kind create_event_handle_ipc_kind = {
     .drop = create_event_handle_ipc_drop,
     .skips_superseded = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_event_handle_ipc_box, current_context.box)),
 };
 
 static CUresult create_event_handle_ipc_run(cuh_EventHandle *out,
@@ -228,6 +233,7 @@ static CUresult create_event_handle_ipc_run(cuh_EventHandle *out,
     }
     cuh_registry_add(base);
     *out = (cuh_EventHandle){raw, base};
+    cuh_track(out->box, "EventHandle", "create_event_handle_ipc", 0);
     return CUDA_SUCCESS;
 }
 
@@ -299,6 +305,16 @@ CUevent cuh_EventHandle_as_cu(cuh_EventHandle h)
 intptr_t cuh_EventHandle_as_intptr(cuh_EventHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_EventHandle_identity(cuh_EventHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_EventHandle_use_count(cuh_EventHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_EventHandle cuh_EventHandle_retain(cuh_EventHandle h)

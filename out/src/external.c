@@ -19,6 +19,7 @@ static const cuh_Kind import_external_memory_kind = {
     .drop = cuh_ExternalMemoryHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(cuh_ExternalMemoryHandleBox, context.box)),
 };
 
 static CUresult import_external_memory_run(cuh_ExternalMemoryHandle *out,
@@ -54,6 +55,7 @@ static CUresult import_external_memory_run(cuh_ExternalMemoryHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_ExternalMemoryHandle){raw, base};
+    cuh_track(out->box, "ExternalMemoryHandle", "import_external_memory", 0);
     return CUDA_SUCCESS;
 }
 
@@ -108,6 +110,8 @@ static const cuh_Kind map_external_buffer_kind = {
     .drop = map_external_buffer_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(map_external_buffer_box, shared.stream.handle.box),
+                     offsetof(map_external_buffer_box, h_external.box)),
 };
 
 static CUresult map_external_buffer_run(cuh_DevicePtrHandle *out,
@@ -146,6 +150,7 @@ static CUresult map_external_buffer_run(cuh_DevicePtrHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "map_external_buffer", 0);
     return CUDA_SUCCESS;
 }
 
@@ -197,6 +202,8 @@ static const cuh_Kind map_external_mipmapped_array_kind = {
     .drop = map_external_mipmapped_array_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(map_external_mipmapped_array_box, shared.context.box),
+                     offsetof(map_external_mipmapped_array_box, h_external.box)),
 };
 
 static CUresult map_external_mipmapped_array_run(cuh_MipmappedArrayHandle *out,
@@ -238,6 +245,7 @@ static CUresult map_external_mipmapped_array_run(cuh_MipmappedArrayHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_MipmappedArrayHandle){raw, base};
+    cuh_track(out->box, "MipmappedArrayHandle", "map_external_mipmapped_array", 0);
     return CUDA_SUCCESS;
 }
 
@@ -305,6 +313,8 @@ static const cuh_Kind import_external_semaphore_kind = {
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
+    .kept = CUH_KEPT(offsetof(import_external_semaphore_box, shared.stream.handle.box),
+                     offsetof(import_external_semaphore_box, h_context.box)),
 };
 
 static CUresult import_external_semaphore_run(cuh_ExternalSemaphoreHandle *out,
@@ -347,6 +357,7 @@ static CUresult import_external_semaphore_run(cuh_ExternalSemaphoreHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_ExternalSemaphoreHandle){raw, base};
+    cuh_track(out->box, "ExternalSemaphoreHandle", "import_external_semaphore", 0);
     return CUDA_SUCCESS;
 }
 
@@ -387,6 +398,16 @@ intptr_t cuh_ExternalMemoryHandle_as_intptr(cuh_ExternalMemoryHandle h)
     return (intptr_t)h.raw;
 }
 
+uintptr_t cuh_ExternalMemoryHandle_identity(cuh_ExternalMemoryHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_ExternalMemoryHandle_use_count(cuh_ExternalMemoryHandle h)
+{
+    return cuh_box_use_count(h.box);
+}
+
 cuh_ExternalMemoryHandle cuh_ExternalMemoryHandle_retain(cuh_ExternalMemoryHandle h)
 {
     return cuh_ExternalMemoryHandle_retain_fast(h);
@@ -421,6 +442,16 @@ CUexternalSemaphore cuh_ExternalSemaphoreHandle_as_cu(cuh_ExternalSemaphoreHandl
 intptr_t cuh_ExternalSemaphoreHandle_as_intptr(cuh_ExternalSemaphoreHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_ExternalSemaphoreHandle_identity(cuh_ExternalSemaphoreHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_ExternalSemaphoreHandle_use_count(cuh_ExternalSemaphoreHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_ExternalSemaphoreHandle cuh_ExternalSemaphoreHandle_retain(cuh_ExternalSemaphoreHandle h)

@@ -23,6 +23,9 @@ CUresult cuh_create_fd_handle(cuh_FileDescriptorHandle *out, int fd)
         return CUDA_ERROR_INVALID_VALUE;
     }
     *out = (cuh_FileDescriptorHandle){0};
+    if (!CUH_OS_HAS_DESCRIPTORS) {
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
 
     cuh_FileDescriptorHandleBox *box = malloc(sizeof *box);
     if (box == NULL) {
@@ -34,6 +37,7 @@ CUresult cuh_create_fd_handle(cuh_FileDescriptorHandle *out, int fd)
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)fd;
     *out = (cuh_FileDescriptorHandle){fd, base};
+    cuh_track(out->box, "FileDescriptorHandle", "create_fd_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -49,6 +53,16 @@ cuh_FileDescriptorHandle cuh_create_fd_handle_ref(int fd)
 intptr_t cuh_FileDescriptorHandle_as_intptr(cuh_FileDescriptorHandle h)
 {
     return h.box != NULL ? h.raw : -1;
+}
+
+uintptr_t cuh_FileDescriptorHandle_identity(cuh_FileDescriptorHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_FileDescriptorHandle_use_count(cuh_FileDescriptorHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_FileDescriptorHandle cuh_FileDescriptorHandle_retain(cuh_FileDescriptorHandle h)

@@ -18,6 +18,7 @@ CUresult cuh_create_graph_handle(cuh_GraphHandle *out, CUgraph graph)
     if (status == CUDA_SUCCESS) {
         status = cuh_graph_adopt(out, graph);
     }
+    cuh_track(out->box, "GraphHandle", "create_graph_handle", 0);
     return status;
 }
 
@@ -34,6 +35,7 @@ CUresult cuh_create_child_graph_handle(cuh_GraphHandle *out, CUgraph child_graph
         return CUDA_SUCCESS;
     }
     CUresult status = cuh_graph_adopt_child(out, child_graph, h_parent, owner_node);
+    cuh_track(out->box, "GraphHandle", "create_child_graph_handle", 0);
     return status;
 }
 
@@ -62,6 +64,7 @@ CUresult cuh_create_graph_node_handle(cuh_GraphNodeHandle *out, CUgraphNode node
         return CUDA_ERROR_INVALID_VALUE;
     }
     CUresult status = cuh_graph_node_find_or_add(out, node, h_graph);
+    cuh_track(out->box, "GraphNodeHandle", "create_graph_node_handle", 0);
     return status;
 }
 
@@ -147,6 +150,7 @@ CUresult cuh_graph_prepare_attachment(cuh_GraphHandle h_graph, cuh_OpaqueHandle 
     if (status == CUDA_SUCCESS) {
         status = cuh_attachment_prepare(h_graph, owner0, owner1, out_prepared);
     }
+    cuh_track(out_prepared->box, "PreparedAttachment", "graph_prepare_attachment", 0);
     return status;
 }
 
@@ -177,6 +181,12 @@ CUresult cuh_graph_get_attachment(cuh_GraphHandle h_graph, CUgraphNode node,
         return CUDA_ERROR_INVALID_VALUE;
     }
     CUresult status = cuh_attachment_get(h_graph, node, owner0, owner1);
+    if (owner0 != NULL) {
+        cuh_track(owner0->box, "OpaqueHandle", "graph_get_attachment", 0);
+    }
+    if (owner1 != NULL) {
+        cuh_track(owner1->box, "OpaqueHandle", "graph_get_attachment", 0);
+    }
     return status;
 }
 
@@ -214,6 +224,7 @@ CUresult cuh_graph_prepare_child_graph_update(cuh_GraphHandle h_parent, cuh_Grap
         status = cuh_child_update_prepare(h_parent, h_old_child, owner_node, h_source,
                                           out_prepared);
     }
+    cuh_track(out_prepared->box, "PreparedChildGraphUpdate", "graph_prepare_child_graph_update", 0);
     return status;
 }
 
@@ -232,6 +243,7 @@ CUresult cuh_graph_commit_child_graph_update(cuh_PreparedChildGraphUpdate *prepa
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = cuh_child_update_commit(prepared, out_child);
     cuh_host_resume(pause);
+    cuh_track(out_child->box, "GraphHandle", "graph_commit_child_graph_update", 0);
     return status;
 }
 
@@ -257,6 +269,7 @@ CUresult cuh_create_graph_exec_handle(cuh_GraphExecHandle *out, cuh_GraphHandle 
         status = cuh_exec_instantiate(out, h_source, params);
     }
     cuh_host_resume(pause);
+    cuh_track(out->box, "GraphExecHandle", "create_graph_exec_handle", 0);
     return status;
 }
 
@@ -294,6 +307,7 @@ CUresult cuh_graph_prepare_exec_attachment(cuh_GraphExecHandle h_exec, cuh_Opaqu
         return CUDA_ERROR_INVALID_VALUE;
     }
     CUresult status = cuh_exec_attachment_prepare(h_exec, owner0, owner1, out_prepared);
+    cuh_track(out_prepared->box, "PreparedExecAttachment", "graph_prepare_exec_attachment", 0);
     return status;
 }
 
@@ -317,6 +331,16 @@ CUgraph cuh_GraphHandle_as_cu(cuh_GraphHandle h)
 intptr_t cuh_GraphHandle_as_intptr(cuh_GraphHandle h)
 {
     return (intptr_t)cuh_box_live_raw(h.box);
+}
+
+uintptr_t cuh_GraphHandle_identity(cuh_GraphHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_GraphHandle_use_count(cuh_GraphHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_GraphHandle cuh_GraphHandle_retain(cuh_GraphHandle h)
@@ -355,6 +379,16 @@ intptr_t cuh_GraphNodeHandle_as_intptr(cuh_GraphNodeHandle h)
     return (intptr_t)cuh_box_live_raw(h.box);
 }
 
+uintptr_t cuh_GraphNodeHandle_identity(cuh_GraphNodeHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_GraphNodeHandle_use_count(cuh_GraphNodeHandle h)
+{
+    return cuh_box_use_count(h.box);
+}
+
 cuh_GraphNodeHandle cuh_GraphNodeHandle_retain(cuh_GraphNodeHandle h)
 {
     return cuh_GraphNodeHandle_retain_fast(h);
@@ -389,6 +423,16 @@ CUgraphExec cuh_GraphExecHandle_as_cu(cuh_GraphExecHandle h)
 intptr_t cuh_GraphExecHandle_as_intptr(cuh_GraphExecHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_GraphExecHandle_identity(cuh_GraphExecHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_GraphExecHandle_use_count(cuh_GraphExecHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_GraphExecHandle cuh_GraphExecHandle_retain(cuh_GraphExecHandle h)

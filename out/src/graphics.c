@@ -45,6 +45,7 @@ CUresult cuh_create_graphics_resource_handle(cuh_GraphicsResourceHandle *out,
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)resource;
     *out = (cuh_GraphicsResourceHandle){resource, base};
+    cuh_track(out->box, "GraphicsResourceHandle", "create_graphics_resource_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -86,6 +87,8 @@ static const cuh_Kind deviceptr_create_mapped_graphics_kind = {
     .drop = deviceptr_create_mapped_graphics_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_create_mapped_graphics_box, shared.stream.handle.box),
+                     offsetof(deviceptr_create_mapped_graphics_box, h_resource.box)),
 };
 
 CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
@@ -120,6 +123,7 @@ CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdevice
     }
     base->entry.key = (uintptr_t)ptr;
     *out = (cuh_DevicePtrHandle){ptr, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_create_mapped_graphics", 0);
     return CUDA_SUCCESS;
 }
 
@@ -133,6 +137,16 @@ CUgraphicsResource cuh_GraphicsResourceHandle_as_cu(cuh_GraphicsResourceHandle h
 intptr_t cuh_GraphicsResourceHandle_as_intptr(cuh_GraphicsResourceHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_GraphicsResourceHandle_identity(cuh_GraphicsResourceHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_GraphicsResourceHandle_use_count(cuh_GraphicsResourceHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_retain(cuh_GraphicsResourceHandle h)

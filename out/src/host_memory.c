@@ -32,6 +32,8 @@ static const cuh_Kind deviceptr_alloc_host_with_flags_kind = {
     .drop = deviceptr_alloc_host_with_flags_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_host_with_flags_box, shared.stream.handle.box),
+                     offsetof(deviceptr_alloc_host_with_flags_box, h_context.box)),
 };
 
 static CUresult deviceptr_alloc_host_with_flags_run(cuh_DevicePtrHandle *out,
@@ -65,6 +67,7 @@ static CUresult deviceptr_alloc_host_with_flags_run(cuh_DevicePtrHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){(CUdeviceptr)(uintptr_t)raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc_host_with_flags", size);
     return CUDA_SUCCESS;
 }
 
@@ -118,6 +121,8 @@ static const cuh_Kind register_host_memory_kind = {
     .call_name = "cuMemHostUnregister",
     .drop = register_host_memory_drop,
     .breaks_capture = true,
+    .kept = CUH_KEPT(offsetof(register_host_memory_box, owner.box),
+                     offsetof(register_host_memory_box, h_context.box)),
 };
 
 static CUresult register_host_memory_run(cuh_HostRegistrationHandle *out,
@@ -153,6 +158,7 @@ static CUresult register_host_memory_run(cuh_HostRegistrationHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_HostRegistrationHandle){memory, base};
+    cuh_track(out->box, "HostRegistrationHandle", "register_host_memory", size);
     return CUDA_SUCCESS;
 }
 
@@ -187,6 +193,16 @@ void *cuh_HostRegistrationHandle_as_cu(cuh_HostRegistrationHandle h)
 intptr_t cuh_HostRegistrationHandle_as_intptr(cuh_HostRegistrationHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_HostRegistrationHandle_identity(cuh_HostRegistrationHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_HostRegistrationHandle_use_count(cuh_HostRegistrationHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_HostRegistrationHandle cuh_HostRegistrationHandle_retain(cuh_HostRegistrationHandle h)

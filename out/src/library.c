@@ -33,6 +33,7 @@ static CUresult create_library_handle_from_file_run(cuh_LibraryHandle *out, cons
         return cuh_box_discard(base, status);
     }
     *out = (cuh_LibraryHandle){raw, base};
+    cuh_track(out->box, "LibraryHandle", "create_library_handle_from_file", 0);
     return CUDA_SUCCESS;
 }
 
@@ -81,6 +82,7 @@ static CUresult create_library_handle_from_data_run(cuh_LibraryHandle *out, cons
         return cuh_box_discard(base, status);
     }
     *out = (cuh_LibraryHandle){raw, base};
+    cuh_track(out->box, "LibraryHandle", "create_library_handle_from_data", 0);
     return CUDA_SUCCESS;
 }
 
@@ -119,6 +121,7 @@ static const cuh_Kind create_kernel_handle_kind = {
     .drop = cuh_KernelHandle_drop_fields,
     .is_shallow = true,
     .twins_offset = offsetof(create_kernel_handle_box, twins),
+    .kept = CUH_KEPT(offsetof(create_kernel_handle_box, shared.library.box)),
 };
 
 static CUresult create_kernel_handle_run(cuh_KernelHandle *out, cuh_LibraryHandle h_library,
@@ -147,6 +150,7 @@ static CUresult create_kernel_handle_run(cuh_KernelHandle *out, cuh_LibraryHandl
     }
     cuh_registry_add(base);
     *out = (cuh_KernelHandle){raw, base};
+    cuh_track(out->box, "KernelHandle", "create_kernel_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -192,6 +196,16 @@ intptr_t cuh_LibraryHandle_as_intptr(cuh_LibraryHandle h)
     return (intptr_t)h.raw;
 }
 
+uintptr_t cuh_LibraryHandle_identity(cuh_LibraryHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_LibraryHandle_use_count(cuh_LibraryHandle h)
+{
+    return cuh_box_use_count(h.box);
+}
+
 cuh_LibraryHandle cuh_LibraryHandle_retain(cuh_LibraryHandle h)
 {
     return cuh_LibraryHandle_retain_fast(h);
@@ -226,6 +240,16 @@ CUkernel cuh_KernelHandle_as_cu(cuh_KernelHandle h)
 intptr_t cuh_KernelHandle_as_intptr(cuh_KernelHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_KernelHandle_identity(cuh_KernelHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_KernelHandle_use_count(cuh_KernelHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_KernelHandle cuh_KernelHandle_retain(cuh_KernelHandle h)

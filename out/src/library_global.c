@@ -23,6 +23,9 @@ static const cuh_Kind deviceptr_of_library_global_kind = {
     .head = {cuh_box_release_counted},
     .drop = deviceptr_of_library_global_drop,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_of_library_global_box, shared.stream.handle.box),
+                     offsetof(deviceptr_of_library_global_box, h_context.box),
+                     offsetof(deviceptr_of_library_global_box, h_library.box)),
 };
 
 static CUresult deviceptr_of_library_global_run(cuh_DevicePtrHandle *out,
@@ -58,6 +61,7 @@ static CUresult deviceptr_of_library_global_run(cuh_DevicePtrHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_of_library_global", 0);
     return CUDA_SUCCESS;
 }
 
@@ -113,6 +117,9 @@ static const cuh_Kind deviceptr_of_library_managed_kind = {
     .head = {cuh_box_release_counted},
     .drop = deviceptr_of_library_managed_drop,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_of_library_managed_box, shared.stream.handle.box),
+                     offsetof(deviceptr_of_library_managed_box, h_context.box),
+                     offsetof(deviceptr_of_library_managed_box, h_library.box)),
 };
 
 static CUresult deviceptr_of_library_managed_run(cuh_DevicePtrHandle *out,
@@ -148,6 +155,7 @@ static CUresult deviceptr_of_library_managed_run(cuh_DevicePtrHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_of_library_managed", 0);
     return CUDA_SUCCESS;
 }
 

@@ -47,6 +47,7 @@ static CUresult create_mempool_handle_run(cuh_MemoryPoolHandle *out, const CUmem
         return cuh_box_discard(base, status);
     }
     *out = (cuh_MemoryPoolHandle){raw, base};
+    cuh_track(out->box, "MemoryPoolHandle", "create_mempool_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -115,6 +116,7 @@ static CUresult create_mempool_handle_ipc_run(cuh_MemoryPoolHandle *out, int fd,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_MemoryPoolHandle){raw, cuh_imports_join(base)};
+    cuh_track(out->box, "MemoryPoolHandle", "create_mempool_handle_ipc", 0);
     return CUDA_SUCCESS;
 }
 
@@ -176,6 +178,16 @@ CUmemoryPool cuh_MemoryPoolHandle_as_cu(cuh_MemoryPoolHandle h)
 intptr_t cuh_MemoryPoolHandle_as_intptr(cuh_MemoryPoolHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_MemoryPoolHandle_identity(cuh_MemoryPoolHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_MemoryPoolHandle_use_count(cuh_MemoryPoolHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_MemoryPoolHandle cuh_MemoryPoolHandle_retain(cuh_MemoryPoolHandle h)

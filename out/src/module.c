@@ -19,6 +19,7 @@ static const cuh_Kind create_module_handle_from_data_kind = {
     .drop = cuh_ModuleHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(cuh_ModuleHandleBox, context.box)),
 };
 
 static CUresult create_module_handle_from_data_run(cuh_ModuleHandle *out,
@@ -52,6 +53,7 @@ static CUresult create_module_handle_from_data_run(cuh_ModuleHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_ModuleHandle){raw, base};
+    cuh_track(out->box, "ModuleHandle", "create_module_handle_from_data", 0);
     return CUDA_SUCCESS;
 }
 
@@ -93,6 +95,7 @@ static const cuh_Kind create_module_handle_from_file_kind = {
     .drop = cuh_ModuleHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(cuh_ModuleHandleBox, context.box)),
 };
 
 static CUresult create_module_handle_from_file_run(cuh_ModuleHandle *out,
@@ -126,6 +129,7 @@ static CUresult create_module_handle_from_file_run(cuh_ModuleHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_ModuleHandle){raw, base};
+    cuh_track(out->box, "ModuleHandle", "create_module_handle_from_file", 0);
     return CUDA_SUCCESS;
 }
 
@@ -175,6 +179,7 @@ static const cuh_Kind create_function_handle_kind = {
     .head = {cuh_box_release_counted},
     .drop = create_function_handle_drop,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_function_handle_box, h_module.box)),
 };
 
 static CUresult create_function_handle_run(cuh_FunctionHandle *out, cuh_ModuleHandle h_module,
@@ -210,6 +215,7 @@ static CUresult create_function_handle_run(cuh_FunctionHandle *out, cuh_ModuleHa
         return cuh_box_discard(base, status);
     }
     *out = (cuh_FunctionHandle){raw, base};
+    cuh_track(out->box, "FunctionHandle", "create_function_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -250,6 +256,8 @@ static const cuh_Kind deviceptr_of_module_global_kind = {
     .head = {cuh_box_release_counted},
     .drop = deviceptr_of_module_global_drop,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_of_module_global_box, shared.stream.handle.box),
+                     offsetof(deviceptr_of_module_global_box, h_module.box)),
 };
 
 static CUresult deviceptr_of_module_global_run(cuh_DevicePtrHandle *out, cuh_ModuleHandle h_module,
@@ -286,6 +294,7 @@ static CUresult deviceptr_of_module_global_run(cuh_DevicePtrHandle *out, cuh_Mod
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){raw, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_of_module_global", 0);
     return CUDA_SUCCESS;
 }
 
@@ -328,6 +337,16 @@ intptr_t cuh_ModuleHandle_as_intptr(cuh_ModuleHandle h)
     return (intptr_t)h.raw;
 }
 
+uintptr_t cuh_ModuleHandle_identity(cuh_ModuleHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_ModuleHandle_use_count(cuh_ModuleHandle h)
+{
+    return cuh_box_use_count(h.box);
+}
+
 cuh_ModuleHandle cuh_ModuleHandle_retain(cuh_ModuleHandle h)
 {
     return cuh_ModuleHandle_retain_fast(h);
@@ -362,6 +381,16 @@ CUfunction cuh_FunctionHandle_as_cu(cuh_FunctionHandle h)
 intptr_t cuh_FunctionHandle_as_intptr(cuh_FunctionHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_FunctionHandle_identity(cuh_FunctionHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_FunctionHandle_use_count(cuh_FunctionHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_FunctionHandle cuh_FunctionHandle_retain(cuh_FunctionHandle h)

@@ -43,6 +43,7 @@ static CUresult create_multicast_handle_run(cuh_MulticastHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_MulticastHandle){raw, base};
+    cuh_track(out->box, "MulticastHandle", "create_multicast_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -131,6 +132,9 @@ static const cuh_Kind bind_multicast_memory_kind = {
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
+    .kept = CUH_KEPT(offsetof(bind_multicast_memory_box, shared.stream.handle.box),
+                     offsetof(bind_multicast_memory_box, h_multicast.box),
+                     offsetof(bind_multicast_memory_box, h_memory.box)),
 };
 
 static CUresult bind_multicast_memory_run(cuh_MulticastBindingHandle *out,
@@ -170,6 +174,7 @@ static CUresult bind_multicast_memory_run(cuh_MulticastBindingHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_MulticastBindingHandle){h_multicast.raw, base};
+    cuh_track(out->box, "MulticastBindingHandle", "bind_multicast_memory", size);
     return CUDA_SUCCESS;
 }
 
@@ -237,6 +242,9 @@ static const cuh_Kind map_multicast_kind = {
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
+    .kept = CUH_KEPT(offsetof(map_multicast_box, shared.stream.handle.box),
+                     offsetof(map_multicast_box, h_multicast.box),
+                     offsetof(map_multicast_box, h_range.box)),
 };
 
 static CUresult map_multicast_run(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range,
@@ -287,6 +295,7 @@ static CUresult map_multicast_run(cuh_DevicePtrHandle *out, cuh_AddressRangeHand
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){address, base};
+    cuh_track(out->box, "DevicePtrHandle", "map_multicast", size);
     return CUDA_SUCCESS;
 }
 
@@ -319,6 +328,16 @@ CUmemGenericAllocationHandle cuh_MulticastHandle_as_cu(cuh_MulticastHandle h)
 intptr_t cuh_MulticastHandle_as_intptr(cuh_MulticastHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_MulticastHandle_identity(cuh_MulticastHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_MulticastHandle_use_count(cuh_MulticastHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_MulticastHandle cuh_MulticastHandle_retain(cuh_MulticastHandle h)
@@ -355,6 +374,16 @@ CUmemGenericAllocationHandle cuh_MulticastBindingHandle_as_cu(cuh_MulticastBindi
 intptr_t cuh_MulticastBindingHandle_as_intptr(cuh_MulticastBindingHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_MulticastBindingHandle_identity(cuh_MulticastBindingHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_MulticastBindingHandle_use_count(cuh_MulticastBindingHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_MulticastBindingHandle cuh_MulticastBindingHandle_retain(cuh_MulticastBindingHandle h)

@@ -17,5 +17,6 @@ CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags)
         status = cuh_graph_create(out, flags);
     }
     cuh_host_resume(pause);
+    cuh_track(out->box, "GraphHandle", "create_empty_graph", 0);
     return status;
 }

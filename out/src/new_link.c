@@ -29,6 +29,7 @@ static const cuh_Kind create_link_state_kind = {
     .call_name = "cuLinkDestroy",
     .drop = create_link_state_drop,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_link_state_box, h_context.box)),
 };
 
 static CUresult create_link_state_run(cuh_CuLinkHandle *out, cuh_ContextHandle h_context,
@@ -62,6 +63,7 @@ static CUresult create_link_state_run(cuh_CuLinkHandle *out, cuh_ContextHandle h
         return cuh_box_discard(base, status);
     }
     *out = (cuh_CuLinkHandle){raw, base};
+    cuh_track(out->box, "CuLinkHandle", "create_link_state", 0);
     return CUDA_SUCCESS;
 }
 

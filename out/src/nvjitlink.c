@@ -4,8 +4,13 @@
 #include "runtime/layer.h"
 
 static const char *const nvJitLinkDestroy_files[] = {
+#ifdef _WIN32
+    "nvJitLink_130_0.dll",
+    "nvJitLink_120_0.dll",
+#else
     "libnvJitLink.so.13",
     "libnvJitLink.so.12",
+#endif
     NULL,
 };
 
@@ -62,6 +67,7 @@ CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle)
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)handle;
     *out = (cuh_NvJitLinkHandle){handle, base};
+    cuh_track(out->box, "NvJitLinkHandle", "create_nvjitlink_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -111,6 +117,7 @@ CUresult cuh_create_nvjitlink_handle_with_destroy(cuh_NvJitLinkHandle *out, void
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)handle;
     *out = (cuh_NvJitLinkHandle){handle, base};
+    cuh_track(out->box, "NvJitLinkHandle", "create_nvjitlink_handle_with_destroy", 0);
     return CUDA_SUCCESS;
 }
 
@@ -131,6 +138,16 @@ void *cuh_NvJitLinkHandle_as_cu(cuh_NvJitLinkHandle h)
 intptr_t cuh_NvJitLinkHandle_as_intptr(cuh_NvJitLinkHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_NvJitLinkHandle_identity(cuh_NvJitLinkHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_NvJitLinkHandle_use_count(cuh_NvJitLinkHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_NvJitLinkHandle cuh_NvJitLinkHandle_retain(cuh_NvJitLinkHandle h)

@@ -4,8 +4,13 @@
 #include "runtime/layer.h"
 
 static const char *const nvrtcDestroyProgram_files[] = {
+#ifdef _WIN32
+    "nvrtc64_130_0.dll",
+    "nvrtc64_120_0.dll",
+#else
     "libnvrtc.so.13",
     "libnvrtc.so.12",
+#endif
     NULL,
 };
 
@@ -61,6 +66,7 @@ CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;
     *out = (cuh_NvrtcProgramHandle){prog, base};
+    cuh_track(out->box, "NvrtcProgramHandle", "create_nvrtc_program_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -110,6 +116,7 @@ CUresult cuh_create_nvrtc_program_handle_with_destroy(cuh_NvrtcProgramHandle *ou
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;
     *out = (cuh_NvrtcProgramHandle){prog, base};
+    cuh_track(out->box, "NvrtcProgramHandle", "create_nvrtc_program_handle_with_destroy", 0);
     return CUDA_SUCCESS;
 }
 
@@ -130,6 +137,16 @@ void *cuh_NvrtcProgramHandle_as_cu(cuh_NvrtcProgramHandle h)
 intptr_t cuh_NvrtcProgramHandle_as_intptr(cuh_NvrtcProgramHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_NvrtcProgramHandle_identity(cuh_NvrtcProgramHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_NvrtcProgramHandle_use_count(cuh_NvrtcProgramHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_NvrtcProgramHandle cuh_NvrtcProgramHandle_retain(cuh_NvrtcProgramHandle h)

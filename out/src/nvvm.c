@@ -4,7 +4,11 @@
 #include "runtime/layer.h"
 
 static const char *const nvvmDestroyProgram_files[] = {
+#ifdef _WIN32
+    "nvvm64_40_0.dll",
+#else
     "libnvvm.so.4",
+#endif
     NULL,
 };
 
@@ -60,6 +64,7 @@ CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog)
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;
     *out = (cuh_NvvmProgramHandle){prog, base};
+    cuh_track(out->box, "NvvmProgramHandle", "create_nvvm_program_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -109,6 +114,7 @@ CUresult cuh_create_nvvm_program_handle_with_destroy(cuh_NvvmProgramHandle *out,
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;
     *out = (cuh_NvvmProgramHandle){prog, base};
+    cuh_track(out->box, "NvvmProgramHandle", "create_nvvm_program_handle_with_destroy", 0);
     return CUDA_SUCCESS;
 }
 
@@ -129,6 +135,16 @@ void *cuh_NvvmProgramHandle_as_cu(cuh_NvvmProgramHandle h)
 intptr_t cuh_NvvmProgramHandle_as_intptr(cuh_NvvmProgramHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_NvvmProgramHandle_identity(cuh_NvvmProgramHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_NvvmProgramHandle_use_count(cuh_NvvmProgramHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_NvvmProgramHandle cuh_NvvmProgramHandle_retain(cuh_NvvmProgramHandle h)

@@ -38,6 +38,7 @@ CUresult cuh_make_opaque_malloc(cuh_OpaqueHandle *out, void *buf)
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)buf;
     *out = (cuh_OpaqueHandle){buf, base};
+    cuh_track(out->box, "OpaqueHandle", "make_opaque_malloc", 0);
     return CUDA_SUCCESS;
 }
 
@@ -80,5 +81,6 @@ CUresult cuh_make_opaque_py(cuh_OpaqueHandle *out, void *obj)
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)obj;
     *out = (cuh_OpaqueHandle){obj, base};
+    cuh_track(out->box, "OpaqueHandle", "make_opaque_py", 0);
     return CUDA_SUCCESS;
 }

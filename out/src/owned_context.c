@@ -52,6 +52,7 @@ static CUresult create_context_handle_run(cuh_ContextHandle *out, unsigned int f
     }
     cuh_registry_add(base);
     *out = (cuh_ContextHandle){raw, base};
+    cuh_track(out->box, "ContextHandle", "create_context_handle", 0);
     return CUDA_SUCCESS;
 }
 

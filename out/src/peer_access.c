@@ -46,6 +46,9 @@ static const cuh_Kind enable_peer_access_kind = {
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
+    .kept = CUH_KEPT(offsetof(enable_peer_access_box, shared.stream.handle.box),
+                     offsetof(enable_peer_access_box, h_context.box),
+                     offsetof(enable_peer_access_box, h_peer.box)),
 };
 
 static CUresult enable_peer_access_run(cuh_PeerAccessHandle *out, cuh_ContextHandle h_context,
@@ -87,6 +90,7 @@ static CUresult enable_peer_access_run(cuh_PeerAccessHandle *out, cuh_ContextHan
         return cuh_box_discard(base, status);
     }
     *out = (cuh_PeerAccessHandle){h_peer.raw, base};
+    cuh_track(out->box, "PeerAccessHandle", "enable_peer_access", 0);
     return CUDA_SUCCESS;
 }
 
@@ -123,6 +127,16 @@ CUcontext cuh_PeerAccessHandle_as_cu(cuh_PeerAccessHandle h)
 intptr_t cuh_PeerAccessHandle_as_intptr(cuh_PeerAccessHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_PeerAccessHandle_identity(cuh_PeerAccessHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_PeerAccessHandle_use_count(cuh_PeerAccessHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_PeerAccessHandle cuh_PeerAccessHandle_retain(cuh_PeerAccessHandle h)

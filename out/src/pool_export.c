@@ -41,6 +41,7 @@ static CUresult export_mempool_run(cuh_FileDescriptorHandle *out, cuh_MemoryPool
         return cuh_box_discard(base, status);
     }
     *out = (cuh_FileDescriptorHandle){raw, base};
+    cuh_track(out->box, "FileDescriptorHandle", "export_mempool", 0);
     return CUDA_SUCCESS;
 }
 
@@ -52,6 +53,9 @@ CUresult cuh_export_mempool(cuh_FileDescriptorHandle *out, cuh_MemoryPoolHandle 
     *out = (cuh_FileDescriptorHandle){0};
     if (h_pool.box == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
+    }
+    if (!CUH_OS_HAS_DESCRIPTORS) {
+        return CUDA_ERROR_NOT_SUPPORTED;
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = export_mempool_run(out, h_pool);

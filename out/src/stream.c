@@ -20,6 +20,7 @@ static const cuh_Kind create_stream_handle_kind = {
     .drop = cuh_StreamHandle_drop_fields,
     .skips_superseded = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(cuh_StreamHandleBox, context.box)),
 };
 
 static CUresult create_stream_handle_run(cuh_StreamHandle *out, cuh_ContextHandle h_ctx,
@@ -64,6 +65,7 @@ static CUresult create_stream_handle_run(cuh_StreamHandle *out, cuh_ContextHandl
     }
     cuh_registry_add(base);
     *out = (cuh_StreamHandle){raw, base};
+    cuh_track(out->box, "StreamHandle", "create_stream_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -147,6 +149,7 @@ CUresult cuh_create_stream_handle_with_owner(cuh_StreamHandle *out, CUstream str
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)stream;
     *out = (cuh_StreamHandle){stream, base};
+    cuh_track(out->box, "StreamHandle", "create_stream_handle_with_owner", 0);
     return CUDA_SUCCESS;
 }
 
@@ -156,6 +159,7 @@ static const cuh_Kind create_context_bound_legacy_stream_kind = {
     .head = {cuh_box_release_counted},
     .drop = cuh_StreamHandle_drop_fields,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(cuh_StreamHandleBox, context.box)),
 };
 
 CUresult cuh_create_context_bound_legacy_stream(cuh_StreamHandle *out, cuh_ContextHandle h_context)
@@ -179,6 +183,7 @@ CUresult cuh_create_context_bound_legacy_stream(cuh_StreamHandle *out, cuh_Conte
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)CU_STREAM_LEGACY;
     *out = (cuh_StreamHandle){CU_STREAM_LEGACY, base};
+    cuh_track(out->box, "StreamHandle", "create_context_bound_legacy_stream", 0);
     return CUDA_SUCCESS;
 }
 
@@ -213,6 +218,16 @@ CUstream cuh_StreamHandle_as_cu(cuh_StreamHandle h)
 intptr_t cuh_StreamHandle_as_intptr(cuh_StreamHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_StreamHandle_identity(cuh_StreamHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_StreamHandle_use_count(cuh_StreamHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_StreamHandle cuh_StreamHandle_retain(cuh_StreamHandle h)

@@ -41,6 +41,8 @@ static const cuh_Kind create_tex_object_handle_array_kind = {
     .drop = create_tex_object_handle_array_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_tex_object_handle_array_box, h_context.box),
+                     offsetof(create_tex_object_handle_array_box, h_backing.box)),
 };
 
 static CUresult create_tex_object_handle_array_run(cuh_TexObjectHandle *out,
@@ -79,6 +81,7 @@ static CUresult create_tex_object_handle_array_run(cuh_TexObjectHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_TexObjectHandle){raw, base};
+    cuh_track(out->box, "TexObjectHandle", "create_tex_object_handle_array", 0);
     return CUDA_SUCCESS;
 }
 
@@ -146,6 +149,8 @@ static const cuh_Kind create_tex_object_handle_mipmap_kind = {
     .drop = create_tex_object_handle_mipmap_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_tex_object_handle_mipmap_box, h_context.box),
+                     offsetof(create_tex_object_handle_mipmap_box, h_backing.box)),
 };
 
 static CUresult create_tex_object_handle_mipmap_run(cuh_TexObjectHandle *out,
@@ -184,6 +189,7 @@ static CUresult create_tex_object_handle_mipmap_run(cuh_TexObjectHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_TexObjectHandle){raw, base};
+    cuh_track(out->box, "TexObjectHandle", "create_tex_object_handle_mipmap", 0);
     return CUDA_SUCCESS;
 }
 
@@ -251,6 +257,8 @@ static const cuh_Kind create_tex_object_handle_linear_kind = {
     .drop = create_tex_object_handle_linear_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_tex_object_handle_linear_box, h_context.box),
+                     offsetof(create_tex_object_handle_linear_box, h_backing.box)),
 };
 
 static CUresult create_tex_object_handle_linear_run(cuh_TexObjectHandle *out,
@@ -289,6 +297,7 @@ static CUresult create_tex_object_handle_linear_run(cuh_TexObjectHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_TexObjectHandle){raw, base};
+    cuh_track(out->box, "TexObjectHandle", "create_tex_object_handle_linear", 0);
     return CUDA_SUCCESS;
 }
 
@@ -354,6 +363,8 @@ static const cuh_Kind create_surf_object_handle_kind = {
     .drop = create_surf_object_handle_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_surf_object_handle_box, h_context.box),
+                     offsetof(create_surf_object_handle_box, h_backing.box)),
 };
 
 static CUresult create_surf_object_handle_run(cuh_SurfObjectHandle *out,
@@ -391,6 +402,7 @@ static CUresult create_surf_object_handle_run(cuh_SurfObjectHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_SurfObjectHandle){raw, base};
+    cuh_track(out->box, "SurfObjectHandle", "create_surf_object_handle", 0);
     return CUDA_SUCCESS;
 }
 
@@ -429,6 +441,16 @@ intptr_t cuh_TexObjectHandle_as_intptr(cuh_TexObjectHandle h)
     return (intptr_t)h.raw;
 }
 
+uintptr_t cuh_TexObjectHandle_identity(cuh_TexObjectHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_TexObjectHandle_use_count(cuh_TexObjectHandle h)
+{
+    return cuh_box_use_count(h.box);
+}
+
 cuh_TexObjectHandle cuh_TexObjectHandle_retain(cuh_TexObjectHandle h)
 {
     return cuh_TexObjectHandle_retain_fast(h);
@@ -463,6 +485,16 @@ CUsurfObject cuh_SurfObjectHandle_as_cu(cuh_SurfObjectHandle h)
 intptr_t cuh_SurfObjectHandle_as_intptr(cuh_SurfObjectHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_SurfObjectHandle_identity(cuh_SurfObjectHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_SurfObjectHandle_use_count(cuh_SurfObjectHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_SurfObjectHandle cuh_SurfObjectHandle_retain(cuh_SurfObjectHandle h)

@@ -43,6 +43,7 @@ static CUresult create_physical_memory_run(cuh_PhysicalMemoryHandle *out, size_t
         return cuh_box_discard(base, status);
     }
     *out = (cuh_PhysicalMemoryHandle){raw, base};
+    cuh_track(out->box, "PhysicalMemoryHandle", "create_physical_memory", size);
     return CUDA_SUCCESS;
 }
 
@@ -101,6 +102,7 @@ static CUresult export_physical_memory_run(cuh_FileDescriptorHandle *out,
         return cuh_box_discard(base, status);
     }
     *out = (cuh_FileDescriptorHandle){raw, base};
+    cuh_track(out->box, "FileDescriptorHandle", "export_physical_memory", 0);
     return CUDA_SUCCESS;
 }
 
@@ -113,6 +115,9 @@ CUresult cuh_export_physical_memory(cuh_FileDescriptorHandle *out,
     *out = (cuh_FileDescriptorHandle){0};
     if (h_memory.box == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
+    }
+    if (!CUH_OS_HAS_DESCRIPTORS) {
+        return CUDA_ERROR_NOT_SUPPORTED;
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = export_physical_memory_run(out, h_memory);
@@ -161,6 +166,7 @@ static CUresult import_physical_memory_run(cuh_PhysicalMemoryHandle *out, int fd
         return cuh_box_discard(base, status);
     }
     *out = (cuh_PhysicalMemoryHandle){raw, base};
+    cuh_track(out->box, "PhysicalMemoryHandle", "import_physical_memory", 0);
     return CUDA_SUCCESS;
 }
 
@@ -218,6 +224,7 @@ static CUresult reserve_address_range_run(cuh_AddressRangeHandle *out, size_t si
         return cuh_box_discard(base, status);
     }
     *out = (cuh_AddressRangeHandle){raw, base};
+    cuh_track(out->box, "AddressRangeHandle", "reserve_address_range", size);
     return CUDA_SUCCESS;
 }
 
@@ -286,6 +293,8 @@ static const cuh_Kind map_memory_kind = {
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
+    .kept = CUH_KEPT(offsetof(map_memory_box, shared.stream.handle.box),
+                     offsetof(map_memory_box, h_memory.box), offsetof(map_memory_box, h_range.box)),
 };
 
 static CUresult map_memory_run(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range,
@@ -336,6 +345,7 @@ static CUresult map_memory_run(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle 
         return cuh_box_discard(base, status);
     }
     *out = (cuh_DevicePtrHandle){address, base};
+    cuh_track(out->box, "DevicePtrHandle", "map_memory", size);
     return CUDA_SUCCESS;
 }
 
@@ -368,6 +378,16 @@ CUmemGenericAllocationHandle cuh_PhysicalMemoryHandle_as_cu(cuh_PhysicalMemoryHa
 intptr_t cuh_PhysicalMemoryHandle_as_intptr(cuh_PhysicalMemoryHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_PhysicalMemoryHandle_identity(cuh_PhysicalMemoryHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_PhysicalMemoryHandle_use_count(cuh_PhysicalMemoryHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_PhysicalMemoryHandle cuh_PhysicalMemoryHandle_retain(cuh_PhysicalMemoryHandle h)
@@ -404,6 +424,16 @@ CUdeviceptr cuh_AddressRangeHandle_as_cu(cuh_AddressRangeHandle h)
 intptr_t cuh_AddressRangeHandle_as_intptr(cuh_AddressRangeHandle h)
 {
     return (intptr_t)h.raw;
+}
+
+uintptr_t cuh_AddressRangeHandle_identity(cuh_AddressRangeHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_AddressRangeHandle_use_count(cuh_AddressRangeHandle h)
+{
+    return cuh_box_use_count(h.box);
 }
 
 cuh_AddressRangeHandle cuh_AddressRangeHandle_retain(cuh_AddressRangeHandle h)

@@ -5,6 +5,7 @@
 #ifndef CMOCKA_INCLUDE_H
 #define CMOCKA_INCLUDE_H
 
+#include <cuhandle_compiler.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

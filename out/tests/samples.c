@@ -9,6 +9,15 @@ const char *const best_effort_calls[] = {
     NULL,
 };
 
+cuh_EventHandle sample_acquire_event_handle(void)
+{
+    cuh_ContextHandle h_ctx = sample_get_primary_context();
+    cuh_EventHandle out;
+    assert_int_equal(cuh_acquire_event_handle(&out, h_ctx, NULL), CUDA_SUCCESS);
+    cuh_release(&h_ctx);
+    return out;
+}
+
 cuh_OpaqueArrayHandle sample_create_array_handle(void)
 {
     cuh_ContextHandle h_context = sample_get_primary_context();
@@ -25,21 +34,6 @@ cuh_ContextHandle sample_create_context_handle_from_green_ctx(void)
     cuh_ContextHandle out;
     assert_int_equal(cuh_create_context_handle_from_green_ctx(&out, h_green_ctx), CUDA_SUCCESS);
     cuh_release(&h_green_ctx);
-    return out;
-}
-
-cuh_EventHandle sample_create_event_handle(void)
-{
-    cuh_ContextHandle h_ctx = sample_get_primary_context();
-    unsigned int flags = 2;
-    bool timing_enabled = true;
-    bool is_blocking_sync = true;
-    bool ipc_enabled = true;
-    int device_id = 6;
-    cuh_EventHandle out;
-    assert_int_equal(cuh_create_event_handle(&out, h_ctx, flags, timing_enabled, is_blocking_sync,
-                                             ipc_enabled, device_id, NULL), CUDA_SUCCESS);
-    cuh_release(&h_ctx);
     return out;
 }
 

@@ -7,9 +7,9 @@
 
 #include "subject.h"
 
+cuh_EventHandle sample_acquire_event_handle(void);
 cuh_OpaqueArrayHandle sample_create_array_handle(void);
 cuh_ContextHandle sample_create_context_handle_from_green_ctx(void);
-cuh_EventHandle sample_create_event_handle(void);
 cuh_GraphExecHandle sample_create_graph_exec_handle(void);
 cuh_GraphHandle sample_create_graph_handle(void);
 cuh_GraphNodeHandle sample_create_graph_node_handle(void);
@@ -36,6 +36,7 @@ CUgraphNode fixture_attached_node(void);
 void *fixture_buffer(void);
 cuh_GraphHandle fixture_child_graph(void);
 cuh_GraphHandle fixture_cloned_graph(void);
+cuh_ContextHandle fixture_context_with_a_spare(void);
 cuh_MRDeallocCallback fixture_deallocator(void);
 bool fixture_deallocator_is_registered(cuh_MRDeallocCallback cb);
 int fixture_descriptor(void);
@@ -57,6 +58,7 @@ cuh_PreparedExecAttachment fixture_prepared_exec_attachment(void);
 void fixture_queue_work(void);
 cuh_GraphHandle fixture_replacement_graph(void);
 bool fixture_restoration_fails(CUresult status);
+bool fixture_spare_is_gone(cuh_ContextHandle h_ctx);
 bool fixture_stream_is_set(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream);
 bool fixture_work_ran(void);
 

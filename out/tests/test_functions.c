@@ -12,6 +12,7 @@ extern const struct CMUnitTest deferred_cleanup_tests[];
 extern const struct CMUnitTest device_memory_tests[];
 extern const struct CMUnitTest deviceptr_tests[];
 extern const struct CMUnitTest event_tests[];
+extern const struct CMUnitTest event_reuse_tests[];
 extern const struct CMUnitTest external_tests[];
 extern const struct CMUnitTest fd_tests[];
 extern const struct CMUnitTest graph_tests[];
@@ -46,6 +47,7 @@ static const struct CMUnitTest *const families[] = {
     device_memory_tests,
     deviceptr_tests,
     event_tests,
+    event_reuse_tests,
     external_tests,
     fd_tests,
     graph_tests,

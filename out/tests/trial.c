@@ -281,6 +281,9 @@ bool trial_end_call(CUresult status)
     CUresult expected = trial.plan.hidden != NULL ? CUDA_ERROR_NOT_SUPPORTED
                         : omission != NULL        ? omission->status
                                                   : trial.expected.status;
+    if (expected == CUDA_SUCCESS && trial_is_refused(trial.subject)) {
+        expected = CUDA_ERROR_NOT_SUPPORTED;
+    }
     if (status != expected) {
         trial_complain("it gave %s, not %s", cuh_error_name(status), cuh_error_name(expected));
     }

@@ -33,6 +33,11 @@ typedef struct Trace {
 /* Fails the cmocka test on any departure from the contract. */
 Trace trial_run(const Subject *subject, Plan plan);
 
+static inline bool trial_is_refused(const Subject *subject)
+{
+    return subject->needs_descriptors && !CUH_OS_HAS_DESCRIPTORS;
+}
+
 /* The number of the first such event in the call, or zero. */
 int trace_find(const Trace *trace, const char *name, bool is_restoration);
 int trace_count(const Trace *trace, const char *name, bool in_release);
@@ -40,7 +45,7 @@ int trace_count(const Trace *trace, const char *name, bool in_release);
 #define ALLOCATION "an allocation"
 
 /* Shared by trial.c and arguments.c. */
-__attribute__((format(printf, 1, 2))) void trial_complain(const char *format, ...);
+CUH_LIKE_PRINTF void trial_complain(const char *format, ...);
 void arguments_settle(void);
 void arguments_tidy(bool may_leak);
 void arguments_check_host_objects(void);

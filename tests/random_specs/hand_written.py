@@ -220,6 +220,7 @@ def library(inventor):
         "library",
         f"{stem}Destroy",
         files=[f"lib{stem}.so.1"] + [f"lib{stem}.so.2"] * sometimes(0.3),
+        windows_files=sometimes(0.3) and [f"{stem}64.dll"],
         takes=takes,
         aliases=sometimes(0.3) and [f"{stem}Destroy_v2"],
         cython_module=sometimes(0.3) and f"{stem}.bindings",

@@ -34,6 +34,7 @@
 ---@field in_context boolean? Replaces the resource's `lives_in_context` for this call.
 ---@field needs_context Fact? A context must be current, although the result does not live in it.
 ---@field made_twice Fact? Replaces the resource's for this call.
+---@field is_reusable Fact? The literal arguments with which a used one can stand in for a new one.
 ---@field pushes_context boolean? The result becomes the thread's current context.
 ---@field never_zero string[]? The arguments, beside `size`, for which the header rules out zero.
 ---@field samples table<string, string>? Arguments that work on a real GPU, as C.

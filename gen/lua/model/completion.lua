@@ -8,6 +8,7 @@ local keeping = require("model.keeping")
 local keeps_key = require("model.keys.keeps")
 local list = require("util.list")
 local lives = require("model.lives")
+local recycles_key = require("model.keys.recycles")
 local release_context_key = require("model.keys.release_context")
 local signature = require("model.signature")
 local slots = require("model.slots")
@@ -187,6 +188,7 @@ local function derive_interface(reading)
   local fn = reading.fn
   fn.parameters = signature.of_function(reading.model, fn)
   fn.checks = checks_of(fn)
+  fn.needs_descriptors = fn.is_maker and fn.handle.role == "descriptor"
   fn.is_registered = fn.is_maker and fn.handle.has_registry and not (fn.unregistered or fn.borrowed)
   local made_twice = fn.owned[1] and fn.owned[1].call == fn.making and fn.owned[1].entry.made_twice
   fn.has_one_owner = made_twice and made_twice.value == "one_owner" and #fn.releases > 0 or false
@@ -227,6 +229,7 @@ local STAGES = {
   { find_unused_parameters, "params" },
   { gather_driver_functions },
   { derive_interface },
+  { recycles_key.check, "recycles" },
 }
 
 ---@param reading Reading

@@ -51,7 +51,11 @@ function describe.notes(fn)
     #optional > 0 and ("May be null or empty: %s."):format(table.concat(optional, ", ")),
     fn.empty_gives_empty and "A null or empty input gives an empty handle.",
     #kept > 0 and ("Keeps alive: %s."):format(table.concat(kept, ", ")),
-    release and ("The last release calls %s."):format(release),
+    fn.recycles
+      and "The last release keeps it for reuse, and it remembers what was last done with it.",
+    release
+      and ("%s calls %s."):format(fn.recycles and "Ending a spare" or "The last release", release),
+    fn.needs_descriptors and "On Windows it gives CUDA_ERROR_NOT_SUPPORTED.",
     fn.no_release and "Releasing it destroys nothing. " .. fn.no_release,
     (fn.minimum_driver or 0) > 12000
       and ("Needs driver %s."):format(text.version(fn.minimum_driver))

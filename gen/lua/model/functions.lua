@@ -35,6 +35,7 @@ local reserved = require("spec.reserved")
 ---@field borrowed boolean?
 ---@field unregistered boolean?
 ---@field irreversible boolean?
+---@field recycles integer? Which of a context's sets of spares is its own, from zero.
 ---@field origin string?
 ---@field tests table?
 --- What follows from them:
@@ -52,6 +53,7 @@ local reserved = require("spec.reserved")
 ---@field needs Callee[] Those without which it refuses to start.
 ---@field minimum_driver integer?
 ---@field is_registered boolean
+---@field needs_descriptors boolean It refuses on a system that has none.
 ---@field has_twins boolean Other handles of the same object can exist beside its result.
 
 local functions = {}

@@ -15,6 +15,7 @@ local list = require("util.list")
 ---@field can_fail boolean? It has no place in a function that gives its result directly.
 ---@field is_basis boolean? Later keys cannot be read once it has failed.
 ---@field read fun(reading: Reading, value: any)? Without this, the value becomes the function's field.
+---@field check fun(reading: Reading)? Runs once all else is known of the function.
 ---@field trait (fun(fn: Function): string|false|nil)? How `explain` and `diff` show it.
 
 --- In the order in which they are read.
@@ -41,6 +42,7 @@ local NAMES = {
   "reuses",
   "borrows_without",
   "irreversible",
+  "recycles",
   "tests",
 }
 

@@ -112,7 +112,7 @@ return {
     ["runtime/library.h"] = { "runtime/core/library.h", 1060917522518 },
     ["runtime/mempool/peer_access.c"] = { "runtime/mempool/peer_access.c", 1094160404896 },
     ["runtime/opaque/buffer.c"] = { "runtime/opaque/buffer.c", 321637570170 },
-    ["runtime/os.c"] = { "runtime/core/os.c", 511989332139 },
+    ["runtime/os.c"] = { "runtime/core/os_posix.c", 511989332139 },
     ["runtime/os.h"] = { "runtime/core/os.h", 469652413092 },
     ["runtime/registry.c"] = { "runtime/core/registry.c", 599076939225 },
     ["runtime/registry.h"] = { "runtime/core/registry.h", 85429298528 },

@@ -40,7 +40,7 @@ for _, group in ipairs(GROUPS) do
 end
 
 local LOCALS = list.set(text.words([[out raw box base scope status pause result restored undone
-  guard found restore_status pointer cydriver capi trial_begin_call trial_begin_release
+  guard found spare restore_status pointer cydriver capi trial_begin_call trial_begin_release
   trial_check_result trial_end_call trial_restore_status trial_adopted trial_mark trial_left_since
   trial_left_to_caller trial_may_end]]))
 
@@ -48,6 +48,8 @@ local LAYER_NAMES = list.set(text.words([[init version set_host driver_info erro
   is_sticky runtime_is_sticky runtime_error_name as_cu as_intptr as_opaque as_py is_empty retain
   release Box Host DriverInfo ErrorClass OpaqueHandle HostObject DeallocationStream HANDLE_RETURN
   HANDLE_RUNTIME_RETURN register_warning_category attach_rollback_failure as_c as_handle capi cydriver
+  identity use_count track_handles visit_live_handles print_live_handles LiveHandle live_handles
+  Error StickyError Handle Owner Weak check detail
   make_error str PyObject CUDAWarning CUresult]]))
 
 --- Rejects a name that C, C++ or Cython has a use for.

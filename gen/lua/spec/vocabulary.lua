@@ -172,6 +172,11 @@ return {
     namespace = "step",
     keys = {
       files = required("codes", "The library's sonames.", '{ "libnvrtc.so.13", "libnvrtc.so.12" }'),
+      windows_files = optional(
+        "codes",
+        "The library's DLL names. Without them, on Windows only a release that goes `through` a given function can find it.",
+        '{ "nvrtc64_130_0.dll", "nvrtc64_120_0.dll" }'
+      ),
       takes = required(
         "passing",
         "Whether the function takes the object itself, or the address of a variable that holds it. No header tells the generator, and the wrong answer corrupts memory.",

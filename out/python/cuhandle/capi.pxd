@@ -440,6 +440,12 @@ cdef extern from "cuhandle.h" nogil:
     # Tells whether an event was stated to be shareable between processes.
     bool cuh_get_event_ipc_enabled(cuh_EventHandle h) noexcept
 
+    # Gives a new or a reused event without timing. Record it before any query or wait, since a reused event remembers its last record.
+    CUresult cuh_acquire_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx, CUresult *restore_status) noexcept
+
+    # Destroys the events that a context keeps for reuse. Call it before resetting the context.
+    void cuh_free_spare_events(cuh_ContextHandle h_ctx) noexcept
+
     # Imports another API's memory. On success the driver owns a descriptor in `description`.
     CUresult cuh_import_external_memory(cuh_ExternalMemoryHandle *out, cuh_ContextHandle h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status) noexcept
 

@@ -925,6 +925,12 @@ cdef bool get_event_is_blocking_sync(const EventHandle &h) noexcept nogil
 # Tells whether an event was stated to be shareable between processes.
 cdef bool get_event_ipc_enabled(const EventHandle &h) noexcept nogil
 
+# Gives a new or a reused event without timing. Record it before any query or wait, since a reused event remembers its last record.
+cdef CUresult acquire_event_handle(EventHandle *out, const ContextHandle &h_ctx, CUresult *restore_status=*) noexcept nogil
+
+# Destroys the events that a context keeps for reuse. Call it before resetting the context.
+cdef void free_spare_events(const ContextHandle &h_ctx) noexcept nogil
+
 # Imports another API's memory. On success the driver owns a descriptor in `description`.
 cdef CUresult import_external_memory(ExternalMemoryHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status=*) noexcept nogil
 

@@ -403,6 +403,18 @@ cdef bool get_event_ipc_enabled(const EventHandle &h) noexcept nogil:
     return capi.cuh_get_event_ipc_enabled(as_c(h))
 
 
+cdef CUresult acquire_event_handle(EventHandle *out, const ContextHandle &h_ctx, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_EventHandle out_c
+    cdef CUresult status = capi.cuh_acquire_event_handle(&out_c if out != NULL else NULL, as_c(h_ctx), restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef void free_spare_events(const ContextHandle &h_ctx) noexcept nogil:
+    capi.cuh_free_spare_events(as_c(h_ctx))
+
+
 cdef CUresult import_external_memory(ExternalMemoryHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status=NULL) noexcept nogil:
     cdef cuh_ExternalMemoryHandle out_c
     cdef CUresult status = capi.cuh_import_external_memory(&out_c if out != NULL else NULL, as_c(h_context), description, restore_status)

@@ -28,6 +28,9 @@ void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
     *cleanup = (cuh_Cleanup){0};
+    if (!cuh_os_may_call_driver()) {
+        return;
+    }
     if (kind->place != NULL) {
         cleanup->place = kind->place(box);
     }
@@ -41,7 +44,7 @@ void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup)
     }
 }
 
-__attribute__((noinline)) static void report_lost_ordering(const char *call_name, uintptr_t raw)
+CUH_NEVER_INLINE static void report_lost_ordering(const char *call_name, uintptr_t raw)
 {
     char text[CUH_REPORT_SIZE];
     snprintf(text, sizeof text,
@@ -80,7 +83,7 @@ void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup)
 }
 
 /* Flattened, so that the steps that a kind does not need cost a test each and no call. */
-__attribute__((flatten)) void cuh_cleanup(cuh_Box *box)
+CUH_FLATTEN void cuh_cleanup(cuh_Box *box)
 {
     cuh_Cleanup cleanup;
     cuh_cleanup_run(box, &cleanup);

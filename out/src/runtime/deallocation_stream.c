@@ -7,15 +7,16 @@
 static const cuh_Kind bound_token_kind = {
     .head = {cuh_box_release_counted},
     .drop = cuh_StreamHandle_drop_fields,
+    .kept = CUH_KEPT(offsetof(cuh_StreamHandleBox, context.box)),
 };
 
 /* Unlike a thread id, it is never given to a later thread. Inlined, its lookup would be hoisted. */
-__attribute__((noinline)) static uint64_t thread_number(void)
+CUH_NEVER_INLINE static uint64_t thread_number(void)
 {
     static uint64_t last;
     static _Thread_local uint64_t mine;
     if (mine == 0) {
-        mine = __atomic_add_fetch(&last, 1, __ATOMIC_RELAXED);
+        mine = CUH_ADD(&last, 1, CUH_RELAXED);
     }
     return mine;
 }
@@ -49,6 +50,7 @@ static CUresult bind_to_current_context(cuh_StreamHandle *out, CUstream token)
     *box = (cuh_StreamHandleBox){.base = cuh_box_start(&bound_token_kind), .context = context};
     box->base.entry.key = (uintptr_t)token;
     *out = (cuh_StreamHandle){token, &box->base};
+    cuh_track(out->box, "default stream", "a deallocation stream", 0);
     return CUDA_SUCCESS;
 }
 

@@ -6,8 +6,9 @@
 #define CUH_DRIVER_H
 
 #include "driver_table.h"
+#include "os.h"
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 extern bool cuh_driver_is_loaded;
 
@@ -16,7 +17,10 @@ CUresult cuh_driver_load_once(void);
 /* After success `cuh_driver` is filled in, with null for whatever this driver lacks. */
 static inline CUresult cuh_driver_load(void)
 {
-    if (__atomic_load_n(&cuh_driver_is_loaded, __ATOMIC_ACQUIRE)) {
+    if (!cuh_os_may_call_driver()) {
+        return CUDA_ERROR_NOT_PERMITTED;
+    }
+    if (CUH_LOAD(&cuh_driver_is_loaded, CUH_ACQUIRE)) {
         return CUDA_SUCCESS;
     }
     return cuh_driver_load_once();
@@ -28,6 +32,6 @@ static inline CUresult cuh_driver_load(void)
      : (present)                       ? CUDA_SUCCESS                                              \
                                        : CUDA_ERROR_NOT_SUPPORTED)
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

@@ -5,12 +5,15 @@
 #ifndef CUH_DRIVER_TABLE_H
 #define CUH_DRIVER_TABLE_H
 
-#include <cuhandle.h>
+#include <cuhandle_box.h>
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 /* The environment variable that names a driver for this layer alone. */
 #define CUH_DRIVER_VARIABLE "CUHANDLE_DRIVER"
+
+/* The one that switches tracking on for this layer alone. */
+#define CUH_TRACK_VARIABLE "CUHANDLE_TRACK"
 
 /* The members lack the "cu", so that no macro of cuda.h renames them. */
 typedef struct cuh_Driver {
@@ -152,6 +155,6 @@ typedef struct cuh_DriverFunction {
 extern cuh_Driver cuh_driver;
 extern const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT];
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

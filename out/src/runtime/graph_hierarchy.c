@@ -11,7 +11,7 @@ static void forget_mutex(void)
     cuh_graph_mutex = (cuh_Mutex){0};
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+CUH_AT_LOAD(watch_forks)
 {
     cuh_os_after_fork(forget_mutex);
 }
@@ -38,9 +38,9 @@ static void kill_handles(cuh_GraphBox *box)
 {
     for (cuh_Entry *node = cuh_table_take_all(cuh_graph_nodes(box)); node != NULL;
          node = node->next) {
-        __atomic_store_n(&node->key, 0, __ATOMIC_RELAXED);
+        CUH_STORE(&node->key, 0, CUH_RELAXED);
     }
-    __atomic_store_n(&box->shared.base.entry.key, 0, __ATOMIC_RELAXED);
+    CUH_STORE(&box->shared.base.entry.key, 0, CUH_RELAXED);
     box->graph->box = NULL;
     box->graph = NULL;
 }
@@ -125,6 +125,7 @@ static const cuh_Kind graph_kind = {
     .call = call_graph_destroy,
     .call_name = "cuGraphDestroy",
     .keeps_host_lock = true,
+    .kept = CUH_KEPT(offsetof(cuh_GraphBox, parent)),
 };
 
 cuh_GraphHandle cuh_graph_start_box(cuh_GraphBox *box, cuh_Graph *graph, cuh_GraphHandle h_parent)

@@ -10,7 +10,7 @@ static void unregister_node(cuh_Box *base)
     cuh_GraphBox *graph = cuh_graph_box(((cuh_GraphNodeHandleBox *)base)->graph);
     cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
     cuh_table_remove(cuh_graph_nodes(graph), &base->entry);
-    __atomic_store_n(&base->entry.key, 0, __ATOMIC_RELAXED);
+    CUH_STORE(&base->entry.key, 0, CUH_RELAXED);
     cuh_unlock(&cuh_graph_mutex, pause);
 }
 
@@ -20,6 +20,7 @@ static const cuh_Kind node_kind = {
     .drop = cuh_GraphNodeHandle_drop_fields,
     .lists_itself = true,
     .keeps_host_lock = true,
+    .kept = CUH_KEPT(offsetof(cuh_GraphNodeHandleBox, graph.box)),
 };
 
 static cuh_Box *new_node(CUgraphNode node, cuh_GraphHandle h_graph)

@@ -28,13 +28,13 @@ CUresult cuh_set_host(const cuh_Host *host)
     if ((copy.unlock == NULL) != (copy.relock == NULL)) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    if (__atomic_exchange_n(&settled, true, __ATOMIC_RELAXED)) {
+    if (CUH_EXCHANGE(&settled, true, CUH_RELAXED)) {
         return CUDA_ERROR_NOT_PERMITTED;
     }
     table = copy;
-    __atomic_store_n(&cuh_installed_host, &table, __ATOMIC_RELEASE);
+    CUH_STORE(&cuh_installed_host, &table, CUH_RELEASE);
     if (table.unlock != NULL) {
-        __atomic_store_n(&cuh_host_lock_probe, may_hold_lock, __ATOMIC_RELEASE);
+        CUH_STORE(&cuh_host_lock_probe, may_hold_lock, CUH_RELEASE);
     }
     return CUDA_SUCCESS;
 }
@@ -57,7 +57,7 @@ void *cuh_host_hold(void *object)
         return NULL;
     }
     if (host == NULL) {
-        __atomic_store_n(&settled, true, __ATOMIC_RELAXED);
+        CUH_STORE(&settled, true, CUH_RELAXED);
     } else if (host->hold != NULL && cuh_host_is_alive()) {
         host->hold(object);
     }

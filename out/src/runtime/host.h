@@ -5,16 +5,16 @@
 #ifndef CUH_HOST_H
 #define CUH_HOST_H
 
-#include <cuhandle.h>
+#include <cuhandle_box.h>
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 /* Null until cuh_set_host. Read it with cuh_host(). */
 extern const cuh_Host *cuh_installed_host;
 
 static inline const cuh_Host *cuh_host(void)
 {
-    return __atomic_load_n(&cuh_installed_host, __ATOMIC_ACQUIRE);
+    return CUH_LOAD(&cuh_installed_host, CUH_ACQUIRE);
 }
 
 /* A stretch without the host's lock. Pauses nest. */
@@ -34,7 +34,7 @@ cuh_HostPause cuh_host_give_up_lock(void);
 
 static inline cuh_HostPause cuh_host_pause(void)
 {
-    cuh_LockProbe probe = __atomic_load_n(&cuh_host_lock_probe, __ATOMIC_ACQUIRE);
+    cuh_LockProbe probe = CUH_LOAD(&cuh_host_lock_probe, CUH_ACQUIRE);
     return probe != NULL && probe() != NULL ? cuh_host_give_up_lock() : (cuh_HostPause){NULL};
 }
 
@@ -52,6 +52,6 @@ void cuh_host_drop(void *object);
 /* Runs host code with the host's lock; not at all once the host is gone. */
 void cuh_host_run(void (*function)(void *), void *argument);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

@@ -18,7 +18,7 @@ static void forget_owners(void)
     owners = (cuh_Table){0};
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+CUH_AT_LOAD(watch_forks)
 {
     cuh_os_after_fork(forget_owners);
 }

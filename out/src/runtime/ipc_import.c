@@ -27,7 +27,7 @@ static void forget_imports(void)
     imports = (cuh_Table){0};
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+CUH_AT_LOAD(watch_forks)
 {
     cuh_os_after_fork(forget_imports);
 }
@@ -119,6 +119,7 @@ static const cuh_Kind import_kind = {
     .place = place_import,
     .breaks_capture = true,
     .lists_itself = true,
+    .kept = CUH_KEPT(offsetof(ImportBox, pool.box), offsetof(ImportBox, shared.stream.handle.box)),
 };
 
 static CUresult new_box(ImportBox **out, cuh_MemoryPoolHandle h_pool,

@@ -7,7 +7,7 @@
 
 #include "os.h"
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 typedef struct cuh_Library {
     const char *const *files;   /* its sonames, up to null */
@@ -34,6 +34,6 @@ void cuh_library_destroy(const cuh_Library *library, cuh_LibraryCopy copy, void 
 /* The same, for a destroy function that takes the object itself. */
 void cuh_library_destroy_value(const cuh_Library *library, cuh_LibraryCopy copy, void *object);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

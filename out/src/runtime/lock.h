@@ -8,7 +8,7 @@
 #include "host.h"
 #include "os.h"
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 /*
  * Gives up the host's lock only if it has to wait, because getting that lock back can take
@@ -30,6 +30,6 @@ static inline void cuh_unlock(cuh_Mutex *mutex, cuh_HostPause pause)
     cuh_host_resume(pause);
 }
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

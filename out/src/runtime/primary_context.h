@@ -4,11 +4,13 @@
 #ifndef CUH_PRIMARY_CONTEXT_H
 #define CUH_PRIMARY_CONTEXT_H
 
-#pragma GCC visibility push(hidden)
+#include <cuhandle_compiler.h>
+
+CUH_BEGIN_HIDDEN
 
 /* Drops the calling thread's cached primary contexts, as its exit does. */
 void cuh_primary_cache_clear(void);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

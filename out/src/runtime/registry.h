@@ -9,7 +9,7 @@
 #include "os.h"
 #include "table.h"
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 #define CUH_REGISTRY_SHARD_BITS 4
 #define CUH_REGISTRY_SLOT_BITS 12
@@ -25,6 +25,8 @@ typedef struct cuh_Registry {
     /* How many entries hash to each slot, so that most misses take no lock. A slot's shard guards
      * its changes. */
     uint32_t occupancy[1 << CUH_REGISTRY_SLOT_BITS];
+    /* If set, it gets each box that has left, before that box's resource ends. Atomic. */
+    void (*before_end)(cuh_Box *box);
 } cuh_Registry;
 
 /*
@@ -57,7 +59,7 @@ static inline uint32_t *cuh_registry_slot(cuh_Registry *registry, uintptr_t raw)
 /* A new reference, or else the borrowed box. */
 static inline cuh_Box *cuh_registry_find_or_borrow(cuh_Registry *registry, uintptr_t raw)
 {
-    bool may_be_there = __atomic_load_n(cuh_registry_slot(registry, raw), __ATOMIC_RELAXED) != 0;
+    bool may_be_there = CUH_LOAD(cuh_registry_slot(registry, raw), CUH_RELAXED) != 0;
     cuh_Box *found = may_be_there ? cuh_registry_find(registry, raw, NULL) : NULL;
     return found != NULL ? found : CUH_BORROWED;
 }
@@ -68,6 +70,6 @@ bool cuh_registry_release(cuh_Box *box);
 /* For a forked child, where another thread may have left the registry half changed. */
 void cuh_registry_forget(cuh_Registry *registry);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

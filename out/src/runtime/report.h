@@ -5,9 +5,9 @@
 #ifndef CUH_REPORT_H
 #define CUH_REPORT_H
 
-#include <cuhandle.h>
+#include <cuhandle_box.h>
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 #define CUH_REPORT_SIZE 512
 
@@ -31,6 +31,6 @@ void cuh_report_text(const char *text);
 /* What happens to a report that no host takes. */
 void cuh_report_to_stderr(const char *text, CUresult status);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

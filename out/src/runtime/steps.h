@@ -23,10 +23,11 @@
 #define CUH_HAS_OPAQUE 1
 #define CUH_HAS_RANGE 1
 #define CUH_HAS_REPORT 1
+#define CUH_HAS_SPARES 1
 #define CUH_HAS_STREAM 1
 #define CUH_HAS_WAIT 1
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 /* Frees memory from malloc. */
 void cuh_buffer_free(void *buffer);
@@ -91,6 +92,9 @@ CUresult cuh_deviceptr_import(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle h_p
 
 /* cuh_set_deallocation_stream */
 CUresult cuh_deviceptr_set_stream(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream);
+
+/* cuh_free_spare_events */
+void cuh_spares_free(cuh_ContextHandle h_ctx);
 
 /* cuh_create_graph_handle */
 CUresult cuh_graph_adopt(cuh_GraphHandle *out, CUgraph graph);
@@ -174,6 +178,6 @@ extern const cuh_Library cuh_nvJitLinkDestroy_library;
 extern const cuh_Library cuh_nvrtcDestroyProgram_library;
 extern const cuh_Library cuh_nvvmDestroyProgram_library;
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

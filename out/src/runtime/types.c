@@ -17,12 +17,22 @@ static void forget_registries(void)
     cuh_registry_forget(&cuh_StreamHandle_registry);
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+CUH_AT_LOAD(watch_forks)
 {
     cuh_os_after_fork(forget_registries);
 }
 
 /* OpaqueHandle */
+
+uintptr_t cuh_OpaqueHandle_identity(cuh_OpaqueHandle h)
+{
+    return cuh_box_identity(h.box, (uintptr_t)h.raw);
+}
+
+size_t cuh_OpaqueHandle_use_count(cuh_OpaqueHandle h)
+{
+    return cuh_box_use_count(h.box);
+}
 
 cuh_OpaqueHandle cuh_OpaqueHandle_retain(cuh_OpaqueHandle h)
 {

@@ -8,7 +8,7 @@
 #include "box.h"
 #include "registry.h"
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 typedef struct cuh_DeallocationStream {
     cuh_StreamHandle handle;
@@ -135,6 +135,7 @@ static inline cuh_NotificationHandle cuh_NotificationHandle_find(CUasyncCallback
 typedef struct cuh_ContextHandleBox {
     cuh_Box base;
     cuh_GreenCtxHandle green_ctx;
+    struct cuh_Spares *spares[1];
 } cuh_ContextHandleBox;
 
 extern cuh_Registry cuh_ContextHandle_registry;
@@ -803,6 +804,6 @@ static inline size_t cuh_AddressRangeHandle_get_size(cuh_AddressRangeHandle h)
     return cuh_box_is_counted(h.box) ? box->size : 0;
 }
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

@@ -26,6 +26,7 @@ static cuh_DevicePtrHandle deviceptr_import_ipc_real(Scene *scene);
 static cuh_EventHandle create_event_handle_real(Scene *scene);
 static cuh_EventHandle create_event_handle_for_stream_real(Scene *scene);
 static cuh_EventHandle create_event_handle_ipc_real(Scene *scene);
+static cuh_EventHandle acquire_event_handle_real(Scene *scene);
 static cuh_ExternalMemoryHandle import_external_memory_real(Scene *scene);
 static cuh_DevicePtrHandle map_external_buffer_real(Scene *scene);
 static cuh_MipmappedArrayHandle map_external_mipmapped_array_real(Scene *scene);
@@ -488,6 +489,24 @@ static void create_event_handle_ipc_make(Scene *scene)
 }
 
 static Factory create_event_handle_ipc_factory = {.make = create_event_handle_ipc_make};
+
+/* acquire_event_handle */
+
+static cuh_EventHandle acquire_event_handle_real(Scene *scene)
+{
+    cuh_ContextHandle given_h_ctx = {scene->context, scene->context_box};
+    cuh_EventHandle out;
+    MUST(cuh_acquire_event_handle(&out, given_h_ctx, NULL));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_event);
+    return out;
+}
+
+static void acquire_event_handle_make(Scene *scene)
+{
+    acquire_event_handle_real(scene);
+}
+
+static Factory acquire_event_handle_factory = {.make = acquire_event_handle_make};
 
 /* import_external_memory */
 
@@ -1336,6 +1355,12 @@ const struct CMUnitTest factory_tests[] = {
     TRIAL(create_event_handle_ipc, during_capture),
     TRIAL(create_event_handle_ipc, behind_work),
     TRIAL(create_event_handle_ipc, many_times),
+    TRIAL(acquire_event_handle, plain),
+    TRIAL(acquire_event_handle, other_threads),
+    TRIAL(acquire_event_handle, parents_first),
+    TRIAL(acquire_event_handle, during_capture),
+    TRIAL(acquire_event_handle, behind_work),
+    TRIAL(acquire_event_handle, many_times),
     TRIAL(import_external_memory, plain),
     TRIAL(import_external_memory, other_threads),
     TRIAL(import_external_memory, parents_first),

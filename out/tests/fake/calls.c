@@ -45,7 +45,7 @@ static void unlock_only(void)
     pthread_mutex_unlock(&mutex);
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+CUH_AT_LOAD(watch_forks)
 {
     pthread_atfork(fake_lock, unlock_only, unlock_only);
 }
@@ -161,7 +161,7 @@ static void inject_failure(FakeFunction *function)
 bool fake_enter(FakeCall *call)
 {
     call->name = call->function->name;
-    FakeInterceptor before = __atomic_load_n(&settings.before, __ATOMIC_ACQUIRE);
+    FakeInterceptor before = CUH_LOAD(&settings.before, CUH_ACQUIRE);
     call->status = before != NULL ? before(call) : CUDA_SUCCESS;
     call->is_skipped = call->status == FAKE_SKIP;
     call->status = call->is_skipped ? CUDA_SUCCESS : call->status;
@@ -217,7 +217,7 @@ void fake_on_violation(void (*handler)(const char *message))
 
 void fake_intercept(FakeInterceptor before, FakeInterceptor after)
 {
-    LOCKED(__atomic_store_n(&settings.before, before, __ATOMIC_RELEASE); settings.after = after);
+    LOCKED(CUH_STORE(&settings.before, before, CUH_RELEASE); settings.after = after);
 }
 
 void fake_fail_call(unsigned n, CUresult status)

@@ -262,7 +262,7 @@ const FakeResource resource_user_object = {
 };
 
 CUresult entry_cuArray3DCreate_v3020(CUarray *,
-                                     const CUDA_ARRAY3D_DESCRIPTOR *) __asm__("cuArray3DCreate_v2");
+                                     const CUDA_ARRAY3D_DESCRIPTOR *) CUH_SYMBOL("cuArray3DCreate_v2");
 
 static FakeFunction about_cuArray3DCreate = {
     .name = "cuArray3DCreate",
@@ -289,7 +289,7 @@ CUresult entry_cuArray3DCreate_v3020(CUarray *a1, const CUDA_ARRAY3D_DESCRIPTOR 
 }
 
 CUresult entry_cuArray3DGetDescriptor_v3020(CUDA_ARRAY3D_DESCRIPTOR *,
-                                            CUarray) __asm__("cuArray3DGetDescriptor_v2");
+                                            CUarray) CUH_SYMBOL("cuArray3DGetDescriptor_v2");
 
 static FakeFunction about_cuArray3DGetDescriptor = {
     .name = "cuArray3DGetDescriptor",
@@ -309,7 +309,7 @@ CUresult entry_cuArray3DGetDescriptor_v3020(CUDA_ARRAY3D_DESCRIPTOR *a1, CUarray
 }
 
 CUresult entry_cuArrayCreate_v3020(CUarray *,
-                                   const CUDA_ARRAY_DESCRIPTOR *) __asm__("cuArrayCreate_v2");
+                                   const CUDA_ARRAY_DESCRIPTOR *) CUH_SYMBOL("cuArrayCreate_v2");
 
 static FakeFunction about_cuArrayCreate = {
     .name = "cuArrayCreate",
@@ -334,7 +334,7 @@ CUresult entry_cuArrayCreate_v3020(CUarray *a1, const CUDA_ARRAY_DESCRIPTOR *a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuArrayDestroy_v2000(CUarray) __asm__("cuArrayDestroy");
+CUresult entry_cuArrayDestroy_v2000(CUarray) CUH_SYMBOL("cuArrayDestroy");
 
 static FakeFunction about_cuArrayDestroy = {
     .name = "cuArrayDestroy",
@@ -359,7 +359,8 @@ CUresult entry_cuArrayDestroy_v2000(CUarray a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuArrayGetPlane_v11020(CUarray *, CUarray, unsigned int) __asm__("cuArrayGetPlane");
+CUresult entry_cuArrayGetPlane_v11020(CUarray *, CUarray,
+                                      unsigned int) CUH_SYMBOL("cuArrayGetPlane");
 
 static FakeFunction about_cuArrayGetPlane = {
     .name = "cuArrayGetPlane",
@@ -387,7 +388,7 @@ CUresult entry_cuArrayGetPlane_v11020(CUarray *a1, CUarray a2, unsigned int a3)
 }
 
 #if CUDA_VERSION >= 13020
-CUresult entry_cuCoredumpDeregisterCompleteCallback_v13020(CUcoredumpCallbackHandle) __asm__("cuCoredumpDeregisterCompleteCallback");
+CUresult entry_cuCoredumpDeregisterCompleteCallback_v13020(CUcoredumpCallbackHandle) CUH_SYMBOL("cuCoredumpDeregisterCompleteCallback");
 
 static FakeFunction about_cuCoredumpDeregisterCompleteCallback = {
     .name = "cuCoredumpDeregisterCompleteCallback",
@@ -415,7 +416,7 @@ CUresult entry_cuCoredumpDeregisterCompleteCallback_v13020(CUcoredumpCallbackHan
 #endif
 
 #if CUDA_VERSION >= 13020
-CUresult entry_cuCoredumpDeregisterStartCallback_v13020(CUcoredumpCallbackHandle) __asm__("cuCoredumpDeregisterStartCallback");
+CUresult entry_cuCoredumpDeregisterStartCallback_v13020(CUcoredumpCallbackHandle) CUH_SYMBOL("cuCoredumpDeregisterStartCallback");
 
 static FakeFunction about_cuCoredumpDeregisterStartCallback = {
     .name = "cuCoredumpDeregisterStartCallback",
@@ -444,7 +445,7 @@ CUresult entry_cuCoredumpDeregisterStartCallback_v13020(CUcoredumpCallbackHandle
 
 #if CUDA_VERSION >= 13020
 CUresult entry_cuCoredumpRegisterCompleteCallback_v13020(CUcoredumpStatusCallback, void *,
-                                                         CUcoredumpCallbackHandle *) __asm__("cuCoredumpRegisterCompleteCallback");
+                                                         CUcoredumpCallbackHandle *) CUH_SYMBOL("cuCoredumpRegisterCompleteCallback");
 
 static FakeFunction about_cuCoredumpRegisterCompleteCallback = {
     .name = "cuCoredumpRegisterCompleteCallback",
@@ -472,7 +473,7 @@ CUresult entry_cuCoredumpRegisterCompleteCallback_v13020(CUcoredumpStatusCallbac
 
 #if CUDA_VERSION >= 13020
 CUresult entry_cuCoredumpRegisterStartCallback_v13020(CUcoredumpStatusCallback, void *,
-                                                      CUcoredumpCallbackHandle *) __asm__("cuCoredumpRegisterStartCallback");
+                                                      CUcoredumpCallbackHandle *) CUH_SYMBOL("cuCoredumpRegisterStartCallback");
 
 static FakeFunction about_cuCoredumpRegisterStartCallback = {
     .name = "cuCoredumpRegisterStartCallback",
@@ -499,7 +500,7 @@ CUresult entry_cuCoredumpRegisterStartCallback_v13020(CUcoredumpStatusCallback a
 #endif
 
 CUresult entry_cuCtxCreate_v12050(CUcontext *, CUctxCreateParams *, unsigned int,
-                                  CUdevice) __asm__("cuCtxCreate_v4");
+                                  CUdevice) CUH_SYMBOL("cuCtxCreate_v4");
 
 static FakeFunction about_cuCtxCreate = {
     .name = "cuCtxCreate",
@@ -525,7 +526,7 @@ CUresult entry_cuCtxCreate_v12050(CUcontext *a1, CUctxCreateParams *a2, unsigned
     return fake_leave(&call);
 }
 
-CUresult entry_cuCtxDestroy_v4000(CUcontext) __asm__("cuCtxDestroy_v2");
+CUresult entry_cuCtxDestroy_v4000(CUcontext) CUH_SYMBOL("cuCtxDestroy_v2");
 
 static FakeFunction about_cuCtxDestroy = {
     .name = "cuCtxDestroy",
@@ -549,7 +550,7 @@ CUresult entry_cuCtxDestroy_v4000(CUcontext a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuCtxDisablePeerAccess_v4000(CUcontext) __asm__("cuCtxDisablePeerAccess");
+CUresult entry_cuCtxDisablePeerAccess_v4000(CUcontext) CUH_SYMBOL("cuCtxDisablePeerAccess");
 
 static FakeFunction about_cuCtxDisablePeerAccess = {
     .name = "cuCtxDisablePeerAccess",
@@ -575,7 +576,7 @@ CUresult entry_cuCtxDisablePeerAccess_v4000(CUcontext a1)
 }
 
 CUresult entry_cuCtxEnablePeerAccess_v4000(CUcontext,
-                                           unsigned int) __asm__("cuCtxEnablePeerAccess");
+                                           unsigned int) CUH_SYMBOL("cuCtxEnablePeerAccess");
 
 static FakeFunction about_cuCtxEnablePeerAccess = {
     .name = "cuCtxEnablePeerAccess",
@@ -603,7 +604,7 @@ CUresult entry_cuCtxEnablePeerAccess_v4000(CUcontext a1, unsigned int a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuCtxFromGreenCtx_v12040(CUcontext *, CUgreenCtx) __asm__("cuCtxFromGreenCtx");
+CUresult entry_cuCtxFromGreenCtx_v12040(CUcontext *, CUgreenCtx) CUH_SYMBOL("cuCtxFromGreenCtx");
 
 static FakeFunction about_cuCtxFromGreenCtx = {
     .name = "cuCtxFromGreenCtx",
@@ -625,7 +626,7 @@ CUresult entry_cuCtxFromGreenCtx_v12040(CUcontext *a1, CUgreenCtx a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuCtxGetCurrent_v4000(CUcontext *) __asm__("cuCtxGetCurrent");
+CUresult entry_cuCtxGetCurrent_v4000(CUcontext *) CUH_SYMBOL("cuCtxGetCurrent");
 
 static FakeFunction about_cuCtxGetCurrent = {
     .name = "cuCtxGetCurrent",
@@ -645,7 +646,7 @@ CUresult entry_cuCtxGetCurrent_v4000(CUcontext *a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuCtxGetDevice_v2000(CUdevice *) __asm__("cuCtxGetDevice");
+CUresult entry_cuCtxGetDevice_v2000(CUdevice *) CUH_SYMBOL("cuCtxGetDevice");
 
 static FakeFunction about_cuCtxGetDevice = {
     .name = "cuCtxGetDevice",
@@ -666,7 +667,7 @@ CUresult entry_cuCtxGetDevice_v2000(CUdevice *a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuCtxGetFlags_v7000(unsigned int *) __asm__("cuCtxGetFlags");
+CUresult entry_cuCtxGetFlags_v7000(unsigned int *) CUH_SYMBOL("cuCtxGetFlags");
 
 static FakeFunction about_cuCtxGetFlags = {
     .name = "cuCtxGetFlags",
@@ -688,7 +689,7 @@ CUresult entry_cuCtxGetFlags_v7000(unsigned int *a1)
 }
 
 CUresult entry_cuCtxGetStreamPriorityRange_v5050(int *,
-                                                 int *) __asm__("cuCtxGetStreamPriorityRange");
+                                                 int *) CUH_SYMBOL("cuCtxGetStreamPriorityRange");
 
 static FakeFunction about_cuCtxGetStreamPriorityRange = {
     .name = "cuCtxGetStreamPriorityRange",
@@ -711,7 +712,7 @@ CUresult entry_cuCtxGetStreamPriorityRange_v5050(int *a1, int *a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuCtxPopCurrent_v4000(CUcontext *) __asm__("cuCtxPopCurrent_v2");
+CUresult entry_cuCtxPopCurrent_v4000(CUcontext *) CUH_SYMBOL("cuCtxPopCurrent_v2");
 
 static FakeFunction about_cuCtxPopCurrent = {
     .name = "cuCtxPopCurrent",
@@ -731,7 +732,7 @@ CUresult entry_cuCtxPopCurrent_v4000(CUcontext *a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuCtxPushCurrent_v4000(CUcontext) __asm__("cuCtxPushCurrent_v2");
+CUresult entry_cuCtxPushCurrent_v4000(CUcontext) CUH_SYMBOL("cuCtxPushCurrent_v2");
 
 static FakeFunction about_cuCtxPushCurrent = {
     .name = "cuCtxPushCurrent",
@@ -752,7 +753,7 @@ CUresult entry_cuCtxPushCurrent_v4000(CUcontext a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuCtxSetCurrent_v4000(CUcontext) __asm__("cuCtxSetCurrent");
+CUresult entry_cuCtxSetCurrent_v4000(CUcontext) CUH_SYMBOL("cuCtxSetCurrent");
 
 static FakeFunction about_cuCtxSetCurrent = {
     .name = "cuCtxSetCurrent",
@@ -773,7 +774,7 @@ CUresult entry_cuCtxSetCurrent_v4000(CUcontext a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuCtxSynchronize_v2000(void) __asm__("cuCtxSynchronize");
+CUresult entry_cuCtxSynchronize_v2000(void) CUH_SYMBOL("cuCtxSynchronize");
 
 static FakeFunction about_cuCtxSynchronize = {
     .name = "cuCtxSynchronize",
@@ -795,7 +796,7 @@ CUresult entry_cuCtxSynchronize_v2000(void)
     return fake_leave(&call);
 }
 
-CUresult entry_cuDestroyExternalMemory_v10000(CUexternalMemory) __asm__("cuDestroyExternalMemory");
+CUresult entry_cuDestroyExternalMemory_v10000(CUexternalMemory) CUH_SYMBOL("cuDestroyExternalMemory");
 
 static FakeFunction about_cuDestroyExternalMemory = {
     .name = "cuDestroyExternalMemory",
@@ -820,7 +821,7 @@ CUresult entry_cuDestroyExternalMemory_v10000(CUexternalMemory a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuDestroyExternalSemaphore_v10000(CUexternalSemaphore) __asm__("cuDestroyExternalSemaphore");
+CUresult entry_cuDestroyExternalSemaphore_v10000(CUexternalSemaphore) CUH_SYMBOL("cuDestroyExternalSemaphore");
 
 static FakeFunction about_cuDestroyExternalSemaphore = {
     .name = "cuDestroyExternalSemaphore",
@@ -846,7 +847,7 @@ CUresult entry_cuDestroyExternalSemaphore_v10000(CUexternalSemaphore a1)
 }
 
 CUresult entry_cuDevResourceGenerateDesc_v12040(CUdevResourceDesc *, CUdevResource *,
-                                                unsigned int) __asm__("cuDevResourceGenerateDesc");
+                                                unsigned int) CUH_SYMBOL("cuDevResourceGenerateDesc");
 
 static FakeFunction about_cuDevResourceGenerateDesc = {
     .name = "cuDevResourceGenerateDesc",
@@ -876,7 +877,7 @@ CUresult entry_cuDevResourceGenerateDesc_v12040(CUdevResourceDesc *a1, CUdevReso
 CUresult entry_cuDevSmResourceSplitByCount_v12040(CUdevResource *, unsigned int *,
                                                   const CUdevResource *, CUdevResource *,
                                                   unsigned int,
-                                                  unsigned int) __asm__("cuDevSmResourceSplitByCount");
+                                                  unsigned int) CUH_SYMBOL("cuDevSmResourceSplitByCount");
 
 static FakeFunction about_cuDevSmResourceSplitByCount = {
     .name = "cuDevSmResourceSplitByCount",
@@ -901,7 +902,7 @@ CUresult entry_cuDevSmResourceSplitByCount_v12040(CUdevResource *a1, unsigned in
 }
 #endif
 
-CUresult entry_cuDeviceGet_v2000(CUdevice *, int) __asm__("cuDeviceGet");
+CUresult entry_cuDeviceGet_v2000(CUdevice *, int) CUH_SYMBOL("cuDeviceGet");
 
 static FakeFunction about_cuDeviceGet = {
     .name = "cuDeviceGet",
@@ -922,7 +923,7 @@ CUresult entry_cuDeviceGet_v2000(CUdevice *a1, int a2)
 }
 
 CUresult entry_cuDeviceGetAttribute_v2000(int *, CUdevice_attribute,
-                                          CUdevice) __asm__("cuDeviceGetAttribute");
+                                          CUdevice) CUH_SYMBOL("cuDeviceGetAttribute");
 
 static FakeFunction about_cuDeviceGetAttribute = {
     .name = "cuDeviceGetAttribute",
@@ -943,7 +944,7 @@ CUresult entry_cuDeviceGetAttribute_v2000(int *a1, CUdevice_attribute a2, CUdevi
     return fake_leave(&call);
 }
 
-CUresult entry_cuDeviceGetCount_v2000(int *) __asm__("cuDeviceGetCount");
+CUresult entry_cuDeviceGetCount_v2000(int *) CUH_SYMBOL("cuDeviceGetCount");
 
 static FakeFunction about_cuDeviceGetCount = {
     .name = "cuDeviceGetCount",
@@ -964,7 +965,7 @@ CUresult entry_cuDeviceGetCount_v2000(int *a1)
 }
 
 CUresult entry_cuDeviceGetDefaultMemPool_v11020(CUmemoryPool *,
-                                                CUdevice) __asm__("cuDeviceGetDefaultMemPool");
+                                                CUdevice) CUH_SYMBOL("cuDeviceGetDefaultMemPool");
 
 static FakeFunction about_cuDeviceGetDefaultMemPool = {
     .name = "cuDeviceGetDefaultMemPool",
@@ -991,7 +992,7 @@ CUresult entry_cuDeviceGetDefaultMemPool_v11020(CUmemoryPool *a1, CUdevice a2)
 
 #if CUDA_VERSION >= 12040
 CUresult entry_cuDeviceGetDevResource_v12040(CUdevice, CUdevResource *,
-                                             CUdevResourceType) __asm__("cuDeviceGetDevResource");
+                                             CUdevResourceType) CUH_SYMBOL("cuDeviceGetDevResource");
 
 static FakeFunction about_cuDeviceGetDevResource = {
     .name = "cuDeviceGetDevResource",
@@ -1010,7 +1011,7 @@ CUresult entry_cuDeviceGetDevResource_v12040(CUdevice a1, CUdevResource *a2, CUd
 }
 #endif
 
-CUresult entry_cuDeviceGetMemPool_v11020(CUmemoryPool *, CUdevice) __asm__("cuDeviceGetMemPool");
+CUresult entry_cuDeviceGetMemPool_v11020(CUmemoryPool *, CUdevice) CUH_SYMBOL("cuDeviceGetMemPool");
 
 static FakeFunction about_cuDeviceGetMemPool = {
     .name = "cuDeviceGetMemPool",
@@ -1035,7 +1036,7 @@ CUresult entry_cuDeviceGetMemPool_v11020(CUmemoryPool *a1, CUdevice a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuDeviceGetName_v2000(char *, int, CUdevice) __asm__("cuDeviceGetName");
+CUresult entry_cuDeviceGetName_v2000(char *, int, CUdevice) CUH_SYMBOL("cuDeviceGetName");
 
 static FakeFunction about_cuDeviceGetName = {
     .name = "cuDeviceGetName",
@@ -1056,7 +1057,7 @@ CUresult entry_cuDeviceGetName_v2000(char *a1, int a2, CUdevice a3)
     return fake_leave(&call);
 }
 
-CUresult entry_cuDevicePrimaryCtxRelease_v11000(CUdevice) __asm__("cuDevicePrimaryCtxRelease_v2");
+CUresult entry_cuDevicePrimaryCtxRelease_v11000(CUdevice) CUH_SYMBOL("cuDevicePrimaryCtxRelease_v2");
 
 static FakeFunction about_cuDevicePrimaryCtxRelease = {
     .name = "cuDevicePrimaryCtxRelease",
@@ -1077,7 +1078,7 @@ CUresult entry_cuDevicePrimaryCtxRelease_v11000(CUdevice a1)
 }
 
 CUresult entry_cuDevicePrimaryCtxRetain_v7000(CUcontext *,
-                                              CUdevice) __asm__("cuDevicePrimaryCtxRetain");
+                                              CUdevice) CUH_SYMBOL("cuDevicePrimaryCtxRetain");
 
 static FakeFunction about_cuDevicePrimaryCtxRetain = {
     .name = "cuDevicePrimaryCtxRetain",
@@ -1099,7 +1100,7 @@ CUresult entry_cuDevicePrimaryCtxRetain_v7000(CUcontext *a1, CUdevice a2)
 }
 
 CUresult entry_cuDeviceRegisterAsyncNotification_v12040(CUdevice, CUasyncCallback, void *,
-                                                        CUasyncCallbackHandle *) __asm__("cuDeviceRegisterAsyncNotification");
+                                                        CUasyncCallbackHandle *) CUH_SYMBOL("cuDeviceRegisterAsyncNotification");
 
 static FakeFunction about_cuDeviceRegisterAsyncNotification = {
     .name = "cuDeviceRegisterAsyncNotification",
@@ -1125,7 +1126,7 @@ CUresult entry_cuDeviceRegisterAsyncNotification_v12040(CUdevice a1, CUasyncCall
     return fake_leave(&call);
 }
 
-CUresult entry_cuDeviceTotalMem_v3020(size_t *, CUdevice) __asm__("cuDeviceTotalMem_v2");
+CUresult entry_cuDeviceTotalMem_v3020(size_t *, CUdevice) CUH_SYMBOL("cuDeviceTotalMem_v2");
 
 static FakeFunction about_cuDeviceTotalMem = {
     .name = "cuDeviceTotalMem",
@@ -1147,7 +1148,7 @@ CUresult entry_cuDeviceTotalMem_v3020(size_t *a1, CUdevice a2)
 }
 
 CUresult entry_cuDeviceUnregisterAsyncNotification_v12040(CUdevice,
-                                                          CUasyncCallbackHandle) __asm__("cuDeviceUnregisterAsyncNotification");
+                                                          CUasyncCallbackHandle) CUH_SYMBOL("cuDeviceUnregisterAsyncNotification");
 
 static FakeFunction about_cuDeviceUnregisterAsyncNotification = {
     .name = "cuDeviceUnregisterAsyncNotification",
@@ -1172,7 +1173,7 @@ CUresult entry_cuDeviceUnregisterAsyncNotification_v12040(CUdevice a1, CUasyncCa
     return fake_leave(&call);
 }
 
-CUresult entry_cuDriverGetVersion_v2020(int *) __asm__("cuDriverGetVersion_2020");
+CUresult entry_cuDriverGetVersion_v2020(int *) CUH_SYMBOL("cuDriverGetVersion_2020");
 
 static FakeFunction about_cuDriverGetVersion = {
     .name = "cuDriverGetVersion",
@@ -1192,7 +1193,7 @@ CUresult entry_cuDriverGetVersion_v2020(int *a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuEventCreate_v2000(CUevent *, unsigned int) __asm__("cuEventCreate");
+CUresult entry_cuEventCreate_v2000(CUevent *, unsigned int) CUH_SYMBOL("cuEventCreate");
 
 static FakeFunction about_cuEventCreate = {
     .name = "cuEventCreate",
@@ -1217,7 +1218,7 @@ CUresult entry_cuEventCreate_v2000(CUevent *a1, unsigned int a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuEventDestroy_v4000(CUevent) __asm__("cuEventDestroy_v2");
+CUresult entry_cuEventDestroy_v4000(CUevent) CUH_SYMBOL("cuEventDestroy_v2");
 
 static FakeFunction about_cuEventDestroy = {
     .name = "cuEventDestroy",
@@ -1243,7 +1244,7 @@ CUresult entry_cuEventDestroy_v4000(CUevent a1)
 
 #if CUDA_VERSION >= 12080
 CUresult entry_cuEventElapsedTime_v12080(float *, CUevent,
-                                         CUevent) __asm__("cuEventElapsedTime_v2");
+                                         CUevent) CUH_SYMBOL("cuEventElapsedTime_v2");
 
 static FakeFunction about_cuEventElapsedTime = {
     .name = "cuEventElapsedTime",
@@ -1264,7 +1265,7 @@ CUresult entry_cuEventElapsedTime_v12080(float *a1, CUevent a2, CUevent a3)
 }
 #endif
 
-CUresult entry_cuEventQuery_v2000(CUevent) __asm__("cuEventQuery");
+CUresult entry_cuEventQuery_v2000(CUevent) CUH_SYMBOL("cuEventQuery");
 
 static FakeFunction about_cuEventQuery = {
     .name = "cuEventQuery",
@@ -1285,7 +1286,7 @@ CUresult entry_cuEventQuery_v2000(CUevent a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuEventRecord_v2000(CUevent, CUstream) __asm__("cuEventRecord");
+CUresult entry_cuEventRecord_v2000(CUevent, CUstream) CUH_SYMBOL("cuEventRecord");
 
 static FakeFunction about_cuEventRecord = {
     .name = "cuEventRecord",
@@ -1307,7 +1308,7 @@ CUresult entry_cuEventRecord_v2000(CUevent a1, CUstream a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuEventSynchronize_v2000(CUevent) __asm__("cuEventSynchronize");
+CUresult entry_cuEventSynchronize_v2000(CUevent) CUH_SYMBOL("cuEventSynchronize");
 
 static FakeFunction about_cuEventSynchronize = {
     .name = "cuEventSynchronize",
@@ -1330,7 +1331,7 @@ CUresult entry_cuEventSynchronize_v2000(CUevent a1)
 }
 
 CUresult entry_cuExternalMemoryGetMappedBuffer_v10000(CUdeviceptr *, CUexternalMemory,
-                                                      const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *) __asm__("cuExternalMemoryGetMappedBuffer");
+                                                      const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *) CUH_SYMBOL("cuExternalMemoryGetMappedBuffer");
 
 static FakeFunction about_cuExternalMemoryGetMappedBuffer = {
     .name = "cuExternalMemoryGetMappedBuffer",
@@ -1358,7 +1359,7 @@ CUresult entry_cuExternalMemoryGetMappedBuffer_v10000(CUdeviceptr *a1, CUexterna
 }
 
 CUresult entry_cuExternalMemoryGetMappedMipmappedArray_v10000(CUmipmappedArray *, CUexternalMemory,
-        const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *) __asm__("cuExternalMemoryGetMappedMipmappedArray");
+        const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *) CUH_SYMBOL("cuExternalMemoryGetMappedMipmappedArray");
 
 static FakeFunction about_cuExternalMemoryGetMappedMipmappedArray = {
     .name = "cuExternalMemoryGetMappedMipmappedArray",
@@ -1385,7 +1386,7 @@ CUresult entry_cuExternalMemoryGetMappedMipmappedArray_v10000(CUmipmappedArray *
     return fake_leave(&call);
 }
 
-CUresult entry_cuFuncGetModule_v11000(CUmodule *, CUfunction) __asm__("cuFuncGetModule");
+CUresult entry_cuFuncGetModule_v11000(CUmodule *, CUfunction) CUH_SYMBOL("cuFuncGetModule");
 
 static FakeFunction about_cuFuncGetModule = {
     .name = "cuFuncGetModule",
@@ -1411,7 +1412,7 @@ CUresult entry_cuFuncGetModule_v11000(CUmodule *a1, CUfunction a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuGetErrorName_v6000(CUresult, const char **) __asm__("cuGetErrorName");
+CUresult entry_cuGetErrorName_v6000(CUresult, const char **) CUH_SYMBOL("cuGetErrorName");
 
 static FakeFunction about_cuGetErrorName = {
     .name = "cuGetErrorName",
@@ -1432,7 +1433,7 @@ CUresult entry_cuGetErrorName_v6000(CUresult a1, const char **a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuGetErrorString_v6000(CUresult, const char **) __asm__("cuGetErrorString");
+CUresult entry_cuGetErrorString_v6000(CUresult, const char **) CUH_SYMBOL("cuGetErrorString");
 
 static FakeFunction about_cuGetErrorString = {
     .name = "cuGetErrorString",
@@ -1454,7 +1455,7 @@ CUresult entry_cuGetErrorString_v6000(CUresult a1, const char **a2)
 }
 
 CUresult entry_cuGraphAddBatchMemOpNode_v11070(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
-                                               const CUDA_BATCH_MEM_OP_NODE_PARAMS *) __asm__("cuGraphAddBatchMemOpNode");
+                                               const CUDA_BATCH_MEM_OP_NODE_PARAMS *) CUH_SYMBOL("cuGraphAddBatchMemOpNode");
 
 static FakeFunction about_cuGraphAddBatchMemOpNode = {
     .name = "cuGraphAddBatchMemOpNode",
@@ -1484,7 +1485,7 @@ CUresult entry_cuGraphAddBatchMemOpNode_v11070(CUgraphNode *a1, CUgraph a2, cons
 }
 
 CUresult entry_cuGraphAddChildGraphNode_v10000(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
-                                               CUgraph) __asm__("cuGraphAddChildGraphNode");
+                                               CUgraph) CUH_SYMBOL("cuGraphAddChildGraphNode");
 
 static FakeFunction about_cuGraphAddChildGraphNode = {
     .name = "cuGraphAddChildGraphNode",
@@ -1515,7 +1516,7 @@ CUresult entry_cuGraphAddChildGraphNode_v10000(CUgraphNode *a1, CUgraph a2, cons
 }
 
 CUresult entry_cuGraphAddEmptyNode_v10000(CUgraphNode *, CUgraph, const CUgraphNode *,
-                                          size_t) __asm__("cuGraphAddEmptyNode");
+                                          size_t) CUH_SYMBOL("cuGraphAddEmptyNode");
 
 static FakeFunction about_cuGraphAddEmptyNode = {
     .name = "cuGraphAddEmptyNode",
@@ -1544,7 +1545,7 @@ CUresult entry_cuGraphAddEmptyNode_v10000(CUgraphNode *a1, CUgraph a2, const CUg
 }
 
 CUresult entry_cuGraphAddEventRecordNode_v11010(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
-                                                CUevent) __asm__("cuGraphAddEventRecordNode");
+                                                CUevent) CUH_SYMBOL("cuGraphAddEventRecordNode");
 
 static FakeFunction about_cuGraphAddEventRecordNode = {
     .name = "cuGraphAddEventRecordNode",
@@ -1575,7 +1576,7 @@ CUresult entry_cuGraphAddEventRecordNode_v11010(CUgraphNode *a1, CUgraph a2, con
 }
 
 CUresult entry_cuGraphAddEventWaitNode_v11010(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
-                                              CUevent) __asm__("cuGraphAddEventWaitNode");
+                                              CUevent) CUH_SYMBOL("cuGraphAddEventWaitNode");
 
 static FakeFunction about_cuGraphAddEventWaitNode = {
     .name = "cuGraphAddEventWaitNode",
@@ -1607,7 +1608,7 @@ CUresult entry_cuGraphAddEventWaitNode_v11010(CUgraphNode *a1, CUgraph a2, const
 
 CUresult entry_cuGraphAddExternalSemaphoresSignalNode_v11020(CUgraphNode *, CUgraph,
         const CUgraphNode *, size_t,
-        const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *) __asm__("cuGraphAddExternalSemaphoresSignalNode");
+        const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *) CUH_SYMBOL("cuGraphAddExternalSemaphoresSignalNode");
 
 static FakeFunction about_cuGraphAddExternalSemaphoresSignalNode = {
     .name = "cuGraphAddExternalSemaphoresSignalNode",
@@ -1638,7 +1639,7 @@ CUresult entry_cuGraphAddExternalSemaphoresSignalNode_v11020(CUgraphNode *a1, CU
 
 CUresult entry_cuGraphAddExternalSemaphoresWaitNode_v11020(CUgraphNode *, CUgraph,
                                                            const CUgraphNode *, size_t,
-                                                           const CUDA_EXT_SEM_WAIT_NODE_PARAMS *) __asm__("cuGraphAddExternalSemaphoresWaitNode");
+                                                           const CUDA_EXT_SEM_WAIT_NODE_PARAMS *) CUH_SYMBOL("cuGraphAddExternalSemaphoresWaitNode");
 
 static FakeFunction about_cuGraphAddExternalSemaphoresWaitNode = {
     .name = "cuGraphAddExternalSemaphoresWaitNode",
@@ -1669,7 +1670,7 @@ CUresult entry_cuGraphAddExternalSemaphoresWaitNode_v11020(CUgraphNode *a1, CUgr
 }
 
 CUresult entry_cuGraphAddHostNode_v10000(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
-                                         const CUDA_HOST_NODE_PARAMS *) __asm__("cuGraphAddHostNode");
+                                         const CUDA_HOST_NODE_PARAMS *) CUH_SYMBOL("cuGraphAddHostNode");
 
 static FakeFunction about_cuGraphAddHostNode = {
     .name = "cuGraphAddHostNode",
@@ -1699,7 +1700,7 @@ CUresult entry_cuGraphAddHostNode_v10000(CUgraphNode *a1, CUgraph a2, const CUgr
 }
 
 CUresult entry_cuGraphAddKernelNode_v12000(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
-                                           const CUDA_KERNEL_NODE_PARAMS *) __asm__("cuGraphAddKernelNode_v2");
+                                           const CUDA_KERNEL_NODE_PARAMS *) CUH_SYMBOL("cuGraphAddKernelNode_v2");
 
 static FakeFunction about_cuGraphAddKernelNode = {
     .name = "cuGraphAddKernelNode",
@@ -1729,7 +1730,7 @@ CUresult entry_cuGraphAddKernelNode_v12000(CUgraphNode *a1, CUgraph a2, const CU
 }
 
 CUresult entry_cuGraphAddMemAllocNode_v11040(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
-                                             CUDA_MEM_ALLOC_NODE_PARAMS *) __asm__("cuGraphAddMemAllocNode");
+                                             CUDA_MEM_ALLOC_NODE_PARAMS *) CUH_SYMBOL("cuGraphAddMemAllocNode");
 
 static FakeFunction about_cuGraphAddMemAllocNode = {
     .name = "cuGraphAddMemAllocNode",
@@ -1759,7 +1760,7 @@ CUresult entry_cuGraphAddMemAllocNode_v11040(CUgraphNode *a1, CUgraph a2, const 
 }
 
 CUresult entry_cuGraphAddMemFreeNode_v11040(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
-                                            CUdeviceptr) __asm__("cuGraphAddMemFreeNode");
+                                            CUdeviceptr) CUH_SYMBOL("cuGraphAddMemFreeNode");
 
 static FakeFunction about_cuGraphAddMemFreeNode = {
     .name = "cuGraphAddMemFreeNode",
@@ -1790,7 +1791,7 @@ CUresult entry_cuGraphAddMemFreeNode_v11040(CUgraphNode *a1, CUgraph a2, const C
 
 CUresult entry_cuGraphAddMemcpyNode_v10000(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
                                            const CUDA_MEMCPY3D *,
-                                           CUcontext) __asm__("cuGraphAddMemcpyNode");
+                                           CUcontext) CUH_SYMBOL("cuGraphAddMemcpyNode");
 
 static FakeFunction about_cuGraphAddMemcpyNode = {
     .name = "cuGraphAddMemcpyNode",
@@ -1822,7 +1823,7 @@ CUresult entry_cuGraphAddMemcpyNode_v10000(CUgraphNode *a1, CUgraph a2, const CU
 
 CUresult entry_cuGraphAddMemsetNode_v10000(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
                                            const CUDA_MEMSET_NODE_PARAMS *,
-                                           CUcontext) __asm__("cuGraphAddMemsetNode");
+                                           CUcontext) CUH_SYMBOL("cuGraphAddMemsetNode");
 
 static FakeFunction about_cuGraphAddMemsetNode = {
     .name = "cuGraphAddMemsetNode",
@@ -1856,7 +1857,7 @@ CUresult entry_cuGraphAddMemsetNode_v10000(CUgraphNode *a1, CUgraph a2, const CU
 #if CUDA_VERSION >= 12030
 CUresult entry_cuGraphAddNode_v12030(CUgraphNode *, CUgraph, const CUgraphNode *,
                                      const CUgraphEdgeData *, size_t,
-                                     CUgraphNodeParams *) __asm__("cuGraphAddNode_v2");
+                                     CUgraphNodeParams *) CUH_SYMBOL("cuGraphAddNode_v2");
 
 static FakeFunction about_cuGraphAddNode = {
     .name = "cuGraphAddNode",
@@ -1887,7 +1888,7 @@ CUresult entry_cuGraphAddNode_v12030(CUgraphNode *a1, CUgraph a2, const CUgraphN
 #endif
 
 CUresult entry_cuGraphChildGraphNodeGetGraph_v10000(CUgraphNode,
-                                                    CUgraph *) __asm__("cuGraphChildGraphNodeGetGraph");
+                                                    CUgraph *) CUH_SYMBOL("cuGraphChildGraphNodeGetGraph");
 
 static FakeFunction about_cuGraphChildGraphNodeGetGraph = {
     .name = "cuGraphChildGraphNodeGetGraph",
@@ -1909,7 +1910,7 @@ CUresult entry_cuGraphChildGraphNodeGetGraph_v10000(CUgraphNode a1, CUgraph *a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuGraphClone_v10000(CUgraph *, CUgraph) __asm__("cuGraphClone");
+CUresult entry_cuGraphClone_v10000(CUgraph *, CUgraph) CUH_SYMBOL("cuGraphClone");
 
 static FakeFunction about_cuGraphClone = {
     .name = "cuGraphClone",
@@ -1933,7 +1934,7 @@ CUresult entry_cuGraphClone_v10000(CUgraph *a1, CUgraph a2)
 #if CUDA_VERSION >= 12030
 CUresult entry_cuGraphConditionalHandleCreate_v12030(CUgraphConditionalHandle *, CUgraph, CUcontext,
                                                      unsigned int,
-                                                     unsigned int) __asm__("cuGraphConditionalHandleCreate");
+                                                     unsigned int) CUH_SYMBOL("cuGraphConditionalHandleCreate");
 
 static FakeFunction about_cuGraphConditionalHandleCreate = {
     .name = "cuGraphConditionalHandleCreate",
@@ -1964,7 +1965,7 @@ CUresult entry_cuGraphConditionalHandleCreate_v12030(CUgraphConditionalHandle *a
 }
 #endif
 
-CUresult entry_cuGraphCreate_v10000(CUgraph *, unsigned int) __asm__("cuGraphCreate");
+CUresult entry_cuGraphCreate_v10000(CUgraph *, unsigned int) CUH_SYMBOL("cuGraphCreate");
 
 static FakeFunction about_cuGraphCreate = {
     .name = "cuGraphCreate",
@@ -1987,7 +1988,7 @@ CUresult entry_cuGraphCreate_v10000(CUgraph *a1, unsigned int a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuGraphDestroy_v10000(CUgraph) __asm__("cuGraphDestroy");
+CUresult entry_cuGraphDestroy_v10000(CUgraph) CUH_SYMBOL("cuGraphDestroy");
 
 static FakeFunction about_cuGraphDestroy = {
     .name = "cuGraphDestroy",
@@ -2012,7 +2013,7 @@ CUresult entry_cuGraphDestroy_v10000(CUgraph a1)
 }
 
 CUresult entry_cuGraphEventRecordNodeGetEvent_v11010(CUgraphNode,
-                                                     CUevent *) __asm__("cuGraphEventRecordNodeGetEvent");
+                                                     CUevent *) CUH_SYMBOL("cuGraphEventRecordNodeGetEvent");
 
 static FakeFunction about_cuGraphEventRecordNodeGetEvent = {
     .name = "cuGraphEventRecordNodeGetEvent",
@@ -2039,7 +2040,7 @@ CUresult entry_cuGraphEventRecordNodeGetEvent_v11010(CUgraphNode a1, CUevent *a2
 }
 
 CUresult entry_cuGraphEventWaitNodeGetEvent_v11010(CUgraphNode,
-                                                   CUevent *) __asm__("cuGraphEventWaitNodeGetEvent");
+                                                   CUevent *) CUH_SYMBOL("cuGraphEventWaitNodeGetEvent");
 
 static FakeFunction about_cuGraphEventWaitNodeGetEvent = {
     .name = "cuGraphEventWaitNodeGetEvent",
@@ -2065,7 +2066,7 @@ CUresult entry_cuGraphEventWaitNodeGetEvent_v11010(CUgraphNode a1, CUevent *a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuGraphExecDestroy_v10000(CUgraphExec) __asm__("cuGraphExecDestroy");
+CUresult entry_cuGraphExecDestroy_v10000(CUgraphExec) CUH_SYMBOL("cuGraphExecDestroy");
 
 static FakeFunction about_cuGraphExecDestroy = {
     .name = "cuGraphExecDestroy",
@@ -2091,7 +2092,7 @@ CUresult entry_cuGraphExecDestroy_v10000(CUgraphExec a1)
 }
 
 CUresult entry_cuGraphExecUpdate_v12000(CUgraphExec, CUgraph,
-                                        CUgraphExecUpdateResultInfo *) __asm__("cuGraphExecUpdate_v2");
+                                        CUgraphExecUpdateResultInfo *) CUH_SYMBOL("cuGraphExecUpdate_v2");
 
 static FakeFunction about_cuGraphExecUpdate = {
     .name = "cuGraphExecUpdate",
@@ -2115,7 +2116,7 @@ CUresult entry_cuGraphExecUpdate_v12000(CUgraphExec a1, CUgraph a2, CUgraphExecU
 }
 
 CUresult entry_cuGraphInstantiateWithFlags_v11040(CUgraphExec *, CUgraph,
-                                                  unsigned long long) __asm__("cuGraphInstantiateWithFlags");
+                                                  unsigned long long) CUH_SYMBOL("cuGraphInstantiateWithFlags");
 
 static FakeFunction about_cuGraphInstantiateWithFlags = {
     .name = "cuGraphInstantiateWithFlags",
@@ -2144,7 +2145,7 @@ CUresult entry_cuGraphInstantiateWithFlags_v11040(CUgraphExec *a1, CUgraph a2,
 }
 
 CUresult entry_cuGraphInstantiateWithParams_v12000(CUgraphExec *, CUgraph,
-                                                   CUDA_GRAPH_INSTANTIATE_PARAMS *) __asm__("cuGraphInstantiateWithParams");
+                                                   CUDA_GRAPH_INSTANTIATE_PARAMS *) CUH_SYMBOL("cuGraphInstantiateWithParams");
 
 static FakeFunction about_cuGraphInstantiateWithParams = {
     .name = "cuGraphInstantiateWithParams",
@@ -2168,7 +2169,7 @@ CUresult entry_cuGraphInstantiateWithParams_v12000(CUgraphExec *a1, CUgraph a2,
     return fake_leave(&call);
 }
 
-CUresult entry_cuGraphLaunch_v10000(CUgraphExec, CUstream) __asm__("cuGraphLaunch");
+CUresult entry_cuGraphLaunch_v10000(CUgraphExec, CUstream) CUH_SYMBOL("cuGraphLaunch");
 
 static FakeFunction about_cuGraphLaunch = {
     .name = "cuGraphLaunch",
@@ -2188,7 +2189,7 @@ CUresult entry_cuGraphLaunch_v10000(CUgraphExec a1, CUstream a2)
 }
 
 CUresult entry_cuGraphNodeFindInClone_v10000(CUgraphNode *, CUgraphNode,
-                                             CUgraph) __asm__("cuGraphNodeFindInClone");
+                                             CUgraph) CUH_SYMBOL("cuGraphNodeFindInClone");
 
 static FakeFunction about_cuGraphNodeFindInClone = {
     .name = "cuGraphNodeFindInClone",
@@ -2213,7 +2214,7 @@ CUresult entry_cuGraphNodeFindInClone_v10000(CUgraphNode *a1, CUgraphNode a2, CU
 
 #if CUDA_VERSION >= 13010
 CUresult entry_cuGraphNodeGetContainingGraph_v13010(CUgraphNode,
-                                                    CUgraph *) __asm__("cuGraphNodeGetContainingGraph");
+                                                    CUgraph *) CUH_SYMBOL("cuGraphNodeGetContainingGraph");
 
 static FakeFunction about_cuGraphNodeGetContainingGraph = {
     .name = "cuGraphNodeGetContainingGraph",
@@ -2241,7 +2242,7 @@ CUresult entry_cuGraphNodeGetContainingGraph_v13010(CUgraphNode a1, CUgraph *a2)
 #endif
 
 CUresult entry_cuGraphNodeSetParams_v12020(CUgraphNode,
-                                           CUgraphNodeParams *) __asm__("cuGraphNodeSetParams");
+                                           CUgraphNodeParams *) CUH_SYMBOL("cuGraphNodeSetParams");
 
 static FakeFunction about_cuGraphNodeSetParams = {
     .name = "cuGraphNodeSetParams",
@@ -2261,7 +2262,7 @@ CUresult entry_cuGraphNodeSetParams_v12020(CUgraphNode a1, CUgraphNodeParams *a2
 }
 
 CUresult entry_cuGraphReleaseUserObject_v11030(CUgraph, CUuserObject,
-                                               unsigned int) __asm__("cuGraphReleaseUserObject");
+                                               unsigned int) CUH_SYMBOL("cuGraphReleaseUserObject");
 
 static FakeFunction about_cuGraphReleaseUserObject = {
     .name = "cuGraphReleaseUserObject",
@@ -2285,7 +2286,7 @@ CUresult entry_cuGraphReleaseUserObject_v11030(CUgraph a1, CUuserObject a2, unsi
 }
 
 CUresult entry_cuGraphRetainUserObject_v11030(CUgraph, CUuserObject, unsigned int,
-                                              unsigned int) __asm__("cuGraphRetainUserObject");
+                                              unsigned int) CUH_SYMBOL("cuGraphRetainUserObject");
 
 static FakeFunction about_cuGraphRetainUserObject = {
     .name = "cuGraphRetainUserObject",
@@ -2310,7 +2311,7 @@ CUresult entry_cuGraphRetainUserObject_v11030(CUgraph a1, CUuserObject a2, unsig
 }
 
 CUresult entry_cuGraphicsMapResources_v3000(unsigned int, CUgraphicsResource *,
-                                            CUstream) __asm__("cuGraphicsMapResources");
+                                            CUstream) CUH_SYMBOL("cuGraphicsMapResources");
 
 static FakeFunction about_cuGraphicsMapResources = {
     .name = "cuGraphicsMapResources",
@@ -2338,7 +2339,7 @@ CUresult entry_cuGraphicsMapResources_v3000(unsigned int a1, CUgraphicsResource 
 }
 
 CUresult entry_cuGraphicsResourceGetMappedMipmappedArray_v5000(CUmipmappedArray *,
-        CUgraphicsResource) __asm__("cuGraphicsResourceGetMappedMipmappedArray");
+        CUgraphicsResource) CUH_SYMBOL("cuGraphicsResourceGetMappedMipmappedArray");
 
 static FakeFunction about_cuGraphicsResourceGetMappedMipmappedArray = {
     .name = "cuGraphicsResourceGetMappedMipmappedArray",
@@ -2367,7 +2368,7 @@ CUresult entry_cuGraphicsResourceGetMappedMipmappedArray_v5000(CUmipmappedArray 
 }
 
 CUresult entry_cuGraphicsResourceGetMappedPointer_v3020(CUdeviceptr *, size_t *,
-                                                        CUgraphicsResource) __asm__("cuGraphicsResourceGetMappedPointer_v2");
+                                                        CUgraphicsResource) CUH_SYMBOL("cuGraphicsResourceGetMappedPointer_v2");
 
 static FakeFunction about_cuGraphicsResourceGetMappedPointer = {
     .name = "cuGraphicsResourceGetMappedPointer",
@@ -2398,7 +2399,7 @@ CUresult entry_cuGraphicsResourceGetMappedPointer_v3020(CUdeviceptr *a1, size_t 
 
 CUresult entry_cuGraphicsSubResourceGetMappedArray_v3000(CUarray *, CUgraphicsResource,
                                                          unsigned int,
-                                                         unsigned int) __asm__("cuGraphicsSubResourceGetMappedArray");
+                                                         unsigned int) CUH_SYMBOL("cuGraphicsSubResourceGetMappedArray");
 
 static FakeFunction about_cuGraphicsSubResourceGetMappedArray = {
     .name = "cuGraphicsSubResourceGetMappedArray",
@@ -2427,7 +2428,7 @@ CUresult entry_cuGraphicsSubResourceGetMappedArray_v3000(CUarray *a1, CUgraphics
 }
 
 CUresult entry_cuGraphicsUnmapResources_v3000(unsigned int, CUgraphicsResource *,
-                                              CUstream) __asm__("cuGraphicsUnmapResources");
+                                              CUstream) CUH_SYMBOL("cuGraphicsUnmapResources");
 
 static FakeFunction about_cuGraphicsUnmapResources = {
     .name = "cuGraphicsUnmapResources",
@@ -2453,7 +2454,7 @@ CUresult entry_cuGraphicsUnmapResources_v3000(unsigned int a1, CUgraphicsResourc
     return fake_leave(&call);
 }
 
-CUresult entry_cuGraphicsUnregisterResource_v3000(CUgraphicsResource) __asm__("cuGraphicsUnregisterResource");
+CUresult entry_cuGraphicsUnregisterResource_v3000(CUgraphicsResource) CUH_SYMBOL("cuGraphicsUnregisterResource");
 
 static FakeFunction about_cuGraphicsUnregisterResource = {
     .name = "cuGraphicsUnregisterResource",
@@ -2479,7 +2480,7 @@ CUresult entry_cuGraphicsUnregisterResource_v3000(CUgraphicsResource a1)
 }
 
 CUresult entry_cuGreenCtxCreate_v12040(CUgreenCtx *, CUdevResourceDesc, CUdevice,
-                                       unsigned int) __asm__("cuGreenCtxCreate");
+                                       unsigned int) CUH_SYMBOL("cuGreenCtxCreate");
 
 static FakeFunction about_cuGreenCtxCreate = {
     .name = "cuGreenCtxCreate",
@@ -2505,7 +2506,7 @@ CUresult entry_cuGreenCtxCreate_v12040(CUgreenCtx *a1, CUdevResourceDesc a2, CUd
     return fake_leave(&call);
 }
 
-CUresult entry_cuGreenCtxDestroy_v12040(CUgreenCtx) __asm__("cuGreenCtxDestroy");
+CUresult entry_cuGreenCtxDestroy_v12040(CUgreenCtx) CUH_SYMBOL("cuGreenCtxDestroy");
 
 static FakeFunction about_cuGreenCtxDestroy = {
     .name = "cuGreenCtxDestroy",
@@ -2530,7 +2531,7 @@ CUresult entry_cuGreenCtxDestroy_v12040(CUgreenCtx a1)
 }
 
 CUresult entry_cuGreenCtxStreamCreate_v12050(CUstream *, CUgreenCtx, unsigned int,
-                                             int) __asm__("cuGreenCtxStreamCreate");
+                                             int) CUH_SYMBOL("cuGreenCtxStreamCreate");
 
 static FakeFunction about_cuGreenCtxStreamCreate = {
     .name = "cuGreenCtxStreamCreate",
@@ -2557,7 +2558,7 @@ CUresult entry_cuGreenCtxStreamCreate_v12050(CUstream *a1, CUgreenCtx a2, unsign
 }
 
 CUresult entry_cuImportExternalMemory_v10000(CUexternalMemory *,
-                                             const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *) __asm__("cuImportExternalMemory");
+                                             const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *) CUH_SYMBOL("cuImportExternalMemory");
 
 static FakeFunction about_cuImportExternalMemory = {
     .name = "cuImportExternalMemory",
@@ -2585,7 +2586,7 @@ CUresult entry_cuImportExternalMemory_v10000(CUexternalMemory *a1,
 }
 
 CUresult entry_cuImportExternalSemaphore_v10000(CUexternalSemaphore *,
-                                                const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *) __asm__("cuImportExternalSemaphore");
+                                                const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *) CUH_SYMBOL("cuImportExternalSemaphore");
 
 static FakeFunction about_cuImportExternalSemaphore = {
     .name = "cuImportExternalSemaphore",
@@ -2612,7 +2613,7 @@ CUresult entry_cuImportExternalSemaphore_v10000(CUexternalSemaphore *a1,
     return fake_leave(&call);
 }
 
-CUresult entry_cuInit_v2000(unsigned int) __asm__("cuInit");
+CUresult entry_cuInit_v2000(unsigned int) CUH_SYMBOL("cuInit");
 
 static FakeFunction about_cuInit = {
     .name = "cuInit",
@@ -2632,7 +2633,7 @@ CUresult entry_cuInit_v2000(unsigned int a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuIpcCloseMemHandle_v4010(CUdeviceptr) __asm__("cuIpcCloseMemHandle");
+CUresult entry_cuIpcCloseMemHandle_v4010(CUdeviceptr) CUH_SYMBOL("cuIpcCloseMemHandle");
 
 static FakeFunction about_cuIpcCloseMemHandle = {
     .name = "cuIpcCloseMemHandle",
@@ -2656,7 +2657,7 @@ CUresult entry_cuIpcCloseMemHandle_v4010(CUdeviceptr a1)
 }
 
 CUresult entry_cuIpcGetEventHandle_v4010(CUipcEventHandle *,
-                                         CUevent) __asm__("cuIpcGetEventHandle");
+                                         CUevent) CUH_SYMBOL("cuIpcGetEventHandle");
 
 static FakeFunction about_cuIpcGetEventHandle = {
     .name = "cuIpcGetEventHandle",
@@ -2675,7 +2676,8 @@ CUresult entry_cuIpcGetEventHandle_v4010(CUipcEventHandle *a1, CUevent a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuIpcGetMemHandle_v4010(CUipcMemHandle *, CUdeviceptr) __asm__("cuIpcGetMemHandle");
+CUresult entry_cuIpcGetMemHandle_v4010(CUipcMemHandle *,
+                                       CUdeviceptr) CUH_SYMBOL("cuIpcGetMemHandle");
 
 static FakeFunction about_cuIpcGetMemHandle = {
     .name = "cuIpcGetMemHandle",
@@ -2694,7 +2696,7 @@ CUresult entry_cuIpcGetMemHandle_v4010(CUipcMemHandle *a1, CUdeviceptr a2)
 }
 
 CUresult entry_cuIpcOpenEventHandle_v4010(CUevent *,
-                                          CUipcEventHandle) __asm__("cuIpcOpenEventHandle");
+                                          CUipcEventHandle) CUH_SYMBOL("cuIpcOpenEventHandle");
 
 static FakeFunction about_cuIpcOpenEventHandle = {
     .name = "cuIpcOpenEventHandle",
@@ -2721,7 +2723,7 @@ CUresult entry_cuIpcOpenEventHandle_v4010(CUevent *a1, CUipcEventHandle a2)
 }
 
 CUresult entry_cuIpcOpenMemHandle_v11000(CUdeviceptr *, CUipcMemHandle,
-                                         unsigned int) __asm__("cuIpcOpenMemHandle_v2");
+                                         unsigned int) CUH_SYMBOL("cuIpcOpenMemHandle_v2");
 
 static FakeFunction about_cuIpcOpenMemHandle = {
     .name = "cuIpcOpenMemHandle",
@@ -2750,7 +2752,7 @@ CUresult entry_cuIpcOpenMemHandle_v11000(CUdeviceptr *a1, CUipcMemHandle a2, uns
     return fake_leave(&call);
 }
 
-CUresult entry_cuKernelGetFunction_v12000(CUfunction *, CUkernel) __asm__("cuKernelGetFunction");
+CUresult entry_cuKernelGetFunction_v12000(CUfunction *, CUkernel) CUH_SYMBOL("cuKernelGetFunction");
 
 static FakeFunction about_cuKernelGetFunction = {
     .name = "cuKernelGetFunction",
@@ -2779,7 +2781,7 @@ CUresult entry_cuKernelGetFunction_v12000(CUfunction *a1, CUkernel a2)
 }
 
 #if CUDA_VERSION >= 12050
-CUresult entry_cuKernelGetLibrary_v12050(CUlibrary *, CUkernel) __asm__("cuKernelGetLibrary");
+CUresult entry_cuKernelGetLibrary_v12050(CUlibrary *, CUkernel) CUH_SYMBOL("cuKernelGetLibrary");
 
 static FakeFunction about_cuKernelGetLibrary = {
     .name = "cuKernelGetLibrary",
@@ -2806,7 +2808,7 @@ CUresult entry_cuKernelGetLibrary_v12050(CUlibrary *a1, CUkernel a2)
 }
 #endif
 
-CUresult entry_cuLaunchHostFunc_v10000(CUstream, CUhostFn, void *) __asm__("cuLaunchHostFunc");
+CUresult entry_cuLaunchHostFunc_v10000(CUstream, CUhostFn, void *) CUH_SYMBOL("cuLaunchHostFunc");
 
 static FakeFunction about_cuLaunchHostFunc = {
     .name = "cuLaunchHostFunc",
@@ -2830,7 +2832,7 @@ CUresult entry_cuLaunchHostFunc_v10000(CUstream a1, CUhostFn a2, void *a3)
 
 CUresult entry_cuLaunchKernel_v4000(CUfunction, unsigned int, unsigned int, unsigned int,
                                     unsigned int, unsigned int, unsigned int, unsigned int,
-                                    CUstream, void **, void **) __asm__("cuLaunchKernel");
+                                    CUstream, void **, void **) CUH_SYMBOL("cuLaunchKernel");
 
 static FakeFunction about_cuLaunchKernel = {
     .name = "cuLaunchKernel",
@@ -2859,7 +2861,7 @@ CUresult entry_cuLaunchKernel_v4000(CUfunction a1, unsigned int a2, unsigned int
 }
 
 CUresult entry_cuLibraryGetGlobal_v12000(CUdeviceptr *, size_t *, CUlibrary,
-                                         const char *) __asm__("cuLibraryGetGlobal");
+                                         const char *) CUH_SYMBOL("cuLibraryGetGlobal");
 
 static FakeFunction about_cuLibraryGetGlobal = {
     .name = "cuLibraryGetGlobal",
@@ -2889,7 +2891,7 @@ CUresult entry_cuLibraryGetGlobal_v12000(CUdeviceptr *a1, size_t *a2, CUlibrary 
 }
 
 CUresult entry_cuLibraryGetKernel_v12000(CUkernel *, CUlibrary,
-                                         const char *) __asm__("cuLibraryGetKernel");
+                                         const char *) CUH_SYMBOL("cuLibraryGetKernel");
 
 static FakeFunction about_cuLibraryGetKernel = {
     .name = "cuLibraryGetKernel",
@@ -2917,7 +2919,7 @@ CUresult entry_cuLibraryGetKernel_v12000(CUkernel *a1, CUlibrary a2, const char 
 }
 
 CUresult entry_cuLibraryGetManaged_v12000(CUdeviceptr *, size_t *, CUlibrary,
-                                          const char *) __asm__("cuLibraryGetManaged");
+                                          const char *) CUH_SYMBOL("cuLibraryGetManaged");
 
 static FakeFunction about_cuLibraryGetManaged = {
     .name = "cuLibraryGetManaged",
@@ -2946,7 +2948,7 @@ CUresult entry_cuLibraryGetManaged_v12000(CUdeviceptr *a1, size_t *a2, CUlibrary
     return fake_leave(&call);
 }
 
-CUresult entry_cuLibraryGetModule_v12000(CUmodule *, CUlibrary) __asm__("cuLibraryGetModule");
+CUresult entry_cuLibraryGetModule_v12000(CUmodule *, CUlibrary) CUH_SYMBOL("cuLibraryGetModule");
 
 static FakeFunction about_cuLibraryGetModule = {
     .name = "cuLibraryGetModule",
@@ -2975,7 +2977,7 @@ CUresult entry_cuLibraryGetModule_v12000(CUmodule *a1, CUlibrary a2)
 }
 
 CUresult entry_cuLibraryGetUnifiedFunction_v12000(void **, CUlibrary,
-                                                  const char *) __asm__("cuLibraryGetUnifiedFunction");
+                                                  const char *) CUH_SYMBOL("cuLibraryGetUnifiedFunction");
 
 static FakeFunction about_cuLibraryGetUnifiedFunction = {
     .name = "cuLibraryGetUnifiedFunction",
@@ -3004,7 +3006,7 @@ CUresult entry_cuLibraryGetUnifiedFunction_v12000(void **a1, CUlibrary a2, const
 
 CUresult entry_cuLibraryLoadData_v12000(CUlibrary *, const void *, CUjit_option *, void **,
                                         unsigned int, CUlibraryOption *, void **,
-                                        unsigned int) __asm__("cuLibraryLoadData");
+                                        unsigned int) CUH_SYMBOL("cuLibraryLoadData");
 
 static FakeFunction about_cuLibraryLoadData = {
     .name = "cuLibraryLoadData",
@@ -3033,7 +3035,7 @@ CUresult entry_cuLibraryLoadData_v12000(CUlibrary *a1, const void *a2, CUjit_opt
 
 CUresult entry_cuLibraryLoadFromFile_v12000(CUlibrary *, const char *, CUjit_option *, void **,
                                             unsigned int, CUlibraryOption *, void **,
-                                            unsigned int) __asm__("cuLibraryLoadFromFile");
+                                            unsigned int) CUH_SYMBOL("cuLibraryLoadFromFile");
 
 static FakeFunction about_cuLibraryLoadFromFile = {
     .name = "cuLibraryLoadFromFile",
@@ -3060,7 +3062,7 @@ CUresult entry_cuLibraryLoadFromFile_v12000(CUlibrary *a1, const char *a2, CUjit
     return fake_leave(&call);
 }
 
-CUresult entry_cuLibraryUnload_v12000(CUlibrary) __asm__("cuLibraryUnload");
+CUresult entry_cuLibraryUnload_v12000(CUlibrary) CUH_SYMBOL("cuLibraryUnload");
 
 static FakeFunction about_cuLibraryUnload = {
     .name = "cuLibraryUnload",
@@ -3087,7 +3089,7 @@ CUresult entry_cuLibraryUnload_v12000(CUlibrary a1)
 
 CUresult entry_cuLinkAddData_v6050(CUlinkState, CUjitInputType, void *, size_t, const char *,
                                    unsigned int, CUjit_option *,
-                                   void **) __asm__("cuLinkAddData_v2");
+                                   void **) CUH_SYMBOL("cuLinkAddData_v2");
 
 static FakeFunction about_cuLinkAddData = {
     .name = "cuLinkAddData",
@@ -3111,7 +3113,7 @@ CUresult entry_cuLinkAddData_v6050(CUlinkState a1, CUjitInputType a2, void *a3, 
     return fake_leave(&call);
 }
 
-CUresult entry_cuLinkComplete_v5050(CUlinkState, void **, size_t *) __asm__("cuLinkComplete");
+CUresult entry_cuLinkComplete_v5050(CUlinkState, void **, size_t *) CUH_SYMBOL("cuLinkComplete");
 
 static FakeFunction about_cuLinkComplete = {
     .name = "cuLinkComplete",
@@ -3135,7 +3137,7 @@ CUresult entry_cuLinkComplete_v5050(CUlinkState a1, void **a2, size_t *a3)
 }
 
 CUresult entry_cuLinkCreate_v6050(unsigned int, CUjit_option *, void **,
-                                  CUlinkState *) __asm__("cuLinkCreate_v2");
+                                  CUlinkState *) CUH_SYMBOL("cuLinkCreate_v2");
 
 static FakeFunction about_cuLinkCreate = {
     .name = "cuLinkCreate",
@@ -3161,7 +3163,7 @@ CUresult entry_cuLinkCreate_v6050(unsigned int a1, CUjit_option *a2, void **a3, 
     return fake_leave(&call);
 }
 
-CUresult entry_cuLinkDestroy_v5050(CUlinkState) __asm__("cuLinkDestroy");
+CUresult entry_cuLinkDestroy_v5050(CUlinkState) CUH_SYMBOL("cuLinkDestroy");
 
 static FakeFunction about_cuLinkDestroy = {
     .name = "cuLinkDestroy",
@@ -3186,7 +3188,7 @@ CUresult entry_cuLinkDestroy_v5050(CUlinkState a1)
 }
 
 CUresult entry_cuLogsRegisterCallback_v12090(CUlogsCallback, void *,
-                                             CUlogsCallbackHandle *) __asm__("cuLogsRegisterCallback");
+                                             CUlogsCallbackHandle *) CUH_SYMBOL("cuLogsRegisterCallback");
 
 static FakeFunction about_cuLogsRegisterCallback = {
     .name = "cuLogsRegisterCallback",
@@ -3210,7 +3212,7 @@ CUresult entry_cuLogsRegisterCallback_v12090(CUlogsCallback a1, void *a2, CUlogs
     return fake_leave(&call);
 }
 
-CUresult entry_cuLogsUnregisterCallback_v12090(CUlogsCallbackHandle) __asm__("cuLogsUnregisterCallback");
+CUresult entry_cuLogsUnregisterCallback_v12090(CUlogsCallbackHandle) CUH_SYMBOL("cuLogsUnregisterCallback");
 
 static FakeFunction about_cuLogsUnregisterCallback = {
     .name = "cuLogsUnregisterCallback",
@@ -3234,7 +3236,7 @@ CUresult entry_cuLogsUnregisterCallback_v12090(CUlogsCallbackHandle a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemAddressFree_v10020(CUdeviceptr, size_t) __asm__("cuMemAddressFree");
+CUresult entry_cuMemAddressFree_v10020(CUdeviceptr, size_t) CUH_SYMBOL("cuMemAddressFree");
 
 static FakeFunction about_cuMemAddressFree = {
     .name = "cuMemAddressFree",
@@ -3259,7 +3261,7 @@ CUresult entry_cuMemAddressFree_v10020(CUdeviceptr a1, size_t a2)
 }
 
 CUresult entry_cuMemAddressReserve_v10020(CUdeviceptr *, size_t, size_t, CUdeviceptr,
-                                          unsigned long long) __asm__("cuMemAddressReserve");
+                                          unsigned long long) CUH_SYMBOL("cuMemAddressReserve");
 
 static FakeFunction about_cuMemAddressReserve = {
     .name = "cuMemAddressReserve",
@@ -3287,7 +3289,7 @@ CUresult entry_cuMemAddressReserve_v10020(CUdeviceptr *a1, size_t a2, size_t a3,
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemAlloc_v3020(CUdeviceptr *, size_t) __asm__("cuMemAlloc_v2");
+CUresult entry_cuMemAlloc_v3020(CUdeviceptr *, size_t) CUH_SYMBOL("cuMemAlloc_v2");
 
 static FakeFunction about_cuMemAlloc = {
     .name = "cuMemAlloc",
@@ -3313,7 +3315,8 @@ CUresult entry_cuMemAlloc_v3020(CUdeviceptr *a1, size_t a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemAllocAsync_v11020(CUdeviceptr *, size_t, CUstream) __asm__("cuMemAllocAsync");
+CUresult entry_cuMemAllocAsync_v11020(CUdeviceptr *, size_t,
+                                      CUstream) CUH_SYMBOL("cuMemAllocAsync");
 
 static FakeFunction about_cuMemAllocAsync = {
     .name = "cuMemAllocAsync",
@@ -3340,7 +3343,7 @@ CUresult entry_cuMemAllocAsync_v11020(CUdeviceptr *a1, size_t a2, CUstream a3)
 }
 
 CUresult entry_cuMemAllocFromPoolAsync_v11020(CUdeviceptr *, size_t, CUmemoryPool,
-                                              CUstream) __asm__("cuMemAllocFromPoolAsync");
+                                              CUstream) CUH_SYMBOL("cuMemAllocFromPoolAsync");
 
 static FakeFunction about_cuMemAllocFromPoolAsync = {
     .name = "cuMemAllocFromPoolAsync",
@@ -3369,7 +3372,7 @@ CUresult entry_cuMemAllocFromPoolAsync_v11020(CUdeviceptr *a1, size_t a2, CUmemo
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemAllocHost_v3020(void **, size_t) __asm__("cuMemAllocHost_v2");
+CUresult entry_cuMemAllocHost_v3020(void **, size_t) CUH_SYMBOL("cuMemAllocHost_v2");
 
 static FakeFunction about_cuMemAllocHost = {
     .name = "cuMemAllocHost",
@@ -3397,7 +3400,7 @@ CUresult entry_cuMemAllocHost_v3020(void **a1, size_t a2)
 }
 
 CUresult entry_cuMemAllocManaged_v6000(CUdeviceptr *, size_t,
-                                       unsigned int) __asm__("cuMemAllocManaged");
+                                       unsigned int) CUH_SYMBOL("cuMemAllocManaged");
 
 static FakeFunction about_cuMemAllocManaged = {
     .name = "cuMemAllocManaged",
@@ -3425,7 +3428,7 @@ CUresult entry_cuMemAllocManaged_v6000(CUdeviceptr *a1, size_t a2, unsigned int 
 }
 
 CUresult entry_cuMemAllocPitch_v3020(CUdeviceptr *, size_t *, size_t, size_t,
-                                     unsigned int) __asm__("cuMemAllocPitch_v2");
+                                     unsigned int) CUH_SYMBOL("cuMemAllocPitch_v2");
 
 static FakeFunction about_cuMemAllocPitch = {
     .name = "cuMemAllocPitch",
@@ -3457,7 +3460,7 @@ CUresult entry_cuMemAllocPitch_v3020(CUdeviceptr *a1, size_t *a2, size_t a3, siz
 
 CUresult entry_cuMemCreate_v10020(CUmemGenericAllocationHandle *, size_t,
                                   const CUmemAllocationProp *,
-                                  unsigned long long) __asm__("cuMemCreate");
+                                  unsigned long long) CUH_SYMBOL("cuMemCreate");
 
 static FakeFunction about_cuMemCreate = {
     .name = "cuMemCreate",
@@ -3485,7 +3488,7 @@ CUresult entry_cuMemCreate_v10020(CUmemGenericAllocationHandle *a1, size_t a2,
 
 CUresult entry_cuMemExportToShareableHandle_v10020(void *, CUmemGenericAllocationHandle,
                                                    CUmemAllocationHandleType,
-                                                   unsigned long long) __asm__("cuMemExportToShareableHandle");
+                                                   unsigned long long) CUH_SYMBOL("cuMemExportToShareableHandle");
 
 static FakeFunction about_cuMemExportToShareableHandle = {
     .name = "cuMemExportToShareableHandle",
@@ -3513,7 +3516,7 @@ CUresult entry_cuMemExportToShareableHandle_v10020(void *a1, CUmemGenericAllocat
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemFree_v3020(CUdeviceptr) __asm__("cuMemFree_v2");
+CUresult entry_cuMemFree_v3020(CUdeviceptr) CUH_SYMBOL("cuMemFree_v2");
 
 static FakeFunction about_cuMemFree = {
     .name = "cuMemFree",
@@ -3540,7 +3543,7 @@ CUresult entry_cuMemFree_v3020(CUdeviceptr a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemFreeAsync_v11020(CUdeviceptr, CUstream) __asm__("cuMemFreeAsync");
+CUresult entry_cuMemFreeAsync_v11020(CUdeviceptr, CUstream) CUH_SYMBOL("cuMemFreeAsync");
 
 static FakeFunction about_cuMemFreeAsync = {
     .name = "cuMemFreeAsync",
@@ -3567,7 +3570,7 @@ CUresult entry_cuMemFreeAsync_v11020(CUdeviceptr a1, CUstream a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemFreeHost_v2000(void *) __asm__("cuMemFreeHost");
+CUresult entry_cuMemFreeHost_v2000(void *) CUH_SYMBOL("cuMemFreeHost");
 
 static FakeFunction about_cuMemFreeHost = {
     .name = "cuMemFreeHost",
@@ -3592,7 +3595,7 @@ CUresult entry_cuMemFreeHost_v2000(void *a1)
 }
 
 CUresult entry_cuMemGetAddressRange_v3020(CUdeviceptr *, size_t *,
-                                          CUdeviceptr) __asm__("cuMemGetAddressRange_v2");
+                                          CUdeviceptr) CUH_SYMBOL("cuMemGetAddressRange_v2");
 
 static FakeFunction about_cuMemGetAddressRange = {
     .name = "cuMemGetAddressRange",
@@ -3620,7 +3623,7 @@ CUresult entry_cuMemGetAddressRange_v3020(CUdeviceptr *a1, size_t *a2, CUdevicep
 }
 
 CUresult entry_cuMemGetAllocationGranularity_v10020(size_t *, const CUmemAllocationProp *,
-                                                    CUmemAllocationGranularity_flags) __asm__("cuMemGetAllocationGranularity");
+                                                    CUmemAllocationGranularity_flags) CUH_SYMBOL("cuMemGetAllocationGranularity");
 
 static FakeFunction about_cuMemGetAllocationGranularity = {
     .name = "cuMemGetAllocationGranularity",
@@ -3643,7 +3646,7 @@ CUresult entry_cuMemGetAllocationGranularity_v10020(size_t *a1, const CUmemAlloc
 }
 
 CUresult entry_cuMemGetAllocationPropertiesFromHandle_v10020(CUmemAllocationProp *,
-        CUmemGenericAllocationHandle) __asm__("cuMemGetAllocationPropertiesFromHandle");
+        CUmemGenericAllocationHandle) CUH_SYMBOL("cuMemGetAllocationPropertiesFromHandle");
 
 static FakeFunction about_cuMemGetAllocationPropertiesFromHandle = {
     .name = "cuMemGetAllocationPropertiesFromHandle",
@@ -3665,7 +3668,7 @@ CUresult entry_cuMemGetAllocationPropertiesFromHandle_v10020(CUmemAllocationProp
 
 #if CUDA_VERSION >= 13000
 CUresult entry_cuMemGetDefaultMemPool_v13000(CUmemoryPool *, CUmemLocation *,
-                                             CUmemAllocationType) __asm__("cuMemGetDefaultMemPool");
+                                             CUmemAllocationType) CUH_SYMBOL("cuMemGetDefaultMemPool");
 
 static FakeFunction about_cuMemGetDefaultMemPool = {
     .name = "cuMemGetDefaultMemPool",
@@ -3692,7 +3695,7 @@ CUresult entry_cuMemGetDefaultMemPool_v13000(CUmemoryPool *a1, CUmemLocation *a2
 }
 #endif
 
-CUresult entry_cuMemGetInfo_v3020(size_t *, size_t *) __asm__("cuMemGetInfo_v2");
+CUresult entry_cuMemGetInfo_v3020(size_t *, size_t *) CUH_SYMBOL("cuMemGetInfo_v2");
 
 static FakeFunction about_cuMemGetInfo = {
     .name = "cuMemGetInfo",
@@ -3715,7 +3718,7 @@ CUresult entry_cuMemGetInfo_v3020(size_t *a1, size_t *a2)
 
 #if CUDA_VERSION >= 13000
 CUresult entry_cuMemGetMemPool_v13000(CUmemoryPool *, CUmemLocation *,
-                                      CUmemAllocationType) __asm__("cuMemGetMemPool");
+                                      CUmemAllocationType) CUH_SYMBOL("cuMemGetMemPool");
 
 static FakeFunction about_cuMemGetMemPool = {
     .name = "cuMemGetMemPool",
@@ -3741,7 +3744,7 @@ CUresult entry_cuMemGetMemPool_v13000(CUmemoryPool *a1, CUmemLocation *a2, CUmem
 }
 #endif
 
-CUresult entry_cuMemHostAlloc_v2020(void **, size_t, unsigned int) __asm__("cuMemHostAlloc");
+CUresult entry_cuMemHostAlloc_v2020(void **, size_t, unsigned int) CUH_SYMBOL("cuMemHostAlloc");
 
 static FakeFunction about_cuMemHostAlloc = {
     .name = "cuMemHostAlloc",
@@ -3769,7 +3772,7 @@ CUresult entry_cuMemHostAlloc_v2020(void **a1, size_t a2, unsigned int a3)
 }
 
 CUresult entry_cuMemHostGetDevicePointer_v3020(CUdeviceptr *, void *,
-                                               unsigned int) __asm__("cuMemHostGetDevicePointer_v2");
+                                               unsigned int) CUH_SYMBOL("cuMemHostGetDevicePointer_v2");
 
 static FakeFunction about_cuMemHostGetDevicePointer = {
     .name = "cuMemHostGetDevicePointer",
@@ -3795,7 +3798,7 @@ CUresult entry_cuMemHostGetDevicePointer_v3020(CUdeviceptr *a1, void *a2, unsign
 }
 
 CUresult entry_cuMemHostRegister_v6050(void *, size_t,
-                                       unsigned int) __asm__("cuMemHostRegister_v2");
+                                       unsigned int) CUH_SYMBOL("cuMemHostRegister_v2");
 
 static FakeFunction about_cuMemHostRegister = {
     .name = "cuMemHostRegister",
@@ -3822,7 +3825,7 @@ CUresult entry_cuMemHostRegister_v6050(void *a1, size_t a2, unsigned int a3)
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemHostUnregister_v4000(void *) __asm__("cuMemHostUnregister");
+CUresult entry_cuMemHostUnregister_v4000(void *) CUH_SYMBOL("cuMemHostUnregister");
 
 static FakeFunction about_cuMemHostUnregister = {
     .name = "cuMemHostUnregister",
@@ -3847,7 +3850,7 @@ CUresult entry_cuMemHostUnregister_v4000(void *a1)
 }
 
 CUresult entry_cuMemImportFromShareableHandle_v10020(CUmemGenericAllocationHandle *, void *,
-                                                     CUmemAllocationHandleType) __asm__("cuMemImportFromShareableHandle");
+                                                     CUmemAllocationHandleType) CUH_SYMBOL("cuMemImportFromShareableHandle");
 
 static FakeFunction about_cuMemImportFromShareableHandle = {
     .name = "cuMemImportFromShareableHandle",
@@ -3873,7 +3876,7 @@ CUresult entry_cuMemImportFromShareableHandle_v10020(CUmemGenericAllocationHandl
 }
 
 CUresult entry_cuMemMap_v10020(CUdeviceptr, size_t, size_t, CUmemGenericAllocationHandle,
-                               unsigned long long) __asm__("cuMemMap");
+                               unsigned long long) CUH_SYMBOL("cuMemMap");
 
 static FakeFunction about_cuMemMap = {
     .name = "cuMemMap",
@@ -3905,7 +3908,7 @@ CUresult entry_cuMemMap_v10020(CUdeviceptr a1, size_t a2, size_t a3,
 }
 
 CUresult entry_cuMemPoolCreate_v11020(CUmemoryPool *,
-                                      const CUmemPoolProps *) __asm__("cuMemPoolCreate");
+                                      const CUmemPoolProps *) CUH_SYMBOL("cuMemPoolCreate");
 
 static FakeFunction about_cuMemPoolCreate = {
     .name = "cuMemPoolCreate",
@@ -3929,7 +3932,7 @@ CUresult entry_cuMemPoolCreate_v11020(CUmemoryPool *a1, const CUmemPoolProps *a2
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemPoolDestroy_v11020(CUmemoryPool) __asm__("cuMemPoolDestroy");
+CUresult entry_cuMemPoolDestroy_v11020(CUmemoryPool) CUH_SYMBOL("cuMemPoolDestroy");
 
 static FakeFunction about_cuMemPoolDestroy = {
     .name = "cuMemPoolDestroy",
@@ -3956,7 +3959,7 @@ CUresult entry_cuMemPoolDestroy_v11020(CUmemoryPool a1)
 }
 
 CUresult entry_cuMemPoolExportPointer_v11020(CUmemPoolPtrExportData *,
-                                             CUdeviceptr) __asm__("cuMemPoolExportPointer");
+                                             CUdeviceptr) CUH_SYMBOL("cuMemPoolExportPointer");
 
 static FakeFunction about_cuMemPoolExportPointer = {
     .name = "cuMemPoolExportPointer",
@@ -3979,7 +3982,7 @@ CUresult entry_cuMemPoolExportPointer_v11020(CUmemPoolPtrExportData *a1, CUdevic
 
 CUresult entry_cuMemPoolExportToShareableHandle_v11020(void *, CUmemoryPool,
                                                        CUmemAllocationHandleType,
-                                                       unsigned long long) __asm__("cuMemPoolExportToShareableHandle");
+                                                       unsigned long long) CUH_SYMBOL("cuMemPoolExportToShareableHandle");
 
 static FakeFunction about_cuMemPoolExportToShareableHandle = {
     .name = "cuMemPoolExportToShareableHandle",
@@ -4008,7 +4011,7 @@ CUresult entry_cuMemPoolExportToShareableHandle_v11020(void *a1, CUmemoryPool a2
 }
 
 CUresult entry_cuMemPoolGetAccess_v11020(CUmemAccess_flags *, CUmemoryPool,
-                                         CUmemLocation *) __asm__("cuMemPoolGetAccess");
+                                         CUmemLocation *) CUH_SYMBOL("cuMemPoolGetAccess");
 
 static FakeFunction about_cuMemPoolGetAccess = {
     .name = "cuMemPoolGetAccess",
@@ -4031,7 +4034,7 @@ CUresult entry_cuMemPoolGetAccess_v11020(CUmemAccess_flags *a1, CUmemoryPool a2,
 }
 
 CUresult entry_cuMemPoolGetAttribute_v11020(CUmemoryPool, CUmemPool_attribute,
-                                            void *) __asm__("cuMemPoolGetAttribute");
+                                            void *) CUH_SYMBOL("cuMemPoolGetAttribute");
 
 static FakeFunction about_cuMemPoolGetAttribute = {
     .name = "cuMemPoolGetAttribute",
@@ -4052,7 +4055,7 @@ CUresult entry_cuMemPoolGetAttribute_v11020(CUmemoryPool a1, CUmemPool_attribute
 
 CUresult entry_cuMemPoolImportFromShareableHandle_v11020(CUmemoryPool *, void *,
                                                          CUmemAllocationHandleType,
-                                                         unsigned long long) __asm__("cuMemPoolImportFromShareableHandle");
+                                                         unsigned long long) CUH_SYMBOL("cuMemPoolImportFromShareableHandle");
 
 static FakeFunction about_cuMemPoolImportFromShareableHandle = {
     .name = "cuMemPoolImportFromShareableHandle",
@@ -4082,7 +4085,7 @@ CUresult entry_cuMemPoolImportFromShareableHandle_v11020(CUmemoryPool *a1, void 
 }
 
 CUresult entry_cuMemPoolImportPointer_v11020(CUdeviceptr *, CUmemoryPool,
-                                             CUmemPoolPtrExportData *) __asm__("cuMemPoolImportPointer");
+                                             CUmemPoolPtrExportData *) CUH_SYMBOL("cuMemPoolImportPointer");
 
 static FakeFunction about_cuMemPoolImportPointer = {
     .name = "cuMemPoolImportPointer",
@@ -4106,7 +4109,7 @@ CUresult entry_cuMemPoolImportPointer_v11020(CUdeviceptr *a1, CUmemoryPool a2,
 }
 
 CUresult entry_cuMemPoolSetAccess_v11020(CUmemoryPool, const CUmemAccessDesc *,
-                                         size_t) __asm__("cuMemPoolSetAccess");
+                                         size_t) CUH_SYMBOL("cuMemPoolSetAccess");
 
 static FakeFunction about_cuMemPoolSetAccess = {
     .name = "cuMemPoolSetAccess",
@@ -4129,7 +4132,7 @@ CUresult entry_cuMemPoolSetAccess_v11020(CUmemoryPool a1, const CUmemAccessDesc 
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemRelease_v10020(CUmemGenericAllocationHandle) __asm__("cuMemRelease");
+CUresult entry_cuMemRelease_v10020(CUmemGenericAllocationHandle) CUH_SYMBOL("cuMemRelease");
 
 static FakeFunction about_cuMemRelease = {
     .name = "cuMemRelease",
@@ -4155,7 +4158,7 @@ CUresult entry_cuMemRelease_v10020(CUmemGenericAllocationHandle a1)
 }
 
 CUresult entry_cuMemRetainAllocationHandle_v11000(CUmemGenericAllocationHandle *,
-                                                  void *) __asm__("cuMemRetainAllocationHandle");
+                                                  void *) CUH_SYMBOL("cuMemRetainAllocationHandle");
 
 static FakeFunction about_cuMemRetainAllocationHandle = {
     .name = "cuMemRetainAllocationHandle",
@@ -4182,7 +4185,7 @@ CUresult entry_cuMemRetainAllocationHandle_v11000(CUmemGenericAllocationHandle *
 }
 
 CUresult entry_cuMemSetAccess_v10020(CUdeviceptr, size_t, const CUmemAccessDesc *,
-                                     size_t) __asm__("cuMemSetAccess");
+                                     size_t) CUH_SYMBOL("cuMemSetAccess");
 
 static FakeFunction about_cuMemSetAccess = {
     .name = "cuMemSetAccess",
@@ -4201,7 +4204,7 @@ CUresult entry_cuMemSetAccess_v10020(CUdeviceptr a1, size_t a2, const CUmemAcces
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemUnmap_v10020(CUdeviceptr, size_t) __asm__("cuMemUnmap");
+CUresult entry_cuMemUnmap_v10020(CUdeviceptr, size_t) CUH_SYMBOL("cuMemUnmap");
 
 static FakeFunction about_cuMemUnmap = {
     .name = "cuMemUnmap",
@@ -4224,7 +4227,7 @@ CUresult entry_cuMemUnmap_v10020(CUdeviceptr a1, size_t a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemcpy_v4000(CUdeviceptr, CUdeviceptr, size_t) __asm__("cuMemcpy");
+CUresult entry_cuMemcpy_v4000(CUdeviceptr, CUdeviceptr, size_t) CUH_SYMBOL("cuMemcpy");
 
 static FakeFunction about_cuMemcpy = {
     .name = "cuMemcpy",
@@ -4246,7 +4249,7 @@ CUresult entry_cuMemcpy_v4000(CUdeviceptr a1, CUdeviceptr a2, size_t a3)
 }
 
 CUresult entry_cuMemcpyAsync_v4000(CUdeviceptr, CUdeviceptr, size_t,
-                                   CUstream) __asm__("cuMemcpyAsync");
+                                   CUstream) CUH_SYMBOL("cuMemcpyAsync");
 
 static FakeFunction about_cuMemcpyAsync = {
     .name = "cuMemcpyAsync",
@@ -4268,7 +4271,7 @@ CUresult entry_cuMemcpyAsync_v4000(CUdeviceptr a1, CUdeviceptr a2, size_t a3, CU
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemcpyDtoD_v3020(CUdeviceptr, CUdeviceptr, size_t) __asm__("cuMemcpyDtoD_v2");
+CUresult entry_cuMemcpyDtoD_v3020(CUdeviceptr, CUdeviceptr, size_t) CUH_SYMBOL("cuMemcpyDtoD_v2");
 
 static FakeFunction about_cuMemcpyDtoD = {
     .name = "cuMemcpyDtoD",
@@ -4290,7 +4293,7 @@ CUresult entry_cuMemcpyDtoD_v3020(CUdeviceptr a1, CUdeviceptr a2, size_t a3)
 }
 
 CUresult entry_cuMemcpyDtoDAsync_v3020(CUdeviceptr, CUdeviceptr, size_t,
-                                       CUstream) __asm__("cuMemcpyDtoDAsync_v2");
+                                       CUstream) CUH_SYMBOL("cuMemcpyDtoDAsync_v2");
 
 static FakeFunction about_cuMemcpyDtoDAsync = {
     .name = "cuMemcpyDtoDAsync",
@@ -4312,7 +4315,7 @@ CUresult entry_cuMemcpyDtoDAsync_v3020(CUdeviceptr a1, CUdeviceptr a2, size_t a3
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemcpyDtoH_v3020(void *, CUdeviceptr, size_t) __asm__("cuMemcpyDtoH_v2");
+CUresult entry_cuMemcpyDtoH_v3020(void *, CUdeviceptr, size_t) CUH_SYMBOL("cuMemcpyDtoH_v2");
 
 static FakeFunction about_cuMemcpyDtoH = {
     .name = "cuMemcpyDtoH",
@@ -4334,7 +4337,7 @@ CUresult entry_cuMemcpyDtoH_v3020(void *a1, CUdeviceptr a2, size_t a3)
 }
 
 CUresult entry_cuMemcpyDtoHAsync_v3020(void *, CUdeviceptr, size_t,
-                                       CUstream) __asm__("cuMemcpyDtoHAsync_v2");
+                                       CUstream) CUH_SYMBOL("cuMemcpyDtoHAsync_v2");
 
 static FakeFunction about_cuMemcpyDtoHAsync = {
     .name = "cuMemcpyDtoHAsync",
@@ -4356,7 +4359,7 @@ CUresult entry_cuMemcpyDtoHAsync_v3020(void *a1, CUdeviceptr a2, size_t a3, CUst
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemcpyHtoD_v3020(CUdeviceptr, const void *, size_t) __asm__("cuMemcpyHtoD_v2");
+CUresult entry_cuMemcpyHtoD_v3020(CUdeviceptr, const void *, size_t) CUH_SYMBOL("cuMemcpyHtoD_v2");
 
 static FakeFunction about_cuMemcpyHtoD = {
     .name = "cuMemcpyHtoD",
@@ -4378,7 +4381,7 @@ CUresult entry_cuMemcpyHtoD_v3020(CUdeviceptr a1, const void *a2, size_t a3)
 }
 
 CUresult entry_cuMemcpyHtoDAsync_v3020(CUdeviceptr, const void *, size_t,
-                                       CUstream) __asm__("cuMemcpyHtoDAsync_v2");
+                                       CUstream) CUH_SYMBOL("cuMemcpyHtoDAsync_v2");
 
 static FakeFunction about_cuMemcpyHtoDAsync = {
     .name = "cuMemcpyHtoDAsync",
@@ -4400,7 +4403,7 @@ CUresult entry_cuMemcpyHtoDAsync_v3020(CUdeviceptr a1, const void *a2, size_t a3
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemsetD32_v3020(CUdeviceptr, unsigned int, size_t) __asm__("cuMemsetD32_v2");
+CUresult entry_cuMemsetD32_v3020(CUdeviceptr, unsigned int, size_t) CUH_SYMBOL("cuMemsetD32_v2");
 
 static FakeFunction about_cuMemsetD32 = {
     .name = "cuMemsetD32",
@@ -4422,7 +4425,7 @@ CUresult entry_cuMemsetD32_v3020(CUdeviceptr a1, unsigned int a2, size_t a3)
 }
 
 CUresult entry_cuMemsetD32Async_v3020(CUdeviceptr, unsigned int, size_t,
-                                      CUstream) __asm__("cuMemsetD32Async");
+                                      CUstream) CUH_SYMBOL("cuMemsetD32Async");
 
 static FakeFunction about_cuMemsetD32Async = {
     .name = "cuMemsetD32Async",
@@ -4444,7 +4447,7 @@ CUresult entry_cuMemsetD32Async_v3020(CUdeviceptr a1, unsigned int a2, size_t a3
     return fake_leave(&call);
 }
 
-CUresult entry_cuMemsetD8_v3020(CUdeviceptr, unsigned char, size_t) __asm__("cuMemsetD8_v2");
+CUresult entry_cuMemsetD8_v3020(CUdeviceptr, unsigned char, size_t) CUH_SYMBOL("cuMemsetD8_v2");
 
 static FakeFunction about_cuMemsetD8 = {
     .name = "cuMemsetD8",
@@ -4466,7 +4469,7 @@ CUresult entry_cuMemsetD8_v3020(CUdeviceptr a1, unsigned char a2, size_t a3)
 }
 
 CUresult entry_cuMemsetD8Async_v3020(CUdeviceptr, unsigned char, size_t,
-                                     CUstream) __asm__("cuMemsetD8Async");
+                                     CUstream) CUH_SYMBOL("cuMemsetD8Async");
 
 static FakeFunction about_cuMemsetD8Async = {
     .name = "cuMemsetD8Async",
@@ -4489,7 +4492,7 @@ CUresult entry_cuMemsetD8Async_v3020(CUdeviceptr a1, unsigned char a2, size_t a3
 }
 
 CUresult entry_cuMipmappedArrayCreate_v5000(CUmipmappedArray *, const CUDA_ARRAY3D_DESCRIPTOR *,
-                                            unsigned int) __asm__("cuMipmappedArrayCreate");
+                                            unsigned int) CUH_SYMBOL("cuMipmappedArrayCreate");
 
 static FakeFunction about_cuMipmappedArrayCreate = {
     .name = "cuMipmappedArrayCreate",
@@ -4516,7 +4519,7 @@ CUresult entry_cuMipmappedArrayCreate_v5000(CUmipmappedArray *a1, const CUDA_ARR
     return fake_leave(&call);
 }
 
-CUresult entry_cuMipmappedArrayDestroy_v5000(CUmipmappedArray) __asm__("cuMipmappedArrayDestroy");
+CUresult entry_cuMipmappedArrayDestroy_v5000(CUmipmappedArray) CUH_SYMBOL("cuMipmappedArrayDestroy");
 
 static FakeFunction about_cuMipmappedArrayDestroy = {
     .name = "cuMipmappedArrayDestroy",
@@ -4542,7 +4545,7 @@ CUresult entry_cuMipmappedArrayDestroy_v5000(CUmipmappedArray a1)
 }
 
 CUresult entry_cuMipmappedArrayGetLevel_v5000(CUarray *, CUmipmappedArray,
-                                              unsigned int) __asm__("cuMipmappedArrayGetLevel");
+                                              unsigned int) CUH_SYMBOL("cuMipmappedArrayGetLevel");
 
 static FakeFunction about_cuMipmappedArrayGetLevel = {
     .name = "cuMipmappedArrayGetLevel",
@@ -4570,7 +4573,7 @@ CUresult entry_cuMipmappedArrayGetLevel_v5000(CUarray *a1, CUmipmappedArray a2, 
 }
 
 CUresult entry_cuModuleGetFunction_v2000(CUfunction *, CUmodule,
-                                         const char *) __asm__("cuModuleGetFunction");
+                                         const char *) CUH_SYMBOL("cuModuleGetFunction");
 
 static FakeFunction about_cuModuleGetFunction = {
     .name = "cuModuleGetFunction",
@@ -4598,7 +4601,7 @@ CUresult entry_cuModuleGetFunction_v2000(CUfunction *a1, CUmodule a2, const char
 }
 
 CUresult entry_cuModuleGetGlobal_v3020(CUdeviceptr *, size_t *, CUmodule,
-                                       const char *) __asm__("cuModuleGetGlobal_v2");
+                                       const char *) CUH_SYMBOL("cuModuleGetGlobal_v2");
 
 static FakeFunction about_cuModuleGetGlobal = {
     .name = "cuModuleGetGlobal",
@@ -4626,7 +4629,7 @@ CUresult entry_cuModuleGetGlobal_v3020(CUdeviceptr *a1, size_t *a2, CUmodule a3,
     return fake_leave(&call);
 }
 
-CUresult entry_cuModuleLoad_v2000(CUmodule *, const char *) __asm__("cuModuleLoad");
+CUresult entry_cuModuleLoad_v2000(CUmodule *, const char *) CUH_SYMBOL("cuModuleLoad");
 
 static FakeFunction about_cuModuleLoad = {
     .name = "cuModuleLoad",
@@ -4651,7 +4654,7 @@ CUresult entry_cuModuleLoad_v2000(CUmodule *a1, const char *a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuModuleLoadData_v2000(CUmodule *, const void *) __asm__("cuModuleLoadData");
+CUresult entry_cuModuleLoadData_v2000(CUmodule *, const void *) CUH_SYMBOL("cuModuleLoadData");
 
 static FakeFunction about_cuModuleLoadData = {
     .name = "cuModuleLoadData",
@@ -4678,7 +4681,7 @@ CUresult entry_cuModuleLoadData_v2000(CUmodule *a1, const void *a2)
 }
 
 CUresult entry_cuModuleLoadDataEx_v2010(CUmodule *, const void *, unsigned int, CUjit_option *,
-                                        void **) __asm__("cuModuleLoadDataEx");
+                                        void **) CUH_SYMBOL("cuModuleLoadDataEx");
 
 static FakeFunction about_cuModuleLoadDataEx = {
     .name = "cuModuleLoadDataEx",
@@ -4707,7 +4710,7 @@ CUresult entry_cuModuleLoadDataEx_v2010(CUmodule *a1, const void *a2, unsigned i
 }
 
 CUresult entry_cuModuleLoadFatBinary_v2000(CUmodule *,
-                                           const void *) __asm__("cuModuleLoadFatBinary");
+                                           const void *) CUH_SYMBOL("cuModuleLoadFatBinary");
 
 static FakeFunction about_cuModuleLoadFatBinary = {
     .name = "cuModuleLoadFatBinary",
@@ -4733,7 +4736,7 @@ CUresult entry_cuModuleLoadFatBinary_v2000(CUmodule *a1, const void *a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuModuleUnload_v2000(CUmodule) __asm__("cuModuleUnload");
+CUresult entry_cuModuleUnload_v2000(CUmodule) CUH_SYMBOL("cuModuleUnload");
 
 static FakeFunction about_cuModuleUnload = {
     .name = "cuModuleUnload",
@@ -4759,7 +4762,7 @@ CUresult entry_cuModuleUnload_v2000(CUmodule a1)
 }
 
 CUresult entry_cuMulticastAddDevice_v12010(CUmemGenericAllocationHandle,
-                                           CUdevice) __asm__("cuMulticastAddDevice");
+                                           CUdevice) CUH_SYMBOL("cuMulticastAddDevice");
 
 static FakeFunction about_cuMulticastAddDevice = {
     .name = "cuMulticastAddDevice",
@@ -4780,7 +4783,7 @@ CUresult entry_cuMulticastAddDevice_v12010(CUmemGenericAllocationHandle a1, CUde
 
 #if CUDA_VERSION >= 12010
 CUresult entry_cuMulticastBindAddr_v12010(CUmemGenericAllocationHandle, size_t, CUdeviceptr, size_t,
-                                          unsigned long long) __asm__("cuMulticastBindAddr");
+                                          unsigned long long) CUH_SYMBOL("cuMulticastBindAddr");
 
 static FakeFunction about_cuMulticastBindAddr = {
     .name = "cuMulticastBindAddr",
@@ -4813,7 +4816,7 @@ CUresult entry_cuMulticastBindAddr_v12010(CUmemGenericAllocationHandle a1, size_
 
 CUresult entry_cuMulticastBindMem_v12010(CUmemGenericAllocationHandle, size_t,
                                          CUmemGenericAllocationHandle, size_t, size_t,
-                                         unsigned long long) __asm__("cuMulticastBindMem");
+                                         unsigned long long) CUH_SYMBOL("cuMulticastBindMem");
 
 static FakeFunction about_cuMulticastBindMem = {
     .name = "cuMulticastBindMem",
@@ -4846,7 +4849,7 @@ CUresult entry_cuMulticastBindMem_v12010(CUmemGenericAllocationHandle a1, size_t
 }
 
 CUresult entry_cuMulticastCreate_v12010(CUmemGenericAllocationHandle *,
-                                        const CUmulticastObjectProp *) __asm__("cuMulticastCreate");
+                                        const CUmulticastObjectProp *) CUH_SYMBOL("cuMulticastCreate");
 
 static FakeFunction about_cuMulticastCreate = {
     .name = "cuMulticastCreate",
@@ -4872,7 +4875,7 @@ CUresult entry_cuMulticastCreate_v12010(CUmemGenericAllocationHandle *a1,
 }
 
 CUresult entry_cuMulticastUnbind_v12010(CUmemGenericAllocationHandle, CUdevice, size_t,
-                                        size_t) __asm__("cuMulticastUnbind");
+                                        size_t) CUH_SYMBOL("cuMulticastUnbind");
 
 static FakeFunction about_cuMulticastUnbind = {
     .name = "cuMulticastUnbind",
@@ -4900,7 +4903,7 @@ CUresult entry_cuMulticastUnbind_v12010(CUmemGenericAllocationHandle a1, CUdevic
 }
 
 CUresult entry_cuPointerGetAttribute_v4000(void *, CUpointer_attribute,
-                                           CUdeviceptr) __asm__("cuPointerGetAttribute");
+                                           CUdeviceptr) CUH_SYMBOL("cuPointerGetAttribute");
 
 static FakeFunction about_cuPointerGetAttribute = {
     .name = "cuPointerGetAttribute",
@@ -4919,7 +4922,7 @@ CUresult entry_cuPointerGetAttribute_v4000(void *a1, CUpointer_attribute a2, CUd
 }
 
 CUresult entry_cuStreamBeginCapture_v10010(CUstream,
-                                           CUstreamCaptureMode) __asm__("cuStreamBeginCapture_v2");
+                                           CUstreamCaptureMode) CUH_SYMBOL("cuStreamBeginCapture_v2");
 
 static FakeFunction about_cuStreamBeginCapture = {
     .name = "cuStreamBeginCapture",
@@ -4941,7 +4944,7 @@ CUresult entry_cuStreamBeginCapture_v10010(CUstream a1, CUstreamCaptureMode a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuStreamCreate_v2000(CUstream *, unsigned int) __asm__("cuStreamCreate");
+CUresult entry_cuStreamCreate_v2000(CUstream *, unsigned int) CUH_SYMBOL("cuStreamCreate");
 
 static FakeFunction about_cuStreamCreate = {
     .name = "cuStreamCreate",
@@ -4968,7 +4971,7 @@ CUresult entry_cuStreamCreate_v2000(CUstream *a1, unsigned int a2)
 }
 
 CUresult entry_cuStreamCreateWithPriority_v5050(CUstream *, unsigned int,
-                                                int) __asm__("cuStreamCreateWithPriority");
+                                                int) CUH_SYMBOL("cuStreamCreateWithPriority");
 
 static FakeFunction about_cuStreamCreateWithPriority = {
     .name = "cuStreamCreateWithPriority",
@@ -4994,7 +4997,7 @@ CUresult entry_cuStreamCreateWithPriority_v5050(CUstream *a1, unsigned int a2, i
     return fake_leave(&call);
 }
 
-CUresult entry_cuStreamDestroy_v4000(CUstream) __asm__("cuStreamDestroy_v2");
+CUresult entry_cuStreamDestroy_v4000(CUstream) CUH_SYMBOL("cuStreamDestroy_v2");
 
 static FakeFunction about_cuStreamDestroy = {
     .name = "cuStreamDestroy",
@@ -5018,7 +5021,7 @@ CUresult entry_cuStreamDestroy_v4000(CUstream a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuStreamEndCapture_v10000(CUstream, CUgraph *) __asm__("cuStreamEndCapture");
+CUresult entry_cuStreamEndCapture_v10000(CUstream, CUgraph *) CUH_SYMBOL("cuStreamEndCapture");
 
 static FakeFunction about_cuStreamEndCapture = {
     .name = "cuStreamEndCapture",
@@ -5040,7 +5043,7 @@ CUresult entry_cuStreamEndCapture_v10000(CUstream a1, CUgraph *a2)
     return fake_leave(&call);
 }
 
-CUresult entry_cuStreamGetCtx_v9020(CUstream, CUcontext *) __asm__("cuStreamGetCtx");
+CUresult entry_cuStreamGetCtx_v9020(CUstream, CUcontext *) CUH_SYMBOL("cuStreamGetCtx");
 
 static FakeFunction about_cuStreamGetCtx = {
     .name = "cuStreamGetCtx",
@@ -5063,7 +5066,7 @@ CUresult entry_cuStreamGetCtx_v9020(CUstream a1, CUcontext *a2)
 }
 
 #if CUDA_VERSION >= 12040
-CUresult entry_cuStreamGetGreenCtx_v12040(CUstream, CUgreenCtx *) __asm__("cuStreamGetGreenCtx");
+CUresult entry_cuStreamGetGreenCtx_v12040(CUstream, CUgreenCtx *) CUH_SYMBOL("cuStreamGetGreenCtx");
 
 static FakeFunction about_cuStreamGetGreenCtx = {
     .name = "cuStreamGetGreenCtx",
@@ -5091,7 +5094,7 @@ CUresult entry_cuStreamGetGreenCtx_v12040(CUstream a1, CUgreenCtx *a2)
 #endif
 
 CUresult entry_cuStreamIsCapturing_v10000(CUstream,
-                                          CUstreamCaptureStatus *) __asm__("cuStreamIsCapturing");
+                                          CUstreamCaptureStatus *) CUH_SYMBOL("cuStreamIsCapturing");
 
 static FakeFunction about_cuStreamIsCapturing = {
     .name = "cuStreamIsCapturing",
@@ -5113,7 +5116,7 @@ CUresult entry_cuStreamIsCapturing_v10000(CUstream a1, CUstreamCaptureStatus *a2
     return fake_leave(&call);
 }
 
-CUresult entry_cuStreamQuery_v2000(CUstream) __asm__("cuStreamQuery");
+CUresult entry_cuStreamQuery_v2000(CUstream) CUH_SYMBOL("cuStreamQuery");
 
 static FakeFunction about_cuStreamQuery = {
     .name = "cuStreamQuery",
@@ -5134,7 +5137,7 @@ CUresult entry_cuStreamQuery_v2000(CUstream a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuStreamSynchronize_v2000(CUstream) __asm__("cuStreamSynchronize");
+CUresult entry_cuStreamSynchronize_v2000(CUstream) CUH_SYMBOL("cuStreamSynchronize");
 
 static FakeFunction about_cuStreamSynchronize = {
     .name = "cuStreamSynchronize",
@@ -5157,7 +5160,7 @@ CUresult entry_cuStreamSynchronize_v2000(CUstream a1)
 }
 
 CUresult entry_cuStreamWaitEvent_v3020(CUstream, CUevent,
-                                       unsigned int) __asm__("cuStreamWaitEvent");
+                                       unsigned int) CUH_SYMBOL("cuStreamWaitEvent");
 
 static FakeFunction about_cuStreamWaitEvent = {
     .name = "cuStreamWaitEvent",
@@ -5181,7 +5184,7 @@ CUresult entry_cuStreamWaitEvent_v3020(CUstream a1, CUevent a2, unsigned int a3)
 }
 
 CUresult entry_cuSurfObjectCreate_v5000(CUsurfObject *,
-                                        const CUDA_RESOURCE_DESC *) __asm__("cuSurfObjectCreate");
+                                        const CUDA_RESOURCE_DESC *) CUH_SYMBOL("cuSurfObjectCreate");
 
 static FakeFunction about_cuSurfObjectCreate = {
     .name = "cuSurfObjectCreate",
@@ -5207,7 +5210,7 @@ CUresult entry_cuSurfObjectCreate_v5000(CUsurfObject *a1, const CUDA_RESOURCE_DE
     return fake_leave(&call);
 }
 
-CUresult entry_cuSurfObjectDestroy_v5000(CUsurfObject) __asm__("cuSurfObjectDestroy");
+CUresult entry_cuSurfObjectDestroy_v5000(CUsurfObject) CUH_SYMBOL("cuSurfObjectDestroy");
 
 static FakeFunction about_cuSurfObjectDestroy = {
     .name = "cuSurfObjectDestroy",
@@ -5234,7 +5237,7 @@ CUresult entry_cuSurfObjectDestroy_v5000(CUsurfObject a1)
 
 CUresult entry_cuTexObjectCreate_v5000(CUtexObject *, const CUDA_RESOURCE_DESC *,
                                        const CUDA_TEXTURE_DESC *,
-                                       const CUDA_RESOURCE_VIEW_DESC *) __asm__("cuTexObjectCreate");
+                                       const CUDA_RESOURCE_VIEW_DESC *) CUH_SYMBOL("cuTexObjectCreate");
 
 static FakeFunction about_cuTexObjectCreate = {
     .name = "cuTexObjectCreate",
@@ -5262,7 +5265,7 @@ CUresult entry_cuTexObjectCreate_v5000(CUtexObject *a1, const CUDA_RESOURCE_DESC
     return fake_leave(&call);
 }
 
-CUresult entry_cuTexObjectDestroy_v5000(CUtexObject) __asm__("cuTexObjectDestroy");
+CUresult entry_cuTexObjectDestroy_v5000(CUtexObject) CUH_SYMBOL("cuTexObjectDestroy");
 
 static FakeFunction about_cuTexObjectDestroy = {
     .name = "cuTexObjectDestroy",
@@ -5287,7 +5290,7 @@ CUresult entry_cuTexObjectDestroy_v5000(CUtexObject a1)
     return fake_leave(&call);
 }
 
-CUresult entry_cuThreadExchangeStreamCaptureMode_v10010(CUstreamCaptureMode *) __asm__("cuThreadExchangeStreamCaptureMode");
+CUresult entry_cuThreadExchangeStreamCaptureMode_v10010(CUstreamCaptureMode *) CUH_SYMBOL("cuThreadExchangeStreamCaptureMode");
 
 static FakeFunction about_cuThreadExchangeStreamCaptureMode = {
     .name = "cuThreadExchangeStreamCaptureMode",
@@ -5309,7 +5312,7 @@ CUresult entry_cuThreadExchangeStreamCaptureMode_v10010(CUstreamCaptureMode *a1)
 }
 
 CUresult entry_cuUserObjectCreate_v11030(CUuserObject *, void *, CUhostFn, unsigned int,
-                                         unsigned int) __asm__("cuUserObjectCreate");
+                                         unsigned int) CUH_SYMBOL("cuUserObjectCreate");
 
 static FakeFunction about_cuUserObjectCreate = {
     .name = "cuUserObjectCreate",
@@ -5333,7 +5336,7 @@ CUresult entry_cuUserObjectCreate_v11030(CUuserObject *a1, void *a2, CUhostFn a3
 }
 
 CUresult entry_cuUserObjectRelease_v11030(CUuserObject,
-                                          unsigned int) __asm__("cuUserObjectRelease");
+                                          unsigned int) CUH_SYMBOL("cuUserObjectRelease");
 
 static FakeFunction about_cuUserObjectRelease = {
     .name = "cuUserObjectRelease",

@@ -172,7 +172,7 @@ static Subject create_event_handle_ref_subject = {
 
 static void get_event_context_drive(void)
 {
-    cuh_EventHandle h = sample_create_event_handle();
+    cuh_EventHandle h = sample_acquire_event_handle();
     trial_begin_call(NULL);
     cuh_ContextHandle result = cuh_get_event_context(h);
     if (trial_end_call(CUDA_SUCCESS)) {
@@ -194,7 +194,7 @@ static Subject get_event_context_subject = {
 
 static void get_event_device_id_drive(void)
 {
-    cuh_EventHandle h = sample_create_event_handle();
+    cuh_EventHandle h = sample_acquire_event_handle();
     trial_begin_call(NULL);
     int result = cuh_get_event_device_id(h);
     if (trial_end_call(CUDA_SUCCESS)) {
@@ -216,7 +216,7 @@ static Subject get_event_device_id_subject = {
 
 static void get_event_timing_enabled_drive(void)
 {
-    cuh_EventHandle h = sample_create_event_handle();
+    cuh_EventHandle h = sample_acquire_event_handle();
     trial_begin_call(NULL);
     bool result = cuh_get_event_timing_enabled(h);
     if (trial_end_call(CUDA_SUCCESS)) {
@@ -238,7 +238,7 @@ static Subject get_event_timing_enabled_subject = {
 
 static void get_event_is_blocking_sync_drive(void)
 {
-    cuh_EventHandle h = sample_create_event_handle();
+    cuh_EventHandle h = sample_acquire_event_handle();
     trial_begin_call(NULL);
     bool result = cuh_get_event_is_blocking_sync(h);
     if (trial_end_call(CUDA_SUCCESS)) {
@@ -260,7 +260,7 @@ static Subject get_event_is_blocking_sync_subject = {
 
 static void get_event_ipc_enabled_drive(void)
 {
-    cuh_EventHandle h = sample_create_event_handle();
+    cuh_EventHandle h = sample_acquire_event_handle();
     trial_begin_call(NULL);
     bool result = cuh_get_event_ipc_enabled(h);
     if (trial_end_call(CUDA_SUCCESS)) {

@@ -37,6 +37,7 @@ static Subject create_fd_handle_subject = {
     .omissions = create_fd_handle_omissions,
     .is_generated = true,
     .allocations = 1,
+    .needs_descriptors = true,
 };
 
 /* create_fd_handle_ref */

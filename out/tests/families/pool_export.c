@@ -36,6 +36,7 @@ static Subject export_mempool_subject = {
     .omissions = export_mempool_omissions,
     .is_generated = true,
     .allocations = 1,
+    .needs_descriptors = true,
 };
 
 const struct CMUnitTest pool_export_tests[] = {

@@ -72,6 +72,7 @@ static Subject export_physical_memory_subject = {
     .omissions = export_physical_memory_omissions,
     .is_generated = true,
     .allocations = 1,
+    .needs_descriptors = true,
 };
 
 /* import_physical_memory */

@@ -1,8 +1,12 @@
-/* The counted box behind a handle. Cython clients compile this layout in, so it cannot change. */
+/* The counted box behind a handle. C++ and Cython clients compile this layout in, so it cannot
+ * change. */
 #ifndef CUH_BOX_LAYOUT_H
 #define CUH_BOX_LAYOUT_H
 
-#include <cuhandle.h>
+#include "cuhandle.h"
+#include "cuhandle_compiler.h"
+
+#include <string.h>
 
 /* The box of every borrowed handle. It is never read. */
 #define CUH_BORROWED ((cuh_Box *)1)
@@ -16,6 +20,19 @@ typedef struct cuh_Entry {
 typedef struct cuh_KindHead {
     void (*release)(cuh_Box *box);
 } cuh_KindHead;
+
+/* The members of a kind that follow its head. An offset is zero where a box lacks the thing. */
+typedef struct cuh_KindFront {
+    cuh_KindHead head;
+    size_t twins_offset;
+    size_t reserve_offset;
+} cuh_KindFront;
+
+/* References that one thread has given up and may take again, without locking the count. */
+typedef struct cuh_Reserve {
+    uintptr_t thread; /* zero once it is closed */
+    uint32_t spare;
+} cuh_Reserve;
 
 struct cuh_Box {
     cuh_Entry entry; /* the key is the raw value */
@@ -45,13 +62,13 @@ static inline bool cuh_box_is_counted(const cuh_Box *box)
 
 static inline uint8_t cuh_box_counting(const cuh_Box *box)
 {
-    return __atomic_load_n(&box->counting, __ATOMIC_RELAXED);
+    return CUH_LOAD(&box->counting, CUH_RELAXED);
 }
 
 static inline void cuh_box_note_shared(cuh_Box *box)
 {
     if (cuh_box_counting(box) == CUH_NEVER_SHARED) {
-        __atomic_store_n(&box->counting, (uint8_t)CUH_COUNTS_ITSELF, __ATOMIC_RELAXED);
+        CUH_STORE(&box->counting, (uint8_t)CUH_COUNTS_ITSELF, CUH_RELAXED);
     }
 }
 
@@ -68,7 +85,7 @@ static inline cuh_Box *cuh_box_retain(cuh_Box *box)
             cuh_box_note_shared(box);
             counter = cuh_box_counter(box);
         }
-        __atomic_fetch_add(&counter->references, 1, __ATOMIC_RELAXED);
+        CUH_ADD(&counter->references, 1, CUH_RELAXED);
     }
     return box;
 }
@@ -76,7 +93,39 @@ static inline cuh_Box *cuh_box_retain(cuh_Box *box)
 /* For the handle types whose raw value can die while they are referenced. */
 static inline uintptr_t cuh_box_live_raw(const cuh_Box *box)
 {
-    return cuh_box_is_counted(box) ? __atomic_load_n(&box->entry.key, __ATOMIC_RELAXED) : 0;
+    return cuh_box_is_counted(box) ? CUH_LOAD(&box->entry.key, CUH_RELAXED) : 0;
+}
+
+static inline cuh_KindFront cuh_box_kind_front(const cuh_Box *box)
+{
+    cuh_KindFront front;
+    memcpy(&front, box->kind, sizeof front);
+    return front;
+}
+
+/*
+ * An owning handle is known by its box, whose address is even. One object can have any number of
+ * borrowed handles, or several boxes that are twins, so those are known by its raw value.
+ */
+static inline uintptr_t cuh_box_identity(const cuh_Box *box, uintptr_t raw)
+{
+    bool is_known_by_raw =
+        cuh_box_is_counted(box) ? cuh_box_kind_front(box).twins_offset != 0 : box != NULL;
+    return is_known_by_raw ? raw * 2 + 1 : (uintptr_t)box;
+}
+
+static inline size_t cuh_box_use_count(cuh_Box *box)
+{
+    if (!cuh_box_is_counted(box)) {
+        return 0;
+    }
+    uint32_t spare = 0;
+    if (cuh_box_counting(box) == CUH_HAS_RESERVE) {
+        const char *reserve = (const char *)box + cuh_box_kind_front(box).reserve_offset;
+        spare = CUH_LOAD(&((const cuh_Reserve *)reserve)->spare, CUH_RELAXED);
+    }
+    uint32_t references = CUH_LOAD(&cuh_box_counter(box)->references, CUH_RELAXED);
+    return references > spare ? references - spare : 0;
 }
 
 #endif

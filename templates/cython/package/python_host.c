@@ -181,8 +181,8 @@ CUresult cuh_python_install_host(void)
     CUresult status = cuh_host() != NULL ? CUDA_SUCCESS : cuh_set_host(&host);
     if (status == CUDA_SUCCESS) {
         cuh_LockProbe probe = (cuh_LockProbe)PyThreadState_GetUnchecked;
-        __atomic_store_n(&cuh_host_lock_probe, probe, __ATOMIC_RELEASE);
-        __atomic_store_n(&cuh_library_chooser, choose_copy, __ATOMIC_RELEASE);
+        CUH_STORE(&cuh_host_lock_probe, probe, CUH_RELEASE);
+        CUH_STORE(&cuh_library_chooser, choose_copy, CUH_RELEASE);
     }
     return status;
 }

@@ -33,13 +33,23 @@ static const cuh_Kind primary_kind = {
     .twins_offset = offsetof(PrimaryBox, twins),
 };
 
+static void clear_at_exit(void *first);
+
+/* The exit handler gets its own copy of `cache`, since thread-local storage may be gone by then. */
+static bool set_cache(PrimaryBox *first)
+{
+    cache = first;
+    return cuh_os_at_thread_exit(clear_at_exit, first);
+}
+
 /* Takes the first box out of the cache, and leaves the caller with the cache's one reference. */
 static cuh_Box *uncache(void)
 {
     PrimaryBox *box = cache;
-    cache = box->next_cached;
-    __atomic_store_n(&box->reserve.thread, 0, __ATOMIC_RELAXED);
-    __atomic_fetch_sub(&box->shared.base.references, box->reserve.spare, __ATOMIC_RELEASE);
+    (void)set_cache(box->next_cached);
+    CUH_STORE(&box->reserve.thread, 0, CUH_RELAXED);
+    CUH_SUBTRACT(&box->shared.base.references, box->reserve.spare, CUH_RELEASE);
+    CUH_STORE(&box->reserve.spare, 0, CUH_RELAXED);
     return &box->shared.base;
 }
 
@@ -50,18 +60,24 @@ void cuh_primary_cache_clear(void)
     }
 }
 
+static void clear_at_exit(void *first)
+{
+    cache = first;
+    cuh_primary_cache_clear();
+}
+
 /* Runs no hook, because the host may not be ready for one this early in the child. */
 static void forget_cache(void)
 {
     while (cache != NULL) {
         cuh_Box *box = uncache();
-        if (__atomic_sub_fetch(&box->references, 1, __ATOMIC_RELAXED) == 0) {
+        if (CUH_SUBTRACT(&box->references, 1, CUH_RELAXED) == 0) {
             free(box);
         }
     }
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+CUH_AT_LOAD(watch_forks)
 {
     cuh_os_after_fork(forget_cache);
 }
@@ -84,9 +100,6 @@ cuh_ContextHandle cuh_primary_context_cached(int device_id)
 
 CUresult cuh_primary_context_retain(cuh_ContextHandle *out, int device_id)
 {
-    if (!cuh_os_at_thread_exit(cuh_primary_cache_clear)) {
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    }
     PrimaryBox *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
@@ -95,18 +108,19 @@ CUresult cuh_primary_context_retain(cuh_ContextHandle *out, int device_id)
         .shared.base = cuh_box_start(&primary_kind),
         .reserve.thread = cuh_os_thread(),
         .device_id = device_id,
+        .next_cached = cache,
     };
     box->shared.base.counting = CUH_HAS_RESERVE;
 
     CUcontext raw = NULL;
-    CUresult status = cuh_driver.DevicePrimaryCtxRetain(&raw, device_id);
+    CUresult status = set_cache(box) ? cuh_driver.DevicePrimaryCtxRetain(&raw, device_id)
+                                     : CUDA_ERROR_OUT_OF_MEMORY;
     if (status != CUDA_SUCCESS) {
+        (void)set_cache(box->next_cached);
         return cuh_box_discard(&box->shared.base, status);
     }
     box->shared.base.entry.key = (uintptr_t)raw;
     cuh_registry_add(&box->shared.base);
-    box->next_cached = cache;
-    cache = box;
     *out = new_reference(box);
     return CUDA_SUCCESS;
 }

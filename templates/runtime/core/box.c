@@ -3,6 +3,8 @@
 #include "host.h"
 #include "os.h"
 #include "registry.h"
+#include "tracking.h"
+#include "weak.h"
 
 #include <stdlib.h>
 
@@ -20,20 +22,28 @@ typedef struct Releases {
 static _Thread_local Releases releases;
 
 uint16_t cuh_fork_generation;
+bool cuh_boxes_are_watched;
 
 static void count_fork(void)
 {
     cuh_fork_generation++;
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+CUH_AT_LOAD(watch_forks)
 {
     cuh_os_after_fork(count_fork);
+}
+
+CUH_NEVER_INLINE void cuh_box_tell_watchers(cuh_Box *box)
+{
+    cuh_tracking_forget(box);
+    cuh_weak_expire(box);
 }
 
 CUresult cuh_box_discard(cuh_Box *box, CUresult status)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
+    cuh_box_announce_end(box);
     if (kind->drop != NULL) {
         kind->drop(box);
     }
@@ -45,6 +55,10 @@ static bool still_owns_resource(const cuh_Box *box)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
     if (cuh_box_is_inherited(box) && !kind->survives_fork) {
+        return false;
+    }
+    /* One that lists itself must still leave its table. Its cleanup then calls nothing. */
+    if (!cuh_os_may_call_driver() && !kind->lists_itself && !kind->survives_fork) {
         return false;
     }
     return !(box->superseded && kind->skips_superseded);
@@ -90,7 +104,7 @@ static void destroy_and_free_or_postpone(cuh_Box *box)
  * Runs when the caller's reference looks like the last. Another thread may still find the box in
  * its registry and take a reference, so the registry checks the count again under its lock.
  */
-__attribute__((noinline)) static void finish(cuh_Box *box)
+CUH_NEVER_INLINE void cuh_box_end(cuh_Box *box)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
     if (kind->registry != NULL && !cuh_box_is_inherited(box) && !cuh_registry_release(box)) {
@@ -105,31 +119,34 @@ __attribute__((noinline)) static void finish(cuh_Box *box)
 
 static void drop_reference(cuh_Box *box)
 {
-    if (__atomic_sub_fetch(&box->references, 1, __ATOMIC_ACQ_REL) == 0) {
-        finish(box);
+    if (CUH_SUBTRACT(&box->references, 1, CUH_ACQ_REL) != 0) {
+        return;
+    }
+    const cuh_Kind *kind = cuh_box_kind(box);
+    if (kind->recycle == NULL || !kind->recycle(box)) {
+        cuh_box_end(box);
     }
 }
 
 /* A sole owner needs no atomic operation, unless something but its registry can find the box. */
 static bool is_sole_owner(const cuh_Box *box)
 {
-    return __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) == 1 &&
-           !cuh_box_kind(box)->lists_itself;
+    return CUH_LOAD(&box->references, CUH_ACQUIRE) == 1 && !cuh_box_kind(box)->lists_itself;
 }
 
 void cuh_box_release_counted(cuh_Box *box)
 {
     uint8_t counting = cuh_box_counting(box);
-    if (__builtin_expect(counting == CUH_COUNTS_ITSELF, 1)) {
+    if (CUH_LIKELY(counting == CUH_COUNTS_ITSELF)) {
         /* Reading the count first would stall on the retain before. */
         drop_reference(box);
         return;
     }
     cuh_Reserve *reserve = cuh_box_own_reserve(box);
     if (reserve != NULL && reserve->spare < MAX_SPARE_REFERENCES) {
-        reserve->spare++;
+        CUH_STORE(&reserve->spare, reserve->spare + 1, CUH_RELAXED);
     } else if (counting == CUH_NEVER_SHARED && is_sole_owner(box)) {
-        finish(box);
+        cuh_box_end(box);
     } else {
         drop_reference(cuh_box_counter(box));
     }

@@ -6,7 +6,7 @@
 
 #include <cuhandle_box.h>
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 /* Where a release must run. */
 typedef struct cuh_Place {
@@ -17,6 +17,9 @@ typedef struct cuh_Place {
 /* What the boxes of one function have in common. Only `head` is required. */
 typedef struct cuh_Kind {
     cuh_KindHead head;
+    size_t twins_offset;   /* of the cuh_Twins in a box that has them */
+    size_t reserve_offset; /* of the cuh_Reserve in a box that has one */
+
     struct cuh_Registry *registry;
     void (*destroy)(cuh_Box *box); /* ends the resource */
     void (*drop)(cuh_Box *box);    /* lets go of what the box kept alive */
@@ -34,16 +37,22 @@ typedef struct cuh_Kind {
     bool keeps_host_lock;  /* its destroy is bookkeeping, or gives that lock up itself */
     bool is_shallow;       /* what it keeps cannot lead to a long chain of releases */
 
-    size_t reserve_offset; /* of the cuh_Reserve in a box that has one */
-    size_t twins_offset;   /* of the cuh_Twins in a box that has them */
     size_t imports_offset; /* of the cuh_Imports in a box that has them */
+    const size_t *kept;    /* for tracking: the offset of each box that it keeps, up to a zero */
+
+    /* Offered the box at its last release. True if it has taken the box for reuse. */
+    bool (*recycle)(cuh_Box *box);
+    size_t spares_index; /* which of a context's sets of spares the box goes to */
 } cuh_Kind;
 
-/* References that one thread has given up and may take again, neither with an atomic operation. */
-typedef struct cuh_Reserve {
-    uintptr_t thread; /* zero once it is closed */
-    uint32_t spare;
-} cuh_Reserve;
+_Static_assert(offsetof(cuh_Kind, twins_offset) == offsetof(cuh_KindFront, twins_offset) &&
+                   offsetof(cuh_Kind, reserve_offset) == offsetof(cuh_KindFront, reserve_offset),
+               "clients read these through cuh_KindFront");
+
+#define CUH_KEPT(...) ((const size_t[]){__VA_ARGS__, 0})
+
+/* True once anything, such as a weak reference or tracking, may have to hear of a box's end. */
+extern bool cuh_boxes_are_watched;
 
 /* How many forks lie between the first process and this one. */
 extern uint16_t cuh_fork_generation;
@@ -70,7 +79,7 @@ static inline cuh_Reserve *cuh_box_own_reserve(cuh_Box *box)
         return NULL;
     }
     cuh_Reserve *reserve = (cuh_Reserve *)((char *)box + cuh_box_kind(box)->reserve_offset);
-    return __atomic_load_n(&reserve->thread, __ATOMIC_RELAXED) == cuh_os_thread() ? reserve : NULL;
+    return CUH_LOAD(&reserve->thread, CUH_RELAXED) == cuh_os_thread() ? reserve : NULL;
 }
 
 /* As cuh_box_retain, but it takes a spare reference from the thread's reserve where it can. */
@@ -80,7 +89,7 @@ static inline cuh_Box *cuh_box_retain_fast(cuh_Box *box)
     if (reserve == NULL || reserve->spare == 0) {
         return cuh_box_retain(box);
     }
-    reserve->spare--;
+    CUH_STORE(&reserve->spare, reserve->spare - 1, CUH_RELAXED);
     return box;
 }
 
@@ -89,10 +98,9 @@ static inline bool cuh_box_try_retain(cuh_Box *box)
 {
     cuh_box_note_shared(box);
     uint32_t *references = &cuh_box_counter(box)->references;
-    uint32_t seen = __atomic_load_n(references, __ATOMIC_RELAXED);
+    uint32_t seen = CUH_LOAD(references, CUH_RELAXED);
     while (seen != 0) {
-        if (__atomic_compare_exchange_n(references, &seen, seen + 1, true, __ATOMIC_ACQUIRE,
-                                        __ATOMIC_RELAXED)) {
+        if (CUH_COMPARE_EXCHANGE(references, &seen, seen + 1, CUH_ACQUIRE)) {
             return true;
         }
     }
@@ -109,9 +117,22 @@ static inline void cuh_box_release(cuh_Box *box)
     }
 }
 
+/* The rest of a last release, for a box that was taken for reuse and is not wanted after all. */
+void cuh_box_end(cuh_Box *box);
+
+void cuh_box_tell_watchers(cuh_Box *box);
+
+/* Every box passes through this before it is freed or reused. */
+static inline void cuh_box_announce_end(cuh_Box *box)
+{
+    if (CUH_LOAD(&cuh_boxes_are_watched, CUH_RELAXED)) {
+        cuh_box_tell_watchers(box);
+    }
+}
+
 /* Frees a box that owns no resource and that nobody else has seen. Returns `status`. */
 CUresult cuh_box_discard(cuh_Box *box, CUresult status);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

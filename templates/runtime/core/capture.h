@@ -5,7 +5,7 @@
 #include "driver.h"
 #include "report.h"
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 typedef struct cuh_CaptureGuard {
     CUstreamCaptureMode previous;
@@ -40,6 +40,6 @@ static inline void cuh_capture_report(const cuh_CaptureGuard *guard, const char 
     }
 }
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

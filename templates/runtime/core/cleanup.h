@@ -6,7 +6,7 @@
 #include "capture.h"
 #include "scope.h"
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 typedef struct cuh_Cleanup {
     cuh_Place place;
@@ -56,6 +56,6 @@ static inline CUresult cuh_cleanup_leave_scope(cuh_Box *box, const cuh_Scope *sc
     return cuh_scope_conclude(scope, status, restored, restore_status);
 }
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

@@ -33,7 +33,7 @@ static void forget_mutex(void)
     mutex = (cuh_Mutex){0};
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+CUH_AT_LOAD(watch_forks)
 {
     cuh_os_after_fork(forget_mutex);
 }
@@ -71,11 +71,9 @@ static CUresult load(void)
         /* This one serves every layer in the process, whatever its name. */
         file = cuh_os_trusted_environment("CUHANDLE_DRIVER");
     }
-    if (file == NULL) {
-        file = "libcuda.so.1";
-    }
+    void *library = cuh_os_open_driver(file, loaded.failure, sizeof loaded.failure);
+    file = file != NULL ? file : CUH_OS_DRIVER_FILE;
     snprintf(loaded.path, sizeof loaded.path, "%s", file);
-    void *library = cuh_os_open_library(file, loaded.failure, sizeof loaded.failure);
     if (library == NULL) {
         return CUDA_ERROR_SHARED_OBJECT_INIT_FAILED;
     }
@@ -84,8 +82,7 @@ static CUresult load(void)
     if (get_version == NULL) {
         return fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, "the file is not a CUDA driver");
     }
-    const char *path = cuh_os_file_of(get_version);
-    snprintf(loaded.path, sizeof loaded.path, "%s", path != NULL ? path : file);
+    cuh_os_file_of(get_version, loaded.path, sizeof loaded.path);
     CUresult status = ((GetVersion)get_version)(&loaded.version);
     if (status != CUDA_SUCCESS) {
         return fail(status, status == CUDA_ERROR_STUB_LIBRARY ? "the file is the toolkit's stub"
@@ -109,7 +106,7 @@ CUresult cuh_driver_load_once(void)
         loaded.attempted = true;
     }
     CUresult status = loaded.status;
-    __atomic_store_n(&cuh_driver_is_loaded, status == CUDA_SUCCESS, __ATOMIC_RELEASE);
+    CUH_STORE(&cuh_driver_is_loaded, status == CUDA_SUCCESS, CUH_RELEASE);
     cuh_mutex_unlock(&mutex);
     cuh_host_resume(pause);
     return status;

@@ -7,7 +7,7 @@
 
 #include "box.h"
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 typedef struct cuh_Imports {
     cuh_Entry listing;
@@ -21,6 +21,6 @@ cuh_Box *cuh_imports_join(cuh_Box *box);
 /* The `destroy` of such a box. It makes the kind's call once for each import. */
 void cuh_imports_destroy(cuh_Box *box);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

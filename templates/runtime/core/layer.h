@@ -12,7 +12,12 @@
 #include "report.h"
 #include "scope.h"
 #include "steps.h"
+#include "tracking.h"
 #include "types.h"
+
+#ifdef CUH_HAS_SPARES
+#include "spares.h"
+#endif
 
 #include <stdlib.h>
 

@@ -51,7 +51,7 @@ cuh_LibraryCopy cuh_library_choose(const cuh_Library *library, void *given)
     }
     cuh_host_resume(pause);
     if (copy.has_rivals) {
-        cuh_LibraryChooser choose = __atomic_load_n(&cuh_library_chooser, __ATOMIC_ACQUIRE);
+        cuh_LibraryChooser choose = CUH_LOAD(&cuh_library_chooser, CUH_ACQUIRE);
         copy.destroy = choose != NULL ? choose(library) : NULL;
     }
     return copy;

@@ -2,12 +2,40 @@
 #ifndef CUH_OS_H
 #define CUH_OS_H
 
-#include <pthread.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <cuhandle_compiler.h>
 
-#pragma GCC visibility push(hidden)
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+
+CUH_BEGIN_HIDDEN
+
+#ifdef _WIN32
+
+#define CUH_OS_DRIVER_FILE "nvcuda.dll"
+#define CUH_OS_HAS_DESCRIPTORS false
+
+/* Windows' own lock and condition are one pointer each. This spares every file windows.h. */
+typedef struct cuh_Mutex {
+    void *native;
+} cuh_Mutex;
+
+typedef struct cuh_Signal {
+    void *native;
+} cuh_Signal;
+
+uintptr_t cuh_os_thread(void);
+void cuh_mutex_lock(cuh_Mutex *mutex);
+bool cuh_mutex_try_lock(cuh_Mutex *mutex);
+void cuh_mutex_unlock(cuh_Mutex *mutex);
+
+/* False under the loader's lock and while the process ends, when the driver could deadlock. */
+bool cuh_os_may_call_driver(void);
+
+#else
+
+#define CUH_OS_DRIVER_FILE "libcuda.so.1"
+#define CUH_OS_HAS_DESCRIPTORS true
 
 /* All zeros is an unlocked mutex and an idle signal, which is how a forked child resets them. */
 typedef struct cuh_Mutex {
@@ -21,11 +49,16 @@ typedef struct cuh_Signal {
 /* Never zero, and unique among the threads that are alive. */
 static inline uintptr_t cuh_os_thread(void)
 {
-#if __GNUC__ >= 11 || (defined(__clang__) && __clang_major__ >= 14)
-    return (uintptr_t)__builtin_thread_pointer();
+#ifdef CUH_THREAD_POINTER
+    return (uintptr_t)CUH_THREAD_POINTER();
 #else
     return (uintptr_t)pthread_self();
 #endif
+}
+
+static inline bool cuh_os_may_call_driver(void)
+{
+    return true;
 }
 
 /* A waiter sleeps in the kernel. One that spins can starve a holder of lower priority. */
@@ -44,22 +77,27 @@ static inline void cuh_mutex_unlock(cuh_Mutex *mutex)
     pthread_mutex_unlock(&mutex->native);
 }
 
+#endif
+
 void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex);
 void cuh_signal_wake_all(cuh_Signal *signal);
 
 /* Runs `handler` in every forked child, in the order of registration. */
 void cuh_os_after_fork(void (*handler)(void));
 
-/* Runs `handler` when the calling thread exits. A thread has one; false if it cannot be set. */
-bool cuh_os_at_thread_exit(void (*handler)(void));
+/*
+ * Runs `handler` on `argument`, unless that is null, when the calling thread exits. A later call
+ * replaces the argument, and all calls must name the same handler. False if it cannot be set.
+ */
+bool cuh_os_at_thread_exit(void (*handler)(void *), void *argument);
 
 /* Null where the variable is unset or empty, or the program is setuid. */
 const char *cuh_os_trusted_environment(const char *name);
 
 typedef void (*cuh_Function)(void);
 
-/* Libraries are never closed. On failure `why`, if given, has the reason. */
-void *cuh_os_open_library(const char *file, char *why, size_t why_size);
+/* Libraries are never closed. A null `file` is the system's driver. `why` explains a failure. */
+void *cuh_os_open_driver(const char *file, char *why, size_t why_size);
 void *cuh_os_find_open_library(const char *file);
 
 /* The nth loaded library, from zero, whose file name starts like `name`. False past the last. */
@@ -67,7 +105,15 @@ bool cuh_os_find_nth_open_library(void **library, const char *name, size_t name_
 
 /* A null `library` means the program and what it links. */
 cuh_Function cuh_os_find_function(void *library, const char *name);
-const char *cuh_os_file_of(cuh_Function function);
+
+/* Leaves `path` as it is where the file is unknown. */
+void cuh_os_file_of(cuh_Function function, char *path, size_t size);
+
+/* Gives the count of return addresses, innermost first. It is zero where the system cannot tell. */
+size_t cuh_os_capture_stack(void **frames, size_t capacity);
+
+/* Writes the file and the offset in it, as addr2line takes them, and any exported name. */
+void cuh_os_describe_code(void *address, char *text, size_t size);
 
 /* Keeps this code mapped after dlclose, since threads and the driver will call back into it. */
 void cuh_os_pin_layer(void);
@@ -76,6 +122,6 @@ void cuh_os_pin_layer(void);
 int cuh_os_close(int descriptor);
 void cuh_os_write_error_line(const char *text);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

@@ -21,7 +21,7 @@ static inline void unlock_shard(Visit visit)
 static inline void count_entry(const cuh_Box *box, int change)
 {
     uint32_t *slot = cuh_registry_slot(cuh_box_kind(box)->registry, box->entry.key);
-    __atomic_store_n(slot, *slot + (uint32_t)change, __ATOMIC_RELAXED);
+    CUH_STORE(slot, *slot + (uint32_t)change, CUH_RELAXED);
 }
 
 /* Null for a box whose object can have only one handle. */
@@ -100,13 +100,18 @@ cuh_Box *cuh_registry_find(cuh_Registry *registry, uintptr_t raw, cuh_Reusable r
 
 bool cuh_registry_release(cuh_Box *box)
 {
-    Visit visit = lock_shard(cuh_box_kind(box)->registry, box->entry.key);
-    bool is_last = __atomic_load_n(&box->references, __ATOMIC_ACQUIRE) <= 1 ||
-                   __atomic_sub_fetch(&box->references, 1, __ATOMIC_ACQ_REL) == 0;
+    cuh_Registry *registry = cuh_box_kind(box)->registry;
+    Visit visit = lock_shard(registry, box->entry.key);
+    bool is_last = CUH_LOAD(&box->references, CUH_ACQUIRE) <= 1 ||
+                   CUH_SUBTRACT(&box->references, 1, CUH_ACQ_REL) == 0;
     if (is_last) {
         remove_locked(visit.shard, box);
     }
     unlock_shard(visit);
+    void (*before_end)(cuh_Box *) = CUH_LOAD(&registry->before_end, CUH_RELAXED);
+    if (is_last && before_end != NULL) {
+        before_end(box);
+    }
     return is_last;
 }
 

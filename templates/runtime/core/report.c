@@ -28,8 +28,7 @@ static bool is_first_time(const char *text)
     hash |= 1; /* zero marks a free slot */
     for (size_t i = 0; i < REMEMBERED_REPORTS; i++) {
         uint64_t seen = 0;
-        if (__atomic_compare_exchange_n(&printed[i], &seen, hash, false, __ATOMIC_RELAXED,
-                                        __ATOMIC_RELAXED)) {
+        if (CUH_COMPARE_EXCHANGE(&printed[i], &seen, hash, CUH_RELAXED)) {
             return true;
         }
         if (seen == hash) {

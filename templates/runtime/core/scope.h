@@ -4,7 +4,7 @@
 
 #include "driver.h"
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 typedef struct cuh_Scope {
     CUcontext previous;
@@ -54,6 +54,6 @@ static inline CUresult cuh_scope_conclude(const cuh_Scope *scope, CUresult statu
     return status != CUDA_SUCCESS ? status : restored;
 }
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <cuhandle_box.h>
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 #define CUH_TABLE_INLINE_BUCKETS 8
 
@@ -90,6 +90,6 @@ cuh_Entry *cuh_table_take_all(cuh_Table *table);
 /* Empties the table without a look at its entries. */
 void cuh_table_forget(cuh_Table *table);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

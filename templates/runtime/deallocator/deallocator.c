@@ -13,7 +13,7 @@ static cuh_MRDeallocCallback registered;
 
 void cuh_deallocator_register(cuh_MRDeallocCallback cb)
 {
-    __atomic_store_n(&registered, cb, __ATOMIC_RELEASE);
+    CUH_STORE(&registered, cb, CUH_RELEASE);
 }
 
 static void deallocate(void *argument)
@@ -34,6 +34,6 @@ CUresult cuh_deallocator_run(cuh_MRDeallocCallback callback, void *owner, CUdevi
 CUresult cuh_deallocator_run_registered(void *mr, CUdeviceptr ptr, size_t size,
                                         cuh_StreamHandle stream)
 {
-    cuh_MRDeallocCallback callback = __atomic_load_n(&registered, __ATOMIC_ACQUIRE);
+    cuh_MRDeallocCallback callback = CUH_LOAD(&registered, CUH_ACQUIRE);
     return cuh_deallocator_run(callback, mr, ptr, size, stream);
 }

@@ -12,7 +12,7 @@ static void forget_queue(void)
     drain_requested = false;
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+CUH_AT_LOAD(watch_forks)
 {
     cuh_os_after_fork(forget_queue);
 }
@@ -20,14 +20,14 @@ __attribute__((constructor)) static void watch_forks(void)
 static bool has_stopped(void)
 {
     if (!cuh_host_is_alive()) {
-        __atomic_store_n(&stopped, true, __ATOMIC_RELAXED);
+        CUH_STORE(&stopped, true, CUH_RELAXED);
     }
-    return __atomic_load_n(&stopped, __ATOMIC_RELAXED);
+    return CUH_LOAD(&stopped, CUH_RELAXED);
 }
 
 static bool has_work(void)
 {
-    return __atomic_load_n(&queue, __ATOMIC_SEQ_CST) != NULL;
+    return CUH_LOAD(&queue, CUH_SEQ_CST) != NULL;
 }
 
 static bool host_schedules(void)
@@ -38,20 +38,19 @@ static bool host_schedules(void)
 
 static void request_drain(void)
 {
-    if (has_stopped() || __atomic_exchange_n(&drain_requested, true, __ATOMIC_SEQ_CST)) {
+    if (has_stopped() || CUH_EXCHANGE(&drain_requested, true, CUH_SEQ_CST)) {
         return;
     }
     if (!cuh_host()->schedule_drain()) {
-        __atomic_store_n(&drain_requested, false, __ATOMIC_SEQ_CST);
+        CUH_STORE(&drain_requested, false, CUH_SEQ_CST);
     }
 }
 
 void CUDA_CB cuh_deferred_push(void *item)
 {
     cuh_Deferred *pushed = item;
-    pushed->next = __atomic_load_n(&queue, __ATOMIC_RELAXED);
-    while (!__atomic_compare_exchange_n(&queue, &pushed->next, pushed, true, __ATOMIC_SEQ_CST,
-                                        __ATOMIC_RELAXED)) {
+    pushed->next = CUH_LOAD(&queue, CUH_RELAXED);
+    while (!CUH_COMPARE_EXCHANGE(&queue, &pushed->next, pushed, CUH_SEQ_CST)) {
     }
     if (host_schedules()) {
         request_drain();
@@ -61,7 +60,7 @@ void CUDA_CB cuh_deferred_push(void *item)
 static void run_queue(void)
 {
     while (has_work() && !has_stopped()) {
-        cuh_Deferred *item = __atomic_exchange_n(&queue, NULL, __ATOMIC_SEQ_CST);
+        cuh_Deferred *item = CUH_EXCHANGE(&queue, NULL, CUH_SEQ_CST);
         while (item != NULL && !has_stopped()) {
             cuh_Deferred *next = item->next;
             item->run(item);
@@ -73,7 +72,7 @@ static void run_queue(void)
 void cuh_deferred_drain(void)
 {
     run_queue();
-    __atomic_store_n(&drain_requested, false, __ATOMIC_SEQ_CST);
+    CUH_STORE(&drain_requested, false, CUH_SEQ_CST);
     /* A push just before the flag was cleared made no request of its own. */
     run_queue();
 }

@@ -2,9 +2,9 @@
 #ifndef CUH_DEFERRED_H
 #define CUH_DEFERRED_H
 
-#include <cuhandle.h>
+#include <cuhandle_box.h>
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 typedef struct cuh_Deferred {
     struct cuh_Deferred *next;
@@ -14,6 +14,6 @@ typedef struct cuh_Deferred {
 /* A user object's destructor: `item` is a cuh_Deferred. It neither allocates nor locks. */
 void CUDA_CB cuh_deferred_push(void *item);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

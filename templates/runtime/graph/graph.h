@@ -11,7 +11,7 @@
 #include "layer.h"
 #include "lock.h"
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 typedef struct cuh_Graph {
     CUgraph raw;
@@ -83,6 +83,6 @@ cuh_GraphHandle cuh_graph_start_box(cuh_GraphBox *box, cuh_Graph *graph, cuh_Gra
 /* Puts `payload` on `graph` in a new user object. Whatever happens, `payload->run` frees it. */
 CUresult cuh_graph_add_user_object(CUuserObject *out, CUgraph graph, cuh_Deferred *payload);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

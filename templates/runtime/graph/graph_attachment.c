@@ -31,8 +31,10 @@ CUresult cuh_graph_add_user_object(CUuserObject *out, CUgraph graph, cuh_Deferre
 static void free_attachment(cuh_Deferred *item)
 {
     cuh_Attachment *attachment = (cuh_Attachment *)item;
-    cuh_box_release(attachment->owners[0].box);
-    cuh_box_release(attachment->owners[1].box);
+    for (size_t i = 0; i < 2; i++) {
+        cuh_tracking_let_go(attachment->owners[i].box, attachment);
+        cuh_box_release(attachment->owners[i].box);
+    }
     free(attachment);
 }
 
@@ -60,7 +62,7 @@ static void drop_prepared(cuh_Box *base)
 {
     PreparedBox *box = (PreparedBox *)base;
     if (box->staged != NULL) {
-        __atomic_sub_fetch(&cuh_graph_box(box->graph)->staged, 1, __ATOMIC_RELAXED);
+        CUH_SUBTRACT(&cuh_graph_box(box->graph)->staged, 1, CUH_RELAXED);
     }
     cuh_box_release(box->graph.box);
 }
@@ -70,13 +72,14 @@ static const cuh_Kind prepared_kind = {
     .destroy = abandon,
     .drop = drop_prepared,
     .keeps_host_lock = true,
+    .kept = CUH_KEPT(offsetof(PreparedBox, graph.box)),
 };
 
 static CUresult stage(PreparedBox *box, cuh_Graph *graph, cuh_OpaqueHandle owner0,
                       cuh_OpaqueHandle owner1)
 {
     size_t *staged = &cuh_graph_box(box->graph)->staged;
-    size_t room = __atomic_load_n(staged, __ATOMIC_RELAXED) + 1;
+    size_t room = CUH_LOAD(staged, CUH_RELAXED) + 1;
     cuh_Attachment *attachment =
         cuh_index_reserve(&graph->attachments, room) ? malloc(sizeof *attachment) : NULL;
     if (attachment == NULL) {
@@ -86,8 +89,10 @@ static CUresult stage(PreparedBox *box, cuh_Graph *graph, cuh_OpaqueHandle owner
         .item.run = free_attachment,
         .owners = {cuh_OpaqueHandle_retain_fast(owner0), cuh_OpaqueHandle_retain_fast(owner1)},
     };
+    cuh_tracking_hold(owner0.box, attachment, box->graph.box);
+    cuh_tracking_hold(owner1.box, attachment, box->graph.box);
     box->staged = attachment;
-    __atomic_add_fetch(staged, 1, __ATOMIC_RELAXED);
+    CUH_ADD(staged, 1, CUH_RELAXED);
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = cuh_graph_add_user_object(&attachment->object, graph->raw, &attachment->item);
     cuh_host_resume(pause);

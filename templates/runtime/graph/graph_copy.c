@@ -122,7 +122,7 @@ CUresult cuh_graph_copy_records(cuh_GraphHandle h_clone, cuh_GraphHandle h_sourc
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_Graph *tree = snapshot(source);
-    size_t staged = __atomic_load_n(&cuh_graph_box(h_clone)->staged, __ATOMIC_RELAXED);
+    size_t staged = CUH_LOAD(&cuh_graph_box(h_clone)->staged, CUH_RELAXED);
     if (tree == NULL || !cuh_index_reserve(&tree->attachments, tree->originals.size + staged)) {
         cuh_graph_free_tree(tree);
         return CUDA_ERROR_OUT_OF_MEMORY;

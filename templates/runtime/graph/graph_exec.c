@@ -22,7 +22,9 @@ typedef struct PreparedBox {
 static void truncate_list(OwnerList *list, size_t count)
 {
     while (list->count > count) {
-        cuh_box_release(list->owners[--list->count]);
+        cuh_Box *owner = list->owners[--list->count];
+        cuh_tracking_let_go(owner, list);
+        cuh_box_release(owner);
     }
 }
 
@@ -152,6 +154,7 @@ static const cuh_Kind prepared_kind = {
     .destroy = abandon,
     .drop = drop_prepared,
     .keeps_host_lock = true,
+    .kept = CUH_KEPT(offsetof(PreparedBox, exec.box)),
 };
 
 static bool make_room_for_two(OwnerList *list)
@@ -169,10 +172,11 @@ static bool make_room_for_two(OwnerList *list)
     return true;
 }
 
-static void append(OwnerList *list, cuh_OpaqueHandle owner)
+static void append(OwnerList *list, cuh_OpaqueHandle owner, cuh_GraphExecHandle h_exec)
 {
     if (owner.box != NULL) {
         list->owners[list->count++] = cuh_box_retain(owner.box);
+        cuh_tracking_hold(owner.box, list, h_exec.box);
     }
 }
 
@@ -190,8 +194,8 @@ CUresult cuh_exec_attachment_prepare(cuh_GraphExecHandle h_exec, cuh_OpaqueHandl
         .exec = cuh_GraphExecHandle_retain_fast(h_exec),
         .earlier_count = list->count,
     };
-    append(list, owner0);
-    append(list, owner1);
+    append(list, owner0, h_exec);
+    append(list, owner1, h_exec);
     out_prepared->box = &box->base;
     return CUDA_SUCCESS;
 }

@@ -2,9 +2,9 @@
 #ifndef CUH_GRAPH_INDEX_H
 #define CUH_GRAPH_INDEX_H
 
-#include <cuhandle.h>
+#include <cuhandle_box.h>
 
-#pragma GCC visibility push(hidden)
+CUH_BEGIN_HIDDEN
 
 typedef struct cuh_Attachment cuh_Attachment;
 
@@ -34,6 +34,6 @@ cuh_Attachment *cuh_index_take(cuh_Index *index, CUgraphNode node);
 
 void cuh_index_clear(cuh_Index *index);
 
-#pragma GCC visibility pop
+CUH_END_HIDDEN
 
 #endif

@@ -77,7 +77,7 @@ bool fake_should_act(void);
         }                                                                                          \
     } while (0)
 
-#define FAKE_KEY(so_far, argument) fake_digest(so_far, &(argument), sizeof(__typeof__(argument)))
+#define FAKE_KEY(so_far, argument) fake_digest(so_far, &(argument), sizeof(CUH_TYPE_OF(argument)))
 #define FAKE_KEY_OF_TEXT(so_far, text) fake_digest(so_far, text, (text) != NULL ? strlen(text) : 0)
 
 FakeFunction *fake_function(const char *name);
@@ -86,7 +86,7 @@ void fake_reset_objects(void);
 void fake_queue_callback(void (*callback)(void *), void *argument);
 
 /* Fails the call in progress, if there is one. */
-__attribute__((format(printf, 1, 2))) void fake_violation(const char *format, ...);
+CUH_LIKE_PRINTF void fake_violation(const char *format, ...);
 void fake_refuse(CUresult status);
 
 /* A violation and null for anything but a live object of `type`; null and stream tokens pass. */

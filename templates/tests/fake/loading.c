@@ -80,7 +80,7 @@ static CUresult wrong_variant(void)
     return CUDA_ERROR_INVALID_HANDLE;
 }
 
-CUresult fake_get_version(int *version) __asm__("cuDriverGetVersion");
+CUresult fake_get_version(int *version) CUH_SYMBOL("cuDriverGetVersion");
 CUresult fake_get_version(int *version)
 {
     *version = version_override != 0 ? version_override : fake_default_version;
@@ -103,7 +103,7 @@ static int newest_variant(const FakeFunction *function, int version)
 }
 
 CUresult fake_get_address(const char *name, void **address, int version, cuuint64_t flags,
-                          CUdriverProcAddressQueryResult *found) __asm__("cuGetProcAddress_v2");
+                          CUdriverProcAddressQueryResult *found) CUH_SYMBOL("cuGetProcAddress_v2");
 CUresult fake_get_address(const char *name, void **address, int version, cuuint64_t flags,
                           CUdriverProcAddressQueryResult *found)
 {

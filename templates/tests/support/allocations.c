@@ -1,14 +1,16 @@
 #include "allocations.h"
 
-void *real_malloc(size_t size) __asm__("__real_malloc");
-void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
-void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
-void real_free(void *block) __asm__("__real_free");
+#include <cuhandle_compiler.h>
 
-void *counted_malloc(size_t size) __asm__("__wrap_malloc");
-void *counted_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
-void *counted_realloc(void *block, size_t size) __asm__("__wrap_realloc");
-void counted_free(void *block) __asm__("__wrap_free");
+void *real_malloc(size_t size) CUH_SYMBOL("__real_malloc");
+void *real_calloc(size_t count, size_t size) CUH_SYMBOL("__real_calloc");
+void *real_realloc(void *block, size_t size) CUH_SYMBOL("__real_realloc");
+void real_free(void *block) CUH_SYMBOL("__real_free");
+
+void *counted_malloc(size_t size) CUH_SYMBOL("__wrap_malloc");
+void *counted_calloc(size_t count, size_t size) CUH_SYMBOL("__wrap_calloc");
+void *counted_realloc(void *block, size_t size) CUH_SYMBOL("__wrap_realloc");
+void counted_free(void *block) CUH_SYMBOL("__wrap_free");
 
 /* Relaxed, so that counting hides no race from ThreadSanitizer. */
 static long live;
@@ -21,9 +23,9 @@ static bool admit(size_t size, long new_blocks)
     if (interceptor != NULL && interceptor()) {
         return false;
     }
-    __atomic_fetch_add(&live, new_blocks, __ATOMIC_RELAXED);
-    __atomic_fetch_add(&made, 1, __ATOMIC_RELAXED);
-    __atomic_store_n(&last_size, size, __ATOMIC_RELAXED);
+    CUH_ADD(&live, new_blocks, CUH_RELAXED);
+    CUH_ADD(&made, 1, CUH_RELAXED);
+    CUH_STORE(&last_size, size, CUH_RELAXED);
     return true;
 }
 
@@ -44,23 +46,23 @@ void *counted_realloc(void *block, size_t size)
 
 void counted_free(void *block)
 {
-    __atomic_fetch_sub(&live, block != NULL, __ATOMIC_RELAXED);
+    CUH_SUBTRACT(&live, block != NULL, CUH_RELAXED);
     real_free(block);
 }
 
 long allocations_live(void)
 {
-    return __atomic_load_n(&live, __ATOMIC_RELAXED);
+    return CUH_LOAD(&live, CUH_RELAXED);
 }
 
 long allocations_made(void)
 {
-    return __atomic_load_n(&made, __ATOMIC_RELAXED);
+    return CUH_LOAD(&made, CUH_RELAXED);
 }
 
 size_t allocations_last_size(void)
 {
-    return __atomic_load_n(&last_size, __ATOMIC_RELAXED);
+    return CUH_LOAD(&last_size, CUH_RELAXED);
 }
 
 void allocations_intercept(bool (*fails)(void))

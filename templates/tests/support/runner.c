@@ -44,7 +44,7 @@ static const char *place_of(const char *test)
 }
 
 /* A failed assertion, a crash and the time limit all end this process, and nothing else. */
-__attribute__((noreturn)) static void run_in_child(const struct CMUnitTest *test, int errors)
+_Noreturn static void run_in_child(const struct CMUnitTest *test, int errors)
 {
     static const int caught_by_cmocka[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS};
     for (size_t i = 0; i < sizeof caught_by_cmocka / sizeof caught_by_cmocka[0]; i++) {

@@ -29,6 +29,6 @@ extern const Place places[];
 int runner_main(int argc, char **argv, const Suite *suite);
 
 /* Ends a test that has a process of its own as skipped, with the reason. */
-__attribute__((format(printf, 1, 2), noreturn)) void runner_skip(const char *format, ...);
+CUH_LIKE_PRINTF _Noreturn void runner_skip(const char *format, ...);
 
 #endif

@@ -35,6 +35,8 @@ typedef struct Subject {
     bool changes_context; /* for a moment, by making one */
     bool leaves_context_changed;
     bool releases_in_context;
+    bool recycles;          /* its first call in a context also allocates the place for spares */
+    bool needs_descriptors; /* it refuses on a system that has none */
     bool irreversible;
     bool reports;
 } Subject;
@@ -62,7 +64,7 @@ void *trial_memory(void);
 void trial_callback(void);
 CUresult *trial_restore_status(void);
 
-#define GIVEN(name) (trial_omits(#name) ? (__typeof__(name)){0} : (name))
+#define GIVEN(name) (trial_omits(#name) ? (CUH_TYPE_OF(name)){0} : (name))
 #define ADDRESS_OF(name) (trial_omits(#name) ? NULL : &(name))
 
 /* An output starts as garbage, since it must be overwritten and never read. */
@@ -103,9 +105,9 @@ static inline bool has_references(cuh_Box *box, uint32_t at_least)
 /* Checks a handle that a call gives, as `got`, and that each call gives a new reference. */
 #define CHECK_HANDLE(call, claim)                                                                  \
     do {                                                                                           \
-        __typeof__(call) got = (call);                                                             \
+        CUH_TYPE_OF(call) got = (call);                                                            \
         uint32_t before = cuh_box_is_counted(got.box) ? cuh_box_counter(got.box)->references : 0;  \
-        __typeof__(call) again = (call);                                                           \
+        CUH_TYPE_OF(call) again = (call);                                                          \
         trial_check((claim) && has_references(again.box, before + 1), #call ": " #claim);          \
         cuh_release(&again);                                                                       \
         cuh_release(&got);                                                                         \
@@ -114,7 +116,7 @@ static inline bool has_references(cuh_Box *box, uint32_t at_least)
 /* A copy and an opaque handle each count beside the result itself. */
 #define CHECK_SHARING(h)                                                                           \
     do {                                                                                           \
-        __typeof__(h) copy = cuh_retain(h);                                                        \
+        CUH_TYPE_OF(h) copy = cuh_retain(h);                                                       \
         cuh_OpaqueHandle opaque = cuh_as_opaque(h);                                                \
         CHECK(copy.box == (h).box && opaque.box == (h).box && has_references((h).box, 3));         \
         cuh_release(&copy);                                                                        \

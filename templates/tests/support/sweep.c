@@ -38,25 +38,29 @@ static void check_cost(const Subject *subject, const Trace *trace)
 {
     int switches = subject->switches ? 1 : 0;
     int bindings = subject->allocations > 1 ? subject->allocations - 1 : 0;
-    assert_int_equal(trace_count(trace, ALLOCATION, false), subject->allocations);
+    int allocations = subject->allocations + subject->recycles;
+    assert_int_equal(trace_count(trace, ALLOCATION, false), allocations);
     for (int i = 0; i < trace->count; i++) {
         const char *name = trace->events[i].name;
         int implied = strcmp(name, "cuCtxGetCurrent") == 0   ? switches + bindings
                       : strcmp(name, "cuCtxSetCurrent") == 0 ? 2 * switches
-                      : strcmp(name, ALLOCATION) == 0        ? subject->allocations
+                      : strcmp(name, ALLOCATION) == 0        ? allocations
                                                              : 0;
         assert_int_equal(trace_count(trace, name, false),
                          occurrences(subject->calls, name) + implied);
     }
-    assert_int_equal(trace_count(trace, NULL, false), subject->allocations +
-                                                          occurrences(subject->calls, NULL) +
-                                                          3 * switches + bindings);
+    assert_int_equal(trace_count(trace, NULL, false),
+                     allocations + occurrences(subject->calls, NULL) + 3 * switches + bindings);
 }
 
 void test_success(void **state)
 {
     const Subject *subject = *state;
     Trace trace = trial_run(subject, (Plan){0});
+    if (trial_is_refused(subject)) {
+        assert_int_equal(trace_count(&trace, NULL, false), 0);
+        return;
+    }
     if (subject->is_generated) {
         check_cost(subject, &trace);
     }
@@ -95,6 +99,9 @@ static void sweep(const Subject *subject, Plan plan)
     int events = trial_run(subject, plan).count;
     if (events == 0 && subject->is_users_body) {
         runner_skip("%s neither allocates nor calls the driver", subject->name);
+    }
+    if (trial_is_refused(subject)) {
+        runner_skip("%s needs file descriptors, which this system lacks", subject->name);
     }
     assert_int_not_equal(events, 0);
     for (int first = 1; first <= events; first++) {

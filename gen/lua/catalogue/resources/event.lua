@@ -9,7 +9,15 @@ return {
   lives_in_context = true,
   use = "use_event",
   made_by = {
-    { "cuEventCreate(out, flags)" },
+    {
+      "cuEventCreate(out, flags)",
+      -- Another process may still have an event that was made to be shared.
+      is_reusable = driver_580({
+        "CU_EVENT_DEFAULT",
+        "CU_EVENT_BLOCKING_SYNC",
+        "CU_EVENT_DISABLE_TIMING",
+      }),
+    },
     { "cuIpcOpenEventHandle(out, handle)", samples = { handle = "*sample_exported_event()" } },
   },
   lent_by = {

@@ -226,6 +226,25 @@ local function drop_view(fn, layout)
   return { kept = kept, fields = fields, name = #kept > 0 and fn.name .. "_drop" or fields }
 end
 
+--- Where the box has its references to other boxes. A deallocation stream can be set later.
+---@param fn Function
+---@param layout BoxLayout
+---@return string|false
+local function kept_offsets(fn, layout)
+  local members = list.filter_map(fn.handle.fields, function(field)
+    return field.type.kind == "deallocation_stream"
+        and layout.field_prefix .. field.name .. ".handle"
+      or field.type.kind == "handle" and slots.of(fn, field) and layout.field_prefix .. field.name
+  end)
+  for _, slot in ipairs(layout.own) do
+    members[#members + 1] = slot.is_kept and slot.type.kind == "handle" and slot.name or nil
+  end
+  local offsets = list.map(members, function(member)
+    return ("offsetof(%s, %s.box)"):format(layout.type, member)
+  end)
+  return #offsets > 0 and table.concat(offsets, ", ")
+end
+
 --- Whether the release is steps alone, each of which has the property `name`.
 ---@param fn Function
 ---@param name string
@@ -262,6 +281,7 @@ return function(model, fn)
     release = release_view(model, fn, layout),
     place = place_view(fn, layout),
     drop = drop_view(fn, layout),
+    kept = kept_offsets(fn, layout),
     is_registered = fn.is_registered,
     has_twins = fn.has_twins,
     has_one_owner = fn.has_one_owner,

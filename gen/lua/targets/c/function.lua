@@ -4,6 +4,7 @@ local c = require("targets.c.spelling")
 local ctype = require("toolkit.ctype")
 local describe = require("model.describe")
 local list = require("util.list")
+local lives = require("model.lives")
 local signature = require("model.signature")
 
 ---@param param Value
@@ -152,6 +153,43 @@ local function generated_work(model, fn)
   }
 end
 
+--- The size of what a function makes, as C: the catalogue's, or else a parameter of that name.
+---@param fn Function
+---@return string
+local function size_of(fn)
+  local life = fn.owned[1]
+  local function dimension(name)
+    local argument = life and lives.argument(life.call, life.entry, name)
+    return argument and not argument.operator and c.argument(argument, c.in_call(fn))
+  end
+  local size, height = dimension("size"), dimension("height")
+  local param = list.find(fn.params, function(candidate)
+    return candidate.name == "size"
+      and candidate.type.text == "size_t"
+      and candidate.direction == "in"
+  end)
+  return not fn.body and size and (height and size .. " * " .. height or size)
+    or param and "size"
+    or "0"
+end
+
+--- The new handles and transactions that tracking must hear of.
+---@param fn Function
+---@return table[]
+local function tracked_views(fn)
+  return list.filter_map(fn.parameters, function(parameter)
+    local value, type = parameter.value, parameter.type
+    local is_result = parameter.name == "out" or fn.body and value and value.direction == "out"
+    return is_result
+      and type.declared
+      and {
+        name = parameter.name,
+        is_optional = value and value.optional or false,
+        arguments = ('"%s", "%s", %s'):format(type.text, fn.name, value and "0" or size_of(fn)),
+      }
+  end)
+end
+
 --- Whether the host's lock is given up for the whole call.
 ---@param fn Function
 ---@return boolean
@@ -191,6 +229,13 @@ return function(model, fn)
     body = fn.body and fn.body.c_name or false,
     cached = fn.body and fn.body.c_cached or false,
     pauses = pauses(fn),
+    tracked = tracked_views(fn),
+    needs_descriptors = fn.needs_descriptors,
+    recycles = fn.recycles and {
+      index = fn.recycles,
+      context = fn.context.text,
+      raw = fn.handle.raw.text,
+    } or false,
     context = context_view(fn),
     checks = check_views(fn),
     outputs = output_views(fn),

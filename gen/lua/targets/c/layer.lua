@@ -52,6 +52,7 @@ local function handle_view(model, handle)
     has_as_cu = not (is_opaque or is_descriptor),
     has_as_intptr = not is_opaque,
     is_descriptor = is_descriptor,
+    has_spares = handle.role == "context" and model.included.spares ~= nil,
     raw_can_die = handle.raw_can_die,
     has_registry = handle.has_registry,
     fields = fields,
@@ -144,6 +145,7 @@ local function family_views(model, views)
         and {
           name = name,
           files = declaration.body.files,
+          windows_files = declaration.body.windows_files or {},
           cython_module = declaration.body.cython_module or false,
           symbols = list.extend({ name }, declaration.body.aliases or {}),
         }
@@ -179,6 +181,7 @@ local function layer_view(model)
   local layer = {
     version = host.version,
     driver_variable = model.names.library:upper() .. "_DRIVER",
+    track_variable = model.names.library:upper() .. "_TRACK",
     version_major = major,
     version_number = math.tointeger(major * 10000 + minor * 100 + patch),
     handles = list.map(model.handles, function(handle)
@@ -214,6 +217,8 @@ local function layer_view(model)
       return view.value
     end),
     deallocation_stream = model.included.deviceptr and model.roles.stream.c_name or false,
+    namespace = model.names.prefix,
+    spare_kinds = math.max(#list.pluck(model.functions, "recycles"), 1),
     package = model.names.package,
     errors = errors_view(model),
     part_bodies = part_body_views(model),

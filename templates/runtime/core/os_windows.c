@@ -1,0 +1,199 @@
+/* The operating-system calls on 64-bit Windows. */
+#include "os.h"
+
+#ifdef _WIN32
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <windows.h>
+
+/* This needs what windows.h declares. */
+#include <psapi.h>
+
+#define MAX_MODULES 2048
+
+/* Windows documents no way to ask about the loader's lock. These have not moved since XP. */
+#define PEB_IN_THREAD_BLOCK 0x60
+#define LOADER_LOCK_IN_PEB 0x110
+
+static INIT_ONCE exit_slot_once = INIT_ONCE_STATIC_INIT;
+static DWORD exit_slot;
+static void (*exit_handler)(void *);
+static BOOLEAN(NTAPI *is_process_ending)(void);
+
+uintptr_t cuh_os_thread(void)
+{
+    return GetCurrentThreadId();
+}
+
+void cuh_mutex_lock(cuh_Mutex *mutex)
+{
+    AcquireSRWLockExclusive((SRWLOCK *)&mutex->native);
+}
+
+bool cuh_mutex_try_lock(cuh_Mutex *mutex)
+{
+    return TryAcquireSRWLockExclusive((SRWLOCK *)&mutex->native);
+}
+
+void cuh_mutex_unlock(cuh_Mutex *mutex)
+{
+    ReleaseSRWLockExclusive((SRWLOCK *)&mutex->native);
+}
+
+void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex)
+{
+    SleepConditionVariableSRW((CONDITION_VARIABLE *)&signal->native, (SRWLOCK *)&mutex->native,
+                              INFINITE, 0);
+}
+
+void cuh_signal_wake_all(cuh_Signal *signal)
+{
+    WakeAllConditionVariable((CONDITION_VARIABLE *)&signal->native);
+}
+
+CUH_AT_LOAD(find_shutdown_query)
+{
+    is_process_ending = (BOOLEAN(NTAPI *)(void))cuh_os_find_function(GetModuleHandleA("ntdll.dll"),
+                                                                     "RtlDllShutdownInProgress");
+}
+
+static void *pointer_at(const void *block, size_t offset)
+{
+    return *(void *const *)((const char *)block + offset);
+}
+
+bool cuh_os_may_call_driver(void)
+{
+    const CRITICAL_SECTION *loader_lock =
+        pointer_at(pointer_at(NtCurrentTeb(), PEB_IN_THREAD_BLOCK), LOADER_LOCK_IN_PEB);
+    return (uintptr_t)loader_lock->OwningThread != GetCurrentThreadId() &&
+           !(is_process_ending != NULL && is_process_ending());
+}
+
+/* Windows has no fork. */
+void cuh_os_after_fork(void (*handler)(void))
+{
+    (void)handler;
+}
+
+/* An ending process runs this too, once its other threads have died with their locks held. */
+static void WINAPI run_exit_handler(void *argument)
+{
+    if (argument != NULL && cuh_os_may_call_driver()) {
+        CUH_LOAD(&exit_handler, CUH_RELAXED)(argument);
+    }
+}
+
+static BOOL CALLBACK create_exit_slot(INIT_ONCE *once, void *argument, void **result)
+{
+    (void)once, (void)argument, (void)result;
+    exit_slot = FlsAlloc(run_exit_handler);
+    return exit_slot != FLS_OUT_OF_INDEXES;
+}
+
+bool cuh_os_at_thread_exit(void (*handler)(void *), void *argument)
+{
+    CUH_STORE(&exit_handler, handler, CUH_RELAXED);
+    return InitOnceExecuteOnce(&exit_slot_once, create_exit_slot, NULL, NULL) &&
+           FlsSetValue(exit_slot, argument);
+}
+
+const char *cuh_os_trusted_environment(const char *name)
+{
+    const char *value = getenv(name);
+    return value != NULL && value[0] != '\0' ? value : NULL;
+}
+
+/* The usual search would let a file beside the program stand in for the driver. */
+void *cuh_os_open_driver(const char *file, char *why, size_t why_size)
+{
+    HMODULE library = file != NULL
+                          ? LoadLibraryA(file)
+                          : LoadLibraryExA(CUH_OS_DRIVER_FILE, NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    if (library == NULL) {
+        snprintf(why, why_size, "%s cannot be loaded: Windows error %lu",
+                 file != NULL ? file : CUH_OS_DRIVER_FILE, (unsigned long)GetLastError());
+    }
+    return library;
+}
+
+void *cuh_os_find_open_library(const char *file)
+{
+    HMODULE library = NULL;
+    GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN, file, &library);
+    return library;
+}
+
+bool cuh_os_find_nth_open_library(void **library, const char *name, size_t name_length, size_t n)
+{
+    HMODULE modules[MAX_MODULES];
+    DWORD size = 0;
+    K32EnumProcessModules(GetCurrentProcess(), modules, sizeof modules, &size);
+    for (size_t i = 0; i < size / sizeof modules[0] && i < MAX_MODULES; i++) {
+        char path[MAX_PATH] = "";
+        GetModuleFileNameA(modules[i], path, sizeof path);
+        const char *slash = strrchr(path, '\\');
+        if (slash != NULL && _strnicmp(slash + 1, name, name_length) == 0 && n-- == 0) {
+            *library = cuh_os_find_open_library(path);
+            return true;
+        }
+    }
+    return false;
+}
+
+cuh_Function cuh_os_find_function(void *library, const char *name)
+{
+    return (cuh_Function)GetProcAddress(library != NULL ? library : GetModuleHandleA(NULL), name);
+}
+
+static HMODULE module_at(uintptr_t address, DWORD flags)
+{
+    HMODULE module = NULL;
+    GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | flags, (const char *)address,
+                       &module);
+    return module;
+}
+
+void cuh_os_file_of(cuh_Function function, char *path, size_t size)
+{
+    HMODULE module = module_at((uintptr_t)function, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT);
+    if (module != NULL) {
+        GetModuleFileNameA(module, path, (DWORD)size);
+    }
+}
+
+size_t cuh_os_capture_stack(void **frames, size_t capacity)
+{
+    return RtlCaptureStackBackTrace(0, (DWORD)capacity, frames, NULL);
+}
+
+void cuh_os_describe_code(void *address, char *text, size_t size)
+{
+    char path[MAX_PATH] = "?";
+    cuh_os_file_of((cuh_Function)(uintptr_t)address, path, sizeof path);
+    HMODULE module = module_at((uintptr_t)address, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT);
+    snprintf(text, size, "%s+0x%zx", path, (size_t)((uintptr_t)address - (uintptr_t)module - 1));
+}
+
+void cuh_os_pin_layer(void)
+{
+    module_at((uintptr_t)cuh_os_pin_layer, GET_MODULE_HANDLE_EX_FLAG_PIN);
+}
+
+int cuh_os_close(int descriptor)
+{
+    (void)descriptor;
+    return ENOSYS;
+}
+
+void cuh_os_write_error_line(const char *text)
+{
+    fprintf(stderr, "cuhandle: %s\n", text);
+    fflush(stderr);
+}
+
+#endif
