@@ -5,14 +5,10 @@
 cmake_minimum_required(VERSION 3.16)
 project(cuhandle VERSION 0.2.0 LANGUAGES C)
 
+include(GNUInstallDirs)
+include(tools/find-cuda.cmake)
 if(NOT cuhandle_CUDA_INCLUDE_DIR)
-  execute_process(
-    COMMAND sh "${CMAKE_CURRENT_LIST_DIR}/tools/find-cuda.sh"
-    OUTPUT_VARIABLE cuhandle_CUDA_INCLUDE_DIR OUTPUT_STRIP_TRAILING_WHITESPACE
-    RESULT_VARIABLE status)
-  if(NOT status EQUAL 0)
-    message(FATAL_ERROR "No CUDA Toolkit: set CUDA_HOME or cuhandle_CUDA_INCLUDE_DIR")
-  endif()
+  message(FATAL_ERROR "No CUDA Toolkit: set CUDAToolkit_ROOT, CUDA_HOME or cuhandle_CUDA_INCLUDE_DIR")
 endif()
 find_package(Threads REQUIRED)
 
@@ -96,9 +92,24 @@ add_library(cuhandle
 add_library(cuhandle::cuhandle ALIAS cuhandle)
 set_target_properties(cuhandle PROPERTIES
   C_STANDARD 11 POSITION_INDEPENDENT_CODE ON SOVERSION 0)
-target_include_directories(cuhandle PUBLIC "${CMAKE_CURRENT_LIST_DIR}/include")
-target_include_directories(cuhandle SYSTEM PUBLIC "${cuhandle_CUDA_INCLUDE_DIR}")
-target_link_libraries(cuhandle PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(cuhandle PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_LIST_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_include_directories(cuhandle SYSTEM PUBLIC "$<BUILD_INTERFACE:${cuhandle_CUDA_INCLUDE_DIR}>")
+target_link_libraries(cuhandle PRIVATE ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS})
+
+# A library that embeds the static layer exports none of it, unless it asks for default visibility.
+if(BUILD_SHARED_LIBS)
+  target_compile_definitions(cuhandle PRIVATE CUH_SHARED)
+elseif(NOT CMAKE_C_VISIBILITY_PRESET)
+  set_target_properties(cuhandle PROPERTIES C_VISIBILITY_PRESET hidden)
+endif()
+
+# With an export set of its own, the layer can be a dependency in anybody else's.
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/cuhandle")
+install(TARGETS cuhandle EXPORT cuhandleTargets)
+install(EXPORT cuhandleTargets NAMESPACE cuhandle:: DESTINATION "${package_folder}")
+install(FILES tools/cuhandleConfig.cmake tools/find-cuda.cmake DESTINATION "${package_folder}")
+install(DIRECTORY include/ TYPE INCLUDE)
 
 # The fake driver is built only for a target that links it.
 add_library(cuhandle_fake SHARED EXCLUDE_FROM_ALL
@@ -113,13 +124,17 @@ add_library(cuhandle_fake SHARED EXCLUDE_FROM_ALL
   tests/fake/objects.c
   tests/fake/pools.c
   tests/fake/resources.c
+  tests/fake/system.c
   tests/fake/work.c
 )
 add_library(cuhandle::fake ALIAS cuhandle_fake)
-set_target_properties(cuhandle_fake PROPERTIES C_STANDARD 11)
+set_target_properties(cuhandle_fake PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET default)
 target_include_directories(cuhandle_fake PUBLIC include tests/fake PRIVATE src)
 target_include_directories(cuhandle_fake SYSTEM PUBLIC "${cuhandle_CUDA_INCLUDE_DIR}")
-target_link_libraries(cuhandle_fake PRIVATE Threads::Threads ${CMAKE_DL_LIBS} -Wl,-Bsymbolic)
+target_link_libraries(cuhandle_fake PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+if(NOT WIN32)
+  target_link_libraries(cuhandle_fake PRIVATE -Wl,-Bsymbolic)
+endif()
 
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   include(CTest)
@@ -128,18 +143,22 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 endif()
 if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR OR NOT BUILD_TESTING)
   return()
-elseif(NOT cmocka_LIBRARY)
-  message(WARNING "The tests need cmocka, which was not found. -DBUILD_TESTING=OFF silences this.")
+elseif(MSVC OR NOT cmocka_LIBRARY)
+  message(WARNING "The tests need cmocka, and gcc or clang. -DBUILD_TESTING=OFF silences this.")
   return()
 endif()
 
 # The tests reach inside the layer, so they take its objects whichever kind of library it is.
 function(cuhandle_add_test name)
-  add_executable(${name} tests/runner.c ${ARGN} $<TARGET_OBJECTS:cuhandle>)
+  add_executable(${name} tests/isolation.c tests/runner.c ${ARGN} $<TARGET_OBJECTS:cuhandle>)
   set_target_properties(${name} PROPERTIES C_STANDARD 11)
   target_include_directories(${name} PRIVATE include src tests tests/fake)
   target_include_directories(${name} SYSTEM PRIVATE "${cuhandle_CUDA_INCLUDE_DIR}" "${cmocka_INCLUDE_DIR}")
   target_link_libraries(${name} PRIVATE ${cmocka_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+  if(WIN32)
+    # Linked statically, the allocations of thread-local storage would count as the layer's.
+    target_link_libraries(${name} PRIVATE shlwapi -shared-libgcc)
+  endif()
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
@@ -198,6 +217,10 @@ cuhandle_add_test(test_sticky
   tests/explanations.c tests/sticky_expectations.c tests/test_sticky.c tests/toolkit.c
 )
 
+# The device tests use POSIX processes and descriptors.
+if(WIN32)
+  return()
+endif()
 cuhandle_add_test(device_tests
   tests/device/catalogue.c
   tests/device/device.c

@@ -31,9 +31,9 @@ def run(*command, cwd=None, env=None, status=0, **options):
     return done
 
 
-def optional(path):
+def optional(path, job="test"):
     if not (DEPS / path).exists():
-        pytest.skip(f"no .deps/{path}: './bootstrap test' fetches it with micromamba")
+        pytest.skip(f"no .deps/{path}: './bootstrap {job}' fetches it")
     return DEPS / path
 
 

@@ -1,9 +1,11 @@
-"""Runs every test, two programs at a time, and ends with one line of totals."""
+"""Runs the tests two programs at a time, and ends with one line of totals: run.py [platforms]."""
 
 import os
 import re
+import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from collections import Counter
@@ -43,11 +45,11 @@ def program(*command, **env):
     return {name: (result, reasons.get(name, others)) for name, result in results.items()}, output
 
 
-def pytest(*arguments, **env):
+def pytest(*arguments, python=sys.executable, **env):
     with tempfile.TemporaryDirectory() as folder:
         report = f"{folder}/report.xml"
         options = ["-q", f"--junitxml={report}", f"--basetemp={folder}/work"]
-        status, output = execute([sys.executable, "-m", "pytest", *options, *arguments], env)
+        status, output = execute([python, "-m", "pytest", *options, *arguments], env)
         cases = ElementTree.parse(report).iter("testcase") if Path(report).exists() else []
     results = {}
     for case in cases:
@@ -96,6 +98,25 @@ def jobs():
     yield "GPU Python", pytest, ["tests/gpu"], {}
 
 
+def on_another_python(name):
+    """It has no cuda.bindings, so it gets the declarations of this Python's."""
+    python = Path(f".deps/{name}/bin/python").resolve()
+    if not python.exists():
+        return {name: ("skipped", "'./bootstrap platforms' fetches it with micromamba")}, ""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "cuda/bindings").mkdir(parents=True)
+        for path in Path(sysconfig.get_path("purelib"), "cuda/bindings").glob("*.px[di]"):
+            shutil.copy(path, f"{folder}/cuda/bindings")
+        return pytest("tests/python", "-m", "not bindings", python=python, PYTHONPATH=folder)
+
+
+def platform_jobs():
+    yield "Windows", pytest, ["tests/platforms/test_windows.py"], {}
+    for name in ("python-3.10", "python-3.14t"):
+        yield name, on_another_python, [name], {}
+    yield "Arm and musl", pytest, ["tests/platforms/test_linux.py"], {}
+
+
 def run_job(job):
     title, runner, arguments, env = job
     start = time.monotonic()
@@ -114,9 +135,10 @@ def main():
     if subprocess.call(["tools/layer-ninja", "--quiet", *targets, "gpu-tests"]) != 0:
         print("0 passed, 1 failed, 0 skipped")
         return 1
+    chosen = platform_jobs() if sys.argv[1:] == ["platforms"] else jobs()
     totals = Counter()
     with ThreadPoolExecutor(2) as pool:
-        for title, results, output, seconds in pool.map(run_job, jobs()):
+        for title, results, output, seconds in pool.map(run_job, chosen):
             counts = Counter()
             for name, (result, reason) in results.items():
                 if result == "skipped":

@@ -1,3 +1,4 @@
+# cython: freethreading_compatible=True
 """Streams, events and buffers, as a library would build them on cuhandle."""
 
 cimport cython
@@ -39,7 +40,10 @@ cdef class Stream:
 
     @staticmethod
     def wrap(intptr_t raw, owner):
-        """Another library's stream. `owner` stays alive while anything here uses the stream."""
+        """Another library's stream. `owner` stays alive while anything here uses the stream.
+
+        The collector cannot see that reference, so `owner` must not refer back to the result.
+        """
         cdef Stream stream = Stream.__new__(Stream)
         HANDLE_RETURN(
             create_stream_handle_with_owner(&stream.h, <cydriver.CUstream>raw, <PyObject *>owner)

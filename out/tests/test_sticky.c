@@ -9,13 +9,18 @@
 #include "cmocka_include.h"
 #include "explanations.h"
 #include "runner.h"
+#include "runtime/os.h"
 #include "sticky_expectations.h"
 #include "toolkit.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <shlwapi.h>
+#define strcasestr StrStrIA
+#endif
 
 #define CODES_TO_ASK 2000
 
@@ -82,16 +87,15 @@ static char *read_header(Reading *reading, const Toolkit *toolkit, const char *n
 {
     snprintf(reading->path, sizeof reading->path, "%s/%s", toolkit->include, name);
     FILE *file = fopen(reading->path, "rb");
-    char *text = NULL;
-    size_t capacity = 0;
-    ssize_t length = file != NULL ? getdelim(&text, &capacity, '\0', file) : -1;
-    if (file != NULL) {
-        fclose(file);
-    }
-    if (length < 0) {
+    if (file == NULL) {
         fail_msg("cannot read %s", reading->path);
     }
-    *size = (size_t)length;
+    fseek(file, 0, SEEK_END);
+    size_t capacity = (size_t)ftell(file);
+    char *text = calloc(capacity + 1, 1);
+    rewind(file);
+    *size = text != NULL ? fread(text, 1, capacity, file) : 0;
+    fclose(file);
     return text;
 }
 
@@ -164,7 +168,7 @@ static GetText find_in_driver(const char *name)
         print_message("skipped: no real driver; set CUHANDLE_DRIVER (%s)\n", info.failure);
         skip();
     }
-    GetText function = (GetText)(uintptr_t)dlsym(dlopen(info.path, RTLD_LAZY), name);
+    GetText function = (GetText)cuh_os_find_function(cuh_os_find_open_library(info.path), name);
     assert_non_null(function);
     print_message("asked %s, version %d\n", info.path, info.version);
     return function;

@@ -59,8 +59,8 @@ def test_only_prefixed_symbols_are_exported_and_only_libc_is_needed():
     exported = {
         line.split()[-1] for line in run("nm", "-D", "--defined-only", LIBRARY).stdout.splitlines()
     }
-    header = (ROOT / "out/include/cuhandle.h").read_text()
-    assert exported == set(re.findall(r"^CUH_(?:API|MUST_USE) .*?(cuh_\w+)\(", header, re.M))
+    header = "".join(path.read_text() for path in ROOT.glob("out/include/*.h"))
+    assert exported == set(re.findall(r"^CUH_(?:API|MUST_USE) [^(]*?(cuh_\w+)\(", header, re.M))
     archive = run("nm", "-g", "--defined-only", BUILD / "libcuhandle.a").stdout
     assert all(name.startswith("cuh_") for name in re.findall(r"^\w+ \w (\S+)", archive, re.M))
     dynamic = run("readelf", "-d", LIBRARY).stdout

@@ -4,9 +4,12 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
+#endif
 
 static void release_stream(void *stream)
 {
@@ -249,6 +252,9 @@ TEST(host_lock_is_given_up_before_a_registry_lock)
     cuh_release(&context);
 }
 
+/* The rest needs getrusage and fork. */
+#ifndef _WIN32
+
 static long wakings_while_waiting;
 
 static void look_up_and_count_wakings(void *raw)
@@ -391,3 +397,5 @@ TEST(child_forked_while_other_threads_are_inside_the_layer)
     release_inheritance(&all);
     assert_int_equal(all.queued.holds, 0);
 }
+
+#endif

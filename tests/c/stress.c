@@ -1,5 +1,8 @@
 /* Sixteen threads share handles of every family, with faults injected. STRESS_OPERATIONS sets how
  * long. */
+#include "runtime/tracking.h"
+#include "runtime/weak.h"
+#include "system.h"
 #include "threads.h"
 
 #include <fcntl.h>
@@ -46,7 +49,9 @@ static _Thread_local size_t taken_count;
 
 static unsigned below(unsigned limit)
 {
-    return (unsigned)rand_r(&seed) % limit;
+    /* Windows has no rand_r. */
+    seed = seed * 1103515245 + 12345;
+    return (seed >> 16) % limit;
 }
 
 /* A reference that lasts until the end of the operation. */
@@ -101,7 +106,7 @@ static CUresult inject(const FakeCall *call)
 
 static bool fail_allocation(void)
 {
-    return seed != 0 && below(32) == 0;
+    return seed != 0 && !cuh_tracking_is_on && below(32) == 0;
 }
 
 static void use_contexts(unsigned choice)
@@ -222,16 +227,47 @@ static void use_others(unsigned choice)
     } else if (choice == 3) {
         ADOPT(CuLinkHandle, OTHER, cuh_create_culink_handle, "CUlinkState");
     } else if (choice == 4) {
-        int raw = open("/dev/null", O_RDONLY);
+        int raw = open(FAKE_NULL_FILE, O_RDONLY);
         MAKE(FileDescriptorHandle, OTHER, cuh_create_fd_handle(&h, raw) ? (close(raw), 1) : 0);
     } else {
         MAKE(OpaqueHandle, OTHER, cuh_make_opaque_py(&h, &owner));
     }
 }
 
+static void count_handle(const cuh_LiveHandle *handle, void *count)
+{
+    REQUIRE(handle->type != NULL &&
+            (handle->keeper_count == 0 || handle->keepers[0]->type != NULL));
+    ++*(size_t *)count;
+}
+
+static void use_spares(unsigned choice)
+{
+    cuh_ContextHandle context = TAKE(ContextHandle, CONTEXT);
+    cuh_EventHandle event = TAKE(EventHandle, EVENT);
+    if (choice < 3) {
+        MAKE(EventHandle, EVENT, cuh_acquire_event_handle(&h, context, NULL));
+    } else if (choice == 3 && below(8) == 0) {
+        cuh_free_spare_events(context);
+    } else if (choice == 3) {
+        size_t count = 0;
+        REQUIRE(cuh_visit_live_handles(count_handle, &count) != CUDA_ERROR_INVALID_VALUE);
+    } else {
+        /* Both the lookup and the weak reference race with the event's recycling. */
+        cuh_Box *weak = event.box != NULL ? cuh_weak_new(event.box) : NULL;
+        cuh_release(&taken[1]);
+        cuh_EventHandle found = cuh_create_event_handle_ref(event.raw);
+        REQUIRE(!cuh_box_is_counted(found.box) || fake_is_alive((uintptr_t)found.raw));
+        cuh_release(&found);
+        cuh_box_release(weak != NULL ? cuh_weak_lock(weak) : NULL);
+        cuh_box_release(weak);
+    }
+}
+
 static void work(void *number)
 {
-    void (*const uses[])(unsigned) = {use_contexts, use_memory, use_arrays, use_code, use_others};
+    void (*const uses[])(unsigned) = {use_contexts, use_memory, use_arrays,
+                                      use_code,     use_others, use_spares};
     seed = (unsigned)(uintptr_t)number + 1;
     for (long i = 0; i < operations_each; i++) {
         bool with_host_lock = below(8) == 0;
@@ -248,7 +284,7 @@ static void work(void *number)
     }
 }
 
-TEST(stress_ends_with_nothing_leaked)
+static void stress(void)
 {
     const char *wanted = getenv("STRESS_OPERATIONS");
     operations_each = (wanted != NULL ? strtol(wanted, NULL, 10) : 48000) / THREADS;
@@ -263,7 +299,7 @@ TEST(stress_ends_with_nothing_leaked)
     }
     allocations_intercept(NULL);
     for (size_t family = 0; family < FAMILY_COUNT; family++) {
-        assert_true(made_count[family] > operations_each / 50);
+        assert_true(made_count[family] > operations_each / 60);
         for (size_t i = 0; i < SLOTS_PER_FAMILY; i++) {
             cuh_release(&slots[family][i].handle);
         }
@@ -271,4 +307,19 @@ TEST(stress_ends_with_nothing_leaked)
     cuh_retry_deferred_cleanup();
     assert_int_equal(owner.holds, 0);
     print_message("%ld operations\n", operations_each * THREADS);
+}
+
+TEST(stress_ends_with_nothing_leaked)
+{
+    stress();
+}
+
+TEST(stress_with_tracking_ends_with_nothing_leaked)
+{
+    cuh_track_handles(false);
+    stress();
+    size_t count = 0;
+    OK(cuh_visit_live_handles(count_handle, &count));
+    assert_int_equal(count, 0);
+    cuh_tracking_is_on = false;
 }

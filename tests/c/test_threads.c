@@ -173,7 +173,9 @@ void open_gate(void)
 static int begin(void **state)
 {
     (void)state;
+#ifndef _WIN32
     alarm(240);
+#endif
     fake_reset();
     fake_intercept(before_call, after_call);
     report_count = 0;

@@ -20,7 +20,7 @@ def released(project):
 @pytest.mark.plain_only
 def test_spec_and_whole_template_folder_build_and_pass(released):
     assert released("generate", "--templates", "templates").stderr == ""
-    assert "cuda-bindings>=12.8" in (released.out / "pyproject.toml").read_text()
+    assert "cuda-bindings>=12.8,<13" in (released.out / "pyproject.toml").read_text()
     released.ninja("test")
     with_old_folder = snapshot(released.out)
     released("generate")

@@ -1,15 +1,48 @@
 """Installing the package and compiling clients of it, outside the checkout."""
 
 import shutil
+import os
 import sys
 import sysconfig
+import textwrap
 from pathlib import Path
 
-from project import ROOT, cuda_include, run
+from project import FAKE_DRIVER, ROOT, cuda_include, run
 
 # Unoptimised, since these builds are most of the test run.
 QUICK = {"CFLAGS": "-O0 -g0", "CXXFLAGS": "-O0 -g0"}
 PIP = ["--no-build-isolation", "--no-deps", "--no-index", "--no-cache-dir"]
+
+
+PRELUDE = """
+import ctypes, gc, os, sys, threading, time, warnings, weakref
+import pytest
+import cuhandle, first
+from cuhandle import CUDAError, CUDAWarning, StickyCUDAError
+
+fake = ctypes.CDLL(os.environ["CUHANDLE_DRIVER"])
+fake.fake_new.restype = ctypes.c_size_t
+live = fake.fake_live_objects
+warnings.simplefilter("error")
+
+class Owner:
+    pass
+"""
+
+
+def on_path(site):
+    return {
+        "PYTHONPATH": os.pathsep.join([str(site), *filter(None, [os.environ.get("PYTHONPATH")])])
+    }
+
+
+def runner(site):
+    def python(code, prelude=PRELUDE, errors="", **env):
+        """In a process of its own, which must exit 0 and write only `errors` to stderr."""
+        env = {**on_path(site), "CUHANDLE_DRIVER": FAKE_DRIVER, **env}
+        assert run(sys.executable, "-c", prelude + textwrap.dedent(code), env=env).stderr == errors
+
+    return python
 
 
 def copy_of_out(folder):
@@ -21,13 +54,13 @@ def pip(command, *arguments):
     run(sys.executable, "-m", "pip", command, *PIP, *arguments, env=QUICK)
 
 
-def compile_module(source, site, *more, language="c++"):
+def compile_module(source, site, *more, language="c++", package="cuhandle"):
     """With the package's headers and CUDA's, and no link flag but `more`."""
-    env = {"PYTHONPATH": site}
+    env = on_path(site)
     generated = site / (source.stem + (".cpp" if language == "c++" else ".c"))
     options = ["--cplus"] if language == "c++" else []
     run(sys.executable, "-m", "cython", "-3", *options, source, "-o", generated, env=env)
-    ours = run(sys.executable, "-c", "import cuhandle; print(cuhandle.get_include())", env=env)
+    ours = run(sys.executable, "-c", f"import {package} as p; print(p.get_include())", env=env)
     headers = [ours.stdout.strip(), cuda_include(), sysconfig.get_path("include")]
     compiler = "c++" if language == "c++" else "cc"
     includes = [f"-I{path}" for path in headers]
@@ -45,5 +78,5 @@ def compile_module(source, site, *more, language="c++"):
 
 def build_example(site):
     folder = shutil.copytree(ROOT / "examples/client", site.parent / "client")
-    env = {**QUICK, "PYTHONPATH": site, "CUDA_HOME": Path(cuda_include()).parent}
+    env = {**QUICK, **on_path(site), "CUDA_HOME": Path(cuda_include()).parent}
     run(sys.executable, "setup.py", "build_ext", "--build-lib", site, cwd=folder, env=env)

@@ -1,37 +1,25 @@
 """A package is built for each base of StickyCUDAError: one as a wheel, one from a git URL."""
 
 import importlib.util
-import sys
-import textwrap
 from pathlib import Path
 
 import pytest
 
-from building import build_example, compile_module, copy_of_out, pip
-from project import FAKE_DRIVER, Project, real_driver, run
+from building import PRELUDE, build_example, compile_module, copy_of_out, pip, runner
+from project import Project, real_driver
 
 HERE = Path(__file__).parent
-
-PRELUDE = """
-import ctypes, gc, os, sys, threading, time, warnings, weakref
-import pytest
-import cuhandle, first
-from cuhandle import CUDAError, CUDAWarning, StickyCUDAError
-
-fake = ctypes.CDLL(os.environ["CUHANDLE_DRIVER"])
-fake.fake_new.restype = ctypes.c_size_t
-live = fake.fake_live_objects
-warnings.simplefilter("error")
-
-class Owner:
-    pass
-"""
 
 
 def new_site(tmp_path_factory):
     if not (importlib.util.find_spec("Cython") and importlib.util.find_spec("cuda")):
         pytest.skip("no Cython and cuda-bindings: './bootstrap test' fetches them with micromamba")
     return tmp_path_factory.mktemp("python") / "site"
+
+
+@pytest.fixture
+def empty_site(tmp_path_factory):
+    return new_site(tmp_path_factory)
 
 
 def add_clients(site):
@@ -57,15 +45,6 @@ def base_exception_site(tmp_path_factory):
     project.commit()
     pip("install", "--target", site, f"git+file://{project.folder}#subdirectory=out")
     return add_clients(site)
-
-
-def runner(site):
-    def python(code, prelude=PRELUDE, errors="", **env):
-        """In a process of its own, which must exit 0 and write only `errors` to stderr."""
-        env = {"PYTHONPATH": site, "CUHANDLE_DRIVER": FAKE_DRIVER, **env}
-        assert run(sys.executable, "-c", prelude + textwrap.dedent(code), env=env).stderr == errors
-
-    return python
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+# cython: freethreading_compatible=True
 """A client of handles.pxd that exposes what the tests need."""
 
 from cpython.object cimport PyObject
@@ -37,12 +38,48 @@ cdef class Stream:
         cdef cydriver.CUstream raw = h.as_cu(self.handle)
         return <intptr_t>raw
 
+    @property
+    def counts(self):
+        return self.handle.identity(), self.handle.use_count(), <intptr_t>self.handle.get()
+
+    def __eq__(self, Stream other):
+        return self.handle == other.handle and not self.handle != other.handle
+
+    def copy(self):
+        cdef Stream copy = Stream.__new__(Stream)
+        with nogil:
+            copy.handle = self.handle
+        return copy
+
     def as_py(self):
         return h.as_py(self.handle)
 
     def close_without_gil(self):
         with nogil:
             self.handle.reset()
+
+
+cdef class WeakStream:
+    cdef h.Weak[StreamHandle] weak
+
+    def __init__(self, Stream stream):
+        self.weak.watch(stream.handle)
+
+    def __call__(self):
+        cdef Stream stream = Stream.__new__(Stream)
+        with nogil:
+            stream.handle = self.weak.lock()
+        return stream if stream.handle else None
+
+    def expired(self):
+        return self.weak.expired()
+
+
+cdef class Buffer:
+    cdef h.DevicePtrHandle handle
+
+    def __init__(self, size_t size, Stream stream):
+        HANDLE_RETURN(h.deviceptr_alloc_async(&self.handle, size, stream.handle))
 
 
 def fill_container(int count, while_full):

@@ -1,3 +1,7 @@
+import pytest
+
+
+@pytest.mark.bindings
 def test_failed_restoration_reaches_its_own_call_and_no_other(python, bindings_driver):
     code = """
         with pytest.raises(CUDAError) as baseline:
@@ -42,6 +46,8 @@ def test_restoration_alone_raises_and_beside_a_failure_is_only_a_note(python):
         with pytest.raises(CUDAError) as raised:
             first.create_event("with restore")
         assert raised.value.code == 2 and "INVALID_CONTEXT" in raised.value.__notes__[0]
+        import traceback
+        assert "".join(traceback.format_exception(raised.value)).count("not be restored") == 1
     """)
 
 
@@ -63,7 +69,7 @@ def test_messages_and_attributes_survive_pickling(python_either):
         ]:
             with pytest.raises(BaseException) as raised:
                 check(code)
-            raised.value.add_note("kept")
+            raised.value.__notes__ = ["kept"]
             error = pickle.loads(pickle.dumps(raised.value))
             api = "driver" if check is first.check else "runtime"
             assert type(error) is (StickyCUDAError if sticky else CUDAError)
@@ -107,11 +113,11 @@ def test_what_handlers_threads_pools_and_asyncio_see(python_either):
         async def main():
             results = await asyncio.gather(fault(), asyncio.to_thread(first.check, 700), return_exceptions=True)
             assert [type(result) for result in results] == [StickyCUDAError] * 2
-            try:
-                async with asyncio.TaskGroup() as group:
-                    group.create_task(fault())
-            except BaseExceptionGroup as errors:
-                assert isinstance(errors, ExceptionGroup) == IS_EXCEPTION
+            if sys.version_info >= (3, 11):
+                with pytest.raises(BaseExceptionGroup) as raised:
+                    async with asyncio.TaskGroup() as group:
+                        group.create_task(fault())
+                assert isinstance(raised.value, ExceptionGroup) == IS_EXCEPTION
             await asyncio.create_task(fault())
 
         with pytest.raises(StickyCUDAError):

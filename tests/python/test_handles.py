@@ -1,6 +1,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from building import compile_module, pip
 from project import BUILD, ROOT
 
@@ -49,6 +51,7 @@ def test_handles_release_themselves_as_attributes_and_in_containers(python):
     """)
 
 
+@pytest.mark.bindings
 def test_as_py_gives_the_objects_of_cuda_bindings(python):
     python("""
         from cuda.bindings import driver, nvrtc
@@ -87,7 +90,8 @@ def test_capi_under_nogil_with_its_own_copy(python, default_site):
 def test_package_imports_without_a_driver_and_has_its_files(python, default_site):
     code = """
         import cuhandle, cuhandle.handles
-        assert sorted(cuhandle.__all__) == ["CUDAError", "CUDAWarning", "StickyCUDAError", "get_include"]
+        assert sorted(cuhandle.__all__) == sorted(name for name in cuhandle.__all__ if hasattr(cuhandle, name))
+        assert {"CUDAError", "CUDAWarning", "StickyCUDAError", "get_include"} < set(cuhandle.__all__)
     """
     python(code, prelude="", CUHANDLE_DRIVER="/nowhere")
     for name in ("capi.pxd", "handles.pxd", "handles.pyi", "py.typed", "include/cuhandle.h"):

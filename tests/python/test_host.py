@@ -36,16 +36,19 @@ def test_rollback_failure_is_a_note_or_else_a_warning(python):
         try:
             raise KeyError
         except KeyError as error:
-            for status in (0, 4, 999):
-                first.note_rollback(status)
-            assert error.__notes__ == ["cuUndo failed: CUDA_ERROR_UNKNOWN: an error of the fake driver"]
+            with warnings.catch_warnings(record=True) as warned:
+                warnings.simplefilter("always")
+                for status in (0, 4, 999):
+                    first.note_rollback(status)
+            told = error.__notes__ if sys.version_info >= (3, 11) else [str(warned.pop().message)]
+            assert told == ["cuUndo failed: CUDA_ERROR_UNKNOWN: an error of the fake driver"] and not warned
         with pytest.warns(CUDAWarning, match="cuUndo failed"):
             first.note_rollback(999)
     """)
 
 
 @pytest.mark.parametrize("commit", [True, False])
-def test_attached_owners_are_dropped_on_the_main_thread_by_a_pending_call(python, commit):
+def test_attached_owners_are_dropped_later_and_never_on_the_drivers_thread(python, commit):
     python(f"""
         dropped_on = []
         owner = Owner()
@@ -65,7 +68,10 @@ def test_attached_owners_are_dropped_on_the_main_thread_by_a_pending_call(python
         for _ in range(5000):
             if not dropped_on:
                 time.sleep(0.001)
-        assert dropped_on == [threading.main_thread()] and live() == {1 if commit else 2}
+        assert len(dropped_on) == 1 and dropped_on[0] is not driver_thread
+        while live() > {1 if commit else 2}:
+            time.sleep(0.001)
+        assert live() == {1 if commit else 2}
     """)
 
 
@@ -133,6 +139,7 @@ def test_exit_with_live_handles_owners_and_daemon_threads_is_silent(python, atte
     """)
 
 
+@pytest.mark.bindings
 def test_program_goes_back_to_the_copy_of_nvrtc_that_cuda_bindings_loaded(python):
     code = """
         from cuda.bindings import nvrtc

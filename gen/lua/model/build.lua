@@ -19,6 +19,9 @@ local validate = require("spec.validate")
 ---@field prefix string
 ---@field library string
 ---@field package string
+---@field error_base string?
+---@field warning_base string?
+---@field explain_error string?
 
 ---@class Model
 ---@field spec Spec
@@ -65,13 +68,23 @@ end
 ---@return Names
 local function read_names(declaration, problems)
   local body = declaration.body
-  for _, key in ipairs({ "prefix", "library", "package" }) do
+  for _, key in ipairs({ "prefix", "library" }) do
     if body[key] then
       problems:check(declaration, key, check_layer_name, body[key])
     end
   end
+  for _, key in ipairs({ "package", "error_base", "warning_base", "explain_error" }) do
+    problems:check(declaration, key, reserved.check_python, body[key] or "")
+  end
   local library = body.library or "cuhandle"
-  return { prefix = body.prefix or "cuh", library = library, package = body.package or library }
+  return {
+    prefix = body.prefix or "cuh",
+    library = library,
+    package = body.package or library,
+    error_base = body.error_base,
+    warning_base = body.warning_base,
+    explain_error = body.explain_error,
+  }
 end
 
 --- A part's C is compiled whole, so it needs its steps and driver functions, used or not.

@@ -291,6 +291,12 @@ local function of_driver_function(callee)
   }
 end
 
+---@param old string
+---@return boolean
+local function was_none(old)
+  return old == ""
+end
+
 ---@param model Model
 ---@return Item
 local function of_layer(model)
@@ -303,6 +309,19 @@ local function of_layer(model)
       { label = "library", impact = "breaking", text = model.names.library },
       { label = "package", impact = "breaking", text = model.names.package },
       { label = "base of StickyCUDAError", impact = "breaking", text = base },
+      {
+        label = "base of CUDAError",
+        impact = "breaking",
+        text = model.names.error_base or "",
+        is_loosened = was_none,
+      },
+      {
+        label = "base of CUDAWarning",
+        impact = "breaking",
+        text = model.names.warning_base or "",
+        is_loosened = was_none,
+      },
+      { label = "explains errors", impact = "compatible", text = model.names.explain_error or "" },
       { label = "toolkit", impact = "compatible", text = text.version(model.facts.version) },
     },
   }

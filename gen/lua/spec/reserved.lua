@@ -49,8 +49,12 @@ local LAYER_NAMES = list.set(text.words([[init version set_host driver_info erro
   release Box Host DriverInfo ErrorClass OpaqueHandle HostObject DeallocationStream HANDLE_RETURN
   HANDLE_RUNTIME_RETURN register_warning_category attach_rollback_failure as_c as_handle capi cydriver
   identity use_count track_handles visit_live_handles print_live_handles LiveHandle live_handles
-  Error StickyError Handle Owner Weak check detail
+  Error StickyError Handle Owner Weak check detail adopted std Output
   make_error str PyObject CUDAWarning CUresult]]))
+
+local PYTHON_WORDS = list.set(text.words([[False None True and as assert async await break cdef
+  cimport class continue cpdef ctypedef def del elif else except finally for from global if import
+  in include is lambda nonlocal not or pass raise return try while with yield]]))
 
 --- Rejects a name that C, C++ or Cython has a use for.
 ---@param name string
@@ -60,6 +64,16 @@ function reserved.check(name)
     Problems.fail_check("'%s' is reserved in %s", name, language)
   elseif name:find("^cuh_") or name:find("^CU[%u_]*_") or name:find("^cu%u") then
     Problems.fail_check("'%s' is reserved: CUDA's names or the layer's start that way", name)
+  end
+end
+
+--- For a Python module or a name within one.
+---@param path string With dots.
+function reserved.check_python(path)
+  for name in path:gmatch("[^.]+") do
+    if PYTHON_WORDS[name] then
+      Problems.fail_check("'%s' is reserved in Python or Cython", name)
+    end
   end
 end
 

@@ -25,6 +25,14 @@ local function is_integer(value)
   return math.type(value) == "integer" and value >= 0 and value <= 0x7fffffff
 end
 
+---@param value any
+---@return boolean
+local function is_dotted(value)
+  return type(value) == "string"
+    and #value <= 200
+    and (value .. "."):gsub("[%a_][%w_]*%.", "") == ""
+end
+
 --- A table whose list part fits `item`, and whose named part fits `named`.
 ---@param item (fun(value: any): any)?
 ---@param named (fun(value: any): any)?
@@ -79,6 +87,18 @@ return {
     annotation = "string",
   },
   name = { fits = is_name, wanted = "a C name", annotation = "string" },
+  dotted = {
+    fits = is_dotted,
+    wanted = "a Python name, which may have dots",
+    annotation = "string",
+  },
+  member = {
+    fits = function(value)
+      return is_dotted(value) and value:find(".", 1, true)
+    end,
+    wanted = "a Python module, a dot and a name in it",
+    annotation = "string",
+  },
   code = {
     fits = is_code,
     wanted = "a short piece of C, with no operator but & and *",

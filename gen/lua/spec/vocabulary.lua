@@ -52,9 +52,24 @@ return {
         '"acmehandles"'
       ),
       package = optional(
-        "name",
-        "Names the Python package. The default is the library's name.",
-        '"acme_handles"'
+        "dotted",
+        "Names the Python package, which may lie inside another. The default is the library's name.",
+        '"acme.gpu._handles"'
+      ),
+      error_base = optional(
+        "member",
+        "An exception class of your own, which `CUDAError` derives from. It is made with the message alone.",
+        '"acme.gpu.errors.CUDAError"'
+      ),
+      warning_base = optional(
+        "member",
+        "A warning class of your own, which `CUDAWarning` derives from.",
+        '"acme.gpu.errors.CUDAWarning"'
+      ),
+      explain_error = optional(
+        "member",
+        "A function of your own, which takes an error's `code` and `api`. The text that it gives, unless that is `None`, is added to the message.",
+        '"acme.gpu.errors.explain"'
       ),
       omit = optional(
         "names",
@@ -63,7 +78,7 @@ return {
       ),
       without = optional(
         "names",
-        "Kinds of output to leave out: `python`, `docs`, `tests` or `device_tests`.",
+        "Kinds of output to leave out: `cpp`, which `python` needs, `python`, `docs`, `tests` or `device_tests`.",
         '{ "python" }'
       ),
       sticky_base_exception = optional(

@@ -19,7 +19,8 @@
 ---@type { files: Target, name: string?, needs: string? }[]
 return {
   { files = require("targets.c.files") },
-  { files = require("targets.cython.files"), name = "python" },
+  { files = require("targets.cpp.files"), name = "cpp" },
+  { files = require("targets.cython.files"), name = "python", needs = "cpp" },
   { files = require("targets.docs.files"), name = "docs" },
   { files = require("targets.tests.files"), name = "tests" },
   { files = require("targets.device.files"), name = "device_tests", needs = "tests" },

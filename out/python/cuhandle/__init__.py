@@ -5,11 +5,25 @@
 
 from pathlib import Path
 
-from ._exceptions import CUDAError, CUDAWarning, StickyCUDAError
+# The compiled module is set up once in a process, so its classes are the same on a second import.
+from .handles import CUDAError, CUDAWarning, StickyCUDAError
+from .tracking import LiveHandle, live_handles, live_handles_graph, track_handles
 
-__all__ = ["CUDAError", "CUDAWarning", "StickyCUDAError", "get_include"]
+__all__ = [
+    "CUDAError",
+    "CUDAWarning",
+    "LiveHandle",
+    "StickyCUDAError",
+    "get_include",
+    "live_handles",
+    "live_handles_graph",
+    "track_handles",
+]
 
 
 def get_include() -> str:
     """The folder of the headers that a client compiles against."""
-    return str(Path(__file__).parent / "include")
+    package = Path(__file__).parent
+    # An editable install leaves the package in python/, beside the generated include/.
+    in_place = package.parents[__name__.count(".")].parent / "include"
+    return str(package / "include" if (package / "include").is_dir() else in_place)

@@ -3,6 +3,7 @@
 
 """The exceptions that HANDLE_RETURN raises, and the category of reports."""
 
+import sys
 from typing import Literal
 
 Api = Literal["driver", "runtime"]
@@ -33,6 +34,11 @@ class CUDAWarning(RuntimeWarning):
     __module__ = "cuhandle"
 
 
+def _with_note(message: str, note: str | None) -> str:
+    """Python 3.10 shows no notes, so there the message carries the note too."""
+    return message if note is None or sys.version_info >= (3, 11) else f"{message}\n{note}"
+
+
 def make_error(
     message: str,
     code: int,
@@ -42,14 +48,14 @@ def make_error(
     restoration: str | None,
 ) -> CUDAError | StickyCUDAError:
     """The details are plain attributes, which pickling keeps along with the notes."""
-    error: CUDAError | StickyCUDAError
     if sticky:
-        error = StickyCUDAError(f"{message}. The process must be restarted.")
-    else:
-        error = CUDAError(message)
+        message += ". The process must be restarted."
+    note = restoration and f"The thread's context could not be restored: {restoration}"
+    error: CUDAError | StickyCUDAError
+    error = (StickyCUDAError if sticky else CUDAError)(_with_note(message, note))
     error.code = code
     error.api = api
     error.context_fatal = context_fatal
-    if restoration is not None:
-        error.add_note(f"The thread's context could not be restored: {restoration}")
+    if note:
+        error.__notes__ = [note]
     return error

@@ -102,6 +102,21 @@ cdef extern from "cuhandle.h" nogil:
     const char *cuh_error_name(CUresult code) noexcept
     const char *cuh_runtime_error_name(int code) noexcept
 
+    ctypedef struct cuh_LiveHandle:
+        size_t size
+        const char *type
+        const char *function
+        uintptr_t raw
+        size_t bytes
+        bool is_root
+        const cuh_LiveHandle *const *keepers
+        size_t keeper_count
+        const char *stack
+
+    void cuh_track_handles(bool with_stacks) noexcept
+    CUresult cuh_visit_live_handles(void (*visit)(const cuh_LiveHandle *, void *) noexcept nogil, void *data) noexcept
+    CUresult cuh_print_live_handles() noexcept
+
     ctypedef struct cuh_Box:
         pass
 
@@ -709,6 +724,10 @@ cdef extern from "cuhandle.h" nogil:
 
     # Each operation comes under its own name, and as an overload of the generic one.
 
+    uintptr_t cuh_OpaqueHandle_identity(cuh_OpaqueHandle h) noexcept
+    uintptr_t cuh_identity "cuh_OpaqueHandle_identity"(cuh_OpaqueHandle h) noexcept
+    size_t cuh_OpaqueHandle_use_count(cuh_OpaqueHandle h) noexcept
+    size_t cuh_use_count "cuh_OpaqueHandle_use_count"(cuh_OpaqueHandle h) noexcept
     cuh_OpaqueHandle cuh_OpaqueHandle_retain(cuh_OpaqueHandle h) noexcept
     cuh_OpaqueHandle cuh_retain "cuh_OpaqueHandle_retain"(cuh_OpaqueHandle h) noexcept
     cuh_OpaqueHandle cuh_OpaqueHandle_as_opaque(cuh_OpaqueHandle h) noexcept
@@ -722,6 +741,10 @@ cdef extern from "cuhandle.h" nogil:
     CUarray cuh_as_cu "cuh_OpaqueArrayHandle_as_cu"(cuh_OpaqueArrayHandle h) noexcept
     intptr_t cuh_OpaqueArrayHandle_as_intptr(cuh_OpaqueArrayHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_OpaqueArrayHandle_as_intptr"(cuh_OpaqueArrayHandle h) noexcept
+    uintptr_t cuh_OpaqueArrayHandle_identity(cuh_OpaqueArrayHandle h) noexcept
+    uintptr_t cuh_identity "cuh_OpaqueArrayHandle_identity"(cuh_OpaqueArrayHandle h) noexcept
+    size_t cuh_OpaqueArrayHandle_use_count(cuh_OpaqueArrayHandle h) noexcept
+    size_t cuh_use_count "cuh_OpaqueArrayHandle_use_count"(cuh_OpaqueArrayHandle h) noexcept
     cuh_OpaqueArrayHandle cuh_OpaqueArrayHandle_retain(cuh_OpaqueArrayHandle h) noexcept
     cuh_OpaqueArrayHandle cuh_retain "cuh_OpaqueArrayHandle_retain"(cuh_OpaqueArrayHandle h) noexcept
     cuh_OpaqueHandle cuh_OpaqueArrayHandle_as_opaque(cuh_OpaqueArrayHandle h) noexcept
@@ -735,6 +758,10 @@ cdef extern from "cuhandle.h" nogil:
     CUmipmappedArray cuh_as_cu "cuh_MipmappedArrayHandle_as_cu"(cuh_MipmappedArrayHandle h) noexcept
     intptr_t cuh_MipmappedArrayHandle_as_intptr(cuh_MipmappedArrayHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_MipmappedArrayHandle_as_intptr"(cuh_MipmappedArrayHandle h) noexcept
+    uintptr_t cuh_MipmappedArrayHandle_identity(cuh_MipmappedArrayHandle h) noexcept
+    uintptr_t cuh_identity "cuh_MipmappedArrayHandle_identity"(cuh_MipmappedArrayHandle h) noexcept
+    size_t cuh_MipmappedArrayHandle_use_count(cuh_MipmappedArrayHandle h) noexcept
+    size_t cuh_use_count "cuh_MipmappedArrayHandle_use_count"(cuh_MipmappedArrayHandle h) noexcept
     cuh_MipmappedArrayHandle cuh_MipmappedArrayHandle_retain(cuh_MipmappedArrayHandle h) noexcept
     cuh_MipmappedArrayHandle cuh_retain "cuh_MipmappedArrayHandle_retain"(cuh_MipmappedArrayHandle h) noexcept
     cuh_OpaqueHandle cuh_MipmappedArrayHandle_as_opaque(cuh_MipmappedArrayHandle h) noexcept
@@ -748,6 +775,10 @@ cdef extern from "cuhandle.h" nogil:
     CUlogsCallbackHandle cuh_as_cu "cuh_LogCallbackHandle_as_cu"(cuh_LogCallbackHandle h) noexcept
     intptr_t cuh_LogCallbackHandle_as_intptr(cuh_LogCallbackHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_LogCallbackHandle_as_intptr"(cuh_LogCallbackHandle h) noexcept
+    uintptr_t cuh_LogCallbackHandle_identity(cuh_LogCallbackHandle h) noexcept
+    uintptr_t cuh_identity "cuh_LogCallbackHandle_identity"(cuh_LogCallbackHandle h) noexcept
+    size_t cuh_LogCallbackHandle_use_count(cuh_LogCallbackHandle h) noexcept
+    size_t cuh_use_count "cuh_LogCallbackHandle_use_count"(cuh_LogCallbackHandle h) noexcept
     cuh_LogCallbackHandle cuh_LogCallbackHandle_retain(cuh_LogCallbackHandle h) noexcept
     cuh_LogCallbackHandle cuh_retain "cuh_LogCallbackHandle_retain"(cuh_LogCallbackHandle h) noexcept
     cuh_OpaqueHandle cuh_LogCallbackHandle_as_opaque(cuh_LogCallbackHandle h) noexcept
@@ -761,6 +792,10 @@ cdef extern from "cuhandle.h" nogil:
     CUasyncCallbackHandle cuh_as_cu "cuh_NotificationHandle_as_cu"(cuh_NotificationHandle h) noexcept
     intptr_t cuh_NotificationHandle_as_intptr(cuh_NotificationHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_NotificationHandle_as_intptr"(cuh_NotificationHandle h) noexcept
+    uintptr_t cuh_NotificationHandle_identity(cuh_NotificationHandle h) noexcept
+    uintptr_t cuh_identity "cuh_NotificationHandle_identity"(cuh_NotificationHandle h) noexcept
+    size_t cuh_NotificationHandle_use_count(cuh_NotificationHandle h) noexcept
+    size_t cuh_use_count "cuh_NotificationHandle_use_count"(cuh_NotificationHandle h) noexcept
     cuh_NotificationHandle cuh_NotificationHandle_retain(cuh_NotificationHandle h) noexcept
     cuh_NotificationHandle cuh_retain "cuh_NotificationHandle_retain"(cuh_NotificationHandle h) noexcept
     cuh_OpaqueHandle cuh_NotificationHandle_as_opaque(cuh_NotificationHandle h) noexcept
@@ -774,6 +809,10 @@ cdef extern from "cuhandle.h" nogil:
     CUcontext cuh_as_cu "cuh_ContextHandle_as_cu"(cuh_ContextHandle h) noexcept
     intptr_t cuh_ContextHandle_as_intptr(cuh_ContextHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_ContextHandle_as_intptr"(cuh_ContextHandle h) noexcept
+    uintptr_t cuh_ContextHandle_identity(cuh_ContextHandle h) noexcept
+    uintptr_t cuh_identity "cuh_ContextHandle_identity"(cuh_ContextHandle h) noexcept
+    size_t cuh_ContextHandle_use_count(cuh_ContextHandle h) noexcept
+    size_t cuh_use_count "cuh_ContextHandle_use_count"(cuh_ContextHandle h) noexcept
     cuh_ContextHandle cuh_ContextHandle_retain(cuh_ContextHandle h) noexcept
     cuh_ContextHandle cuh_retain "cuh_ContextHandle_retain"(cuh_ContextHandle h) noexcept
     cuh_OpaqueHandle cuh_ContextHandle_as_opaque(cuh_ContextHandle h) noexcept
@@ -787,6 +826,10 @@ cdef extern from "cuhandle.h" nogil:
     CUgreenCtx cuh_as_cu "cuh_GreenCtxHandle_as_cu"(cuh_GreenCtxHandle h) noexcept
     intptr_t cuh_GreenCtxHandle_as_intptr(cuh_GreenCtxHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_GreenCtxHandle_as_intptr"(cuh_GreenCtxHandle h) noexcept
+    uintptr_t cuh_GreenCtxHandle_identity(cuh_GreenCtxHandle h) noexcept
+    uintptr_t cuh_identity "cuh_GreenCtxHandle_identity"(cuh_GreenCtxHandle h) noexcept
+    size_t cuh_GreenCtxHandle_use_count(cuh_GreenCtxHandle h) noexcept
+    size_t cuh_use_count "cuh_GreenCtxHandle_use_count"(cuh_GreenCtxHandle h) noexcept
     cuh_GreenCtxHandle cuh_GreenCtxHandle_retain(cuh_GreenCtxHandle h) noexcept
     cuh_GreenCtxHandle cuh_retain "cuh_GreenCtxHandle_retain"(cuh_GreenCtxHandle h) noexcept
     cuh_OpaqueHandle cuh_GreenCtxHandle_as_opaque(cuh_GreenCtxHandle h) noexcept
@@ -800,6 +843,10 @@ cdef extern from "cuhandle.h" nogil:
     CUlinkState cuh_as_cu "cuh_CuLinkHandle_as_cu"(cuh_CuLinkHandle h) noexcept
     intptr_t cuh_CuLinkHandle_as_intptr(cuh_CuLinkHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_CuLinkHandle_as_intptr"(cuh_CuLinkHandle h) noexcept
+    uintptr_t cuh_CuLinkHandle_identity(cuh_CuLinkHandle h) noexcept
+    uintptr_t cuh_identity "cuh_CuLinkHandle_identity"(cuh_CuLinkHandle h) noexcept
+    size_t cuh_CuLinkHandle_use_count(cuh_CuLinkHandle h) noexcept
+    size_t cuh_use_count "cuh_CuLinkHandle_use_count"(cuh_CuLinkHandle h) noexcept
     cuh_CuLinkHandle cuh_CuLinkHandle_retain(cuh_CuLinkHandle h) noexcept
     cuh_CuLinkHandle cuh_retain "cuh_CuLinkHandle_retain"(cuh_CuLinkHandle h) noexcept
     cuh_OpaqueHandle cuh_CuLinkHandle_as_opaque(cuh_CuLinkHandle h) noexcept
@@ -813,6 +860,10 @@ cdef extern from "cuhandle.h" nogil:
     CUdeviceptr cuh_as_cu "cuh_DevicePtrHandle_as_cu"(cuh_DevicePtrHandle h) noexcept
     intptr_t cuh_DevicePtrHandle_as_intptr(cuh_DevicePtrHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_DevicePtrHandle_as_intptr"(cuh_DevicePtrHandle h) noexcept
+    uintptr_t cuh_DevicePtrHandle_identity(cuh_DevicePtrHandle h) noexcept
+    uintptr_t cuh_identity "cuh_DevicePtrHandle_identity"(cuh_DevicePtrHandle h) noexcept
+    size_t cuh_DevicePtrHandle_use_count(cuh_DevicePtrHandle h) noexcept
+    size_t cuh_use_count "cuh_DevicePtrHandle_use_count"(cuh_DevicePtrHandle h) noexcept
     cuh_DevicePtrHandle cuh_DevicePtrHandle_retain(cuh_DevicePtrHandle h) noexcept
     cuh_DevicePtrHandle cuh_retain "cuh_DevicePtrHandle_retain"(cuh_DevicePtrHandle h) noexcept
     cuh_OpaqueHandle cuh_DevicePtrHandle_as_opaque(cuh_DevicePtrHandle h) noexcept
@@ -826,6 +877,10 @@ cdef extern from "cuhandle.h" nogil:
     CUevent cuh_as_cu "cuh_EventHandle_as_cu"(cuh_EventHandle h) noexcept
     intptr_t cuh_EventHandle_as_intptr(cuh_EventHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_EventHandle_as_intptr"(cuh_EventHandle h) noexcept
+    uintptr_t cuh_EventHandle_identity(cuh_EventHandle h) noexcept
+    uintptr_t cuh_identity "cuh_EventHandle_identity"(cuh_EventHandle h) noexcept
+    size_t cuh_EventHandle_use_count(cuh_EventHandle h) noexcept
+    size_t cuh_use_count "cuh_EventHandle_use_count"(cuh_EventHandle h) noexcept
     cuh_EventHandle cuh_EventHandle_retain(cuh_EventHandle h) noexcept
     cuh_EventHandle cuh_retain "cuh_EventHandle_retain"(cuh_EventHandle h) noexcept
     cuh_OpaqueHandle cuh_EventHandle_as_opaque(cuh_EventHandle h) noexcept
@@ -839,6 +894,10 @@ cdef extern from "cuhandle.h" nogil:
     CUexternalMemory cuh_as_cu "cuh_ExternalMemoryHandle_as_cu"(cuh_ExternalMemoryHandle h) noexcept
     intptr_t cuh_ExternalMemoryHandle_as_intptr(cuh_ExternalMemoryHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_ExternalMemoryHandle_as_intptr"(cuh_ExternalMemoryHandle h) noexcept
+    uintptr_t cuh_ExternalMemoryHandle_identity(cuh_ExternalMemoryHandle h) noexcept
+    uintptr_t cuh_identity "cuh_ExternalMemoryHandle_identity"(cuh_ExternalMemoryHandle h) noexcept
+    size_t cuh_ExternalMemoryHandle_use_count(cuh_ExternalMemoryHandle h) noexcept
+    size_t cuh_use_count "cuh_ExternalMemoryHandle_use_count"(cuh_ExternalMemoryHandle h) noexcept
     cuh_ExternalMemoryHandle cuh_ExternalMemoryHandle_retain(cuh_ExternalMemoryHandle h) noexcept
     cuh_ExternalMemoryHandle cuh_retain "cuh_ExternalMemoryHandle_retain"(cuh_ExternalMemoryHandle h) noexcept
     cuh_OpaqueHandle cuh_ExternalMemoryHandle_as_opaque(cuh_ExternalMemoryHandle h) noexcept
@@ -852,6 +911,10 @@ cdef extern from "cuhandle.h" nogil:
     CUexternalSemaphore cuh_as_cu "cuh_ExternalSemaphoreHandle_as_cu"(cuh_ExternalSemaphoreHandle h) noexcept
     intptr_t cuh_ExternalSemaphoreHandle_as_intptr(cuh_ExternalSemaphoreHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_ExternalSemaphoreHandle_as_intptr"(cuh_ExternalSemaphoreHandle h) noexcept
+    uintptr_t cuh_ExternalSemaphoreHandle_identity(cuh_ExternalSemaphoreHandle h) noexcept
+    uintptr_t cuh_identity "cuh_ExternalSemaphoreHandle_identity"(cuh_ExternalSemaphoreHandle h) noexcept
+    size_t cuh_ExternalSemaphoreHandle_use_count(cuh_ExternalSemaphoreHandle h) noexcept
+    size_t cuh_use_count "cuh_ExternalSemaphoreHandle_use_count"(cuh_ExternalSemaphoreHandle h) noexcept
     cuh_ExternalSemaphoreHandle cuh_ExternalSemaphoreHandle_retain(cuh_ExternalSemaphoreHandle h) noexcept
     cuh_ExternalSemaphoreHandle cuh_retain "cuh_ExternalSemaphoreHandle_retain"(cuh_ExternalSemaphoreHandle h) noexcept
     cuh_OpaqueHandle cuh_ExternalSemaphoreHandle_as_opaque(cuh_ExternalSemaphoreHandle h) noexcept
@@ -863,6 +926,10 @@ cdef extern from "cuhandle.h" nogil:
 
     intptr_t cuh_FileDescriptorHandle_as_intptr(cuh_FileDescriptorHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_FileDescriptorHandle_as_intptr"(cuh_FileDescriptorHandle h) noexcept
+    uintptr_t cuh_FileDescriptorHandle_identity(cuh_FileDescriptorHandle h) noexcept
+    uintptr_t cuh_identity "cuh_FileDescriptorHandle_identity"(cuh_FileDescriptorHandle h) noexcept
+    size_t cuh_FileDescriptorHandle_use_count(cuh_FileDescriptorHandle h) noexcept
+    size_t cuh_use_count "cuh_FileDescriptorHandle_use_count"(cuh_FileDescriptorHandle h) noexcept
     cuh_FileDescriptorHandle cuh_FileDescriptorHandle_retain(cuh_FileDescriptorHandle h) noexcept
     cuh_FileDescriptorHandle cuh_retain "cuh_FileDescriptorHandle_retain"(cuh_FileDescriptorHandle h) noexcept
     cuh_OpaqueHandle cuh_FileDescriptorHandle_as_opaque(cuh_FileDescriptorHandle h) noexcept
@@ -876,6 +943,10 @@ cdef extern from "cuhandle.h" nogil:
     CUgraph cuh_as_cu "cuh_GraphHandle_as_cu"(cuh_GraphHandle h) noexcept
     intptr_t cuh_GraphHandle_as_intptr(cuh_GraphHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_GraphHandle_as_intptr"(cuh_GraphHandle h) noexcept
+    uintptr_t cuh_GraphHandle_identity(cuh_GraphHandle h) noexcept
+    uintptr_t cuh_identity "cuh_GraphHandle_identity"(cuh_GraphHandle h) noexcept
+    size_t cuh_GraphHandle_use_count(cuh_GraphHandle h) noexcept
+    size_t cuh_use_count "cuh_GraphHandle_use_count"(cuh_GraphHandle h) noexcept
     cuh_GraphHandle cuh_GraphHandle_retain(cuh_GraphHandle h) noexcept
     cuh_GraphHandle cuh_retain "cuh_GraphHandle_retain"(cuh_GraphHandle h) noexcept
     cuh_OpaqueHandle cuh_GraphHandle_as_opaque(cuh_GraphHandle h) noexcept
@@ -889,6 +960,10 @@ cdef extern from "cuhandle.h" nogil:
     CUgraphNode cuh_as_cu "cuh_GraphNodeHandle_as_cu"(cuh_GraphNodeHandle h) noexcept
     intptr_t cuh_GraphNodeHandle_as_intptr(cuh_GraphNodeHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_GraphNodeHandle_as_intptr"(cuh_GraphNodeHandle h) noexcept
+    uintptr_t cuh_GraphNodeHandle_identity(cuh_GraphNodeHandle h) noexcept
+    uintptr_t cuh_identity "cuh_GraphNodeHandle_identity"(cuh_GraphNodeHandle h) noexcept
+    size_t cuh_GraphNodeHandle_use_count(cuh_GraphNodeHandle h) noexcept
+    size_t cuh_use_count "cuh_GraphNodeHandle_use_count"(cuh_GraphNodeHandle h) noexcept
     cuh_GraphNodeHandle cuh_GraphNodeHandle_retain(cuh_GraphNodeHandle h) noexcept
     cuh_GraphNodeHandle cuh_retain "cuh_GraphNodeHandle_retain"(cuh_GraphNodeHandle h) noexcept
     cuh_OpaqueHandle cuh_GraphNodeHandle_as_opaque(cuh_GraphNodeHandle h) noexcept
@@ -902,6 +977,10 @@ cdef extern from "cuhandle.h" nogil:
     CUgraphExec cuh_as_cu "cuh_GraphExecHandle_as_cu"(cuh_GraphExecHandle h) noexcept
     intptr_t cuh_GraphExecHandle_as_intptr(cuh_GraphExecHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_GraphExecHandle_as_intptr"(cuh_GraphExecHandle h) noexcept
+    uintptr_t cuh_GraphExecHandle_identity(cuh_GraphExecHandle h) noexcept
+    uintptr_t cuh_identity "cuh_GraphExecHandle_identity"(cuh_GraphExecHandle h) noexcept
+    size_t cuh_GraphExecHandle_use_count(cuh_GraphExecHandle h) noexcept
+    size_t cuh_use_count "cuh_GraphExecHandle_use_count"(cuh_GraphExecHandle h) noexcept
     cuh_GraphExecHandle cuh_GraphExecHandle_retain(cuh_GraphExecHandle h) noexcept
     cuh_GraphExecHandle cuh_retain "cuh_GraphExecHandle_retain"(cuh_GraphExecHandle h) noexcept
     cuh_OpaqueHandle cuh_GraphExecHandle_as_opaque(cuh_GraphExecHandle h) noexcept
@@ -915,6 +994,10 @@ cdef extern from "cuhandle.h" nogil:
     CUgraphicsResource cuh_as_cu "cuh_GraphicsResourceHandle_as_cu"(cuh_GraphicsResourceHandle h) noexcept
     intptr_t cuh_GraphicsResourceHandle_as_intptr(cuh_GraphicsResourceHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_GraphicsResourceHandle_as_intptr"(cuh_GraphicsResourceHandle h) noexcept
+    uintptr_t cuh_GraphicsResourceHandle_identity(cuh_GraphicsResourceHandle h) noexcept
+    uintptr_t cuh_identity "cuh_GraphicsResourceHandle_identity"(cuh_GraphicsResourceHandle h) noexcept
+    size_t cuh_GraphicsResourceHandle_use_count(cuh_GraphicsResourceHandle h) noexcept
+    size_t cuh_use_count "cuh_GraphicsResourceHandle_use_count"(cuh_GraphicsResourceHandle h) noexcept
     cuh_GraphicsResourceHandle cuh_GraphicsResourceHandle_retain(cuh_GraphicsResourceHandle h) noexcept
     cuh_GraphicsResourceHandle cuh_retain "cuh_GraphicsResourceHandle_retain"(cuh_GraphicsResourceHandle h) noexcept
     cuh_OpaqueHandle cuh_GraphicsResourceHandle_as_opaque(cuh_GraphicsResourceHandle h) noexcept
@@ -928,6 +1011,10 @@ cdef extern from "cuhandle.h" nogil:
     void *cuh_as_cu "cuh_HostRegistrationHandle_as_cu"(cuh_HostRegistrationHandle h) noexcept
     intptr_t cuh_HostRegistrationHandle_as_intptr(cuh_HostRegistrationHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_HostRegistrationHandle_as_intptr"(cuh_HostRegistrationHandle h) noexcept
+    uintptr_t cuh_HostRegistrationHandle_identity(cuh_HostRegistrationHandle h) noexcept
+    uintptr_t cuh_identity "cuh_HostRegistrationHandle_identity"(cuh_HostRegistrationHandle h) noexcept
+    size_t cuh_HostRegistrationHandle_use_count(cuh_HostRegistrationHandle h) noexcept
+    size_t cuh_use_count "cuh_HostRegistrationHandle_use_count"(cuh_HostRegistrationHandle h) noexcept
     cuh_HostRegistrationHandle cuh_HostRegistrationHandle_retain(cuh_HostRegistrationHandle h) noexcept
     cuh_HostRegistrationHandle cuh_retain "cuh_HostRegistrationHandle_retain"(cuh_HostRegistrationHandle h) noexcept
     cuh_OpaqueHandle cuh_HostRegistrationHandle_as_opaque(cuh_HostRegistrationHandle h) noexcept
@@ -941,6 +1028,10 @@ cdef extern from "cuhandle.h" nogil:
     CUlibrary cuh_as_cu "cuh_LibraryHandle_as_cu"(cuh_LibraryHandle h) noexcept
     intptr_t cuh_LibraryHandle_as_intptr(cuh_LibraryHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_LibraryHandle_as_intptr"(cuh_LibraryHandle h) noexcept
+    uintptr_t cuh_LibraryHandle_identity(cuh_LibraryHandle h) noexcept
+    uintptr_t cuh_identity "cuh_LibraryHandle_identity"(cuh_LibraryHandle h) noexcept
+    size_t cuh_LibraryHandle_use_count(cuh_LibraryHandle h) noexcept
+    size_t cuh_use_count "cuh_LibraryHandle_use_count"(cuh_LibraryHandle h) noexcept
     cuh_LibraryHandle cuh_LibraryHandle_retain(cuh_LibraryHandle h) noexcept
     cuh_LibraryHandle cuh_retain "cuh_LibraryHandle_retain"(cuh_LibraryHandle h) noexcept
     cuh_OpaqueHandle cuh_LibraryHandle_as_opaque(cuh_LibraryHandle h) noexcept
@@ -954,6 +1045,10 @@ cdef extern from "cuhandle.h" nogil:
     CUkernel cuh_as_cu "cuh_KernelHandle_as_cu"(cuh_KernelHandle h) noexcept
     intptr_t cuh_KernelHandle_as_intptr(cuh_KernelHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_KernelHandle_as_intptr"(cuh_KernelHandle h) noexcept
+    uintptr_t cuh_KernelHandle_identity(cuh_KernelHandle h) noexcept
+    uintptr_t cuh_identity "cuh_KernelHandle_identity"(cuh_KernelHandle h) noexcept
+    size_t cuh_KernelHandle_use_count(cuh_KernelHandle h) noexcept
+    size_t cuh_use_count "cuh_KernelHandle_use_count"(cuh_KernelHandle h) noexcept
     cuh_KernelHandle cuh_KernelHandle_retain(cuh_KernelHandle h) noexcept
     cuh_KernelHandle cuh_retain "cuh_KernelHandle_retain"(cuh_KernelHandle h) noexcept
     cuh_OpaqueHandle cuh_KernelHandle_as_opaque(cuh_KernelHandle h) noexcept
@@ -967,6 +1062,10 @@ cdef extern from "cuhandle.h" nogil:
     CUmemoryPool cuh_as_cu "cuh_MemoryPoolHandle_as_cu"(cuh_MemoryPoolHandle h) noexcept
     intptr_t cuh_MemoryPoolHandle_as_intptr(cuh_MemoryPoolHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_MemoryPoolHandle_as_intptr"(cuh_MemoryPoolHandle h) noexcept
+    uintptr_t cuh_MemoryPoolHandle_identity(cuh_MemoryPoolHandle h) noexcept
+    uintptr_t cuh_identity "cuh_MemoryPoolHandle_identity"(cuh_MemoryPoolHandle h) noexcept
+    size_t cuh_MemoryPoolHandle_use_count(cuh_MemoryPoolHandle h) noexcept
+    size_t cuh_use_count "cuh_MemoryPoolHandle_use_count"(cuh_MemoryPoolHandle h) noexcept
     cuh_MemoryPoolHandle cuh_MemoryPoolHandle_retain(cuh_MemoryPoolHandle h) noexcept
     cuh_MemoryPoolHandle cuh_retain "cuh_MemoryPoolHandle_retain"(cuh_MemoryPoolHandle h) noexcept
     cuh_OpaqueHandle cuh_MemoryPoolHandle_as_opaque(cuh_MemoryPoolHandle h) noexcept
@@ -980,6 +1079,10 @@ cdef extern from "cuhandle.h" nogil:
     CUmodule cuh_as_cu "cuh_ModuleHandle_as_cu"(cuh_ModuleHandle h) noexcept
     intptr_t cuh_ModuleHandle_as_intptr(cuh_ModuleHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_ModuleHandle_as_intptr"(cuh_ModuleHandle h) noexcept
+    uintptr_t cuh_ModuleHandle_identity(cuh_ModuleHandle h) noexcept
+    uintptr_t cuh_identity "cuh_ModuleHandle_identity"(cuh_ModuleHandle h) noexcept
+    size_t cuh_ModuleHandle_use_count(cuh_ModuleHandle h) noexcept
+    size_t cuh_use_count "cuh_ModuleHandle_use_count"(cuh_ModuleHandle h) noexcept
     cuh_ModuleHandle cuh_ModuleHandle_retain(cuh_ModuleHandle h) noexcept
     cuh_ModuleHandle cuh_retain "cuh_ModuleHandle_retain"(cuh_ModuleHandle h) noexcept
     cuh_OpaqueHandle cuh_ModuleHandle_as_opaque(cuh_ModuleHandle h) noexcept
@@ -993,6 +1096,10 @@ cdef extern from "cuhandle.h" nogil:
     CUfunction cuh_as_cu "cuh_FunctionHandle_as_cu"(cuh_FunctionHandle h) noexcept
     intptr_t cuh_FunctionHandle_as_intptr(cuh_FunctionHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_FunctionHandle_as_intptr"(cuh_FunctionHandle h) noexcept
+    uintptr_t cuh_FunctionHandle_identity(cuh_FunctionHandle h) noexcept
+    uintptr_t cuh_identity "cuh_FunctionHandle_identity"(cuh_FunctionHandle h) noexcept
+    size_t cuh_FunctionHandle_use_count(cuh_FunctionHandle h) noexcept
+    size_t cuh_use_count "cuh_FunctionHandle_use_count"(cuh_FunctionHandle h) noexcept
     cuh_FunctionHandle cuh_FunctionHandle_retain(cuh_FunctionHandle h) noexcept
     cuh_FunctionHandle cuh_retain "cuh_FunctionHandle_retain"(cuh_FunctionHandle h) noexcept
     cuh_OpaqueHandle cuh_FunctionHandle_as_opaque(cuh_FunctionHandle h) noexcept
@@ -1006,6 +1113,10 @@ cdef extern from "cuhandle.h" nogil:
     CUmemGenericAllocationHandle cuh_as_cu "cuh_MulticastHandle_as_cu"(cuh_MulticastHandle h) noexcept
     intptr_t cuh_MulticastHandle_as_intptr(cuh_MulticastHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_MulticastHandle_as_intptr"(cuh_MulticastHandle h) noexcept
+    uintptr_t cuh_MulticastHandle_identity(cuh_MulticastHandle h) noexcept
+    uintptr_t cuh_identity "cuh_MulticastHandle_identity"(cuh_MulticastHandle h) noexcept
+    size_t cuh_MulticastHandle_use_count(cuh_MulticastHandle h) noexcept
+    size_t cuh_use_count "cuh_MulticastHandle_use_count"(cuh_MulticastHandle h) noexcept
     cuh_MulticastHandle cuh_MulticastHandle_retain(cuh_MulticastHandle h) noexcept
     cuh_MulticastHandle cuh_retain "cuh_MulticastHandle_retain"(cuh_MulticastHandle h) noexcept
     cuh_OpaqueHandle cuh_MulticastHandle_as_opaque(cuh_MulticastHandle h) noexcept
@@ -1019,6 +1130,10 @@ cdef extern from "cuhandle.h" nogil:
     CUmemGenericAllocationHandle cuh_as_cu "cuh_MulticastBindingHandle_as_cu"(cuh_MulticastBindingHandle h) noexcept
     intptr_t cuh_MulticastBindingHandle_as_intptr(cuh_MulticastBindingHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_MulticastBindingHandle_as_intptr"(cuh_MulticastBindingHandle h) noexcept
+    uintptr_t cuh_MulticastBindingHandle_identity(cuh_MulticastBindingHandle h) noexcept
+    uintptr_t cuh_identity "cuh_MulticastBindingHandle_identity"(cuh_MulticastBindingHandle h) noexcept
+    size_t cuh_MulticastBindingHandle_use_count(cuh_MulticastBindingHandle h) noexcept
+    size_t cuh_use_count "cuh_MulticastBindingHandle_use_count"(cuh_MulticastBindingHandle h) noexcept
     cuh_MulticastBindingHandle cuh_MulticastBindingHandle_retain(cuh_MulticastBindingHandle h) noexcept
     cuh_MulticastBindingHandle cuh_retain "cuh_MulticastBindingHandle_retain"(cuh_MulticastBindingHandle h) noexcept
     cuh_OpaqueHandle cuh_MulticastBindingHandle_as_opaque(cuh_MulticastBindingHandle h) noexcept
@@ -1032,6 +1147,10 @@ cdef extern from "cuhandle.h" nogil:
     void *cuh_as_cu "cuh_NvJitLinkHandle_as_cu"(cuh_NvJitLinkHandle h) noexcept
     intptr_t cuh_NvJitLinkHandle_as_intptr(cuh_NvJitLinkHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_NvJitLinkHandle_as_intptr"(cuh_NvJitLinkHandle h) noexcept
+    uintptr_t cuh_NvJitLinkHandle_identity(cuh_NvJitLinkHandle h) noexcept
+    uintptr_t cuh_identity "cuh_NvJitLinkHandle_identity"(cuh_NvJitLinkHandle h) noexcept
+    size_t cuh_NvJitLinkHandle_use_count(cuh_NvJitLinkHandle h) noexcept
+    size_t cuh_use_count "cuh_NvJitLinkHandle_use_count"(cuh_NvJitLinkHandle h) noexcept
     cuh_NvJitLinkHandle cuh_NvJitLinkHandle_retain(cuh_NvJitLinkHandle h) noexcept
     cuh_NvJitLinkHandle cuh_retain "cuh_NvJitLinkHandle_retain"(cuh_NvJitLinkHandle h) noexcept
     cuh_OpaqueHandle cuh_NvJitLinkHandle_as_opaque(cuh_NvJitLinkHandle h) noexcept
@@ -1045,6 +1164,10 @@ cdef extern from "cuhandle.h" nogil:
     void *cuh_as_cu "cuh_NvrtcProgramHandle_as_cu"(cuh_NvrtcProgramHandle h) noexcept
     intptr_t cuh_NvrtcProgramHandle_as_intptr(cuh_NvrtcProgramHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_NvrtcProgramHandle_as_intptr"(cuh_NvrtcProgramHandle h) noexcept
+    uintptr_t cuh_NvrtcProgramHandle_identity(cuh_NvrtcProgramHandle h) noexcept
+    uintptr_t cuh_identity "cuh_NvrtcProgramHandle_identity"(cuh_NvrtcProgramHandle h) noexcept
+    size_t cuh_NvrtcProgramHandle_use_count(cuh_NvrtcProgramHandle h) noexcept
+    size_t cuh_use_count "cuh_NvrtcProgramHandle_use_count"(cuh_NvrtcProgramHandle h) noexcept
     cuh_NvrtcProgramHandle cuh_NvrtcProgramHandle_retain(cuh_NvrtcProgramHandle h) noexcept
     cuh_NvrtcProgramHandle cuh_retain "cuh_NvrtcProgramHandle_retain"(cuh_NvrtcProgramHandle h) noexcept
     cuh_OpaqueHandle cuh_NvrtcProgramHandle_as_opaque(cuh_NvrtcProgramHandle h) noexcept
@@ -1058,6 +1181,10 @@ cdef extern from "cuhandle.h" nogil:
     void *cuh_as_cu "cuh_NvvmProgramHandle_as_cu"(cuh_NvvmProgramHandle h) noexcept
     intptr_t cuh_NvvmProgramHandle_as_intptr(cuh_NvvmProgramHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_NvvmProgramHandle_as_intptr"(cuh_NvvmProgramHandle h) noexcept
+    uintptr_t cuh_NvvmProgramHandle_identity(cuh_NvvmProgramHandle h) noexcept
+    uintptr_t cuh_identity "cuh_NvvmProgramHandle_identity"(cuh_NvvmProgramHandle h) noexcept
+    size_t cuh_NvvmProgramHandle_use_count(cuh_NvvmProgramHandle h) noexcept
+    size_t cuh_use_count "cuh_NvvmProgramHandle_use_count"(cuh_NvvmProgramHandle h) noexcept
     cuh_NvvmProgramHandle cuh_NvvmProgramHandle_retain(cuh_NvvmProgramHandle h) noexcept
     cuh_NvvmProgramHandle cuh_retain "cuh_NvvmProgramHandle_retain"(cuh_NvvmProgramHandle h) noexcept
     cuh_OpaqueHandle cuh_NvvmProgramHandle_as_opaque(cuh_NvvmProgramHandle h) noexcept
@@ -1071,6 +1198,10 @@ cdef extern from "cuhandle.h" nogil:
     CUcontext cuh_as_cu "cuh_PeerAccessHandle_as_cu"(cuh_PeerAccessHandle h) noexcept
     intptr_t cuh_PeerAccessHandle_as_intptr(cuh_PeerAccessHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_PeerAccessHandle_as_intptr"(cuh_PeerAccessHandle h) noexcept
+    uintptr_t cuh_PeerAccessHandle_identity(cuh_PeerAccessHandle h) noexcept
+    uintptr_t cuh_identity "cuh_PeerAccessHandle_identity"(cuh_PeerAccessHandle h) noexcept
+    size_t cuh_PeerAccessHandle_use_count(cuh_PeerAccessHandle h) noexcept
+    size_t cuh_use_count "cuh_PeerAccessHandle_use_count"(cuh_PeerAccessHandle h) noexcept
     cuh_PeerAccessHandle cuh_PeerAccessHandle_retain(cuh_PeerAccessHandle h) noexcept
     cuh_PeerAccessHandle cuh_retain "cuh_PeerAccessHandle_retain"(cuh_PeerAccessHandle h) noexcept
     cuh_OpaqueHandle cuh_PeerAccessHandle_as_opaque(cuh_PeerAccessHandle h) noexcept
@@ -1084,6 +1215,10 @@ cdef extern from "cuhandle.h" nogil:
     CUstream cuh_as_cu "cuh_StreamHandle_as_cu"(cuh_StreamHandle h) noexcept
     intptr_t cuh_StreamHandle_as_intptr(cuh_StreamHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_StreamHandle_as_intptr"(cuh_StreamHandle h) noexcept
+    uintptr_t cuh_StreamHandle_identity(cuh_StreamHandle h) noexcept
+    uintptr_t cuh_identity "cuh_StreamHandle_identity"(cuh_StreamHandle h) noexcept
+    size_t cuh_StreamHandle_use_count(cuh_StreamHandle h) noexcept
+    size_t cuh_use_count "cuh_StreamHandle_use_count"(cuh_StreamHandle h) noexcept
     cuh_StreamHandle cuh_StreamHandle_retain(cuh_StreamHandle h) noexcept
     cuh_StreamHandle cuh_retain "cuh_StreamHandle_retain"(cuh_StreamHandle h) noexcept
     cuh_OpaqueHandle cuh_StreamHandle_as_opaque(cuh_StreamHandle h) noexcept
@@ -1097,6 +1232,10 @@ cdef extern from "cuhandle.h" nogil:
     CUtexObject cuh_as_cu "cuh_TexObjectHandle_as_cu"(cuh_TexObjectHandle h) noexcept
     intptr_t cuh_TexObjectHandle_as_intptr(cuh_TexObjectHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_TexObjectHandle_as_intptr"(cuh_TexObjectHandle h) noexcept
+    uintptr_t cuh_TexObjectHandle_identity(cuh_TexObjectHandle h) noexcept
+    uintptr_t cuh_identity "cuh_TexObjectHandle_identity"(cuh_TexObjectHandle h) noexcept
+    size_t cuh_TexObjectHandle_use_count(cuh_TexObjectHandle h) noexcept
+    size_t cuh_use_count "cuh_TexObjectHandle_use_count"(cuh_TexObjectHandle h) noexcept
     cuh_TexObjectHandle cuh_TexObjectHandle_retain(cuh_TexObjectHandle h) noexcept
     cuh_TexObjectHandle cuh_retain "cuh_TexObjectHandle_retain"(cuh_TexObjectHandle h) noexcept
     cuh_OpaqueHandle cuh_TexObjectHandle_as_opaque(cuh_TexObjectHandle h) noexcept
@@ -1110,6 +1249,10 @@ cdef extern from "cuhandle.h" nogil:
     CUsurfObject cuh_as_cu "cuh_SurfObjectHandle_as_cu"(cuh_SurfObjectHandle h) noexcept
     intptr_t cuh_SurfObjectHandle_as_intptr(cuh_SurfObjectHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_SurfObjectHandle_as_intptr"(cuh_SurfObjectHandle h) noexcept
+    uintptr_t cuh_SurfObjectHandle_identity(cuh_SurfObjectHandle h) noexcept
+    uintptr_t cuh_identity "cuh_SurfObjectHandle_identity"(cuh_SurfObjectHandle h) noexcept
+    size_t cuh_SurfObjectHandle_use_count(cuh_SurfObjectHandle h) noexcept
+    size_t cuh_use_count "cuh_SurfObjectHandle_use_count"(cuh_SurfObjectHandle h) noexcept
     cuh_SurfObjectHandle cuh_SurfObjectHandle_retain(cuh_SurfObjectHandle h) noexcept
     cuh_SurfObjectHandle cuh_retain "cuh_SurfObjectHandle_retain"(cuh_SurfObjectHandle h) noexcept
     cuh_OpaqueHandle cuh_SurfObjectHandle_as_opaque(cuh_SurfObjectHandle h) noexcept
@@ -1123,6 +1266,10 @@ cdef extern from "cuhandle.h" nogil:
     CUmemGenericAllocationHandle cuh_as_cu "cuh_PhysicalMemoryHandle_as_cu"(cuh_PhysicalMemoryHandle h) noexcept
     intptr_t cuh_PhysicalMemoryHandle_as_intptr(cuh_PhysicalMemoryHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_PhysicalMemoryHandle_as_intptr"(cuh_PhysicalMemoryHandle h) noexcept
+    uintptr_t cuh_PhysicalMemoryHandle_identity(cuh_PhysicalMemoryHandle h) noexcept
+    uintptr_t cuh_identity "cuh_PhysicalMemoryHandle_identity"(cuh_PhysicalMemoryHandle h) noexcept
+    size_t cuh_PhysicalMemoryHandle_use_count(cuh_PhysicalMemoryHandle h) noexcept
+    size_t cuh_use_count "cuh_PhysicalMemoryHandle_use_count"(cuh_PhysicalMemoryHandle h) noexcept
     cuh_PhysicalMemoryHandle cuh_PhysicalMemoryHandle_retain(cuh_PhysicalMemoryHandle h) noexcept
     cuh_PhysicalMemoryHandle cuh_retain "cuh_PhysicalMemoryHandle_retain"(cuh_PhysicalMemoryHandle h) noexcept
     cuh_OpaqueHandle cuh_PhysicalMemoryHandle_as_opaque(cuh_PhysicalMemoryHandle h) noexcept
@@ -1136,6 +1283,10 @@ cdef extern from "cuhandle.h" nogil:
     CUdeviceptr cuh_as_cu "cuh_AddressRangeHandle_as_cu"(cuh_AddressRangeHandle h) noexcept
     intptr_t cuh_AddressRangeHandle_as_intptr(cuh_AddressRangeHandle h) noexcept
     intptr_t cuh_as_intptr "cuh_AddressRangeHandle_as_intptr"(cuh_AddressRangeHandle h) noexcept
+    uintptr_t cuh_AddressRangeHandle_identity(cuh_AddressRangeHandle h) noexcept
+    uintptr_t cuh_identity "cuh_AddressRangeHandle_identity"(cuh_AddressRangeHandle h) noexcept
+    size_t cuh_AddressRangeHandle_use_count(cuh_AddressRangeHandle h) noexcept
+    size_t cuh_use_count "cuh_AddressRangeHandle_use_count"(cuh_AddressRangeHandle h) noexcept
     cuh_AddressRangeHandle cuh_AddressRangeHandle_retain(cuh_AddressRangeHandle h) noexcept
     cuh_AddressRangeHandle cuh_retain "cuh_AddressRangeHandle_retain"(cuh_AddressRangeHandle h) noexcept
     cuh_OpaqueHandle cuh_AddressRangeHandle_as_opaque(cuh_AddressRangeHandle h) noexcept

@@ -61,7 +61,7 @@ from cuda.bindings.cydriver cimport (
     CUtexObject,
 )
 
-from .capi cimport (
+from cuhandle.capi cimport (
     cuh_OpaqueHandle,
     cuh_OpaqueArrayHandle,
     cuh_MipmappedArrayHandle,
@@ -106,10 +106,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # An array in the device's own layout, or one level of a mipmapped array.
     cppclass OpaqueArrayHandle:
         OpaqueArrayHandle() noexcept
+        CUarray get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_OpaqueArrayHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const OpaqueArrayHandle &other) noexcept
+        bint operator!=(const OpaqueArrayHandle &other) noexcept
+        bint operator<(const OpaqueArrayHandle &other) noexcept
 
     CUarray as_cu(const OpaqueArrayHandle &h) noexcept
     intptr_t as_intptr(const OpaqueArrayHandle &h) noexcept
@@ -117,10 +123,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # An array with levels of detail.
     cppclass MipmappedArrayHandle:
         MipmappedArrayHandle() noexcept
+        CUmipmappedArray get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_MipmappedArrayHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const MipmappedArrayHandle &other) noexcept
+        bint operator!=(const MipmappedArrayHandle &other) noexcept
+        bint operator<(const MipmappedArrayHandle &other) noexcept
 
     CUmipmappedArray as_cu(const MipmappedArrayHandle &h) noexcept
     intptr_t as_intptr(const MipmappedArrayHandle &h) noexcept
@@ -128,10 +140,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A function that receives the driver's log until the handle is released.
     cppclass LogCallbackHandle:
         LogCallbackHandle() noexcept
+        CUlogsCallbackHandle get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_LogCallbackHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const LogCallbackHandle &other) noexcept
+        bint operator!=(const LogCallbackHandle &other) noexcept
+        bint operator<(const LogCallbackHandle &other) noexcept
 
     CUlogsCallbackHandle as_cu(const LogCallbackHandle &h) noexcept
     intptr_t as_intptr(const LogCallbackHandle &h) noexcept
@@ -139,10 +157,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A function that receives a device's notifications until the handle is released.
     cppclass NotificationHandle:
         NotificationHandle() noexcept
+        CUasyncCallbackHandle get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_NotificationHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const NotificationHandle &other) noexcept
+        bint operator!=(const NotificationHandle &other) noexcept
+        bint operator<(const NotificationHandle &other) noexcept
 
     CUasyncCallbackHandle as_cu(const NotificationHandle &h) noexcept
     intptr_t as_intptr(const NotificationHandle &h) noexcept
@@ -150,10 +174,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A context: primary, green or someone else's.
     cppclass ContextHandle:
         ContextHandle() noexcept
+        CUcontext get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_ContextHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const ContextHandle &other) noexcept
+        bint operator!=(const ContextHandle &other) noexcept
+        bint operator<(const ContextHandle &other) noexcept
 
     CUcontext as_cu(const ContextHandle &h) noexcept
     intptr_t as_intptr(const ContextHandle &h) noexcept
@@ -161,10 +191,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A green context, which is a share of a device.
     cppclass GreenCtxHandle:
         GreenCtxHandle() noexcept
+        CUgreenCtx get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_GreenCtxHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const GreenCtxHandle &other) noexcept
+        bint operator!=(const GreenCtxHandle &other) noexcept
+        bint operator<(const GreenCtxHandle &other) noexcept
 
     CUgreenCtx as_cu(const GreenCtxHandle &h) noexcept
     intptr_t as_intptr(const GreenCtxHandle &h) noexcept
@@ -172,10 +208,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A link in progress in the driver's own linker.
     cppclass CuLinkHandle:
         CuLinkHandle() noexcept
+        CUlinkState get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_CuLinkHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const CuLinkHandle &other) noexcept
+        bint operator!=(const CuLinkHandle &other) noexcept
+        bint operator<(const CuLinkHandle &other) noexcept
 
     CUlinkState as_cu(const CuLinkHandle &h) noexcept
     intptr_t as_intptr(const CuLinkHandle &h) noexcept
@@ -183,10 +225,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A pointer that a device can use, with the stream that it is freed on.
     cppclass DevicePtrHandle:
         DevicePtrHandle() noexcept
+        CUdeviceptr get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_DevicePtrHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const DevicePtrHandle &other) noexcept
+        bint operator!=(const DevicePtrHandle &other) noexcept
+        bint operator<(const DevicePtrHandle &other) noexcept
 
     CUdeviceptr as_cu(const DevicePtrHandle &h) noexcept
     intptr_t as_intptr(const DevicePtrHandle &h) noexcept
@@ -194,10 +242,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # An event, with the properties that its maker stated.
     cppclass EventHandle:
         EventHandle() noexcept
+        CUevent get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_EventHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const EventHandle &other) noexcept
+        bint operator!=(const EventHandle &other) noexcept
+        bint operator<(const EventHandle &other) noexcept
 
     CUevent as_cu(const EventHandle &h) noexcept
     intptr_t as_intptr(const EventHandle &h) noexcept
@@ -205,10 +259,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # Memory that another API exported.
     cppclass ExternalMemoryHandle:
         ExternalMemoryHandle() noexcept
+        CUexternalMemory get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_ExternalMemoryHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const ExternalMemoryHandle &other) noexcept
+        bint operator!=(const ExternalMemoryHandle &other) noexcept
+        bint operator<(const ExternalMemoryHandle &other) noexcept
 
     CUexternalMemory as_cu(const ExternalMemoryHandle &h) noexcept
     intptr_t as_intptr(const ExternalMemoryHandle &h) noexcept
@@ -216,10 +276,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A semaphore that another API exported.
     cppclass ExternalSemaphoreHandle:
         ExternalSemaphoreHandle() noexcept
+        CUexternalSemaphore get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_ExternalSemaphoreHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const ExternalSemaphoreHandle &other) noexcept
+        bint operator!=(const ExternalSemaphoreHandle &other) noexcept
+        bint operator<(const ExternalSemaphoreHandle &other) noexcept
 
     CUexternalSemaphore as_cu(const ExternalSemaphoreHandle &h) noexcept
     intptr_t as_intptr(const ExternalSemaphoreHandle &h) noexcept
@@ -227,20 +293,32 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A file descriptor, such as an exported pool's.
     cppclass FileDescriptorHandle:
         FileDescriptorHandle() noexcept
+        int get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_FileDescriptorHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const FileDescriptorHandle &other) noexcept
+        bint operator!=(const FileDescriptorHandle &other) noexcept
+        bint operator<(const FileDescriptorHandle &other) noexcept
 
     intptr_t as_intptr(const FileDescriptorHandle &h) noexcept
 
     # A graph. Its handle keeps its root alive, and so all that is nested there.
     cppclass GraphHandle:
         GraphHandle() noexcept
+        CUgraph get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_GraphHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const GraphHandle &other) noexcept
+        bint operator!=(const GraphHandle &other) noexcept
+        bint operator<(const GraphHandle &other) noexcept
 
     CUgraph as_cu(const GraphHandle &h) noexcept
     intptr_t as_intptr(const GraphHandle &h) noexcept
@@ -248,10 +326,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A node of a graph. Releasing it never destroys the node.
     cppclass GraphNodeHandle:
         GraphNodeHandle() noexcept
+        CUgraphNode get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_GraphNodeHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const GraphNodeHandle &other) noexcept
+        bint operator!=(const GraphNodeHandle &other) noexcept
+        bint operator<(const GraphNodeHandle &other) noexcept
 
     CUgraphNode as_cu(const GraphNodeHandle &h) noexcept
     intptr_t as_intptr(const GraphNodeHandle &h) noexcept
@@ -259,10 +343,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # An instantiated graph. It does not keep its source alive.
     cppclass GraphExecHandle:
         GraphExecHandle() noexcept
+        CUgraphExec get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_GraphExecHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const GraphExecHandle &other) noexcept
+        bint operator!=(const GraphExecHandle &other) noexcept
+        bint operator<(const GraphExecHandle &other) noexcept
 
     CUgraphExec as_cu(const GraphExecHandle &h) noexcept
     intptr_t as_intptr(const GraphExecHandle &h) noexcept
@@ -270,10 +360,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A graphics buffer or image that is registered with CUDA.
     cppclass GraphicsResourceHandle:
         GraphicsResourceHandle() noexcept
+        CUgraphicsResource get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_GraphicsResourceHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const GraphicsResourceHandle &other) noexcept
+        bint operator!=(const GraphicsResourceHandle &other) noexcept
+        bint operator<(const GraphicsResourceHandle &other) noexcept
 
     CUgraphicsResource as_cu(const GraphicsResourceHandle &h) noexcept
     intptr_t as_intptr(const GraphicsResourceHandle &h) noexcept
@@ -281,10 +377,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # CPU memory that is page-locked for as long as the handle lives.
     cppclass HostRegistrationHandle:
         HostRegistrationHandle() noexcept
+        void *get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_HostRegistrationHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const HostRegistrationHandle &other) noexcept
+        bint operator!=(const HostRegistrationHandle &other) noexcept
+        bint operator<(const HostRegistrationHandle &other) noexcept
 
     void *as_cu(const HostRegistrationHandle &h) noexcept
     intptr_t as_intptr(const HostRegistrationHandle &h) noexcept
@@ -292,10 +394,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # Device code that is loaded for every context.
     cppclass LibraryHandle:
         LibraryHandle() noexcept
+        CUlibrary get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_LibraryHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const LibraryHandle &other) noexcept
+        bint operator!=(const LibraryHandle &other) noexcept
+        bint operator<(const LibraryHandle &other) noexcept
 
     CUlibrary as_cu(const LibraryHandle &h) noexcept
     intptr_t as_intptr(const LibraryHandle &h) noexcept
@@ -303,10 +411,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A kernel of a library.
     cppclass KernelHandle:
         KernelHandle() noexcept
+        CUkernel get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_KernelHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const KernelHandle &other) noexcept
+        bint operator!=(const KernelHandle &other) noexcept
+        bint operator<(const KernelHandle &other) noexcept
 
     CUkernel as_cu(const KernelHandle &h) noexcept
     intptr_t as_intptr(const KernelHandle &h) noexcept
@@ -314,10 +428,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A pool for stream-ordered allocation.
     cppclass MemoryPoolHandle:
         MemoryPoolHandle() noexcept
+        CUmemoryPool get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_MemoryPoolHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const MemoryPoolHandle &other) noexcept
+        bint operator!=(const MemoryPoolHandle &other) noexcept
+        bint operator<(const MemoryPoolHandle &other) noexcept
 
     CUmemoryPool as_cu(const MemoryPoolHandle &h) noexcept
     intptr_t as_intptr(const MemoryPoolHandle &h) noexcept
@@ -325,10 +445,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # Device code that is loaded in one context.
     cppclass ModuleHandle:
         ModuleHandle() noexcept
+        CUmodule get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_ModuleHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const ModuleHandle &other) noexcept
+        bint operator!=(const ModuleHandle &other) noexcept
+        bint operator<(const ModuleHandle &other) noexcept
 
     CUmodule as_cu(const ModuleHandle &h) noexcept
     intptr_t as_intptr(const ModuleHandle &h) noexcept
@@ -336,10 +462,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A kernel of a module.
     cppclass FunctionHandle:
         FunctionHandle() noexcept
+        CUfunction get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_FunctionHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const FunctionHandle &other) noexcept
+        bint operator!=(const FunctionHandle &other) noexcept
+        bint operator<(const FunctionHandle &other) noexcept
 
     CUfunction as_cu(const FunctionHandle &h) noexcept
     intptr_t as_intptr(const FunctionHandle &h) noexcept
@@ -347,10 +479,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # An object whose mappings write to the memory of several devices at once.
     cppclass MulticastHandle:
         MulticastHandle() noexcept
+        CUmemGenericAllocationHandle get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_MulticastHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const MulticastHandle &other) noexcept
+        bint operator!=(const MulticastHandle &other) noexcept
+        bint operator<(const MulticastHandle &other) noexcept
 
     CUmemGenericAllocationHandle as_cu(const MulticastHandle &h) noexcept
     intptr_t as_intptr(const MulticastHandle &h) noexcept
@@ -358,10 +496,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # One device's memory, bound to a multicast object.
     cppclass MulticastBindingHandle:
         MulticastBindingHandle() noexcept
+        CUmemGenericAllocationHandle get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_MulticastBindingHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const MulticastBindingHandle &other) noexcept
+        bint operator!=(const MulticastBindingHandle &other) noexcept
+        bint operator<(const MulticastBindingHandle &other) noexcept
 
     CUmemGenericAllocationHandle as_cu(const MulticastBindingHandle &h) noexcept
     intptr_t as_intptr(const MulticastBindingHandle &h) noexcept
@@ -369,10 +513,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # An nvJitLinkHandle.
     cppclass NvJitLinkHandle:
         NvJitLinkHandle() noexcept
+        void *get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_NvJitLinkHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const NvJitLinkHandle &other) noexcept
+        bint operator!=(const NvJitLinkHandle &other) noexcept
+        bint operator<(const NvJitLinkHandle &other) noexcept
 
     void *as_cu(const NvJitLinkHandle &h) noexcept
     intptr_t as_intptr(const NvJitLinkHandle &h) noexcept
@@ -380,10 +530,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # An nvrtcProgram.
     cppclass NvrtcProgramHandle:
         NvrtcProgramHandle() noexcept
+        void *get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_NvrtcProgramHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const NvrtcProgramHandle &other) noexcept
+        bint operator!=(const NvrtcProgramHandle &other) noexcept
+        bint operator<(const NvrtcProgramHandle &other) noexcept
 
     void *as_cu(const NvrtcProgramHandle &h) noexcept
     intptr_t as_intptr(const NvrtcProgramHandle &h) noexcept
@@ -391,10 +547,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # An nvvmProgram.
     cppclass NvvmProgramHandle:
         NvvmProgramHandle() noexcept
+        void *get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_NvvmProgramHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const NvvmProgramHandle &other) noexcept
+        bint operator!=(const NvvmProgramHandle &other) noexcept
+        bint operator<(const NvvmProgramHandle &other) noexcept
 
     void *as_cu(const NvvmProgramHandle &h) noexcept
     intptr_t as_intptr(const NvvmProgramHandle &h) noexcept
@@ -402,10 +564,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # One context's access to the memory of a context on another device.
     cppclass PeerAccessHandle:
         PeerAccessHandle() noexcept
+        CUcontext get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_PeerAccessHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const PeerAccessHandle &other) noexcept
+        bint operator!=(const PeerAccessHandle &other) noexcept
+        bint operator<(const PeerAccessHandle &other) noexcept
 
     CUcontext as_cu(const PeerAccessHandle &h) noexcept
     intptr_t as_intptr(const PeerAccessHandle &h) noexcept
@@ -413,10 +581,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A stream, or one of the default-stream tokens.
     cppclass StreamHandle:
         StreamHandle() noexcept
+        CUstream get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_StreamHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const StreamHandle &other) noexcept
+        bint operator!=(const StreamHandle &other) noexcept
+        bint operator<(const StreamHandle &other) noexcept
 
     CUstream as_cu(const StreamHandle &h) noexcept
     intptr_t as_intptr(const StreamHandle &h) noexcept
@@ -424,10 +598,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A texture object.
     cppclass TexObjectHandle:
         TexObjectHandle() noexcept
+        CUtexObject get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_TexObjectHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const TexObjectHandle &other) noexcept
+        bint operator!=(const TexObjectHandle &other) noexcept
+        bint operator<(const TexObjectHandle &other) noexcept
 
     CUtexObject as_cu(const TexObjectHandle &h) noexcept
     intptr_t as_intptr(const TexObjectHandle &h) noexcept
@@ -435,10 +615,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # A surface object.
     cppclass SurfObjectHandle:
         SurfObjectHandle() noexcept
+        CUsurfObject get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_SurfObjectHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const SurfObjectHandle &other) noexcept
+        bint operator!=(const SurfObjectHandle &other) noexcept
+        bint operator<(const SurfObjectHandle &other) noexcept
 
     CUsurfObject as_cu(const SurfObjectHandle &h) noexcept
     intptr_t as_intptr(const SurfObjectHandle &h) noexcept
@@ -446,10 +632,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # Device memory that has no address yet.
     cppclass PhysicalMemoryHandle:
         PhysicalMemoryHandle() noexcept
+        CUmemGenericAllocationHandle get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_PhysicalMemoryHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const PhysicalMemoryHandle &other) noexcept
+        bint operator!=(const PhysicalMemoryHandle &other) noexcept
+        bint operator<(const PhysicalMemoryHandle &other) noexcept
 
     CUmemGenericAllocationHandle as_cu(const PhysicalMemoryHandle &h) noexcept
     intptr_t as_intptr(const PhysicalMemoryHandle &h) noexcept
@@ -457,10 +649,16 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     # Reserved addresses, with no memory behind them yet.
     cppclass AddressRangeHandle:
         AddressRangeHandle() noexcept
+        CUdeviceptr get() noexcept
         void reset() noexcept
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_AddressRangeHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const AddressRangeHandle &other) noexcept
+        bint operator!=(const AddressRangeHandle &other) noexcept
+        bint operator<(const AddressRangeHandle &other) noexcept
 
     CUdeviceptr as_cu(const AddressRangeHandle &h) noexcept
     intptr_t as_intptr(const AddressRangeHandle &h) noexcept
@@ -540,6 +738,11 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
         bint operator bool() noexcept
         bint operator!() noexcept
         void _adopt "adopt"(cuh_OpaqueHandle reference) noexcept
+        uintptr_t identity() noexcept
+        size_t use_count() noexcept
+        bint operator==(const OpaqueHandle &other) noexcept
+        bint operator!=(const OpaqueHandle &other) noexcept
+        bint operator<(const OpaqueHandle &other) noexcept
 
     # Owners that are on a graph, and not yet tied to a node.
     cppclass PreparedAttachment:
@@ -708,7 +911,14 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
 
 
 cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp":
-    pass
+    # Knows a handle, and does not keep it alive.
+    cppclass Weak[H]:
+        Weak() noexcept nogil
+        int watch(const H &h) except -1
+        H lock() noexcept nogil
+        bint expired() noexcept nogil
+        void reset() noexcept nogil
+
     object as_py(const OpaqueArrayHandle &h)
     object as_py(const MipmappedArrayHandle &h)
     object as_py(const LogCallbackHandle &h)

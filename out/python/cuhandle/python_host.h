@@ -20,6 +20,9 @@ void cuh_python_note_rollback(const char *operation, CUresult status, const char
 /* "NAME: description", or as much as is known. */
 void cuh_python_describe(char *text, size_t size, CUresult status);
 
+/* The WeakFunctions of cuhandle_handles.hpp. */
+const void *cuh_python_weak_functions(void);
+
 #ifdef __cplusplus
 }
 #endif

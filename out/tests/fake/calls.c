@@ -3,6 +3,7 @@
 
 /* What happens around every call: counting, injected failures and callbacks. */
 #include "functions.h"
+#include "system.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -47,7 +48,7 @@ static void unlock_only(void)
 
 CUH_AT_LOAD(watch_forks)
 {
-    pthread_atfork(fake_lock, unlock_only, unlock_only);
+    fake_system_around_fork(fake_lock, unlock_only);
 }
 
 static void unlock_and_call_back(bool even_if_held)

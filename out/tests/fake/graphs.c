@@ -5,32 +5,32 @@
 #include "graphs.h"
 
 #include "functions.h"
+#include "list.h"
 
 #include <search.h>
 #include <stdlib.h>
-#include <sys/queue.h>
 
 /* One reference to a user object, from a graph, an exec or a launch. */
 typedef struct Hold {
     FakeObject *holder;
     FakeObject *object;
-    LIST_ENTRY(Hold) of_holder;
-    LIST_ENTRY(Hold) of_object;
+    LINKS(Hold) of_holder;
+    LINKS(Hold) of_object;
 } Hold;
 
 /* The detail of every object in this file. Each type uses its own part. */
 typedef struct Detail {
     FakeObject *self;
-    LIST_HEAD(, Hold) holds;
-    LIST_HEAD(, Detail) nodes;
+    struct Hold *holds;
+    struct Detail *nodes;
     void *copies; /* a search tree of the nodes that have an original */
 
-    LIST_ENTRY(Detail) of_graph;
+    LINKS(Detail) of_graph;
     FakeObject *graph;
     FakeObject *child;
     FakeObject *original;
 
-    LIST_HEAD(, Hold) holders;
+    struct Hold *holders;
     unsigned own_references;
     CUhostFn destructor;
     void *payload;
@@ -54,7 +54,7 @@ static int compare_originals(const void *left, const void *right)
 static void end_if_unreferenced(FakeObject *object)
 {
     const Detail *detail = object->detail;
-    if (detail->own_references == 0 && LIST_EMPTY(&detail->holders)) {
+    if (detail->own_references == 0 && detail->holders == NULL) {
         fake_free(object);
     }
 }
@@ -62,16 +62,16 @@ static void end_if_unreferenced(FakeObject *object)
 static void remove_hold(Hold *hold)
 {
     FakeObject *object = hold->object;
-    LIST_REMOVE(hold, of_holder);
-    LIST_REMOVE(hold, of_object);
+    LIST_TAKE_OUT(hold, of_holder);
+    LIST_TAKE_OUT(hold, of_object);
     free(hold);
     end_if_unreferenced(object);
 }
 
 static void remove_holds(Detail *holder)
 {
-    for (Hold *hold = LIST_FIRST(&holder->holds), *next = NULL; hold != NULL; hold = next) {
-        next = LIST_NEXT(hold, of_holder);
+    for (Hold *hold = holder->holds, *next = NULL; hold != NULL; hold = next) {
+        next = hold->of_holder.next;
         remove_hold(hold);
     }
 }
@@ -80,15 +80,15 @@ static void free_detail(FakeObject *object)
 {
     Detail *detail = object->detail;
     remove_holds(detail);
-    for (Hold *hold = LIST_FIRST(&detail->holders), *next = NULL; hold != NULL; hold = next) {
-        next = LIST_NEXT(hold, of_object);
+    for (Hold *hold = detail->holders, *next = NULL; hold != NULL; hold = next) {
+        next = hold->of_object.next;
         remove_hold(hold);
     }
-    while (!LIST_EMPTY(&detail->nodes)) {
-        fake_free(LIST_FIRST(&detail->nodes)->self);
+    while (detail->nodes != NULL) {
+        fake_free(detail->nodes->self);
     }
     if (detail->graph != NULL) {
-        LIST_REMOVE(detail, of_graph);
+        LIST_TAKE_OUT(detail, of_graph);
         tdelete(detail, &((Detail *)detail->graph->detail)->copies, compare_originals);
     }
     if (detail->child != NULL) {
@@ -120,8 +120,8 @@ static void add_hold(FakeObject *holder, FakeObject *object)
     Hold *hold = calloc(1, sizeof *hold);
     hold->holder = holder;
     hold->object = object;
-    LIST_INSERT_HEAD(&detail_of(holder)->holds, hold, of_holder);
-    LIST_INSERT_HEAD(&detail_of(object)->holders, hold, of_object);
+    LIST_ADD(&detail_of(holder)->holds, hold, of_holder);
+    LIST_ADD(&detail_of(object)->holders, hold, of_object);
 }
 
 static void copy_holds(FakeObject *holder, FakeObject *source, bool of_children_too)
@@ -143,7 +143,7 @@ static Detail *add_node(FakeObject *graph)
     Detail *node = detail_of(create("CUgraphNode"));
     fake_stop_counting(node->self);
     node->graph = graph;
-    LIST_INSERT_HEAD(&detail_of(graph)->nodes, node, of_graph);
+    LIST_ADD(&detail_of(graph)->nodes, node, of_graph);
     return node;
 }
 

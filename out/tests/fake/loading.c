@@ -2,14 +2,10 @@
 /* Do not edit: change those and run 'handlegen generate'. */
 
 /* How the fake is found, and how it answers for versions and errors. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-
 #include "functions.h"
 #include "runtime/driver_table.h"
+#include "system.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,12 +14,8 @@ static int version_override;
 
 void fake_install(void)
 {
-    Dl_info info;
-    if (dladdr(&version_override, &info) == 0) {
-        abort();
-    }
-    setenv("CUHANDLE_DRIVER", info.dli_fname, 1);
-    setenv(CUH_DRIVER_VARIABLE, info.dli_fname, 1);
+    fake_system_name_self_in("CUHANDLE_DRIVER");
+    fake_system_name_self_in(CUH_DRIVER_VARIABLE);
 }
 
 static FakeFunction *find_function(const char *name)

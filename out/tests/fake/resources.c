@@ -3,6 +3,8 @@
 
 #include "resources.h"
 
+#include "system.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
@@ -77,7 +79,7 @@ uintptr_t fake_make(FakeMaking making)
         return 0;
     }
     if (strcmp(resource->type, "int") == 0) {
-        return (uintptr_t)open("/dev/null", O_RDONLY);
+        return (uintptr_t)open(FAKE_NULL_FILE, O_RDONLY);
     }
     uintptr_t key = resource->is_attachment ? making.it : making.key;
     FakeObject *object = making.is_made_once ? find_listed(resource, key, NULL) : NULL;

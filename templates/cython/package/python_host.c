@@ -1,12 +1,14 @@
 #include "python_host.h"
 
+#include "python_drain.h"
 #include "runtime/host.h"
 #include "runtime/library.h"
 #include "runtime/report.h"
 #include "runtime/steps.h"
+#include "runtime/tracking.h"
+#include "runtime/weak.h"
 
-#include <pthread.h>
-#include <unistd.h>
+#include <frameobject.h>
 
 typedef struct Message {
     const char *text;
@@ -14,8 +16,17 @@ typedef struct Message {
     bool is_delivered;
 } Message;
 
-/* Guarded by the GIL. */
 static PyObject *warning_category;
+
+/* Where there is a GIL, that guards the category. */
+#ifdef Py_GIL_DISABLED
+static PyMutex category_mutex;
+#define LOCK_CATEGORY() PyMutex_Lock(&category_mutex)
+#define UNLOCK_CATEGORY() PyMutex_Unlock(&category_mutex)
+#else
+#define LOCK_CATEGORY() (void)0
+#define UNLOCK_CATEGORY() (void)0
+#endif
 
 /* Python clears this flag as finalization begins. */
 static bool is_alive(void)
@@ -37,8 +48,16 @@ static bool holds_gil(void)
 
 /*
  * Python ends a daemon thread that wants the GIL during finalization. Unwinding it through a
- * handle's destructor would abort the process, so it waits for the exit instead.
+ * handle's destructor would abort the process, so it waits for the exit instead. Windows ends
+ * a thread without unwinding it.
  */
+#ifdef _WIN32
+#define BEGIN_TAKING_GIL() (void)0
+#define END_TAKING_GIL() (void)0
+#else
+#define BEGIN_TAKING_GIL() pthread_cleanup_push(wait_for_exit, NULL)
+#define END_TAKING_GIL() pthread_cleanup_pop(0)
+
 static void wait_for_exit(void *unused)
 {
     (void)unused;
@@ -46,6 +65,7 @@ static void wait_for_exit(void *unused)
         pause();
     }
 }
+#endif
 
 static void *unlock(void)
 {
@@ -54,15 +74,15 @@ static void *unlock(void)
 
 static void relock(void *token)
 {
-    pthread_cleanup_push(wait_for_exit, NULL);
+    BEGIN_TAKING_GIL();
     PyEval_RestoreThread(token);
-    pthread_cleanup_pop(0);
+    END_TAKING_GIL();
 }
 
 /* Handles die while exceptions are in flight, so the function runs with that one set aside. */
 static void run_locked(void (*function)(void *), void *argument)
 {
-    pthread_cleanup_push(wait_for_exit, NULL);
+    BEGIN_TAKING_GIL();
     PyGILState_STATE state = PyGILState_Ensure();
     PyObject *type, *value, *traceback;
     PyErr_Fetch(&type, &value, &traceback);
@@ -72,7 +92,7 @@ static void run_locked(void (*function)(void *), void *argument)
     }
     PyErr_Restore(type, value, traceback);
     PyGILState_Release(state);
-    pthread_cleanup_pop(0);
+    END_TAKING_GIL();
 }
 
 static void hold_locked(void *object)
@@ -99,7 +119,9 @@ static void drop(void *object)
 static void warn_locked(void *argument)
 {
     Message *message = argument;
+    LOCK_CATEGORY();
     PyObject *category = Py_XNewRef(warning_category);
+    UNLOCK_CATEGORY();
     if (category != NULL) {
         PyErr_WarnFormat(category, 1, "%s", message->text);
         Py_DECREF(category);
@@ -115,20 +137,6 @@ static void report(const char *text, CUresult status)
         cuh_report_to_stderr(text, status);
     }
 }
-
-#ifdef CUH_HAS_DEFERRED
-static int drain(void *unused)
-{
-    (void)unused;
-    cuh_deferred_drain();
-    return 0;
-}
-
-static bool schedule_drain(void)
-{
-    return Py_AddPendingCall(drain, NULL) == 0;
-}
-#endif
 
 typedef struct Choice {
     const cuh_Library *library;
@@ -163,6 +171,36 @@ static cuh_Function choose_copy(const cuh_Library *library)
     return (cuh_Function)(uintptr_t)choice.destroy;
 }
 
+typedef struct Line {
+    char *text;
+    size_t size;
+} Line;
+
+static void describe_caller_locked(void *argument)
+{
+    const Line *line = argument;
+    PyFrameObject *frame = PyEval_GetFrame();
+    if (frame != NULL) {
+        PyCodeObject *code = PyFrame_GetCode(frame);
+        const char *file = PyUnicode_AsUTF8(code->co_filename);
+        snprintf(line->text, line->size, "%s:%d", file != NULL ? file : "?",
+                 PyFrame_GetLineNumber(frame));
+        Py_DECREF(code);
+        PyErr_Clear();
+    }
+}
+
+static void describe_caller(char *text, size_t size)
+{
+    cuh_host_run(describe_caller_locked, &(Line){text, size});
+}
+
+const void *cuh_python_weak_functions(void)
+{
+    static cuh_Box *(*const functions[])(cuh_Box *) = {cuh_weak_new, cuh_weak_lock};
+    return functions;
+}
+
 CUresult cuh_python_install_host(void)
 {
     const cuh_Host host = {
@@ -173,7 +211,7 @@ CUresult cuh_python_install_host(void)
         .relock = relock,
         .report = report,
 #ifdef CUH_HAS_DEFERRED
-        .schedule_drain = schedule_drain,
+        .schedule_drain = cuh_python_schedule_drain,
 #endif
         .is_alive = is_alive,
         .run_locked = run_locked,
@@ -183,14 +221,20 @@ CUresult cuh_python_install_host(void)
         cuh_LockProbe probe = (cuh_LockProbe)PyThreadState_GetUnchecked;
         CUH_STORE(&cuh_host_lock_probe, probe, CUH_RELEASE);
         CUH_STORE(&cuh_library_chooser, choose_copy, CUH_RELEASE);
+        CUH_STORE(&cuh_tracking_describe_caller, describe_caller, CUH_RELEASE);
+#ifdef CUH_HAS_DEFERRED
+        cuh_python_install_drain();
+#endif
     }
     return status;
 }
 
 static void set_category_locked(void *category)
 {
+    LOCK_CATEGORY();
     PyObject *previous = warning_category;
     warning_category = category != Py_None ? Py_XNewRef((PyObject *)category) : NULL;
+    UNLOCK_CATEGORY();
     Py_XDECREF(previous);
 }
 
@@ -202,7 +246,11 @@ void cuh_python_set_category(PyObject *category)
 static void add_note_locked(void *argument)
 {
     Message *message = argument;
-    PyObject *handled = PyErr_GetHandledException();
+    PyObject *type, *handled, *traceback;
+    PyErr_GetExcInfo(&type, &handled, &traceback);
+    Py_XDECREF(type);
+    Py_XDECREF(traceback);
+    /* None, and any exception before Python 3.11, has no add_note. */
     if (handled != NULL) {
         PyObject *result = PyObject_CallMethod(handled, "add_note", "s", message->text);
         message->is_delivered = result != NULL;

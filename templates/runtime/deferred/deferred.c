@@ -2,13 +2,17 @@
 
 #include "layer.h"
 
+void (*cuh_deferred_before_adding)(void);
+
 static cuh_Deferred *queue;
+static size_t length;
 static bool drain_requested; /* at most one request is outstanding: a host's queue is bounded */
 static bool stopped;
 
 static void forget_queue(void)
 {
     queue = NULL;
+    length = 0;
     drain_requested = false;
 }
 
@@ -49,6 +53,7 @@ static void request_drain(void)
 void CUDA_CB cuh_deferred_push(void *item)
 {
     cuh_Deferred *pushed = item;
+    CUH_ADD(&length, 1, CUH_SEQ_CST);
     pushed->next = CUH_LOAD(&queue, CUH_RELAXED);
     while (!CUH_COMPARE_EXCHANGE(&queue, &pushed->next, pushed, CUH_SEQ_CST)) {
     }
@@ -63,6 +68,7 @@ static void run_queue(void)
         cuh_Deferred *item = CUH_EXCHANGE(&queue, NULL, CUH_SEQ_CST);
         while (item != NULL && !has_stopped()) {
             cuh_Deferred *next = item->next;
+            CUH_SUBTRACT(&length, 1, CUH_RELAXED);
             item->run(item);
             item = next;
         }
@@ -84,6 +90,20 @@ void cuh_deferred_retry(void)
     } else if (has_work()) {
         request_drain();
     }
+}
+
+void cuh_deferred_expect_more(void)
+{
+    void (*hook)(void) = CUH_LOAD(&cuh_deferred_before_adding, CUH_ACQUIRE);
+    if (hook != NULL) {
+        hook();
+    }
+    cuh_deferred_retry();
+}
+
+size_t cuh_deferred_length(void)
+{
+    return CUH_LOAD(&length, CUH_SEQ_CST);
 }
 
 CUresult cuh_deferred_initialize(void)

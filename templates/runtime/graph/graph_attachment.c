@@ -9,7 +9,7 @@ typedef struct PreparedBox {
 
 CUresult cuh_graph_add_user_object(CUuserObject *out, CUgraph graph, cuh_Deferred *payload)
 {
-    cuh_deferred_retry();
+    cuh_deferred_expect_more();
     CUuserObject object = NULL;
     CUresult status = cuh_driver.UserObjectCreate(&object, payload, cuh_deferred_push, 1,
                                                   CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);

@@ -36,7 +36,7 @@ CUresult cuh_host_function_launch(cuh_StreamHandle h_stream, CUhostFn function, 
     if (status != CUDA_SUCCESS || capture != CU_STREAM_CAPTURE_STATUS_NONE) {
         return status != CUDA_SUCCESS ? status : CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     }
-    cuh_deferred_retry();
+    cuh_deferred_expect_more();
     Launch *launch = malloc(sizeof *launch);
     if (launch == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;

@@ -4,11 +4,11 @@
 #endif
 
 #include "functions.h"
+#include "system.h"
 
 #include <inttypes.h>
 #include <search.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #define GRANULARITY 4096
 
@@ -37,9 +37,8 @@ FakeObject *fake_memory_at(uintptr_t address)
 
 void fake_give_memory(FakeObject *object, size_t size)
 {
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-    void *memory = mmap(NULL, fake_rounded(size), PROT_READ | PROT_WRITE, flags, -1, 0);
-    if (memory == MAP_FAILED) {
+    void *memory = fake_system_map(fake_rounded(size));
+    if (memory == NULL) {
         fake_free(object);
         object->value = 0;
         fake_refuse(CUDA_ERROR_OUT_OF_MEMORY);
@@ -54,7 +53,7 @@ void fake_take_memory(FakeObject *object)
 {
     if (object->value != (uintptr_t)object) {
         tdelete(object, &allocations, compare_ranges);
-        munmap((void *)object->value, object->size);
+        fake_system_unmap((void *)object->value, object->size);
     }
 }
 

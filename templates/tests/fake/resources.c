@@ -1,5 +1,7 @@
 #include "resources.h"
 
+#include "system.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
@@ -74,7 +76,7 @@ uintptr_t fake_make(FakeMaking making)
         return 0;
     }
     if (strcmp(resource->type, "int") == 0) {
-        return (uintptr_t)open("/dev/null", O_RDONLY);
+        return (uintptr_t)open(FAKE_NULL_FILE, O_RDONLY);
     }
     uintptr_t key = resource->is_attachment ? making.it : making.key;
     FakeObject *object = making.is_made_once ? find_listed(resource, key, NULL) : NULL;

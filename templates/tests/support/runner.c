@@ -1,19 +1,10 @@
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-
 #include "runner.h"
 
-#include <fnmatch.h>
-#include <signal.h>
+#include "isolation.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#define TIME_LIMIT_SECONDS 120
 
 static const Suite *running;
 static const char *running_test;
@@ -43,17 +34,8 @@ static const char *place_of(const char *test)
     return best != NULL ? best->where : running->name;
 }
 
-/* A failed assertion, a crash and the time limit all end this process, and nothing else. */
-_Noreturn static void run_in_child(const struct CMUnitTest *test, int errors)
+_Noreturn static void run_alone(const struct CMUnitTest *test)
 {
-    static const int caught_by_cmocka[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS};
-    for (size_t i = 0; i < sizeof caught_by_cmocka / sizeof caught_by_cmocka[0]; i++) {
-        signal(caught_by_cmocka[i], SIG_DFL);
-    }
-    dup2(errors, STDERR_FILENO);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    setenv("CMOCKA_TEST_ABORT", "1", 1);
-    alarm(TIME_LIMIT_SECONDS);
     running_test = test->name;
     void *state = test->initial_state;
     test->test_func(&state);
@@ -63,29 +45,18 @@ _Noreturn static void run_in_child(const struct CMUnitTest *test, int errors)
 static void run_isolated(void **state)
 {
     const struct CMUnitTest *test = *state;
-    FILE *errors = tmpfile();
-    assert_non_null(errors);
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        run_in_child(test, fileno(errors));
-    }
-    int status = -1;
-    assert_int_equal(waitpid(child, &status, 0), child);
     char written[2048] = "";
-    rewind(errors);
-    (void)!fread(written, 1, sizeof written - 1, errors);
-    fclose(errors);
-    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SKIPPED) {
+    fflush(NULL);
+    Ending ending = isolation_run(test, run_alone, written, sizeof written);
+    if (ending == ENDED_SKIPPED) {
         skip();
-    } else if (status != 0) {
-        int killer = WIFSIGNALED(status) ? WTERMSIG(status) : SIGABRT;
-        const char *ending = killer == SIGALRM   ? "ran out of time"
-                             : killer == SIGABRT ? "failed"
-                                                 : "crashed";
+    } else if (ending != ENDED_WELL) {
+        const char *how = ending == ENDED_LATE      ? "ran out of time"
+                          : ending == ENDED_CRASHED ? "crashed"
+                                                    : "failed";
         char message[sizeof written + 512];
         snprintf(message, sizeof message, "%s: error: %s %s\n%s", place_of(test->name), test->name,
-                 ending, written);
+                 how, written);
         /* Unlike fail_msg, this puts the text into a JUnit report too. */
         _assert_true(false, message, __FILE__, __LINE__);
     }
@@ -95,7 +66,7 @@ static bool is_wanted(const char *name, char **patterns)
 {
     bool is_matched = *patterns == NULL;
     for (; *patterns != NULL && !is_matched; patterns++) {
-        is_matched = fnmatch(*patterns, name, 0) == 0;
+        is_matched = isolation_matches(*patterns, name);
     }
     return is_matched;
 }
@@ -108,6 +79,9 @@ static size_t gather(struct CMUnitTest *tests, char **patterns)
         for (const struct CMUnitTest *test = *list; test->name != NULL; test++) {
             struct CMUnitTest isolated = {
                 .name = test->name, .test_func = run_isolated, .initial_state = (void *)test};
+            if (isolation_was_started_for(test)) {
+                run_alone(test);
+            }
             if (!is_wanted(test->name, patterns)) {
                 continue;
             }

@@ -20,6 +20,21 @@ static bool choose(Toolkit *toolkit, const char *chosen_by, const char *home)
     return true;
 }
 
+static bool has_headers(Toolkit *toolkit, const char *middle, const char *target)
+{
+    char header[TOOLKIT_PATH_SIZE + 8];
+    int length = snprintf(toolkit->include, sizeof toolkit->include, "%s%s%s/include",
+                          toolkit->home, middle, target);
+    snprintf(header, sizeof header, "%s/cuda.h", toolkit->include);
+    return length < (int)sizeof toolkit->include && access(header, R_OK) == 0;
+}
+
+/* On Windows the toolkit's installer sets CUDA_PATH, and its headers are always in include/. */
+#ifdef _WIN32
+#define choose_by_nvcc(toolkit) false
+#define has_target_headers(toolkit) false
+#else
+
 static void drop_last_name(char *path)
 {
     char *slash = strrchr(path, '/');
@@ -46,15 +61,6 @@ static bool choose_by_nvcc(Toolkit *toolkit)
     return false;
 }
 
-static bool has_headers(Toolkit *toolkit, const char *middle, const char *target)
-{
-    char header[TOOLKIT_PATH_SIZE + 8];
-    int length = snprintf(toolkit->include, sizeof toolkit->include, "%s%s%s/include",
-                          toolkit->home, middle, target);
-    snprintf(header, sizeof header, "%s/cuda.h", toolkit->include);
-    return length < (int)sizeof toolkit->include && access(header, R_OK) == 0;
-}
-
 static bool has_target_headers(Toolkit *toolkit)
 {
     char targets[TOOLKIT_PATH_SIZE + 16];
@@ -70,6 +76,8 @@ static bool has_target_headers(Toolkit *toolkit)
     free(entries);
     return found;
 }
+
+#endif
 
 bool toolkit_find(Toolkit *toolkit, const char *cuda_home)
 {

@@ -6,7 +6,8 @@ local listing = require("targets.listing")
 
 ---@type Target
 return function(model, surroundings)
-  local layer, package = layer_view(model), ("python/%s/"):format(model.names.package)
+  local layer, package =
+    layer_view(model), ("python/%s/"):format((model.names.package:gsub("%.", "/")))
   local view = list.merge(layer, { cython = cython_view(model, layer) })
   return list.concat(
     listing.rendered(view, {
@@ -16,6 +17,7 @@ return function(model, surroundings)
       ["cython/handles.pyx.in"] = package .. "handles.pyx",
       ["cython/exceptions.py.in"] = package .. "_exceptions.py",
       ["cython/pyproject.toml.in"] = "pyproject.toml",
+      ["cython/setup_helper.py.in"] = "setup_helper.py",
       ["cython/setup.py.in"] = "setup.py",
       ["cython/MANIFEST.in.in"] = "MANIFEST.in",
     }),

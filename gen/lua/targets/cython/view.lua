@@ -2,8 +2,13 @@
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
 local signature = require("model.signature")
+local text = require("util.text")
 
 local OLDEST_BINDINGS = 12080
+
+--- What the exceptions' module calls the things that a spec names in the library's own code.
+local OWN_NAMES =
+  { error_base = "_ErrorBase", warning_base = "_WarningBase", explain_error = "_explain" }
 
 ---@param type Type
 ---@return string
@@ -38,7 +43,7 @@ local function c_argument(parameter)
   elseif kind == "transaction" then
     return ("%s._address() if %s != NULL else NULL"):format(name, name)
   elseif kind == "callback" then
-    return ("<capi.%s>%s"):format(parameter.type.c_name, name)
+    return ("<capi.%s><void *>%s"):format(parameter.type.c_name, name)
   end
   return kind == "handle" and ("as_c(%s)"):format(name) or name
 end
@@ -105,21 +110,40 @@ end
 
 --- cuda.bindings has the driver's types of its own version, which must include all that are used.
 ---@param model Model
----@return string
+---@return integer
 local function oldest_bindings(model)
   local version = OLDEST_BINDINGS
   for _, needed in ipairs(list.pluck(model.functions, "minimum_driver")) do
     version = math.max(version, needed)
   end
-  return ("%d.%d"):format(math.floor(version / 1000), math.floor(version % 1000 / 10))
+  return version
+end
+
+--- The name for pip, which must start and end with a letter or a digit.
+---@param package string
+---@return string
+local function distribution_of(package)
+  return package:gsub("[._]*%.[._]*", "-"):match("%w.*%w") or "handles"
 end
 
 ---@param model Model
 ---@param layer table The layer's view.
 ---@return table
 return function(model, layer)
+  local oldest, package = oldest_bindings(model), model.names.package
   return {
-    oldest_bindings = oldest_bindings(model),
+    oldest_bindings = text.version(oldest),
+    supports_cuda_12 = oldest < 13000,
+    oldest_bindings_13 = text.version(math.max(oldest, 13000)),
+    distribution = distribution_of(package),
+    package_path = (package:gsub("%.", "/")),
+    imports = list.filter_map(list.keys(OWN_NAMES), function(key)
+      local module, name = (model.names[key] or ""):match("^(.*)%.(.*)$")
+      return module and ("from %s import %s as %s"):format(module, name, OWN_NAMES[key])
+    end),
+    error_base = model.names.error_base and OWN_NAMES.error_base or "Exception",
+    warning_base = model.names.warning_base and OWN_NAMES.warning_base or "RuntimeWarning",
+    explains = model.names.explain_error ~= nil,
     driver_types = driver_types(model),
     typed_handles = list.filter_map(model.handles, function(handle, index)
       return handle.declaration and handle_view(handle, layer.handles[index])

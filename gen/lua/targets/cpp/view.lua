@@ -1,0 +1,107 @@
+-- The functions as C++ declares them: as in C but with owners, and again in a form that throws.
+local ctype = require("toolkit.ctype")
+local list = require("util.list")
+local signature = require("model.signature")
+
+---@param type Type
+---@return boolean
+local function is_owner(type)
+  return type.kind == "handle" or type.kind == "transaction"
+end
+
+---@param type Type
+---@return string
+local function spell(type)
+  return is_owner(type) and type.text or type.c_name
+end
+
+---@param parameter Parameter
+---@return string
+local function declaration_of(parameter)
+  local type, name = parameter.type, parameter.name
+  if name == "restore_status" then
+    return "CUresult *restore_status = nullptr"
+  elseif is_owner(type) and not parameter.is_pointer then
+    return ("const %s &%s"):format(type.text, name)
+  end
+  return ctype.declare(spell(type), (parameter.is_pointer and "*" or "") .. name)
+end
+
+---@param parameter Parameter
+---@return string
+local function c_argument(parameter)
+  local name = parameter.name
+  if not is_owner(parameter.type) then
+    return name
+  elseif parameter.value and parameter.value.direction == "inout" then
+    return ("%s != nullptr ? %s->address() : nullptr"):format(name, name)
+  end
+  return parameter.is_pointer
+      and ("detail::Output<%s>(%s).address()"):format(parameter.type.c_name, name)
+    or name .. ".c()"
+end
+
+--- What the throwing form gives: the new handle, or else a function's only output.
+---@param fn Function
+---@return Parameter?
+local function returned_by(fn)
+  local outputs = list.filter(fn.parameters, function(parameter)
+    return parameter.value and parameter.value.direction == "out"
+  end)
+  return fn.is_maker and fn.parameters[1]
+    or #outputs == 1 and not outputs[1].value.optional and outputs[1]
+    or nil
+end
+
+---@param fn Function
+---@return table
+local function plain_view(fn)
+  local tag = fn.is_fallible and not returned_by(fn) and "std::nothrow_t"
+  return {
+    name = fn.name,
+    doc = fn.doc,
+    is_fallible = fn.is_fallible,
+    result = signature.result(fn, spell),
+    parameters = table.concat(
+      list.extend(list.of(tag), list.map(fn.parameters, declaration_of)),
+      ", "
+    ),
+    arguments = table.concat(list.map(fn.parameters, c_argument), ", "),
+    gives_handle = fn.handle ~= nil and not fn.is_fallible,
+  }
+end
+
+---@param fn Function
+---@return table
+local function throwing_view(fn)
+  local returned = returned_by(fn)
+  local taken, arguments = {}, list.of(not returned and "std::nothrow")
+  for _, parameter in ipairs(fn.parameters) do
+    local is_status = parameter.name == "restore_status"
+    taken[#taken + 1] = parameter ~= returned and not is_status and declaration_of(parameter) or nil
+    table.insert(
+      arguments,
+      is_status and "&restored" or (parameter == returned and "&" or "") .. parameter.name
+    )
+  end
+  return {
+    name = fn.name,
+    result = returned and spell(returned.type) or "void",
+    returned = returned and returned.name or false,
+    parameters = table.concat(taken, ", "),
+    arguments = table.concat(arguments, ", "),
+    has_restore_status = fn.context ~= nil,
+  }
+end
+
+---@param model Model
+---@return table
+return function(model)
+  return {
+    comparisons = { "==", "!=", "<", "<=", ">", ">=" },
+    functions = list.map(model.functions, plain_view),
+    throwing = list.filter_map(model.functions, function(fn)
+      return fn.is_fallible and throwing_view(fn)
+    end),
+  }
+end

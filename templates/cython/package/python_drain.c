@@ -1,0 +1,104 @@
+/*
+ * The main thread is asked first, through a pending call. It runs none while it waits in join(),
+ * and before Python 3.13 it overlooks one while it computes. So a helper thread drains what is
+ * still there after a moment, and a thread that adds to a long queue drains it itself.
+ */
+#include <Python.h>
+
+#include "python_drain.h"
+#include "runtime/host.h"
+#include "runtime/os.h"
+#include "runtime/steps.h"
+
+#ifdef CUH_HAS_DEFERRED
+
+#include "runtime/deferred.h"
+
+#define GRACE_MICROSECONDS 50000
+#define LONGEST_QUEUE 256
+
+/* Python's queue of pending calls is short, and others need it too. */
+static bool call_is_pending;
+
+static bool helper_is_wanted;
+static bool helper_is_woken;
+
+/* Held, except while the helper has a wake-up that it has not seen. Null until the helper runs. */
+static PyThread_type_lock wake_up;
+
+static int drain_on_the_main_thread(void *unused)
+{
+    (void)unused;
+    CUH_STORE(&call_is_pending, false, CUH_SEQ_CST);
+    cuh_deferred_drain();
+    return 0;
+}
+
+static void drain_locked(void *unused)
+{
+    (void)unused;
+    cuh_deferred_drain();
+}
+
+static void help(void *lock)
+{
+    for (;;) {
+        PyThread_acquire_lock(lock, WAIT_LOCK);
+        /* Nobody releases it again until the flag is cleared, so this only sleeps. */
+        PyThread_acquire_lock_timed(lock, GRACE_MICROSECONDS, 0);
+        CUH_STORE(&helper_is_woken, false, CUH_SEQ_CST);
+        if (CUH_LOAD(&call_is_pending, CUH_SEQ_CST) || cuh_deferred_length() > 0) {
+            cuh_host_run(drain_locked, NULL);
+        }
+    }
+}
+
+/* Without the helper, the main thread and a long queue still drain. */
+static void start_helper(void *unused)
+{
+    (void)unused;
+    PyThread_type_lock lock = PyThread_allocate_lock();
+    if (lock != NULL) {
+        PyThread_acquire_lock(lock, WAIT_LOCK);
+        PyThread_start_new_thread(help, lock);
+        CUH_STORE(&wake_up, lock, CUH_RELEASE);
+    }
+}
+
+static void before_adding(void)
+{
+    if (!CUH_EXCHANGE(&helper_is_wanted, true, CUH_RELAXED)) {
+        cuh_host_run(start_helper, NULL);
+    }
+    if (cuh_deferred_length() >= LONGEST_QUEUE) {
+        cuh_host_run(drain_locked, NULL);
+    }
+}
+
+bool cuh_python_schedule_drain(void)
+{
+    if (!CUH_EXCHANGE(&call_is_pending, true, CUH_SEQ_CST) &&
+        Py_AddPendingCall(drain_on_the_main_thread, NULL) != 0) {
+        CUH_STORE(&call_is_pending, false, CUH_SEQ_CST);
+    }
+    PyThread_type_lock lock = CUH_LOAD(&wake_up, CUH_ACQUIRE);
+    if (lock != NULL && !CUH_EXCHANGE(&helper_is_woken, true, CUH_SEQ_CST)) {
+        PyThread_release_lock(lock);
+    }
+    return lock != NULL || CUH_LOAD(&call_is_pending, CUH_SEQ_CST);
+}
+
+static void forget_helper(void)
+{
+    call_is_pending = helper_is_wanted = helper_is_woken = false;
+    wake_up = NULL;
+}
+
+void cuh_python_install_drain(void)
+{
+    if (CUH_EXCHANGE(&cuh_deferred_before_adding, before_adding, CUH_RELEASE) == NULL) {
+        cuh_os_after_fork(forget_helper);
+    }
+}
+
+#endif

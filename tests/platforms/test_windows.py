@@ -1,0 +1,124 @@
+"""MinGW's builds under Wine, and the MSVC dialect through clang-cl."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from crossing import MINGW, build, passed, start
+
+from project import BUILD, ROOT, cuda_include, run
+
+HERE = Path(__file__).parent
+HEADERS = [f"-I{ROOT}/out/include", f"-I{ROOT}/out/tests/fake", "-isystem", cuda_include()]
+STRICT = ["-Wall", "-Wextra", "-Werror"]
+WINE_HEADERS = "/usr/include/wine/wine"
+
+
+@pytest.fixture(scope="module")
+def dll(tmp_path_factory):
+    return build("windows", tmp_path_factory.mktemp("dll"), ROOT / "out", "-DBUILD_SHARED_LIBS=ON")
+
+
+def link(dll, name, *options, compiler=MINGW):
+    libraries = [f"-L{dll}", "-lcuhandle", "-lcuhandle_fake"]
+    run(compiler, *STRICT, *HEADERS, *options, *libraries, "-o", dll / name)
+    return dll / name
+
+
+def test_generated_tests_pass(dll):
+    listed = run(BUILD / "tests/test_functions", "--list").stdout.splitlines()
+    done = start("windows", dll / "test_functions.exe")
+    skipped = re.findall(r"^skipped: (\w+) needs file descriptors", done.stdout, re.M)
+    assert sorted(skipped) == ["create_fd_handle", "export_mempool", "export_physical_memory"]
+    assert passed(done) == len(listed) - len(skipped)
+    assert passed(start("windows", dll / "test_sticky.exe", "*_header_*")) == 2
+
+
+def test_thread_tests_pass_on_the_static_layer(tmp_path):
+    folder = build("windows", tmp_path, HERE)
+    assert passed(start("windows", folder / "test_threads.exe")) > 10
+
+
+def test_dll_exports_the_interface_and_imports_only_the_system(dll):
+    table = run("x86_64-w64-mingw32-objdump", "-p", dll / "libcuhandle.dll").stdout
+    on_linux = run("nm", "-D", "--defined-only", BUILD / "libcuhandle.so").stdout
+    assert set(re.findall(r"\] (cuh_\w+)", table)) == set(re.findall(r"cuh_\w+", on_linux))
+    assert set(re.findall(r"DLL Name: (\S+)", table)) <= {"KERNEL32.dll", "msvcrt.dll"}
+
+
+def test_driver_comes_from_the_system_folder_alone(dll):
+    program = link(dll, "rules.exe", HERE / "windows_rules.c")
+    start("windows", "cmd", "/c", "exit")
+    system = ROOT / "build/wine/drive_c/windows/system32/nvcuda.dll"
+    system.unlink(missing_ok=True)
+    shutil.copy(dll / "libcuhandle_fake.dll", dll / "nvcuda.dll")
+    assert "nvcuda.dll cannot be loaded" in start("windows", program, "load", cwd=dll).stdout
+    shutil.copy(dll / "libcuhandle_fake.dll", system)
+    assert "system32\\nvcuda.dll" in start("windows", program, "load", cwd=dll).stdout.lower()
+
+
+def test_driver_is_never_called_under_the_loaders_lock_or_at_exit(dll):
+    link(dll, "plugin.dll", "-shared", HERE / "windows_plugin.c")
+    program = link(dll, "rules.exe", HERE / "windows_rules.c")
+    assert start("windows", program, "plugin").stdout.splitlines() == [
+        "at load: CUDA_ERROR_NOT_PERMITTED",
+        "at unload: 0 driver calls",
+        "at load: CUDA_ERROR_NOT_PERMITTED",
+        "at unload: 0 driver calls",
+    ]
+
+
+def test_threads_end_releases_its_primary_context_and_a_compiler_is_found_by_its_dll_name(dll):
+    run(MINGW, "-shared", ROOT / "tests/c/compiler_copy.c", "-o", dll / "nvrtc64_130_0.dll")
+    program = link(dll, "rules.exe", HERE / "windows_rules.c")
+    assert start("windows", program, "thread").stdout.split() == ["1", "0"]
+    assert start("windows", program, "compiler").stdout.split() == ["1", "0"]
+
+
+def test_cpp_header_works_on_the_dll(dll):
+    compiler = "x86_64-w64-mingw32-g++"
+    options = ["-std=c++17", "-static-libstdc++", ROOT / "tests/adoption/owners.cpp"]
+    assert (
+        "all held" in start("windows", link(dll, "owners.exe", *options, compiler=compiler)).stdout
+    )
+
+
+def clang_cl(*arguments, cwd):
+    """Wine's headers stand in for the SDK's."""
+    compiler = next(Path("/usr/lib").glob("llvm-*/bin/clang-cl"))
+    folders = [f"{WINE_HEADERS}/msvcrt", f"{WINE_HEADERS}/windows", cuda_include()]
+    includes = [word for folder in folders for word in ("/imsvc", folder)]
+    run(
+        compiler,
+        "/c",
+        "/W4",
+        "/WX",
+        "/GS-",
+        f"/I{ROOT}/out/include",
+        *includes,
+        *arguments,
+        cwd=cwd,
+    )
+
+
+def test_layer_compiles_in_the_dialect_of_msvc(tmp_path):
+    sources = sorted((ROOT / "out/src").rglob("*.c"))
+    clang_cl("/std:c11", "/DCUH_SHARED", "--", *sources, cwd=tmp_path)
+    assert len(list(tmp_path.glob("*.obj"))) == len({source.name for source in sources})
+
+
+@pytest.mark.parametrize("exceptions", [["/EHsc"], []])
+def test_both_headers_compile_in_the_dialect_of_msvc(tmp_path, exceptions):
+    """Wine has no C++ library, so LLVM's stands in."""
+    library = next(Path("/usr/lib").glob("llvm-*/include/c++/v1"))
+    options = ["/imsvc", library]
+    clang_cl("/std:c++17", *exceptions, *options, "--", HERE / "msvc_headers.cpp", cwd=tmp_path)
+
+
+def test_atomics_in_the_spelling_of_msvc_behave_as_in_gccs(tmp_path):
+    clang_cl("/std:c11", "--", HERE / "atomics.c", cwd=tmp_path)
+    run(MINGW, tmp_path / "atomics.obj", "-o", tmp_path / "atomics.exe")
+    start("windows", tmp_path / "atomics.exe")
+    run("cc", *HEADERS, HERE / "atomics.c", "-o", tmp_path / "atomics")
+    run(tmp_path / "atomics")

@@ -1,0 +1,71 @@
+/* Tries the rule of Windows that its argument names, and prints what it sees. */
+#include <fake.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <windows.h>
+
+#define FUNCTION(type, library, name) ((type)(void (*)(void))GetProcAddress(library, name))
+
+static void must(CUresult status)
+{
+    if (status != CUDA_SUCCESS) {
+        exit((int)status);
+    }
+}
+
+static HMODULE load_plugin_with_a_stream(void)
+{
+    cuh_ContextHandle context;
+    cuh_StreamHandle stream;
+    HMODULE plugin = LoadLibraryA("plugin.dll");
+    must(cuh_get_primary_context(&context, 0));
+    must(cuh_create_stream_handle(&stream, context, 0, 0, NULL));
+    cuh_release(&context);
+    FUNCTION(void (*)(cuh_StreamHandle), plugin, "keep")(stream);
+    return plugin;
+}
+
+static DWORD WINAPI use_primary_context(void *unused)
+{
+    (void)unused;
+    cuh_ContextHandle context;
+    must(cuh_get_primary_context(&context, 0));
+    cuh_release(&context);
+    printf("%zu\n", fake_live_objects());
+    return 0;
+}
+
+static void adopt_a_program(void)
+{
+    HMODULE nvrtc = LoadLibraryA("nvrtc64_130_0.dll");
+    const int *live_programs = (const int *)(uintptr_t)GetProcAddress(nvrtc, "live_programs");
+    void *raw = NULL;
+    cuh_NvrtcProgramHandle program;
+    FUNCTION(int (*)(void **), nvrtc, "nvrtcCreateProgram")(&raw);
+    must(cuh_create_nvrtc_program_handle(&program, raw));
+    printf("%d\n", *live_programs);
+    cuh_release(&program);
+    printf("%d\n", *live_programs);
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    if (strcmp(argv[1], "load") == 0) {
+        cuh_DriverInfo info = {.size = sizeof info};
+        puts(cuh_driver_info(&info) == CUDA_SUCCESS ? info.path : info.failure);
+        return 0;
+    }
+    fake_install();
+    must(cuh_init());
+    if (strcmp(argv[1], "plugin") == 0) {
+        FreeLibrary(load_plugin_with_a_stream());
+        load_plugin_with_a_stream();
+    } else if (strcmp(argv[1], "thread") == 0) {
+        WaitForSingleObject(CreateThread(NULL, 0, use_primary_context, NULL, 0, NULL), INFINITE);
+        printf("%zu\n", fake_live_objects());
+    } else {
+        adopt_a_program();
+    }
+    return 0;
+}

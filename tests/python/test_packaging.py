@@ -1,0 +1,126 @@
+import shutil
+import sys
+import tarfile
+
+from building import PRELUDE, compile_module, pip, runner
+from project import RELEASED, ROOT, Project, run
+
+CLIENT = """
+from {package}.handles cimport HANDLE_RETURN, ContextHandle, get_primary_context, init
+def retain(int device):
+    cdef ContextHandle context
+    HANDLE_RETURN(init())
+    HANDLE_RETURN(get_primary_context(&context, device))
+"""
+CATCHING = """
+import pickle, pytest, user, {package} as package
+with pytest.raises(package.CUDAError) as raised:
+    user.retain(99)
+assert type(pickle.loads(pickle.dumps(raised.value))) is package.CUDAError
+assert package.CUDAError.__module__ == "{package}"
+"""
+
+
+def small_layer(project, package):
+    project.keep_only("context")
+    project.set_layer(f'package = "{package}",')
+    project("generate")
+    return project.write("user.pyx", CLIENT.format(package=package))
+
+
+def test_package_with_dots_and_an_underscore_installs_and_serves_a_client(project, empty_site):
+    source = small_layer(project, "acme.gpu._handles")
+    pip("install", "--target", empty_site, project.out)
+    compile_module(source, empty_site, package="acme.gpu._handles")
+    runner(empty_site)(CATCHING.format(package="acme.gpu._handles"), prelude="")
+
+
+def test_editable_install_serves_a_client(project, empty_site):
+    source = small_layer(project, "_mine")
+    pip("install", "--target", empty_site, "--editable", project.out)
+    (empty_site / "sitecustomize.py").write_text(
+        f"import site; site.addsitedir({str(empty_site)!r})"
+    )
+    compile_module(source, empty_site, package="_mine")
+    runner(empty_site)(CATCHING.format(package="_mine"), prelude="")
+
+
+def test_example_library_carries_the_layer_in_its_wheel(tmp_path, empty_site):
+    folder = shutil.copytree(ROOT / "examples/acme_gpu", tmp_path / "library")
+    project = Project(folder)
+    shutil.rmtree(project.spec)
+    project("init", ".", "--only", "stream")
+    shutil.copy(folder / "layer.lua", project.spec)
+    project("generate")
+    pip("wheel", "--wheel-dir", tmp_path, folder)
+    shutil.rmtree(folder)
+    pip("install", "--target", empty_site, next(tmp_path.glob("acme_gpu-*.whl")))
+    code = """
+        import ctypes, os, pickle, pytest
+        from acme import gpu
+        stream = gpu.Stream()
+        assert stream.handle and len({stream, stream, gpu.Stream()}) == 2
+        with pytest.raises(gpu.CUDAError, match="INVALID_DEVICE.*\\nDevices are numbered") as raised:
+            gpu.Stream(99)
+        copy = pickle.loads(pickle.dumps(raised.value))
+        assert (type(copy).__module__, copy.code) == ("acme.gpu._handles", 101)
+
+        ctypes.CDLL(os.environ["CUHANDLE_DRIVER"]).fake_go_sticky(700)
+        with pytest.raises(gpu.CUDAError, match="must be restarted") as raised:
+            gpu.Stream()
+        assert isinstance(raised.value, gpu.StickyCUDAError)
+        with pytest.warns(gpu.CUDAWarning, match="cuStreamDestroy failed"):
+            del stream
+    """
+    runner(empty_site)(code, prelude="")
+
+
+def test_errors_are_caught_after_a_second_import(python):
+    python("""
+        for name in [name for name in sys.modules if name.startswith("cuhandle")]:
+            del sys.modules[name]
+        import cuhandle as again
+        assert again is not cuhandle and again.CUDAError is CUDAError
+        with pytest.raises(again.CUDAError):
+            first.check(1)
+        with pytest.warns(again.CUDAWarning):
+            first.report(b"text")
+    """)
+
+
+def test_user_chooses_the_bindings_by_an_extra(default_site):
+    metadata = next(default_site.glob("cuhandle-*.dist-info/METADATA")).read_text()
+    needs = [line for line in metadata.splitlines() if line.startswith("Requires-")]
+    assert needs == [
+        "Requires-Python: >=3.10",
+        'Requires-Dist: cuda-bindings<13,>=12.9; extra == "cu12"',
+        'Requires-Dist: cuda-bindings<14,>=13.0; extra == "cu13"',
+    ]
+
+
+def test_cython_has_no_warning(tmp_path, empty_site):
+    source = ROOT / "out/python/cuhandle/handles.pyx"
+    done = run(sys.executable, "-m", "cython", "-3", "--cplus", source, "-o", tmp_path / "a.cpp")
+    assert done.stderr == ""
+
+
+def test_client_that_was_compiled_against_release_0_1_0_still_runs(default_site, tmp_path):
+    with tarfile.open(RELEASED / "client_files.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    site = tmp_path / "python"
+    (site / "cuhandle/__init__.py").write_text(f"def get_include(): return '{tmp_path}/include'")
+    compile_module(tmp_path / "first.pyx", site)
+    shutil.rmtree(site / "cuhandle")
+    # The fake driver of that release needed no cuInit.
+    prelude = "import ctypes, os; ctypes.CDLL(os.environ['CUHANDLE_DRIVER']).cuInit(0)" + PRELUDE
+    code = f"""
+        assert first.__file__.startswith("{site}") and first.two_line_call_site(1, 0)
+        cuhandle.track_handles()
+        counts = []
+        first.fill_container(50, lambda: counts.append(len(cuhandle.live_handles())))
+        first.Graph(fake.fake_new(b"CUgraph")).attach(Owner(), first.Stream(), False)
+        assert counts == [50] and first.output_is_also_an_input(fake.fake_new(b"CUgraph"), 64) == 64
+        with pytest.raises(StickyCUDAError):
+            first.fail_holding(700, lambda *arguments: None, lambda: None)
+    """
+    runner(f"{site}:{default_site}")(code, prelude)
