@@ -1,4 +1,4 @@
-"""The loops that run.py times: cuda.core's layer, from Cython and without the GIL."""
+"""The loops that run.py times: cuda.core's layer, from Cython. Only `bookkeeping` holds the GIL."""
 
 from cuda.bindings.cydriver cimport CU_EVENT_DISABLE_TIMING, CU_STREAM_NON_BLOCKING, CUevent
 from libc.stdint cimport uintptr_t
@@ -15,6 +15,7 @@ from cuda.core._resource_handles cimport (
     create_stream_handle,
     deviceptr_alloc_async,
     deviceptr_create_ref,
+    deviceptr_create_with_owner,
     get_current_context,
     get_primary_context,
 )
@@ -129,3 +130,12 @@ def copy(long count):
         for i in range(count):
             made = kept_event
             made.reset()
+
+
+def bookkeeping(long count):
+    cdef DevicePtrHandle made
+    cdef long i
+    owner = object()
+    for i in range(count):
+        made = deviceptr_create_with_owner(i + 1, owner)
+        made.reset()

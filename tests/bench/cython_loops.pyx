@@ -1,5 +1,6 @@
-"""The loops that run.py times: this layer, from Cython and without the GIL."""
+"""The loops that run.py times: this layer, from Cython. Only `bookkeeping` holds the GIL."""
 
+from cpython.object cimport PyObject
 from cuda.bindings.cydriver cimport CU_EVENT_DISABLE_TIMING, CU_STREAM_NON_BLOCKING, CUevent
 from libc.stdint cimport uintptr_t
 from libcpp.vector cimport vector
@@ -10,12 +11,14 @@ from cuhandle.handles cimport (
     DevicePtrHandle,
     EventHandle,
     StreamHandle,
+    acquire_event_handle,
     as_cu,
     create_event_handle,
     create_event_handle_ref,
     create_stream_handle,
     deviceptr_alloc_async,
     deviceptr_create_ref,
+    deviceptr_create_with_owner,
     get_current_context,
     get_primary_context,
 )
@@ -55,6 +58,16 @@ def event(long count):
     with nogil:
         for i in range(count):
             HANDLE_RETURN(create_event_handle(&made, context, CU_EVENT_DISABLE_TIMING, False, False, False, 0))
+            made.reset()
+
+
+def reuse(long count):
+    cdef ContextHandle context = primary_context()
+    cdef EventHandle made
+    cdef long i
+    with nogil:
+        for i in range(count):
+            HANDLE_RETURN(acquire_event_handle(&made, context))
             made.reset()
 
 
@@ -130,3 +143,12 @@ def copy(long count):
         for i in range(count):
             made = kept_event
             made.reset()
+
+
+def bookkeeping(long count):
+    cdef DevicePtrHandle made
+    cdef long i
+    owner = object()
+    for i in range(count):
+        HANDLE_RETURN(deviceptr_create_with_owner(&made, i + 1, <PyObject *>owner))
+        made.reset()

@@ -16,6 +16,8 @@ static struct {
     PFN_cuCtxSetCurrent_v4000 set_current;
     PFN_cuEventCreate_v2000 create_event;
     PFN_cuEventDestroy_v4000 destroy_event;
+    PFN_cuEventRecord_v2000 record;
+    PFN_cuStreamWaitEvent_v3020 wait;
     PFN_cuStreamCreateWithPriority_v5050 create_stream;
     PFN_cuStreamDestroy_v4000 destroy_stream;
     PFN_cuMemAllocAsync_v11020 allocate;
@@ -27,6 +29,7 @@ static cuh_EventHandle event;
 static cuh_EventHandle *crowd;
 static long crowd_size;
 static _Thread_local cuh_ContextHandle context;
+static _Thread_local cuh_StreamHandle recording, waiting;
 
 static void must(CUresult status)
 {
@@ -58,6 +61,8 @@ void enter_thread(void)
     cuh_release(&context);
     must(cuh_get_primary_context(&context, 0));
     must(raw.set_current(cuh_as_cu(context)));
+    must(cuh_create_stream_handle(&recording, context, CU_STREAM_NON_BLOCKING, 0, NULL));
+    must(cuh_create_stream_handle(&waiting, context, CU_STREAM_NON_BLOCKING, 0, NULL));
 }
 
 void set_up(void);
@@ -68,6 +73,8 @@ void set_up(void)
     resolve(&raw.set_current, "cuCtxSetCurrent", 4000);
     resolve(&raw.create_event, "cuEventCreate", 2000);
     resolve(&raw.destroy_event, "cuEventDestroy", 4000);
+    resolve(&raw.record, "cuEventRecord", 2000);
+    resolve(&raw.wait, "cuStreamWaitEvent", 3020);
     resolve(&raw.create_stream, "cuStreamCreateWithPriority", 5050);
     resolve(&raw.destroy_stream, "cuStreamDestroy", 4000);
     resolve(&raw.allocate, "cuMemAllocAsync", 11020);
@@ -105,6 +112,43 @@ LOOP(c_event)
     for (cuh_EventHandle made; count > 0; count--) {
         must(cuh_create_event_handle(&made, mine, CU_EVENT_DISABLE_TIMING, false, false, false, 0,
                                      NULL));
+        cuh_release(&made);
+    }
+}
+
+LOOP(raw_reuse)
+{
+    raw_event(count);
+}
+
+LOOP(c_reuse)
+{
+    cuh_ContextHandle mine = context;
+    for (cuh_EventHandle made; count > 0; count--) {
+        must(cuh_acquire_event_handle(&made, mine, NULL));
+        cuh_release(&made);
+    }
+}
+
+LOOP(raw_handover)
+{
+    CUstream from = recording.raw, to = waiting.raw;
+    for (CUevent made = NULL; count > 0; count--) {
+        must(raw.create_event(&made, CU_EVENT_DISABLE_TIMING));
+        must(raw.record(made, from));
+        must(raw.wait(to, made, 0));
+        must(raw.destroy_event(made));
+    }
+}
+
+LOOP(c_handover)
+{
+    cuh_ContextHandle mine = context;
+    CUstream from = recording.raw, to = waiting.raw;
+    for (cuh_EventHandle made; count > 0; count--) {
+        must(cuh_acquire_event_handle(&made, mine, NULL));
+        must(raw.record(made.raw, from));
+        must(raw.wait(to, made.raw, 0));
         cuh_release(&made);
     }
 }

@@ -1,5 +1,6 @@
 """Times raw driver calls, this layer and cuda.core's, interleaved, and prints Markdown tables."""
 
+import contextlib
 import ctypes
 import os
 import statistics
@@ -24,11 +25,15 @@ class Case(NamedTuple):
     loop: str
     threads: int = 1
     others: int = FEW  # events that each layer has alive meanwhile
+    beside_busy_thread: bool = False
 
 
 CASES = [
     Case("event", "event"),
     Case("event, 8 threads", "event", THREADS),
+    Case("reused event", "reuse"),
+    Case("reused event, recorded and waited for", "handover"),
+    Case("the same, 8 threads", "handover", THREADS),
     Case("stream", "stream"),
     Case("asynchronous allocation", "allocation"),
     Case("ref, no registry", "plain_ref"),
@@ -39,9 +44,18 @@ CASES = [
     Case("cached primary context", "primary"),
     Case("copy and drop", "copy"),
     Case("event, a million alive", "event", others=1_000_000),
+    Case("owner, beside a busy Python thread", "bookkeeping", beside_busy_thread=True),
 ]
 
-AGAINST_RAW = ["event", "event, 8 threads", "stream", "asynchronous allocation"]
+AGAINST_RAW = [
+    "event",
+    "event, 8 threads",
+    "reused event",
+    "reused event, recorded and waited for",
+    "the same, 8 threads",
+    "stream",
+    "asynchronous allocation",
+]
 AGAINST_CORE = [
     "ref, no registry",
     "ref, miss",
@@ -49,6 +63,7 @@ AGAINST_CORE = [
     "current context",
     "cached primary context",
     "copy and drop",
+    "owner, beside a busy Python thread",
 ]
 
 
@@ -56,6 +71,24 @@ def has_gpu():
     probe = "import ctypes, sys; sys.exit(ctypes.CDLL(sys.argv[1]).cuh_init() != 0)"
     library = modules.HERE / "libcuhandle.so.0"
     return subprocess.run([sys.executable, "-c", probe, library], check=False).returncode == 0
+
+
+@contextlib.contextmanager
+def busy_python_thread():
+    """Whoever gives up the GIL beside this thread waits milliseconds to get it back."""
+    stop = threading.Event()
+
+    def spin():
+        while not stop.is_set():
+            pass
+
+    thread = threading.Thread(target=spin)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
 
 
 class Bench:
@@ -80,10 +113,9 @@ class Bench:
             if function := getattr(self.c, prefix + name, None):
                 function.argtypes = [ctypes.c_long]
                 found[side] = function
-        if self.cython:
-            found["Cython"] = getattr(self.cython, name)
-        if self.core and others == FEW:
-            found["cuda.core"] = getattr(self.core, name)
+        for side, module in (("Cython", self.cython), ("cuda.core", others == FEW and self.core)):
+            if function := getattr(module, name, None):
+                found[side] = function
         return found
 
     def keep_alive(self, count):
@@ -109,7 +141,7 @@ class Bench:
         seconds = BATCH_SECONDS * (1 if threads == 1 else 5)
         count = 1000
         for _ in range(3):
-            count = max(100, int(seconds * 1e9 / self.time(loop, count, threads)))
+            count = max(8, int(seconds * 1e9 / self.time(loop, count, threads)))
         return count
 
     def measure(self, cases):
@@ -173,7 +205,10 @@ def main():
     print("On a real GPU." if bench.on_gpu else "On a driver that does nothing.")
     print(f"Nanoseconds a pass: the median of {ROUNDS} rounds, and its quartiles.\n")
     print("| | " + " | ".join(SIDES) + " |\n|---" + "|---" * len(SIDES) + "|")
-    samples = bench.measure([case for case in CASES if case.others == FEW])
+    usual = [case for case in CASES if case.others == FEW and not case.beside_busy_thread]
+    samples = bench.measure(usual)
+    with busy_python_thread():
+        samples |= bench.measure([case for case in CASES if case.beside_busy_thread])
     samples |= bench.measure([case for case in CASES if case.others != FEW])
     bench.keep_alive(0)
     for title, of_sides in samples.items():

@@ -60,12 +60,12 @@ TEST(weak_reference_never_follows_an_event_into_its_reuse)
     OK(cuh_acquire_event_handle(&event, context, NULL));
     cuh_Box *box = event.box, *weak = cuh_weak_new(box);
     assert_ptr_equal(cuh_weak_lock(weak), box);
-    cuh_box_release(box);
+    cuh_release(&(cuh_OpaqueHandle){.box = box});
     cuh_release(&event);
     OK(cuh_acquire_event_handle(&event, context, NULL));
     assert_ptr_equal(event.box, box);
     assert_null(cuh_weak_lock(weak));
-    cuh_box_release(weak);
+    cuh_release(&(cuh_OpaqueHandle){.box = weak});
     cuh_release(&event);
     cuh_release(&context);
 }

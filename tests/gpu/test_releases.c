@@ -126,10 +126,41 @@ static void host_function_keeps_its_owner_until_it_has_run(void **state)
     cuh_release(&pause);
 }
 
+static void reused_event_orders_work_and_leaves_an_earlier_wait_alone(void **state)
+{
+    (void)state;
+    cuh_KernelHandle pause = gpu_kernel("pause");
+    cuh_StreamHandle busy = new_stream(), waiting = new_stream(), idle = new_stream();
+    cuh_EventHandle event;
+    keep_busy(pause, busy);
+    OK(cuh_acquire_event_handle(&event, primary, NULL));
+    CUevent first = event.raw;
+    OK(DRIVER(cuEventRecord)(first, busy.raw));
+    OK(DRIVER(cuStreamWaitEvent)(waiting.raw, first, 0));
+    cuh_release(&event);
+
+    /* This is why the header asks for a record before any query. */
+    OK(cuh_acquire_event_handle(&event, primary, NULL));
+    assert_ptr_equal(event.raw, first);
+    assert_int_equal(DRIVER(cuEventQuery)(event.raw), CUDA_ERROR_NOT_READY);
+
+    OK(DRIVER(cuEventRecord)(event.raw, idle.raw));
+    OK(DRIVER(cuEventSynchronize)(event.raw));
+    assert_int_equal(DRIVER(cuStreamQuery)(waiting.raw), CUDA_ERROR_NOT_READY);
+    OK(DRIVER(cuStreamSynchronize)(waiting.raw));
+    cuh_release(&event);
+    cuh_free_spare_events(primary);
+    cuh_release(&busy);
+    cuh_release(&waiting);
+    cuh_release(&idle);
+    cuh_release(&pause);
+}
+
 int main(void)
 {
     gpu_require();
     const struct CMUnitTest tests[] = {
+        GPU_TEST(reused_event_orders_work_and_leaves_an_earlier_wait_alone),
         GPU_TEST(moved_graph_keeps_its_new_parent),
         GPU_TEST(host_function_keeps_its_owner_until_it_has_run),
         GPU_TEST(pool_that_is_imported_twice_outlives_either_handle),
