@@ -96,6 +96,9 @@ target_include_directories(cuhandle PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_LIST_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_include_directories(cuhandle SYSTEM PUBLIC "$<BUILD_INTERFACE:${cuhandle_CUDA_INCLUDE_DIR}>")
 target_link_libraries(cuhandle PRIVATE ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS})
+if(MINGW)
+  target_link_options(cuhandle PRIVATE -static-libgcc)
+endif()
 
 # A library that embeds the static layer exports none of it, unless it asks for default visibility.
 if(BUILD_SHARED_LIBS)

@@ -134,7 +134,8 @@ static void expect_fault(const Event *event, CUresult status)
     } else if (strcmp(event->name, "cuThreadExchangeStreamCaptureMode") == 0) {
         expect_report(event, status);
         expected->capture_is_lost = true;
-    } else if (!is_among(event->name, best_effort_calls)) {
+    } else if (!is_among(event->name, best_effort_calls) ||
+               is_among(event->name, trial.subject->reported)) {
         expect_report(event, status);
         expected->may_leak = true;
         fake_tolerate_orphans();

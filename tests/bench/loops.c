@@ -141,6 +141,19 @@ LOOP(raw_handover)
     }
 }
 
+/* No way of reusing events can be quicker than this. */
+LOOP(raw_one_event)
+{
+    CUstream from = recording.raw, to = waiting.raw;
+    CUevent kept = NULL;
+    must(raw.create_event(&kept, CU_EVENT_DISABLE_TIMING));
+    for (; count > 0; count--) {
+        must(raw.record(kept, from));
+        must(raw.wait(to, kept, 0));
+    }
+    must(raw.destroy_event(kept));
+}
+
 LOOP(c_handover)
 {
     cuh_ContextHandle mine = context;

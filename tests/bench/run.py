@@ -33,7 +33,8 @@ CASES = [
     Case("event, 8 threads", "event", THREADS),
     Case("reused event", "reuse"),
     Case("reused event, recorded and waited for", "handover"),
-    Case("the same, 8 threads", "handover", THREADS),
+    Case("reused event, recorded and waited for, 8 threads", "handover", THREADS),
+    Case("record and wait alone, 8 threads", "one_event", THREADS),
     Case("stream", "stream"),
     Case("asynchronous allocation", "allocation"),
     Case("ref, no registry", "plain_ref"),
@@ -52,7 +53,7 @@ AGAINST_RAW = [
     "event, 8 threads",
     "reused event",
     "reused event, recorded and waited for",
-    "the same, 8 threads",
+    "reused event, recorded and waited for, 8 threads",
     "stream",
     "asynchronous allocation",
 ]
@@ -182,6 +183,12 @@ def comparisons(samples, side):
 
     for case in AGAINST_RAW:
         yield f"{case} / raw", times(case), times(case, "raw")
+    floor = times("record and wait alone, 8 threads", "raw")
+    yield (
+        "reused event, recorded and waited for, 8 threads / record and wait alone",
+        times("reused event, recorded and waited for, 8 threads"),
+        floor,
+    )
     yield "event's overhead / cuda.core's", overhead("event"), overhead("event", "cuda.core")
     for case in AGAINST_CORE:
         yield f"{case} / cuda.core's", times(case), times(case, "cuda.core")

@@ -53,6 +53,11 @@ def pointer(keys, *params):
     return factory("DevicePtrHandle", ["size_t size", *params], keys)
 
 
+def recycling(returns, call, *params):
+    keys = f'context = "h_context", create = "{call}", recycles = true'
+    return factory(returns, ["ContextHandle h_context", *params], keys)
+
+
 MAPPING = factory(
     "DevicePtrHandle",
     ["AddressRangeHandle h_range", "size_t size", "PhysicalMemoryHandle h_memory"],
@@ -124,6 +129,36 @@ MAPPING = factory(
             "'shared' is reserved",
         ),
         ('\nhandle "EventHandleBox" { doc = "B.", raw = "int" }', "the code for EventHandle"),
+        (
+            pointer(
+                'create = { "cuCtxSetCurrent(h_other)", "cuMemAlloc(out, size)" }',
+                "ContextHandle h_other",
+            ),
+            "cuCtxSetCurrent changes the current context",
+        ),
+        (
+            recycling("EventHandle", "cuEventCreate(out, 0)").replace("h_context", "spare"),
+            "'spare' is reserved",
+        ),
+        (
+            factory(
+                "StreamHandle",
+                ["ContextHandle is_green"],
+                'context = "is_green", create = { "cuStreamCreate(out, 0)", '
+                'if_green = "cuGreenCtxStreamCreate(out, is_green.green_ctx, 1, 0)" }',
+            ),
+            "'is_green' is reserved",
+        ),
+        ('\nhandle "Owner" { doc = "O.", raw = "int" }', "every layer has it"),
+        (recycling("StreamHandle", "cuStreamCreate(out, 0)"), "safe to reuse, such as"),
+        (
+            recycling("EventHandle", "cuEventCreate(out, CU_EVENT_INTERPROCESS)"),
+            "CU_EVENT_INTERPROCESS is not known to be safe",
+        ),
+        (
+            recycling("EventHandle", "cuEventCreate(out, flags)", "unsigned int flags"),
+            "the one parameter must be the 'context'",
+        ),
     ],
 )
 def test_contradiction_is_refused_at_its_line(project, text, words):

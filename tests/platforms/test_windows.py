@@ -69,11 +69,16 @@ def test_driver_is_never_called_under_the_loaders_lock_or_at_exit(dll):
     ]
 
 
-def test_threads_end_releases_its_primary_context_and_a_compiler_is_found_by_its_dll_name(dll):
-    run(MINGW, "-shared", ROOT / "tests/c/compiler_copy.c", "-o", dll / "nvrtc64_130_0.dll")
+def test_threads_end_releases_its_primary_context(dll):
     program = link(dll, "rules.exe", HERE / "windows_rules.c")
     assert start("windows", program, "thread").stdout.split() == ["1", "0"]
-    assert start("windows", program, "compiler").stdout.split() == ["1", "0"]
+
+
+@pytest.mark.parametrize(("name", "left"), [("nvrtc64_130_0.dll", "0"), ("unknown.dll", "1")])
+def test_compiler_library_is_found_by_the_dll_name_in_the_spec(dll, name, left):
+    run(MINGW, "-shared", ROOT / "tests/c/compiler_copy.c", "-o", dll / name)
+    program = link(dll, "compiler.exe", HERE / "windows_compiler.c")
+    assert start("windows", program, name).stdout.strip() == left
 
 
 def test_cpp_header_works_on_the_dll(dll):
@@ -84,22 +89,14 @@ def test_cpp_header_works_on_the_dll(dll):
     )
 
 
-def clang_cl(*arguments, cwd):
+def clang_cl(*arguments, cwd, headers=()):
     """Wine's headers stand in for the SDK's."""
     compiler = next(Path("/usr/lib").glob("llvm-*/bin/clang-cl"))
     folders = [f"{WINE_HEADERS}/msvcrt", f"{WINE_HEADERS}/windows", cuda_include()]
     includes = [word for folder in folders for word in ("/imsvc", folder)]
-    run(
-        compiler,
-        "/c",
-        "/W4",
-        "/WX",
-        "/GS-",
-        f"/I{ROOT}/out/include",
-        *includes,
-        *arguments,
-        cwd=cwd,
-    )
+    includes += [f"/I{folder}" for folder in (ROOT / "out/include", *headers)]
+    includes.append(f"/FI{HERE}/wine_gaps.h")
+    run(compiler, "/c", "/O2", "/W4", "/WX", "/GS-", *includes, *arguments, cwd=cwd)
 
 
 def test_layer_compiles_in_the_dialect_of_msvc(tmp_path):
@@ -107,13 +104,19 @@ def test_layer_compiles_in_the_dialect_of_msvc(tmp_path):
     clang_cl("/std:c11", "/DCUH_SHARED", "--", *sources, cwd=tmp_path)
     assert len(list(tmp_path.glob("*.obj"))) == len({source.name for source in sources})
 
+    # The functions that run at load survive the optimizer, and no two of them clash in a link.
+    symbols = run("x86_64-w64-mingw32-nm", "-g", *tmp_path.glob("*.obj")).stdout
+    kept = re.findall(r"\w+_at_load", symbols)
+    written = sum(len(re.findall(r"^CUH_AT_", path.read_text(), re.M)) for path in sources)
+    assert len(set(kept)) == written
+
 
 @pytest.mark.parametrize("exceptions", [["/EHsc"], []])
 def test_both_headers_compile_in_the_dialect_of_msvc(tmp_path, exceptions):
     """Wine has no C++ library, so LLVM's stands in."""
     library = next(Path("/usr/lib").glob("llvm-*/include/c++/v1"))
-    options = ["/imsvc", library]
-    clang_cl("/std:c++17", *exceptions, *options, "--", HERE / "msvc_headers.cpp", cwd=tmp_path)
+    source = HERE / "msvc_headers.cpp"
+    clang_cl("/std:c++17", *exceptions, "--", source, cwd=tmp_path, headers=[library])
 
 
 def test_atomics_in_the_spelling_of_msvc_behave_as_in_gccs(tmp_path):

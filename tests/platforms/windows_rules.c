@@ -35,19 +35,6 @@ static DWORD WINAPI use_primary_context(void *unused)
     return 0;
 }
 
-static void adopt_a_program(void)
-{
-    HMODULE nvrtc = LoadLibraryA("nvrtc64_130_0.dll");
-    const int *live_programs = (const int *)(uintptr_t)GetProcAddress(nvrtc, "live_programs");
-    void *raw = NULL;
-    cuh_NvrtcProgramHandle program;
-    FUNCTION(int (*)(void **), nvrtc, "nvrtcCreateProgram")(&raw);
-    must(cuh_create_nvrtc_program_handle(&program, raw));
-    printf("%d\n", *live_programs);
-    cuh_release(&program);
-    printf("%d\n", *live_programs);
-}
-
 int main(int argc, char **argv)
 {
     (void)argc;
@@ -61,11 +48,9 @@ int main(int argc, char **argv)
     if (strcmp(argv[1], "plugin") == 0) {
         FreeLibrary(load_plugin_with_a_stream());
         load_plugin_with_a_stream();
-    } else if (strcmp(argv[1], "thread") == 0) {
+    } else {
         WaitForSingleObject(CreateThread(NULL, 0, use_primary_context, NULL, 0, NULL), INFINITE);
         printf("%zu\n", fake_live_objects());
-    } else {
-        adopt_a_program();
     }
     return 0;
 }

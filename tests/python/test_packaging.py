@@ -1,3 +1,4 @@
+import re
 import shutil
 import sys
 import tarfile
@@ -124,3 +125,40 @@ def test_client_that_was_compiled_against_release_0_1_0_still_runs(default_site,
             first.fail_holding(700, lambda *arguments: None, lambda: None)
     """
     runner(f"{site}:{default_site}")(code, prelude)
+
+
+def test_module_in_the_migration_guide_works(default_site, python, tmp_path):
+    blocks = re.findall(r"```cython\n(.*?)```", (ROOT / "docs/migrating.md").read_text(), re.S)
+    source = tmp_path / "migrated.pyx"
+    source.write_text(blocks[-1])
+    compile_module(source, default_site)
+    python("""
+        import migrated
+        freed, resource = [], Owner()
+        resource.deallocate = lambda *arguments: freed.append(arguments)
+        stream = migrated.free_on_a_new_stream(resource, 4096, 16)
+        assert freed == [(4096, 16, stream)] and stream != 0
+    """)
+
+
+def test_released_spec_keeps_the_names_that_the_layer_has_gained_since(project, empty_site):
+    shutil.rmtree(project.spec)
+    shutil.copytree(RELEASED / "spec", project.spec)
+    functions = "identity use_count track track_handles live_handles check adopted detail".split()
+    types = "Error StickyError Handle Owner Weak Output LiveHandle".split()
+    lines = [
+        f'status "{name}" {{ doc = "Mine.", params = {{ "StreamHandle spare" }}, '
+        'call = "cuStreamSynchronize(spare)" }'
+        for name in functions
+    ] + [
+        f'handle "{name}" {{ doc = "Mine.", raw = "CUmodule" }}\n'
+        f'ref "{name.lower()}_ref" {{ doc = "Mine.", returns = "{name}", '
+        'params = { "CUmodule is_green" } }'
+        for name in types
+    ]
+    project.write("spec/mine.lua", "\n".join(lines))
+    project("generate")
+    header = (project.out / "include/cuhandle.h").read_text()
+    assert "cuh_identity(cuh_StreamHandle spare)" in header and "define cuh_identity_(h)" in header
+    pip("install", "--target", empty_site, project.out)
+    runner(empty_site)("import cuhandle; cuhandle.track_handles()", prelude="")

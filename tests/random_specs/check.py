@@ -72,6 +72,8 @@ def use_newer_bindings(folder):
     newer = "".join(f'cdef extern from "cuda.h":\n    ctypedef void *{name}\n' for name in types)
     path = folder / "bindings/cuda/bindings/cydriver.pxd"
     path.parent.mkdir(parents=True, exist_ok=True)
+    for package in path.parents[:2]:
+        (package / "__init__.pxd").touch()
     path.write_text(real.read_text() + "\n" + newer)
     return {"PYTHONPATH": str(folder / "bindings")}
 
@@ -107,7 +109,11 @@ def main():
             accepted += keep_the_accepted(folder, range(start, min(start + BATCH, first + count)))
             specs += "".join(path.read_text() for path in folder.glob("spec/*.lua"))
             failures += failures_of(folder, "--cython" in sys.argv)
-    print(*failures, f"{accepted} of {count} accepted; {len(failures)} builds failed", sep="\n")
+    print(
+        *(failure[:6000] for failure in failures),
+        f"{accepted} of {count} accepted; {len(failures)} builds failed",
+        sep="\n",
+    )
     print("Never used:", ", ".join(unused_vocabulary(specs)) or "nothing")
     return 1 if failures or accepted <= count / 2 else 0
 

@@ -276,6 +276,21 @@ class Inventor:
         if self.sometimes(0.25):
             self.wrap(returns, raw, endings)
 
+    def recycling_factory(self):
+        returns, fields = self.result_type("CUevent")
+        flags = self.random.choice(["CU_EVENT_DISABLE_TIMING", "0", "CU_EVENT_BLOCKING_SYNC"])
+        self.declare(
+            "factory",
+            f"{self.stem}_acquire",
+            returns=returns,
+            params=["ContextHandle h_context"],
+            context="h_context",
+            create=f"cuEventCreate(out, {flags})",
+            keeps="ContextHandle home" in fields and {"home": "h_context"},
+            unregistered=self.sometimes(0.2),
+            recycles=True,
+        )
+
     def wrap(self, returns, raw, endings):
         params = {"given": raw}
         owner = self.sometimes(0.5) and self.parameter(params, "HostObject", "owner")

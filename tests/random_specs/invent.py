@@ -10,6 +10,8 @@ LAYERS = [
     "",
     'prefix = "acme", library = "acmehandles", package = "acme_handles",',
     'sticky_base_exception = true, without = { "docs" }, omit = { "external" },',
+    'package = "acme._gpu", error_base = "acme.Error", warning_base = "acme.Warning", '
+    'explain_error = "acme.explain",',
 ]
 OVERRULED = [
     'driver "cuEventDestroy" { breaks_capture = true, reason = "Invented." }',
@@ -32,7 +34,7 @@ def insert(path, after, text):
 
 def invent_layer(folder, seed):
     chosen = random.Random(seed)
-    insert(folder / "spec/layer.lua", "format = 2,", chosen.choice(LAYERS))
+    insert(folder / "spec/layer.lua", "format = 2,", LAYERS[seed % len(LAYERS)])
     append(folder / "spec/errors.lua", "\n".join(chosen.sample(OVERRULED, 2)))
     append(folder / "mine/runtime/own/part.lua", 'part { doc = "Invented." }')
     append(folder / "spec/layer.lua", 'runtime "own"')
@@ -54,6 +56,8 @@ def invent_family(folder, seed):
         inventor.random.choice(hand_written.INVENTIONS)(inventor)
     elif inventor.sometimes(0.12):
         add_to_toolkit(folder, *newer_driver.widget(inventor))
+    elif inventor.sometimes(0.07):
+        inventor.recycling_factory()
     else:
         inventor.factory()
     if inventor.sometimes(0.4):

@@ -8,6 +8,7 @@ local keeping = require("model.keeping")
 local keeps_key = require("model.keys.keeps")
 local list = require("util.list")
 local lives = require("model.lives")
+local reserved = require("spec.reserved")
 local recycles_key = require("model.keys.recycles")
 local release_context_key = require("model.keys.release_context")
 local signature = require("model.signature")
@@ -132,6 +133,7 @@ local function find_green_context(reading)
     if not (call.green_context and call.green_context.field) then
       Problems.fail_check("'if_green' must pass a field of the 'context', such as h_ctx.green_ctx")
     end
+    reserved.check_unused(fn.params, "is_green")
   end
 end
 

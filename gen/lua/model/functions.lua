@@ -95,8 +95,9 @@ local function check_combinations(declaration, problems)
 end
 
 ---@param fn Function
-local function check_name(fn)
-  reserved.check_symbol(fn.name)
+---@param format integer
+local function check_name(fn, format)
+  reserved.check_symbol(fn.name, format)
   if fn.is_fallible and fn.name:find("_ref$") then
     Problems.fail_check(
       "a name ending in _ref promises a direct result, and a %s can fail",
@@ -148,7 +149,7 @@ local function read(model, declaration)
   }
   local fn = fields --[[@as Function]]
   local reading = { model = model, fn = fn, scope = { values = {}, declaration = declaration } }
-  problems:check(declaration, nil, check_name, fn)
+  problems:check(declaration, nil, check_name, fn, model.spec.format)
   check_combinations(declaration, problems)
   local is_valid = read_keys(reading) and problems:count() == before and complete(reading)
   return is_valid and problems:count() == before and fn or nil

@@ -168,7 +168,10 @@ function handles.build(model)
     { handle = model.handles, transaction = model.transactions, callback = model.callbacks }
   for _, declaration in ipairs(model.spec.declarations) do
     local word, name = declaration.word, declaration.name
-    if lists[word] and model.problems:check(declaration, nil, reserved.check_symbol, name) then
+    if
+      lists[word]
+      and model.problems:check(declaration, nil, reserved.check_symbol, name, model.spec.format)
+    then
       local declared = declare(model, word, name, declaration.body)
       declared.declaration = declaration
       table.insert(lists[word], declared)

@@ -5,6 +5,7 @@ local definitions = require("output.definitions")
 local host = require("host")
 local list = require("util.list")
 local naming = require("output.naming")
+local yielding = require("output.yielding")
 local targets = require("targets.all")
 
 local render = {}
@@ -59,7 +60,11 @@ end
 ---@param templates table<string, Template>
 ---@return table<string, string> outputs Contents by path.
 function render.all(model, templates)
-  local rename, offered = naming(model), definitions.offered(model, templates)
+  local step_aside, give_names = yielding(model, templates), naming(model)
+  local function rename(template, contents)
+    return give_names(template, step_aside(template, contents))
+  end
+  local offered = definitions.offered(model, templates)
   definitions.check(model, templates, offered, rename)
   local engine, outputs, made_from = Engine.new(templates, rename), {}, {}
 

@@ -40,7 +40,7 @@ for _, group in ipairs(GROUPS) do
 end
 
 local LOCALS = list.set(text.words([[out raw box base scope status pause result restored undone
-  guard found spare restore_status pointer cydriver capi trial_begin_call trial_begin_release
+  guard found restore_status pointer cydriver capi trial_begin_call trial_begin_release
   trial_check_result trial_end_call trial_restore_status trial_adopted trial_mark trial_left_since
   trial_left_to_caller trial_may_end]]))
 
@@ -48,9 +48,14 @@ local LAYER_NAMES = list.set(text.words([[init version set_host driver_info erro
   is_sticky runtime_is_sticky runtime_error_name as_cu as_intptr as_opaque as_py is_empty retain
   release Box Host DriverInfo ErrorClass OpaqueHandle HostObject DeallocationStream HANDLE_RETURN
   HANDLE_RUNTIME_RETURN register_warning_category attach_rollback_failure as_c as_handle capi cydriver
-  identity use_count track_handles visit_live_handles print_live_handles LiveHandle live_handles
-  Error StickyError Handle Owner Weak check detail adopted std Output
-  make_error str PyObject CUDAWarning CUresult]]))
+  std make_error str PyObject CUDAWarning CUresult]]))
+
+--- Names that a spec of format 1 was free to use: in C after the prefix, and in C++ and Cython.
+reserved.NEWER = {
+  prefixed = list.set(text.words([[identity use_count track track_handles visit_live_handles
+    print_live_handles LiveHandle]])),
+  bare = list.set(text.words("Error StickyError Handle Owner Weak check adopted")),
+}
 
 local PYTHON_WORDS = list.set(text.words([[False None True and as assert async await break cdef
   cimport class continue cpdef ctypedef def del elif else except finally for from global if import
@@ -92,11 +97,24 @@ function reserved.check_variable(name, model)
   end
 end
 
+--- For a variable that only some generated functions have.
+---@param params { name: string }[]
+---@param name string
+function reserved.check_unused(params, name)
+  if list.set(list.pluck(params, "name"))[name] then
+    Problems.fail_check("'%s' is reserved for the generated code", name)
+  end
+end
+
 --- For a function or a type.
 ---@param name string
-function reserved.check_symbol(name)
+---@param format integer The spec's.
+function reserved.check_symbol(name, format)
   reserved.check(name)
-  if LAYER_NAMES[name] then
+  if
+    LAYER_NAMES[name]
+    or format > 1 and (reserved.NEWER.prefixed[name] or reserved.NEWER.bare[name])
+  then
     Problems.fail_check("'%s' is reserved: every layer has it", name)
   end
 end

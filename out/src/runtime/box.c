@@ -32,7 +32,7 @@ static void count_fork(void)
     cuh_fork_generation++;
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_boxes)
 {
     cuh_os_after_fork(count_fork);
 }

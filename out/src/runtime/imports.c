@@ -18,7 +18,7 @@ static void forget_owners(void)
     owners = (cuh_Table){0};
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_imports)
 {
     cuh_os_after_fork(forget_owners);
 }

@@ -27,7 +27,7 @@ static void forget_imports(void)
     imports = (cuh_Table){0};
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_ipc_imports)
 {
     cuh_os_after_fork(forget_imports);
 }

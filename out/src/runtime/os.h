@@ -40,13 +40,22 @@ bool cuh_os_may_call_driver(void);
 #define CUH_OS_DRIVER_FILE "libcuda.so.1"
 #define CUH_OS_HAS_DESCRIPTORS true
 
-/* All zeros is an unlocked mutex and an idle signal, which is how a forked child resets them. */
+/*
+ * All zeros is an unlocked mutex and an idle signal, which is how a forked child resets them. Both
+ * are futexes: the calls into pthread_mutex cost an event a tenth of the layer's overhead.
+ */
 typedef struct cuh_Mutex {
-    pthread_mutex_t native;
+    uint32_t state;
 } cuh_Mutex;
 
+enum {
+    CUH_UNLOCKED,
+    CUH_LOCKED,
+    CUH_LOCKED_WITH_WAITERS
+};
+
 typedef struct cuh_Signal {
-    pthread_cond_t native;
+    uint32_t wakings;
 } cuh_Signal;
 
 /* Never zero, and unique among the threads that are alive. */
@@ -65,23 +74,25 @@ static inline bool cuh_os_may_call_driver(void)
 }
 
 /* A waiter sleeps in the kernel. One that spins can starve a holder of lower priority. */
-static inline void cuh_mutex_lock(cuh_Mutex *mutex)
-{
-    pthread_mutex_lock(&mutex->native);
-}
+void cuh_mutex_lock(cuh_Mutex *mutex);
+void cuh_mutex_wake_waiter(cuh_Mutex *mutex);
 
 static inline bool cuh_mutex_try_lock(cuh_Mutex *mutex)
 {
-    return pthread_mutex_trylock(&mutex->native) == 0;
+    uint32_t unlocked = CUH_UNLOCKED;
+    return CUH_COMPARE_EXCHANGE(&mutex->state, &unlocked, CUH_LOCKED, CUH_ACQUIRE);
 }
 
 static inline void cuh_mutex_unlock(cuh_Mutex *mutex)
 {
-    pthread_mutex_unlock(&mutex->native);
+    if (CUH_EXCHANGE(&mutex->state, CUH_UNLOCKED, CUH_RELEASE) == CUH_LOCKED_WITH_WAITERS) {
+        cuh_mutex_wake_waiter(mutex);
+    }
 }
 
 #endif
 
+/* It may return without a waking, so call it in a loop. Both need the mutex. */
 void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex);
 void cuh_signal_wake_all(cuh_Signal *signal);
 

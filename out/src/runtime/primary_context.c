@@ -80,7 +80,7 @@ static void forget_cache(void)
     }
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_primary_contexts)
 {
     cuh_os_after_fork(forget_cache);
 }

@@ -32,7 +32,7 @@ static void forget_stacks(void)
     stacks = (cuh_Table){0};
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_stacks)
 {
     cuh_os_after_fork(forget_stacks);
 }

@@ -17,7 +17,7 @@ static void forget_registries(void)
     cuh_registry_forget(&cuh_StreamHandle_registry);
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_registries)
 {
     cuh_os_after_fork(forget_registries);
 }

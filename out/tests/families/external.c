@@ -179,6 +179,7 @@ static Subject import_external_semaphore_subject = {
     .calls = NAMES("cuImportExternalSemaphore"),
     .needs = NAMES("cuImportExternalSemaphore", "cuStreamIsCapturing", "cuStreamSynchronize",
                    "cuDestroyExternalSemaphore", "cuCtxGetCurrent", "cuCtxSetCurrent"),
+    .reported = NAMES("cuStreamIsCapturing", "cuStreamSynchronize"),
     .operation = "cuImportExternalSemaphore",
     .release = "cuDestroyExternalSemaphore",
     .omissions = import_external_semaphore_omissions,

@@ -46,6 +46,7 @@ static Subject enable_peer_access_subject = {
     .calls = NAMES("cuCtxEnablePeerAccess"),
     .needs = NAMES("cuCtxEnablePeerAccess", "cuStreamIsCapturing", "cuStreamSynchronize",
                    "cuCtxDisablePeerAccess", "cuCtxGetCurrent", "cuCtxSetCurrent"),
+    .reported = NAMES("cuStreamIsCapturing", "cuStreamSynchronize"),
     .operation = "cuCtxEnablePeerAccess",
     .release = "cuCtxDisablePeerAccess",
     .omissions = enable_peer_access_omissions,

@@ -97,11 +97,15 @@
 #define CUH_LIKELY(condition) (condition)
 #define CUH_KEEP_IN_REGISTER(value) ((void)0)
 
-/* The C runtime calls each pointer in this section before main. */
+/*
+ * The C runtime calls each pointer in this section before main. The linker is told to keep the
+ * pointer, which nothing refers to, so `name` must be unique in the layer.
+ */
 #pragma section(".CRT$XCU", read)
 #define CUH_AT_LOAD(name)                                                                          \
     static void name(void);                                                                        \
-    __declspec(allocate(".CRT$XCU")) static void (*volatile const name##_at_load)(void) = name;    \
+    __pragma(comment(linker, "/include:cuh_" #name "_at_load")) __declspec(                        \
+        allocate(".CRT$XCU")) void (*const cuh_##name##_at_load)(void) = name;                     \
     static void name(void)
 #define CUH_AT_UNLOAD(name)                                                                        \
     static void name(void);                                                                        \

@@ -80,11 +80,25 @@ void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup)
 }
 
 /* Flattened, so that the steps that a kind does not need cost a test each and no call. */
-CUH_FLATTEN void cuh_cleanup(cuh_Box *box)
+CUH_NEVER_INLINE CUH_FLATTEN static void run_and_report(cuh_Box *box)
 {
     cuh_Cleanup cleanup;
     cuh_cleanup_run(box, &cleanup);
     cuh_cleanup_report(box, &cleanup);
+}
+
+void cuh_cleanup(cuh_Box *box)
+{
+    const cuh_Kind *kind = cuh_box_kind(box);
+    if (kind->place != NULL || kind->breaks_capture || !cuh_os_may_call_driver()) {
+        run_and_report(box);
+        return;
+    }
+    /* Events and streams need none of those steps. */
+    CUresult status = kind->call(box);
+    if (status != CUDA_SUCCESS) {
+        cuh_report_status(kind->call_name, &box->entry.key, status, NULL);
+    }
 }
 
 /* A raw value that means something only in its context could name another object elsewhere. */

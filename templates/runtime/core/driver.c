@@ -33,7 +33,7 @@ static void forget_mutex(void)
     mutex = (cuh_Mutex){0};
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_driver)
 {
     cuh_os_after_fork(forget_mutex);
 }

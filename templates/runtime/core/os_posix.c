@@ -9,29 +9,66 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #ifdef __GLIBC__
 #include <execinfo.h>
 #endif
 
+/* musl comes without the kernel's headers. */
+enum {
+    FUTEX_WAIT_PRIVATE = 128,
+    FUTEX_WAKE_PRIVATE = 129
+};
+
 static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static bool has_exit_key;
 static void (*exit_handler)(void *);
 
+static void sleep_while(uint32_t *word, uint32_t value)
+{
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL);
+}
+
+static void wake(uint32_t *word, int threads)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, threads);
+}
+
+void cuh_mutex_lock(cuh_Mutex *mutex)
+{
+    if (cuh_mutex_try_lock(mutex)) {
+        return;
+    }
+    while (CUH_EXCHANGE(&mutex->state, CUH_LOCKED_WITH_WAITERS, CUH_ACQUIRE) != CUH_UNLOCKED) {
+        sleep_while(&mutex->state, CUH_LOCKED_WITH_WAITERS);
+    }
+}
+
+void cuh_mutex_wake_waiter(cuh_Mutex *mutex)
+{
+    wake(&mutex->state, 1);
+}
+
 void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex)
 {
-    pthread_cond_wait(&signal->native, &mutex->native);
+    uint32_t seen = CUH_LOAD(&signal->wakings, CUH_RELAXED);
+    cuh_mutex_unlock(mutex);
+    sleep_while(&signal->wakings, seen);
+    cuh_mutex_lock(mutex);
 }
 
 void cuh_signal_wake_all(cuh_Signal *signal)
 {
-    pthread_cond_broadcast(&signal->native);
+    CUH_ADD(&signal->wakings, 1, CUH_RELAXED);
+    wake(&signal->wakings, INT_MAX);
 }
 
 void cuh_os_after_fork(void (*handler)(void))

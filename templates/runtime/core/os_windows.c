@@ -145,9 +145,25 @@ bool cuh_os_find_nth_open_library(void **library, const char *name, size_t name_
     return false;
 }
 
+/* Windows has no global scope of symbols, so this asks the program and each DLL that it imports. */
+static FARPROC find_in_program(const char *name)
+{
+    const char *image = (const char *)GetModuleHandleA(NULL);
+    const IMAGE_NT_HEADERS *headers =
+        (const IMAGE_NT_HEADERS *)(image + ((const IMAGE_DOS_HEADER *)image)->e_lfanew);
+    DWORD imports =
+        headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
+    FARPROC found = GetProcAddress((HMODULE)image, name);
+    for (const IMAGE_IMPORT_DESCRIPTOR *dll = (const IMAGE_IMPORT_DESCRIPTOR *)(image + imports);
+         found == NULL && dll->Name != 0; dll++) {
+        found = GetProcAddress(GetModuleHandleA(image + dll->Name), name);
+    }
+    return found;
+}
+
 cuh_Function cuh_os_find_function(void *library, const char *name)
 {
-    return (cuh_Function)GetProcAddress(library != NULL ? library : GetModuleHandleA(NULL), name);
+    return (cuh_Function)(library != NULL ? GetProcAddress(library, name) : find_in_program(name));
 }
 
 static HMODULE module_at(uintptr_t address, DWORD flags)

@@ -21,7 +21,7 @@ static void forget_registry(void)
     cuh_registry_forget(&registry);
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_weak_references)
 {
     cuh_os_after_fork(forget_registry);
 }

@@ -16,7 +16,7 @@ static void forget_queue(void)
     drain_requested = false;
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_deferred_cleanup)
 {
     cuh_os_after_fork(forget_queue);
 }

@@ -8,7 +8,7 @@ static void forget_mutex(void)
     cuh_graph_mutex = (cuh_Mutex){0};
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_graphs)
 {
     cuh_os_after_fork(forget_mutex);
 }

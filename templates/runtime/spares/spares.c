@@ -36,7 +36,7 @@ static void forget_spares(void)
     all = NULL;
 }
 
-CUH_AT_LOAD(watch_forks)
+CUH_AT_LOAD(watch_forks_for_spares)
 {
     cuh_os_after_fork(forget_spares);
 }

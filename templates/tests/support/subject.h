@@ -22,11 +22,12 @@ typedef struct Subject {
     const char *const *calls; /* the driver functions that the call makes, or with a body may */
     const char *const *needs; /* without any of these it must refuse to start */
     const char *const
-        *skipped;          /* calls that need a history, so the fake only checks their handles */
-    const char *operation; /* the call that runs in the target context */
-    const char *release;   /* the call that ends the result */
-    const Omission *omissions; /* up to a null name */
-    int allocations;           /* of a successful call of a generated function */
+        *skipped; /* calls that need a history, so the fake only checks their handles */
+    const char *const *reported; /* calls of a step in its release that passes a failure on */
+    const char *operation;       /* the call that runs in the target context */
+    const char *release;         /* the call that ends the result */
+    const Omission *omissions;   /* up to a null name */
+    int allocations;             /* of a successful call of a generated function */
     bool is_generated;
     bool is_users_body;
     bool has_restore_status;

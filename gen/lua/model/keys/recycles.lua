@@ -1,6 +1,7 @@
 local Problems = require("util.problems")
 local list = require("util.list")
 local parts = require("model.parts")
+local reserved = require("spec.reserved")
 
 ---@param reading Reading
 local function read(reading)
@@ -29,6 +30,7 @@ local function check(reading)
   if not is_uniform then
     Problems.fail_check("with 'recycles', the one parameter must be the 'context', which is kept")
   end
+  reserved.check_unused(fn.params, "spare")
   for _, argument in ipairs(fn.making.arguments) do
     if argument.literal and not list.set(life.entry.is_reusable.value)[argument.literal] then
       local message = "what is made with %s is not known to be safe to reuse; pass one of %s"

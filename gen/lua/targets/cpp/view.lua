@@ -28,8 +28,9 @@ local function declaration_of(parameter)
 end
 
 ---@param parameter Parameter
+---@param prefix string
 ---@return string
-local function c_argument(parameter)
+local function c_argument(parameter, prefix)
   local name = parameter.name
   if not is_owner(parameter.type) then
     return name
@@ -37,7 +38,7 @@ local function c_argument(parameter)
     return ("%s != nullptr ? %s->address() : nullptr"):format(name, name)
   end
   return parameter.is_pointer
-      and ("detail::Output<%s>(%s).address()"):format(parameter.type.c_name, name)
+      and ("%sdetail::Output<%s>(%s).address()"):format(prefix, parameter.type.c_name, name)
     or name .. ".c()"
 end
 
@@ -54,8 +55,9 @@ local function returned_by(fn)
 end
 
 ---@param fn Function
+---@param prefix string
 ---@return table
-local function plain_view(fn)
+local function plain_view(fn, prefix)
   local tag = fn.is_fallible and not returned_by(fn) and "std::nothrow_t"
   return {
     name = fn.name,
@@ -66,7 +68,12 @@ local function plain_view(fn)
       list.extend(list.of(tag), list.map(fn.parameters, declaration_of)),
       ", "
     ),
-    arguments = table.concat(list.map(fn.parameters, c_argument), ", "),
+    arguments = table.concat(
+      list.map(fn.parameters, function(parameter)
+        return c_argument(parameter, prefix)
+      end),
+      ", "
+    ),
     gives_handle = fn.handle ~= nil and not fn.is_fallible,
   }
 end
@@ -99,7 +106,9 @@ end
 return function(model)
   return {
     comparisons = { "==", "!=", "<", "<=", ">", ">=" },
-    functions = list.map(model.functions, plain_view),
+    functions = list.map(model.functions, function(fn)
+      return plain_view(fn, model.prefix)
+    end),
     throwing = list.filter_map(model.functions, function(fn)
       return fn.is_fallible and throwing_view(fn)
     end),

@@ -102,6 +102,14 @@ function expectations.of_calls(model, round)
     calls = name_list(
       list.pluck(fn.body and fn.calls or call_lists.driver_functions(fallible), "name")
     ),
+    reported = name_list(
+      list.pluck(
+        call_lists.driver_functions(list.filter(fn.releases, function(call)
+          return call.callee.kind == "step" and call.callee.returns
+        end)),
+        "name"
+      )
+    ),
     skipped = name_list(skipped_calls(model, fn)),
     is_generated = not fn.body
       and #call_lists.driver_functions(made) == #direct
