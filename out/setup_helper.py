@@ -52,7 +52,11 @@ def extension() -> Extension:
             *_files(package, "python_*.c"),
             *_files(ROOT / "src", "*.c"),
         ],
-        depends=_files(ROOT / "include", "*") + _files(ROOT / "src", "*.h") + _files(package, "*.h"),
+        depends=[
+            *_files(ROOT / "include", "*"),
+            *_files(ROOT / "src", "*.h"),
+            *_files(package, "*.h"),
+        ],
         include_dirs=[*include_dirs(), str(ROOT / "src"), PACKAGE_DIR],
         extra_compile_args=["/std:c11", "/std:c++17"] if is_msvc else gcc_flags,
         extra_link_args=[] if is_msvc else ["-flto"],

@@ -1705,7 +1705,7 @@ CUH_API void cuh_PreparedExecAttachment_release(cuh_PreparedExecAttachment *h);
 #define CUH_OVERLOAD_REFERENCE(name, type) \
     CUH_CHECK_RESULT CUH_OVERLOAD(name, type)
 #define CUH_OVERLOAD_RELEASE(type) \
-    inline void cuh_release(type *h) { type##_release(h); }
+    inline void cuh_release(struct type *h) { type##_release(h); }
 
 CUH_OVERLOAD(is_empty, cuh_OpaqueHandle)
 CUH_OVERLOAD_AS(cuh_identity, identity, cuh_OpaqueHandle)

@@ -67,7 +67,7 @@ private:
     C value;
 };
 
-namespace cuh_detail {
+namespace _detail {
 
 template <typename C> inline decltype(C::raw) raw_of(const C &h) noexcept
 {
@@ -108,15 +108,15 @@ private:
     C value;
 };
 
-} // namespace cuh_detail
+} // namespace _detail
 
 /* A reference that can be shared. Handles compare, order and hash by their identity. */
 template <typename C> class Handle : public Owner<C> {
 public:
     Handle() = default;
-    Handle(Handle &&) = default;
+    Handle(Handle &&) noexcept = default;
     Handle(const Handle &other) noexcept : Owner<C>() { share(other.c()); }
-    Handle &operator=(Handle &&) = default;
+    Handle &operator=(Handle &&) noexcept = default;
 
     Handle &operator=(const Handle &other) noexcept
     {
@@ -133,7 +133,7 @@ public:
     }
 
     /* The raw value. It is null or zero for an empty or dead handle, and -1 for no descriptor. */
-    decltype(C::raw) get() const noexcept { return cuh_detail::raw_of(this->c()); }
+    decltype(C::raw) get() const noexcept { return _detail::raw_of(this->c()); }
 
     uintptr_t identity() const noexcept
     {
@@ -251,7 +251,7 @@ public:
     using Error::Error;
 };
 
-namespace cuh_detail {
+namespace _detail {
 
 [[noreturn]] inline void raise(const char *call, CUresult status, CUresult restored)
 {
@@ -268,14 +268,14 @@ namespace cuh_detail {
     throw Error(message, code, restored);
 }
 
-} // namespace cuh_detail
+} // namespace _detail
 
 /* Throws as the functions below do, so it also serves your own driver calls. */
 inline void check(CUresult status, const char *call = "A CUDA call",
                   CUresult restored = CUDA_SUCCESS)
 {
     if (status != CUDA_SUCCESS || restored != CUDA_SUCCESS) {
-        cuh_detail::raise(call, status, restored);
+        _detail::raise(call, status, restored);
     }
 }
 
@@ -297,7 +297,7 @@ CUH_CHECK_RESULT inline CUresult create_array_handle(OpaqueArrayHandle *out,
                                                      const CUDA_ARRAY3D_DESCRIPTOR *desc,
                                                      CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_array_handle(cuh_detail::Output<cuh_OpaqueArrayHandle>(out).address(),
+    return cuh_create_array_handle(_detail::Output<cuh_OpaqueArrayHandle>(out).address(),
                                    h_context.c(), desc, restore_status);
 }
 
@@ -311,7 +311,7 @@ inline OpaqueArrayHandle create_array_handle_ref(CUarray arr) noexcept
 CUH_CHECK_RESULT inline CUresult create_array_handle_owning(OpaqueArrayHandle *out,
                                                             CUarray arr) noexcept
 {
-    return cuh_create_array_handle_owning(cuh_detail::Output<cuh_OpaqueArrayHandle>(out).address(),
+    return cuh_create_array_handle_owning(_detail::Output<cuh_OpaqueArrayHandle>(out).address(),
                                           arr);
 }
 
@@ -326,7 +326,7 @@ CUH_CHECK_RESULT inline CUresult create_mipmapped_array_handle(MipmappedArrayHan
         const ContextHandle &h_context, const CUDA_ARRAY3D_DESCRIPTOR *desc,
         unsigned int num_levels, CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_mipmapped_array_handle(cuh_detail::Output<cuh_MipmappedArrayHandle>(out).address(),
+    return cuh_create_mipmapped_array_handle(_detail::Output<cuh_MipmappedArrayHandle>(out).address(),
                                              h_context.c(), desc, num_levels, restore_status);
 }
 
@@ -335,7 +335,7 @@ CUH_CHECK_RESULT inline CUresult create_array_level_handle(OpaqueArrayHandle *ou
                                                            const MipmappedArrayHandle &h_mip,
                                                            unsigned int level) noexcept
 {
-    return cuh_create_array_level_handle(cuh_detail::Output<cuh_OpaqueArrayHandle>(out).address(),
+    return cuh_create_array_level_handle(_detail::Output<cuh_OpaqueArrayHandle>(out).address(),
                                          h_mip.c(), level);
 }
 
@@ -350,7 +350,7 @@ CUH_CHECK_RESULT inline CUresult register_log_callback(LogCallbackHandle *out,
                                                        CUlogsCallback callback,
                                                        void *user_data) noexcept
 {
-    return cuh_register_log_callback(cuh_detail::Output<cuh_LogCallbackHandle>(out).address(),
+    return cuh_register_log_callback(_detail::Output<cuh_LogCallbackHandle>(out).address(),
                                      callback, user_data);
 }
 
@@ -358,20 +358,20 @@ CUH_CHECK_RESULT inline CUresult register_log_callback(LogCallbackHandle *out,
 CUH_CHECK_RESULT inline CUresult register_notification_callback(NotificationHandle *out,
         CUdevice device, CUasyncCallback callback, void *user_data) noexcept
 {
-    return cuh_register_notification_callback(cuh_detail::Output<cuh_NotificationHandle>(out).address(),
+    return cuh_register_notification_callback(_detail::Output<cuh_NotificationHandle>(out).address(),
                                               device, callback, user_data);
 }
 
 /** Gives a device's primary context, cached for this thread, without making it current. */
 CUH_CHECK_RESULT inline CUresult get_primary_context(ContextHandle *out, int device_id) noexcept
 {
-    return cuh_get_primary_context(cuh_detail::Output<cuh_ContextHandle>(out).address(), device_id);
+    return cuh_get_primary_context(_detail::Output<cuh_ContextHandle>(out).address(), device_id);
 }
 
 /** Gives the calling thread's context, or an empty handle where it has none. */
 CUH_CHECK_RESULT inline CUresult get_current_context(ContextHandle *out) noexcept
 {
-    return cuh_get_current_context(cuh_detail::Output<cuh_ContextHandle>(out).address());
+    return cuh_get_current_context(_detail::Output<cuh_ContextHandle>(out).address());
 }
 
 /** Gives the registered handle of a context, or else borrows it. */
@@ -386,7 +386,7 @@ CUH_CHECK_RESULT inline CUresult create_green_ctx_handle(GreenCtxHandle *out,
                                                          unsigned int nbResources, CUdevice dev,
                                                          unsigned int flags) noexcept
 {
-    return cuh_create_green_ctx_handle(cuh_detail::Output<cuh_GreenCtxHandle>(out).address(),
+    return cuh_create_green_ctx_handle(_detail::Output<cuh_GreenCtxHandle>(out).address(),
                                        resources, nbResources, dev, flags);
 }
 
@@ -400,7 +400,7 @@ inline GreenCtxHandle create_green_ctx_handle_ref(CUgreenCtx ctx) noexcept
 CUH_CHECK_RESULT inline CUresult create_context_handle_from_green_ctx(ContextHandle *out,
         const GreenCtxHandle &h_green_ctx) noexcept
 {
-    return cuh_create_context_handle_from_green_ctx(cuh_detail::Output<cuh_ContextHandle>(out).address(),
+    return cuh_create_context_handle_from_green_ctx(_detail::Output<cuh_ContextHandle>(out).address(),
                                                     h_green_ctx.c());
 }
 
@@ -443,7 +443,7 @@ inline void set_context_restore_fault_for_testing(CUresult status) noexcept
 /** Adopts a link state. Until the link is complete, release it only on its maker's thread. */
 CUH_CHECK_RESULT inline CUresult create_culink_handle(CuLinkHandle *out, CUlinkState state) noexcept
 {
-    return cuh_create_culink_handle(cuh_detail::Output<cuh_CuLinkHandle>(out).address(), state);
+    return cuh_create_culink_handle(_detail::Output<cuh_CuLinkHandle>(out).address(), state);
 }
 
 /** Borrows a link state. */
@@ -475,8 +475,8 @@ CUH_CHECK_RESULT inline CUresult deviceptr_alloc(DevicePtrHandle *out,
                                                  const ContextHandle &h_context, size_t size,
                                                  CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_deviceptr_alloc(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
-                               h_context.c(), size, restore_status);
+    return cuh_deviceptr_alloc(_detail::Output<cuh_DevicePtrHandle>(out).address(), h_context.c(),
+                               size, restore_status);
 }
 
 /** Allocates managed memory in a context. */
@@ -485,7 +485,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_alloc_managed(DevicePtrHandle *out,
                                                          size_t size, unsigned int flags,
                                                          CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_deviceptr_alloc_managed(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
+    return cuh_deviceptr_alloc_managed(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                        h_context.c(), size, flags, restore_status);
 }
 
@@ -496,7 +496,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_alloc_pitched(DevicePtrHandle *out,
                                                          unsigned int element_size, size_t *pitch,
                                                          CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_deviceptr_alloc_pitched(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
+    return cuh_deviceptr_alloc_pitched(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                        h_context.c(), width, height, element_size, pitch,
                                        restore_status);
 }
@@ -508,7 +508,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_open_ipc(DevicePtrHandle *out,
                                                     unsigned int flags,
                                                     CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_deviceptr_open_ipc(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
+    return cuh_deviceptr_open_ipc(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                   h_context.c(), ipc_handle, flags, restore_status);
 }
 
@@ -516,7 +516,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_open_ipc(DevicePtrHandle *out,
 CUH_CHECK_RESULT inline CUresult deviceptr_alloc_async(DevicePtrHandle *out, size_t size,
                                                        const StreamHandle &h_stream) noexcept
 {
-    return cuh_deviceptr_alloc_async(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(), size,
+    return cuh_deviceptr_alloc_async(_detail::Output<cuh_DevicePtrHandle>(out).address(), size,
                                      h_stream.c());
 }
 
@@ -525,14 +525,14 @@ CUH_CHECK_RESULT inline CUresult deviceptr_alloc_from_pool(DevicePtrHandle *out,
                                                            const MemoryPoolHandle &h_pool,
                                                            const StreamHandle &h_stream) noexcept
 {
-    return cuh_deviceptr_alloc_from_pool(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
-                                         size, h_pool.c(), h_stream.c());
+    return cuh_deviceptr_alloc_from_pool(_detail::Output<cuh_DevicePtrHandle>(out).address(), size,
+                                         h_pool.c(), h_stream.c());
 }
 
 /** Allocates page-locked host memory. */
 CUH_CHECK_RESULT inline CUresult deviceptr_alloc_host(DevicePtrHandle *out, size_t size) noexcept
 {
-    return cuh_deviceptr_alloc_host(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(), size);
+    return cuh_deviceptr_alloc_host(_detail::Output<cuh_DevicePtrHandle>(out).address(), size);
 }
 
 /** Allocates in a context, and gives a bare pointer that the caller must free. */
@@ -553,15 +553,15 @@ inline DevicePtrHandle deviceptr_create_ref(CUdeviceptr ptr) noexcept
 CUH_CHECK_RESULT inline CUresult deviceptr_create_with_owner(DevicePtrHandle *out, CUdeviceptr ptr,
         void *owner) noexcept
 {
-    return cuh_deviceptr_create_with_owner(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
-                                           ptr, owner);
+    return cuh_deviceptr_create_with_owner(_detail::Output<cuh_DevicePtrHandle>(out).address(), ptr,
+                                           owner);
 }
 
 /** Wraps a pointer that `callback` gives back to its owner. */
 CUH_CHECK_RESULT inline CUresult deviceptr_create_with_deallocator(DevicePtrHandle *out,
         CUdeviceptr ptr, size_t size, void *owner, cuh_MRDeallocCallback callback) noexcept
 {
-    return cuh_deviceptr_create_with_deallocator(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
+    return cuh_deviceptr_create_with_deallocator(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                                  ptr, size, owner, callback);
 }
 
@@ -569,7 +569,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_create_with_deallocator(DevicePtrHand
 CUH_CHECK_RESULT inline CUresult deviceptr_create_with_mr(DevicePtrHandle *out, CUdeviceptr ptr,
                                                           size_t size, void *mr) noexcept
 {
-    return cuh_deviceptr_create_with_mr(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(), ptr,
+    return cuh_deviceptr_create_with_mr(_detail::Output<cuh_DevicePtrHandle>(out).address(), ptr,
                                         size, mr);
 }
 
@@ -585,8 +585,8 @@ CUH_CHECK_RESULT inline CUresult deviceptr_import_ipc(DevicePtrHandle *out,
                                                       const void *export_data,
                                                       const StreamHandle &h_stream) noexcept
 {
-    return cuh_deviceptr_import_ipc(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
-                                    h_pool.c(), export_data, h_stream.c());
+    return cuh_deviceptr_import_ipc(_detail::Output<cuh_DevicePtrHandle>(out).address(), h_pool.c(),
+                                    export_data, h_stream.c());
 }
 
 /** Gives the stream that a pointer will be freed on. */
@@ -609,7 +609,7 @@ CUH_CHECK_RESULT inline CUresult create_event_handle(EventHandle *out, const Con
                                                      int device_id,
                                                      CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_event_handle(cuh_detail::Output<cuh_EventHandle>(out).address(), h_ctx.c(),
+    return cuh_create_event_handle(_detail::Output<cuh_EventHandle>(out).address(), h_ctx.c(),
                                    flags, timing_enabled, is_blocking_sync, ipc_enabled, device_id,
                                    restore_status);
 }
@@ -618,7 +618,7 @@ CUH_CHECK_RESULT inline CUresult create_event_handle(EventHandle *out, const Con
 CUH_CHECK_RESULT inline CUresult create_event_handle_for_stream(EventHandle *out, CUstream stream,
         unsigned int flags, CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_event_handle_for_stream(cuh_detail::Output<cuh_EventHandle>(out).address(),
+    return cuh_create_event_handle_for_stream(_detail::Output<cuh_EventHandle>(out).address(),
                                               stream, flags, restore_status);
 }
 
@@ -627,8 +627,8 @@ CUH_CHECK_RESULT inline CUresult create_event_handle_ipc(EventHandle *out,
                                                          const CUipcEventHandle *ipc_handle,
                                                          bool is_blocking_sync) noexcept
 {
-    return cuh_create_event_handle_ipc(cuh_detail::Output<cuh_EventHandle>(out).address(),
-                                       ipc_handle, is_blocking_sync);
+    return cuh_create_event_handle_ipc(_detail::Output<cuh_EventHandle>(out).address(), ipc_handle,
+                                       is_blocking_sync);
 }
 
 /** Gives the registered handle of an event, or else borrows it. */
@@ -672,7 +672,7 @@ inline bool get_event_ipc_enabled(const EventHandle &h) noexcept
 CUH_CHECK_RESULT inline CUresult acquire_event_handle(EventHandle *out, const ContextHandle &h_ctx,
                                                       CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_acquire_event_handle(cuh_detail::Output<cuh_EventHandle>(out).address(), h_ctx.c(),
+    return cuh_acquire_event_handle(_detail::Output<cuh_EventHandle>(out).address(), h_ctx.c(),
                                     restore_status);
 }
 
@@ -688,7 +688,7 @@ CUH_CHECK_RESULT inline CUresult import_external_memory(ExternalMemoryHandle *ou
                                                         const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description,
                                                         CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_import_external_memory(cuh_detail::Output<cuh_ExternalMemoryHandle>(out).address(),
+    return cuh_import_external_memory(_detail::Output<cuh_ExternalMemoryHandle>(out).address(),
                                       h_context.c(), description, restore_status);
 }
 
@@ -698,7 +698,7 @@ CUH_CHECK_RESULT inline CUresult map_external_buffer(DevicePtrHandle *out,
                                                      const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *description,
                                                      CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_map_external_buffer(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
+    return cuh_map_external_buffer(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                    h_external.c(), description, restore_status);
 }
 
@@ -708,7 +708,7 @@ CUH_CHECK_RESULT inline CUresult map_external_mipmapped_array(MipmappedArrayHand
         const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *description,
         CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_map_external_mipmapped_array(cuh_detail::Output<cuh_MipmappedArrayHandle>(out).address(),
+    return cuh_map_external_mipmapped_array(_detail::Output<cuh_MipmappedArrayHandle>(out).address(),
                                             h_external.c(), description, restore_status);
 }
 
@@ -720,14 +720,14 @@ CUH_CHECK_RESULT inline CUresult import_external_semaphore(ExternalSemaphoreHand
                                                            const StreamHandle &h_stream,
                                                            CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_import_external_semaphore(cuh_detail::Output<cuh_ExternalSemaphoreHandle>(out).address(),
+    return cuh_import_external_semaphore(_detail::Output<cuh_ExternalSemaphoreHandle>(out).address(),
                                          h_context.c(), description, h_stream.c(), restore_status);
 }
 
 /** Adopts a file descriptor. */
 CUH_CHECK_RESULT inline CUresult create_fd_handle(FileDescriptorHandle *out, int fd) noexcept
 {
-    return cuh_create_fd_handle(cuh_detail::Output<cuh_FileDescriptorHandle>(out).address(), fd);
+    return cuh_create_fd_handle(_detail::Output<cuh_FileDescriptorHandle>(out).address(), fd);
 }
 
 /** Borrows a file descriptor. */
@@ -739,7 +739,7 @@ inline FileDescriptorHandle create_fd_handle_ref(int fd) noexcept
 /** Adopts a graph as the root of a hierarchy. Adopt each graph only once. */
 CUH_CHECK_RESULT inline CUresult create_graph_handle(GraphHandle *out, CUgraph graph) noexcept
 {
-    return cuh_create_graph_handle(cuh_detail::Output<cuh_GraphHandle>(out).address(), graph);
+    return cuh_create_graph_handle(_detail::Output<cuh_GraphHandle>(out).address(), graph);
 }
 
 /** Gives the handle of a graph that a node of another graph owns. */
@@ -747,7 +747,7 @@ CUH_CHECK_RESULT inline CUresult create_child_graph_handle(GraphHandle *out, CUg
                                                            const GraphHandle &h_parent,
                                                            CUgraphNode owner_node) noexcept
 {
-    return cuh_create_child_graph_handle(cuh_detail::Output<cuh_GraphHandle>(out).address(),
+    return cuh_create_child_graph_handle(_detail::Output<cuh_GraphHandle>(out).address(),
                                          child_graph, h_parent.c(), owner_node);
 }
 
@@ -763,8 +763,8 @@ CUH_CHECK_RESULT inline CUresult graph_record_move(std::nothrow_t, const GraphHa
 CUH_CHECK_RESULT inline CUresult create_graph_node_handle(GraphNodeHandle *out, CUgraphNode node,
                                                           const GraphHandle &h_graph) noexcept
 {
-    return cuh_create_graph_node_handle(cuh_detail::Output<cuh_GraphNodeHandle>(out).address(),
-                                        node, h_graph.c());
+    return cuh_create_graph_node_handle(_detail::Output<cuh_GraphNodeHandle>(out).address(), node,
+                                        h_graph.c());
 }
 
 /** Gives the graph that a node belongs to. */
@@ -808,7 +808,7 @@ CUH_CHECK_RESULT inline CUresult graph_prepare_attachment(const GraphHandle &h_g
                                                           PreparedAttachment *out_prepared) noexcept
 {
     return cuh_graph_prepare_attachment(h_graph.c(), owner0.c(), owner1.c(),
-                                        cuh_detail::Output<cuh_PreparedAttachment>(out_prepared).address());
+                                        _detail::Output<cuh_PreparedAttachment>(out_prepared).address());
 }
 
 /** Ties staged owners to a node, and lets go of its previous ones. This stands even on error. */
@@ -825,8 +825,8 @@ CUH_CHECK_RESULT inline CUresult graph_get_attachment(std::nothrow_t, const Grap
                                                       OpaqueHandle *owner1) noexcept
 {
     return cuh_graph_get_attachment(h_graph.c(), node,
-                                    cuh_detail::Output<cuh_OpaqueHandle>(owner0).address(),
-                                    cuh_detail::Output<cuh_OpaqueHandle>(owner1).address());
+                                    _detail::Output<cuh_OpaqueHandle>(owner0).address(),
+                                    _detail::Output<cuh_OpaqueHandle>(owner1).address());
 }
 
 /** Copies the records of a graph to the driver's clone or embedding of it. */
@@ -843,7 +843,7 @@ CUH_CHECK_RESULT inline CUresult graph_prepare_child_graph_update(const GraphHan
 {
     return cuh_graph_prepare_child_graph_update(h_parent.c(), h_old_child.c(), owner_node,
                                                 h_source.c(),
-                                                cuh_detail::Output<cuh_PreparedChildGraphUpdate>(out_prepared).address());
+                                                _detail::Output<cuh_PreparedChildGraphUpdate>(out_prepared).address());
 }
 
 /** Kills the replaced graph's handles, and gives the handle of the new embedded graph. */
@@ -851,7 +851,7 @@ CUH_CHECK_RESULT inline CUresult graph_commit_child_graph_update(PreparedChildGr
         GraphHandle *out_child) noexcept
 {
     return cuh_graph_commit_child_graph_update(prepared != nullptr ? prepared->address() : nullptr,
-                                               cuh_detail::Output<cuh_GraphHandle>(out_child).address());
+                                               _detail::Output<cuh_GraphHandle>(out_child).address());
 }
 
 /** Instantiates a graph. `params` stays as the driver wrote it. */
@@ -859,7 +859,7 @@ CUH_CHECK_RESULT inline CUresult create_graph_exec_handle(GraphExecHandle *out,
                                                           const GraphHandle &h_source,
                                                           CUDA_GRAPH_INSTANTIATE_PARAMS *params) noexcept
 {
-    return cuh_create_graph_exec_handle(cuh_detail::Output<cuh_GraphExecHandle>(out).address(),
+    return cuh_create_graph_exec_handle(_detail::Output<cuh_GraphExecHandle>(out).address(),
                                         h_source.c(), params);
 }
 
@@ -877,7 +877,7 @@ CUH_CHECK_RESULT inline CUresult graph_prepare_exec_attachment(const GraphExecHa
         PreparedExecAttachment *out_prepared) noexcept
 {
     return cuh_graph_prepare_exec_attachment(h_exec.c(), owner0.c(), owner1.c(),
-                                             cuh_detail::Output<cuh_PreparedExecAttachment>(out_prepared).address());
+                                             _detail::Output<cuh_PreparedExecAttachment>(out_prepared).address());
 }
 
 /** Leaves the added owners with the exec until it ends or is updated as a whole. */
@@ -890,7 +890,7 @@ inline void graph_commit_exec_attachment(PreparedExecAttachment *prepared) noexc
 CUH_CHECK_RESULT inline CUresult create_graphics_resource_handle(GraphicsResourceHandle *out,
         CUgraphicsResource resource) noexcept
 {
-    return cuh_create_graphics_resource_handle(cuh_detail::Output<cuh_GraphicsResourceHandle>(out).address(),
+    return cuh_create_graphics_resource_handle(_detail::Output<cuh_GraphicsResourceHandle>(out).address(),
                                                resource);
 }
 
@@ -899,7 +899,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_create_mapped_graphics(DevicePtrHandl
         CUdeviceptr ptr, const GraphicsResourceHandle &h_resource,
         const StreamHandle &h_stream) noexcept
 {
-    return cuh_deviceptr_create_mapped_graphics(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
+    return cuh_deviceptr_create_mapped_graphics(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                                 ptr, h_resource.c(), h_stream.c());
 }
 
@@ -918,7 +918,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_alloc_host_with_flags(DevicePtrHandle
         const ContextHandle &h_context, size_t size, unsigned int flags,
         CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_deviceptr_alloc_host_with_flags(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
+    return cuh_deviceptr_alloc_host_with_flags(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                                h_context.c(), size, flags, restore_status);
 }
 
@@ -929,7 +929,7 @@ CUH_CHECK_RESULT inline CUresult register_host_memory(HostRegistrationHandle *ou
                                                       const OpaqueHandle &owner,
                                                       CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_register_host_memory(cuh_detail::Output<cuh_HostRegistrationHandle>(out).address(),
+    return cuh_register_host_memory(_detail::Output<cuh_HostRegistrationHandle>(out).address(),
                                     h_context.c(), memory, size, flags, owner.c(), restore_status);
 }
 
@@ -937,7 +937,7 @@ CUH_CHECK_RESULT inline CUresult register_host_memory(HostRegistrationHandle *ou
 CUH_CHECK_RESULT inline CUresult create_library_handle_from_file(LibraryHandle *out,
         const char *path) noexcept
 {
-    return cuh_create_library_handle_from_file(cuh_detail::Output<cuh_LibraryHandle>(out).address(),
+    return cuh_create_library_handle_from_file(_detail::Output<cuh_LibraryHandle>(out).address(),
                                                path);
 }
 
@@ -945,7 +945,7 @@ CUH_CHECK_RESULT inline CUresult create_library_handle_from_file(LibraryHandle *
 CUH_CHECK_RESULT inline CUresult create_library_handle_from_data(LibraryHandle *out,
         const void *data) noexcept
 {
-    return cuh_create_library_handle_from_data(cuh_detail::Output<cuh_LibraryHandle>(out).address(),
+    return cuh_create_library_handle_from_data(_detail::Output<cuh_LibraryHandle>(out).address(),
                                                data);
 }
 
@@ -960,8 +960,8 @@ CUH_CHECK_RESULT inline CUresult create_kernel_handle(KernelHandle *out,
                                                       const LibraryHandle &h_library,
                                                       const char *name) noexcept
 {
-    return cuh_create_kernel_handle(cuh_detail::Output<cuh_KernelHandle>(out).address(),
-                                    h_library.c(), name);
+    return cuh_create_kernel_handle(_detail::Output<cuh_KernelHandle>(out).address(), h_library.c(),
+                                    name);
 }
 
 /** Gives the registered handle of a kernel, or else borrows it. */
@@ -981,7 +981,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_of_library_global(DevicePtrHandle *ou
         const ContextHandle &h_context, const LibraryHandle &h_library, const char *name,
         size_t *size, CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_deviceptr_of_library_global(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
+    return cuh_deviceptr_of_library_global(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                            h_context.c(), h_library.c(), name, size,
                                            restore_status);
 }
@@ -991,7 +991,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_of_library_managed(DevicePtrHandle *o
         const ContextHandle &h_context, const LibraryHandle &h_library, const char *name,
         size_t *size, CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_deviceptr_of_library_managed(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
+    return cuh_deviceptr_of_library_managed(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                             h_context.c(), h_library.c(), name, size,
                                             restore_status);
 }
@@ -1000,8 +1000,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_of_library_managed(DevicePtrHandle *o
 CUH_CHECK_RESULT inline CUresult create_mempool_handle(MemoryPoolHandle *out,
                                                        const CUmemPoolProps *props) noexcept
 {
-    return cuh_create_mempool_handle(cuh_detail::Output<cuh_MemoryPoolHandle>(out).address(),
-                                     props);
+    return cuh_create_mempool_handle(_detail::Output<cuh_MemoryPoolHandle>(out).address(), props);
 }
 
 /** Imports another process's pool. The descriptor stays the caller's, and a second import gives the
@@ -1009,15 +1008,14 @@ CUH_CHECK_RESULT inline CUresult create_mempool_handle(MemoryPoolHandle *out,
 CUH_CHECK_RESULT inline CUresult create_mempool_handle_ipc(MemoryPoolHandle *out, int fd,
                                                            CUmemAllocationHandleType handle_type) noexcept
 {
-    return cuh_create_mempool_handle_ipc(cuh_detail::Output<cuh_MemoryPoolHandle>(out).address(),
-                                         fd, handle_type);
+    return cuh_create_mempool_handle_ipc(_detail::Output<cuh_MemoryPoolHandle>(out).address(), fd,
+                                         handle_type);
 }
 
 /** Borrows a device's current pool, asking the driver each time. */
 CUH_CHECK_RESULT inline CUresult get_device_mempool(MemoryPoolHandle *out, int device_id) noexcept
 {
-    return cuh_get_device_mempool(cuh_detail::Output<cuh_MemoryPoolHandle>(out).address(),
-                                  device_id);
+    return cuh_get_device_mempool(_detail::Output<cuh_MemoryPoolHandle>(out).address(), device_id);
 }
 
 /** Borrows a memory pool. */
@@ -1031,7 +1029,7 @@ CUH_CHECK_RESULT inline CUresult create_module_handle_from_data(ModuleHandle *ou
         const ContextHandle &h_context, const void *image,
         CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_module_handle_from_data(cuh_detail::Output<cuh_ModuleHandle>(out).address(),
+    return cuh_create_module_handle_from_data(_detail::Output<cuh_ModuleHandle>(out).address(),
                                               h_context.c(), image, restore_status);
 }
 
@@ -1040,7 +1038,7 @@ CUH_CHECK_RESULT inline CUresult create_module_handle_from_file(ModuleHandle *ou
         const ContextHandle &h_context, const char *path,
         CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_module_handle_from_file(cuh_detail::Output<cuh_ModuleHandle>(out).address(),
+    return cuh_create_module_handle_from_file(_detail::Output<cuh_ModuleHandle>(out).address(),
                                               h_context.c(), path, restore_status);
 }
 
@@ -1056,7 +1054,7 @@ CUH_CHECK_RESULT inline CUresult create_function_handle(FunctionHandle *out,
                                                         const char *name,
                                                         CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_function_handle(cuh_detail::Output<cuh_FunctionHandle>(out).address(),
+    return cuh_create_function_handle(_detail::Output<cuh_FunctionHandle>(out).address(),
                                       h_module.c(), name, restore_status);
 }
 
@@ -1066,7 +1064,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_of_module_global(DevicePtrHandle *out
                                                             const char *name, size_t *size,
                                                             CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_deviceptr_of_module_global(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(),
+    return cuh_deviceptr_of_module_global(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                           h_module.c(), name, size, restore_status);
 }
 
@@ -1074,7 +1072,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_of_module_global(DevicePtrHandle *out
 CUH_CHECK_RESULT inline CUresult create_multicast_handle(MulticastHandle *out,
                                                          const CUmulticastObjectProp *properties) noexcept
 {
-    return cuh_create_multicast_handle(cuh_detail::Output<cuh_MulticastHandle>(out).address(),
+    return cuh_create_multicast_handle(_detail::Output<cuh_MulticastHandle>(out).address(),
                                        properties);
 }
 
@@ -1096,7 +1094,7 @@ CUH_CHECK_RESULT inline CUresult bind_multicast_memory(MulticastBindingHandle *o
                                                        CUdevice device,
                                                        const StreamHandle &h_stream) noexcept
 {
-    return cuh_bind_multicast_memory(cuh_detail::Output<cuh_MulticastBindingHandle>(out).address(),
+    return cuh_bind_multicast_memory(_detail::Output<cuh_MulticastBindingHandle>(out).address(),
                                      h_multicast.c(), offset, h_memory.c(), memory_offset, size,
                                      device, h_stream.c());
 }
@@ -1108,14 +1106,14 @@ CUH_CHECK_RESULT inline CUresult map_multicast(DevicePtrHandle *out,
                                                const CUmemAccessDesc *access, size_t access_count,
                                                const StreamHandle &h_stream) noexcept
 {
-    return cuh_map_multicast(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(), h_range.c(),
+    return cuh_map_multicast(_detail::Output<cuh_DevicePtrHandle>(out).address(), h_range.c(),
                              offset, size, h_multicast.c(), access, access_count, h_stream.c());
 }
 
 /** Creates a graph with no nodes, as the root of a hierarchy. */
 CUH_CHECK_RESULT inline CUresult create_empty_graph(GraphHandle *out, unsigned int flags) noexcept
 {
-    return cuh_create_empty_graph(cuh_detail::Output<cuh_GraphHandle>(out).address(), flags);
+    return cuh_create_empty_graph(_detail::Output<cuh_GraphHandle>(out).address(), flags);
 }
 
 /** Starts a link. The options must outlive it. Until it is complete, release it only on this
@@ -1126,7 +1124,7 @@ CUH_CHECK_RESULT inline CUresult create_link_state(CuLinkHandle *out,
                                                    void **values,
                                                    CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_link_state(cuh_detail::Output<cuh_CuLinkHandle>(out).address(), h_context.c(),
+    return cuh_create_link_state(_detail::Output<cuh_CuLinkHandle>(out).address(), h_context.c(),
                                  count, options, values, restore_status);
 }
 
@@ -1134,15 +1132,14 @@ CUH_CHECK_RESULT inline CUresult create_link_state(CuLinkHandle *out,
 CUH_CHECK_RESULT inline CUresult create_nvjitlink_handle(NvJitLinkHandle *out,
                                                          void *handle) noexcept
 {
-    return cuh_create_nvjitlink_handle(cuh_detail::Output<cuh_NvJitLinkHandle>(out).address(),
-                                       handle);
+    return cuh_create_nvjitlink_handle(_detail::Output<cuh_NvJitLinkHandle>(out).address(), handle);
 }
 
 /** Adopts an object that the nvJitLinkDestroy at the address `destroy` ends. */
 CUH_CHECK_RESULT inline CUresult create_nvjitlink_handle_with_destroy(NvJitLinkHandle *out,
         void *handle, void *destroy) noexcept
 {
-    return cuh_create_nvjitlink_handle_with_destroy(cuh_detail::Output<cuh_NvJitLinkHandle>(out).address(),
+    return cuh_create_nvjitlink_handle_with_destroy(_detail::Output<cuh_NvJitLinkHandle>(out).address(),
                                                     handle, destroy);
 }
 
@@ -1156,7 +1153,7 @@ inline NvJitLinkHandle create_nvjitlink_handle_ref(void *handle) noexcept
 CUH_CHECK_RESULT inline CUresult create_nvrtc_program_handle(NvrtcProgramHandle *out,
         void *prog) noexcept
 {
-    return cuh_create_nvrtc_program_handle(cuh_detail::Output<cuh_NvrtcProgramHandle>(out).address(),
+    return cuh_create_nvrtc_program_handle(_detail::Output<cuh_NvrtcProgramHandle>(out).address(),
                                            prog);
 }
 
@@ -1164,7 +1161,7 @@ CUH_CHECK_RESULT inline CUresult create_nvrtc_program_handle(NvrtcProgramHandle 
 CUH_CHECK_RESULT inline CUresult create_nvrtc_program_handle_with_destroy(NvrtcProgramHandle *out,
         void *prog, void *destroy) noexcept
 {
-    return cuh_create_nvrtc_program_handle_with_destroy(cuh_detail::Output<cuh_NvrtcProgramHandle>(out).address(),
+    return cuh_create_nvrtc_program_handle_with_destroy(_detail::Output<cuh_NvrtcProgramHandle>(out).address(),
                                                         prog, destroy);
 }
 
@@ -1178,7 +1175,7 @@ inline NvrtcProgramHandle create_nvrtc_program_handle_ref(void *prog) noexcept
 CUH_CHECK_RESULT inline CUresult create_nvvm_program_handle(NvvmProgramHandle *out,
                                                             void *prog) noexcept
 {
-    return cuh_create_nvvm_program_handle(cuh_detail::Output<cuh_NvvmProgramHandle>(out).address(),
+    return cuh_create_nvvm_program_handle(_detail::Output<cuh_NvvmProgramHandle>(out).address(),
                                           prog);
 }
 
@@ -1186,7 +1183,7 @@ CUH_CHECK_RESULT inline CUresult create_nvvm_program_handle(NvvmProgramHandle *o
 CUH_CHECK_RESULT inline CUresult create_nvvm_program_handle_with_destroy(NvvmProgramHandle *out,
         void *prog, void *destroy) noexcept
 {
-    return cuh_create_nvvm_program_handle_with_destroy(cuh_detail::Output<cuh_NvvmProgramHandle>(out).address(),
+    return cuh_create_nvvm_program_handle_with_destroy(_detail::Output<cuh_NvvmProgramHandle>(out).address(),
                                                        prog, destroy);
 }
 
@@ -1199,20 +1196,20 @@ inline NvvmProgramHandle create_nvvm_program_handle_ref(void *prog) noexcept
 /** Adopts memory from malloc. */
 CUH_CHECK_RESULT inline CUresult make_opaque_malloc(OpaqueHandle *out, void *buf) noexcept
 {
-    return cuh_make_opaque_malloc(cuh_detail::Output<cuh_OpaqueHandle>(out).address(), buf);
+    return cuh_make_opaque_malloc(_detail::Output<cuh_OpaqueHandle>(out).address(), buf);
 }
 
 /** Holds a host object. */
 CUH_CHECK_RESULT inline CUresult make_opaque_py(OpaqueHandle *out, void *obj) noexcept
 {
-    return cuh_make_opaque_py(cuh_detail::Output<cuh_OpaqueHandle>(out).address(), obj);
+    return cuh_make_opaque_py(_detail::Output<cuh_OpaqueHandle>(out).address(), obj);
 }
 
 /** Creates a context of its own on a device, and leaves the caller's current context as it was. */
 CUH_CHECK_RESULT inline CUresult create_context_handle(ContextHandle *out, unsigned int flags,
                                                        CUdevice device) noexcept
 {
-    return cuh_create_context_handle(cuh_detail::Output<cuh_ContextHandle>(out).address(), flags,
+    return cuh_create_context_handle(_detail::Output<cuh_ContextHandle>(out).address(), flags,
                                      device);
 }
 
@@ -1223,7 +1220,7 @@ CUH_CHECK_RESULT inline CUresult enable_peer_access(PeerAccessHandle *out,
                                                     const StreamHandle &h_stream,
                                                     CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_enable_peer_access(cuh_detail::Output<cuh_PeerAccessHandle>(out).address(),
+    return cuh_enable_peer_access(_detail::Output<cuh_PeerAccessHandle>(out).address(),
                                   h_context.c(), h_peer.c(), h_stream.c(), restore_status);
 }
 
@@ -1231,8 +1228,7 @@ CUH_CHECK_RESULT inline CUresult enable_peer_access(PeerAccessHandle *out,
 CUH_CHECK_RESULT inline CUresult export_mempool(FileDescriptorHandle *out,
                                                 const MemoryPoolHandle &h_pool) noexcept
 {
-    return cuh_export_mempool(cuh_detail::Output<cuh_FileDescriptorHandle>(out).address(),
-                              h_pool.c());
+    return cuh_export_mempool(_detail::Output<cuh_FileDescriptorHandle>(out).address(), h_pool.c());
 }
 
 /** Reports a failed call that cannot be returned. `detail` replaces the word "failed". */
@@ -1258,7 +1254,7 @@ CUH_CHECK_RESULT inline CUresult create_stream_handle(StreamHandle *out, const C
                                                       unsigned int flags, int priority,
                                                       CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_stream_handle(cuh_detail::Output<cuh_StreamHandle>(out).address(), h_ctx.c(),
+    return cuh_create_stream_handle(_detail::Output<cuh_StreamHandle>(out).address(), h_ctx.c(),
                                     flags, priority, restore_status);
 }
 
@@ -1272,7 +1268,7 @@ inline StreamHandle create_stream_handle_ref(CUstream stream) noexcept
 CUH_CHECK_RESULT inline CUresult create_stream_handle_with_owner(StreamHandle *out, CUstream stream,
         void *owner) noexcept
 {
-    return cuh_create_stream_handle_with_owner(cuh_detail::Output<cuh_StreamHandle>(out).address(),
+    return cuh_create_stream_handle_with_owner(_detail::Output<cuh_StreamHandle>(out).address(),
                                                stream, owner);
 }
 
@@ -1280,7 +1276,7 @@ CUH_CHECK_RESULT inline CUresult create_stream_handle_with_owner(StreamHandle *o
 CUH_CHECK_RESULT inline CUresult create_context_bound_legacy_stream(StreamHandle *out,
         const ContextHandle &h_context) noexcept
 {
-    return cuh_create_context_bound_legacy_stream(cuh_detail::Output<cuh_StreamHandle>(out).address(),
+    return cuh_create_context_bound_legacy_stream(_detail::Output<cuh_StreamHandle>(out).address(),
                                                   h_context.c());
 }
 
@@ -1307,7 +1303,7 @@ CUH_CHECK_RESULT inline CUresult create_tex_object_handle_array(TexObjectHandle 
         const ContextHandle &h_context, const CUDA_RESOURCE_DESC *res, const CUDA_TEXTURE_DESC *tex,
         const OpaqueArrayHandle &h_backing, CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_tex_object_handle_array(cuh_detail::Output<cuh_TexObjectHandle>(out).address(),
+    return cuh_create_tex_object_handle_array(_detail::Output<cuh_TexObjectHandle>(out).address(),
                                               h_context.c(), res, tex, h_backing.c(),
                                               restore_status);
 }
@@ -1317,7 +1313,7 @@ CUH_CHECK_RESULT inline CUresult create_tex_object_handle_mipmap(TexObjectHandle
         const ContextHandle &h_context, const CUDA_RESOURCE_DESC *res, const CUDA_TEXTURE_DESC *tex,
         const MipmappedArrayHandle &h_backing, CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_tex_object_handle_mipmap(cuh_detail::Output<cuh_TexObjectHandle>(out).address(),
+    return cuh_create_tex_object_handle_mipmap(_detail::Output<cuh_TexObjectHandle>(out).address(),
                                                h_context.c(), res, tex, h_backing.c(),
                                                restore_status);
 }
@@ -1327,7 +1323,7 @@ CUH_CHECK_RESULT inline CUresult create_tex_object_handle_linear(TexObjectHandle
         const ContextHandle &h_context, const CUDA_RESOURCE_DESC *res, const CUDA_TEXTURE_DESC *tex,
         const DevicePtrHandle &h_backing, CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_tex_object_handle_linear(cuh_detail::Output<cuh_TexObjectHandle>(out).address(),
+    return cuh_create_tex_object_handle_linear(_detail::Output<cuh_TexObjectHandle>(out).address(),
                                                h_context.c(), res, tex, h_backing.c(),
                                                restore_status);
 }
@@ -1339,7 +1335,7 @@ CUH_CHECK_RESULT inline CUresult create_surf_object_handle(SurfObjectHandle *out
                                                            const OpaqueArrayHandle &h_backing,
                                                            CUresult *restore_status = nullptr) noexcept
 {
-    return cuh_create_surf_object_handle(cuh_detail::Output<cuh_SurfObjectHandle>(out).address(),
+    return cuh_create_surf_object_handle(_detail::Output<cuh_SurfObjectHandle>(out).address(),
                                          h_context.c(), res, h_backing.c(), restore_status);
 }
 
@@ -1347,7 +1343,7 @@ CUH_CHECK_RESULT inline CUresult create_surf_object_handle(SurfObjectHandle *out
 CUH_CHECK_RESULT inline CUresult create_physical_memory(PhysicalMemoryHandle *out, size_t size,
                                                         const CUmemAllocationProp *properties) noexcept
 {
-    return cuh_create_physical_memory(cuh_detail::Output<cuh_PhysicalMemoryHandle>(out).address(),
+    return cuh_create_physical_memory(_detail::Output<cuh_PhysicalMemoryHandle>(out).address(),
                                       size, properties);
 }
 
@@ -1355,15 +1351,14 @@ CUH_CHECK_RESULT inline CUresult create_physical_memory(PhysicalMemoryHandle *ou
 CUH_CHECK_RESULT inline CUresult export_physical_memory(FileDescriptorHandle *out,
                                                         const PhysicalMemoryHandle &h_memory) noexcept
 {
-    return cuh_export_physical_memory(cuh_detail::Output<cuh_FileDescriptorHandle>(out).address(),
+    return cuh_export_physical_memory(_detail::Output<cuh_FileDescriptorHandle>(out).address(),
                                       h_memory.c());
 }
 
 /** Imports physical memory. The descriptor stays the caller's. */
 CUH_CHECK_RESULT inline CUresult import_physical_memory(PhysicalMemoryHandle *out, int fd) noexcept
 {
-    return cuh_import_physical_memory(cuh_detail::Output<cuh_PhysicalMemoryHandle>(out).address(),
-                                      fd);
+    return cuh_import_physical_memory(_detail::Output<cuh_PhysicalMemoryHandle>(out).address(), fd);
 }
 
 /** Reserves a range of addresses, at `wanted` if that is not zero and is free. */
@@ -1371,8 +1366,8 @@ CUH_CHECK_RESULT inline CUresult reserve_address_range(AddressRangeHandle *out, 
                                                        size_t alignment,
                                                        CUdeviceptr wanted) noexcept
 {
-    return cuh_reserve_address_range(cuh_detail::Output<cuh_AddressRangeHandle>(out).address(),
-                                     size, alignment, wanted);
+    return cuh_reserve_address_range(_detail::Output<cuh_AddressRangeHandle>(out).address(), size,
+                                     alignment, wanted);
 }
 
 /** Gives the size of a range in bytes. */
@@ -1389,8 +1384,8 @@ CUH_CHECK_RESULT inline CUresult map_memory(DevicePtrHandle *out, const AddressR
                                             const CUmemAccessDesc *access, size_t access_count,
                                             const StreamHandle &h_stream) noexcept
 {
-    return cuh_map_memory(cuh_detail::Output<cuh_DevicePtrHandle>(out).address(), h_range.c(),
-                          offset, size, h_memory.c(), access, access_count, h_stream.c());
+    return cuh_map_memory(_detail::Output<cuh_DevicePtrHandle>(out).address(), h_range.c(), offset,
+                          size, h_memory.c(), access, access_count, h_stream.c());
 }
 
 #ifdef CUH_HAS_EXCEPTIONS

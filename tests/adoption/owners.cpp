@@ -61,7 +61,8 @@ static void use_graphs(const cuh::ContextHandle &context)
     CLAIM(context.use_count() == uses);
 
     cuh::GraphHandle root = graph;
-    CLAIM(cuh::create_child_graph_handle(&graph, (CUgraph)64, graph, (CUgraphNode)8) == CUDA_SUCCESS);
+    CLAIM(cuh::create_child_graph_handle(&graph, (CUgraph)64, graph, (CUgraphNode)8) ==
+          CUDA_SUCCESS);
     uintptr_t identity = graph.identity();
     CLAIM(graph.get() == (CUgraph)64);
     cuh::invalidate_child_graph_state(root, (CUgraphNode)8);
@@ -92,7 +93,8 @@ static void throw_errors()
     fake_fail_function("cuStreamCreateWithPriority", CUDA_ERROR_OUT_OF_MEMORY);
     cuh::set_context_restore_fault_for_testing(CUDA_ERROR_INVALID_CONTEXT);
     cuh::Error both = error_of(create);
-    CLAIM(both.code() == CUDA_ERROR_OUT_OF_MEMORY && both.restore_status() == CUDA_ERROR_INVALID_CONTEXT);
+    CLAIM(both.code() == CUDA_ERROR_OUT_OF_MEMORY &&
+          both.restore_status() == CUDA_ERROR_INVALID_CONTEXT);
     CLAIM(std::string(both.what()).find("create_stream_handle failed with CUDA_ERROR_OUT_OF") == 0);
 
     fake_fail_function("cuCtxSynchronize", CUDA_ERROR_ILLEGAL_ADDRESS);
@@ -101,7 +103,7 @@ static void throw_errors()
 }
 #endif
 
-int main()
+int main() // NOLINT(bugprone-exception-escape): an exception is meant to fail the test
 {
     fake_install();
     cuh::ContextHandle context;

@@ -1,7 +1,7 @@
 """Installing the package and compiling clients of it, outside the checkout."""
 
-import shutil
 import os
+import shutil
 import sys
 import sysconfig
 import textwrap

@@ -144,8 +144,17 @@ def test_module_in_the_migration_guide_works(default_site, python, tmp_path):
 def test_released_spec_keeps_the_names_that_the_layer_has_gained_since(project, empty_site):
     shutil.rmtree(project.spec)
     shutil.copytree(RELEASED / "spec", project.spec)
-    functions = "identity use_count track track_handles live_handles check adopted detail".split()
-    types = "Error StickyError Handle Owner Weak Output LiveHandle".split()
+    functions = [
+        "identity",
+        "use_count",
+        "track",
+        "track_handles",
+        "live_handles",
+        "check",
+        "adopted",
+        "detail",
+    ]
+    types = ["Error", "StickyError", "Handle", "Owner", "Weak", "Output", "LiveHandle"]
     lines = [
         f'status "{name}" {{ doc = "Mine.", params = {{ "StreamHandle spare" }}, '
         'call = "cuStreamSynchronize(spare)" }'

@@ -52,7 +52,7 @@ end
 ---@param name string
 ---@return boolean
 local function has(facts, name)
-  return (facts.types[name] or (facts.constants or {})[name])
+  return (facts.types[name] or (facts.constants or {})[name]) ~= nil
     or list.find(facts.driver_codes, function(code)
       return code.name == name
     end) ~= nil

@@ -136,7 +136,7 @@ bool cuh_os_find_nth_open_library(void **library, const char *name, size_t name_
     HMODULE modules[MAX_MODULES];
     DWORD size = 0;
     K32EnumProcessModules(GetCurrentProcess(), modules, sizeof modules, &size);
-    for (size_t i = 0; i < size / sizeof modules[0] && i < MAX_MODULES; i++) {
+    for (size_t i = 0; i < size / sizeof(HMODULE) && i < MAX_MODULES; i++) {
         char path[MAX_PATH] = "";
         GetModuleFileNameA(modules[i], path, sizeof path);
         const char *slash = strrchr(path, '\\');

@@ -71,6 +71,7 @@ static void remove_holds(Detail *holder)
         next = hold->of_holder.next;
         remove_hold(hold);
     }
+    holder->holds = NULL; /* It is already, but the static analyzer cannot follow the links. */
 }
 
 static void free_detail(FakeObject *object)

@@ -24,7 +24,7 @@ local function check(reading)
   end
   local is_uniform = #fn.params == 1
     and context == fn.params[1]
-    and context.type.declared == reading.model.roles.context
+    and fn.params[1].type.declared == reading.model.roles.context
     and not fn.context.field
     and #list.pluck(fn.slots, "is_kept") == 1
   if not is_uniform then

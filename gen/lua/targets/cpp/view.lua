@@ -28,9 +28,8 @@ local function declaration_of(parameter)
 end
 
 ---@param parameter Parameter
----@param prefix string
 ---@return string
-local function c_argument(parameter, prefix)
+local function c_argument(parameter)
   local name = parameter.name
   if not is_owner(parameter.type) then
     return name
@@ -38,7 +37,7 @@ local function c_argument(parameter, prefix)
     return ("%s != nullptr ? %s->address() : nullptr"):format(name, name)
   end
   return parameter.is_pointer
-      and ("%sdetail::Output<%s>(%s).address()"):format(prefix, parameter.type.c_name, name)
+      and ("_detail::Output<%s>(%s).address()"):format(parameter.type.c_name, name)
     or name .. ".c()"
 end
 
@@ -55,9 +54,8 @@ local function returned_by(fn)
 end
 
 ---@param fn Function
----@param prefix string
 ---@return table
-local function plain_view(fn, prefix)
+local function plain_view(fn)
   local tag = fn.is_fallible and not returned_by(fn) and "std::nothrow_t"
   return {
     name = fn.name,
@@ -68,12 +66,7 @@ local function plain_view(fn, prefix)
       list.extend(list.of(tag), list.map(fn.parameters, declaration_of)),
       ", "
     ),
-    arguments = table.concat(
-      list.map(fn.parameters, function(parameter)
-        return c_argument(parameter, prefix)
-      end),
-      ", "
-    ),
+    arguments = table.concat(list.map(fn.parameters, c_argument), ", "),
     gives_handle = fn.handle ~= nil and not fn.is_fallible,
   }
 end
@@ -106,9 +99,7 @@ end
 return function(model)
   return {
     comparisons = { "==", "!=", "<", "<=", ">", ">=" },
-    functions = list.map(model.functions, function(fn)
-      return plain_view(fn, model.prefix)
-    end),
+    functions = list.map(model.functions, plain_view),
     throwing = list.filter_map(model.functions, function(fn)
       return fn.is_fallible and throwing_view(fn)
     end),
