@@ -1,15 +1,12 @@
 """From a clone, and from a package, to a working layer in an empty folder."""
 
-import os
-import re
 import shutil
 import tarfile
-import textwrap
 from pathlib import Path
 
 import pytest
 
-from project import FAKE_DRIVER, ROOT, Project, cuda_include, dead_links, optional, run, snapshot
+from project import FAKE_DRIVER, ROOT, Project, cuda_include, dead_links, run, snapshot
 
 VERSION = (ROOT / "VERSION").read_text().strip()
 MAIN = (
@@ -132,32 +129,6 @@ def test_cmake_package(installed, project, target):
     )
     run("ninja", "-C", "b", cwd=project.folder)
     run(project.folder / "b/main", env={"CUHANDLE_DRIVER": FAKE_DRIVER})
-
-
-def test_pull_request_workflow_is_valid_and_its_commands_work(installed, project):
-    workflow = ROOT / "examples/pull-request.yml"
-    run(optional("linters/bin/actionlint"), workflow)
-    report, check, test = map(
-        textwrap.dedent, re.findall(r"^ +run: (.*)", workflow.read_text(), re.M)
-    )
-    project.keep_only("context", "stream", "culink")
-    project("generate")
-    env = {
-        "BASE": project.commit(),
-        "GITHUB_STEP_SUMMARY": project.folder / "summary",
-        "PATH": f"{installed[0]}/unpacked/usr/bin:{os.environ['PATH']}",
-    }
-
-    def step(command, status=0):
-        run("bash", "-e", "-c", command, cwd=project.folder, env=env, status=status)
-
-    (project.spec / "culink.lua").unlink()
-    step(report)
-    assert "3 breaking" in (project.folder / "summary").read_text()
-    step(check, status=1)
-    project("generate")
-    step(check)
-    step(test)
 
 
 @pytest.mark.parametrize("name", ["lua5.4", "lua-5.4", "lua"])

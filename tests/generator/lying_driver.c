@@ -27,6 +27,10 @@ int cuDriverGetVersion(int *version)
 
 int cuGetErrorName(int code, const char **text)
 {
+    if (tells("newer") && code == 998) {
+        *text = "CUDA_ERROR_INVENTED";
+        return 0;
+    }
     return REAL(cuGetErrorName)(tells("name") && code == 700 ? 1 : code, text);
 }
 

@@ -66,8 +66,8 @@ def test_altered_header_turns_it_red(project, header, old, new, place, words):
 def test_lying_driver_turns_it_red(lying_driver, lie, place, words):
     env = {"CUHANDLE_DRIVER": lying_driver, "REAL_DRIVER": real_driver()}
     assert (
-        "names 917 CUDA_ERROR_STREAM_DETACHED, which the table lacks"
-        in run(TEST_STICKY, env=env).stdout
+        "names 998 CUDA_ERROR_INVENTED, which the table lacks"
+        in run(TEST_STICKY, env={**env, "LIE": "newer"}).stdout
     )
     assert spec_line(place) + words in run(TEST_STICKY, env={**env, "LIE": lie}, status=1).stderr
 

@@ -101,8 +101,8 @@ static inline bool cuh_box_try_retain(cuh_Box *box)
 {
     cuh_box_note_shared(box);
     uint32_t *references = &cuh_box_counter(box)->references;
-    uint32_t seen = CUH_LOAD(references, CUH_RELAXED);
-    while (seen != 0) {
+    uint32_t seen = 0;
+    while ((seen = CUH_LOAD(references, CUH_ACQUIRE)) != 0) {
         if (CUH_COMPARE_EXCHANGE(references, &seen, seen + 1, CUH_ACQUIRE)) {
             return true;
         }

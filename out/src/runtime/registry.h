@@ -56,10 +56,10 @@ static inline uint32_t *cuh_registry_slot(cuh_Registry *registry, uintptr_t raw)
     return &registry->occupancy[cuh_hash(raw) >> (64 - CUH_REGISTRY_SLOT_BITS)];
 }
 
-/* A new reference, or else the borrowed box. */
+/* A new reference, or else the borrowed box. A miss comes after all uses of a box that has left. */
 static inline cuh_Box *cuh_registry_find_or_borrow(cuh_Registry *registry, uintptr_t raw)
 {
-    bool may_be_there = CUH_LOAD(cuh_registry_slot(registry, raw), CUH_RELAXED) != 0;
+    bool may_be_there = CUH_LOAD(cuh_registry_slot(registry, raw), CUH_ACQUIRE) != 0;
     cuh_Box *found = may_be_there ? cuh_registry_find(registry, raw, NULL) : NULL;
     return found != NULL ? found : CUH_BORROWED;
 }

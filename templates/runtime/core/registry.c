@@ -21,7 +21,7 @@ static inline void unlock_shard(Visit visit)
 static inline void count_entry(const cuh_Box *box, int change)
 {
     uint32_t *slot = cuh_registry_slot(cuh_box_kind(box)->registry, box->entry.key);
-    CUH_STORE(slot, *slot + (uint32_t)change, CUH_RELAXED);
+    CUH_STORE(slot, *slot + (uint32_t)change, CUH_RELEASE);
 }
 
 /* Null for a box whose object can have only one handle. */
