@@ -58,7 +58,7 @@ def compile_module(source, site, *more, language="c++", package="cuhandle"):
     """With the package's headers and CUDA's, and no link flag but `more`."""
     env = on_path(site)
     generated = site / (source.stem + (".cpp" if language == "c++" else ".c"))
-    options = ["--cplus"] if language == "c++" else []
+    options = ["-Xfreethreading_compatible=True", *(["--cplus"] if language == "c++" else [])]
     run(sys.executable, "-m", "cython", "-3", *options, source, "-o", generated, env=env)
     ours = run(sys.executable, "-c", f"import {package} as p; print(p.get_include())", env=env)
     headers = [ours.stdout.strip(), cuda_include(), sysconfig.get_path("include")]

@@ -137,11 +137,6 @@ def set_node_params():
     HANDLE_RETURN(h.graph_node_set_params(NULL, &params, h_ctx, &restore), &restore)
 
 
-def unrelated_call():
-    cdef int value
-    HANDLE_RETURN(cydriver.cuDeviceGetAttribute(&value, cydriver.CU_DEVICE_ATTRIBUTE_WARP_SIZE, 0))
-
-
 def check(int status):
     with nogil:
         HANDLE_RETURN(<cydriver.CUresult>status)

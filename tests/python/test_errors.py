@@ -1,11 +1,19 @@
+from pathlib import Path
+
 import pytest
+
+from building import compile_module
 
 
 @pytest.mark.bindings
-def test_failed_restoration_reaches_its_own_call_and_no_other(python, bindings_driver):
+def test_failed_restoration_reaches_its_own_call_and_no_other(
+    python, default_site, bindings_driver
+):
+    compile_module(Path(__file__).parent / "unrelated.pyx", default_site)
     code = """
+        import unrelated
         with pytest.raises(CUDAError) as baseline:
-            first.unrelated_call()
+            unrelated.call()
         code = baseline.value.code
 
         def fail_restoration():
@@ -26,7 +34,7 @@ def test_failed_restoration_reaches_its_own_call_and_no_other(python, bindings_d
         fail_restoration()
         first.create_event("and drop the status")
         with pytest.raises(CUDAError) as raised:
-            first.unrelated_call()
+            unrelated.call()
         assert raised.value.code == code and not hasattr(raised.value, "__notes__")
         assert live() == 1
     """
@@ -46,8 +54,8 @@ def test_restoration_alone_raises_and_beside_a_failure_is_only_a_note(python):
         with pytest.raises(CUDAError) as raised:
             first.create_event("with restore")
         assert raised.value.code == 2 and "INVALID_CONTEXT" in raised.value.__notes__[0]
-        import traceback
-        assert "".join(traceback.format_exception(raised.value)).count("not be restored") == 1
+        python_shows_notes = sys.version_info >= (3, 11)
+        assert ("not be restored" in str(raised.value)) != python_shows_notes
     """)
 
 

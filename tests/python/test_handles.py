@@ -129,6 +129,7 @@ def test_success_needs_no_gil(python):
     python("assert first.check_while_another_thread_has_the_gil() == 0")
 
 
+@pytest.mark.bindings
 def test_example_client(python_either):
     python_either("""
         import client

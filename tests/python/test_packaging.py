@@ -3,6 +3,8 @@ import shutil
 import sys
 import tarfile
 
+import pytest
+
 from building import PRELUDE, compile_module, pip, runner
 from project import RELEASED, ROOT, Project, run
 
@@ -105,6 +107,7 @@ def test_cython_has_no_warning(tmp_path, empty_site):
     assert done.stderr == ""
 
 
+@pytest.mark.bindings
 def test_client_that_was_compiled_against_release_0_1_0_still_runs(default_site, tmp_path):
     with tarfile.open(RELEASED / "client_files.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")

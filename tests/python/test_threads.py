@@ -60,7 +60,7 @@ while len(alive):
 
 def test_eight_threads_share_handles_and_owners_and_the_gil_stays_as_it_was(python):
     python("""
-        import client, sysconfig, types
+        import sysconfig, types
         assert not (sysconfig.get_config_var("Py_GIL_DISABLED") and sys._is_gil_enabled())
         # as_py finds its class here, since not every Python has cuda.bindings.
         sys.modules["cuda.bindings.driver"] = types.SimpleNamespace(CUstream=int)
