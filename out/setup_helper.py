@@ -58,7 +58,7 @@ def extension() -> Extension:
             *_files(package, "*.h"),
         ],
         include_dirs=[*include_dirs(), str(ROOT / "src"), PACKAGE_DIR],
-        extra_compile_args=["/std:c11", "/std:c++17"] if is_msvc else gcc_flags,
+        extra_compile_args=["/std:c11"] if is_msvc else gcc_flags,
         extra_link_args=[] if is_msvc else ["-flto"],
         libraries=[] if sys.platform == "win32" else ["dl"],
         language="c++",

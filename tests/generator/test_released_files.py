@@ -56,6 +56,15 @@ def test_edited_files_under_their_old_names_take_effect(released):
     assert "table.c" not in warnings
 
 
+@pytest.mark.plain_only
+def test_edited_templates_of_the_public_header_and_the_families_still_build(released):
+    for name in ("header.h.in", "family.c.in"):
+        with (released.folder / "templates" / name).open("a") as file:
+            file.write("/* mine */\n")
+    released("generate", "--templates", "templates")
+    released.ninja("build/libcuhandle.so")
+
+
 def test_c_of_the_release_keeps_its_names_for_the_runtime(released):
     replace(released.folder / "templates/runtime/deviceptr/ipc_import.c", "/* One mapping", "/* 1")
     released("generate", "--templates", "templates")

@@ -111,12 +111,12 @@ def test_layer_compiles_in_the_dialect_of_msvc(tmp_path):
     assert len(set(kept)) == written
 
 
-@pytest.mark.parametrize("exceptions", [["/EHsc"], []])
-def test_both_headers_compile_in_the_dialect_of_msvc(tmp_path, exceptions):
+@pytest.mark.parametrize("options", [["/std:c++17", "/EHsc"], ["/std:c++17"], ["/EHsc"]])
+def test_both_headers_compile_in_the_dialect_of_msvc(tmp_path, options):
     """Wine has no C++ library, so LLVM's stands in."""
     library = next(Path("/usr/lib").glob("llvm-*/include/c++/v1"))
     source = HERE / "msvc_headers.cpp"
-    clang_cl("/std:c++17", *exceptions, "--", source, cwd=tmp_path, headers=[library])
+    clang_cl(*options, "--", source, cwd=tmp_path, headers=[library])
 
 
 def test_atomics_in_the_spelling_of_msvc_behave_as_in_gccs(tmp_path):

@@ -171,5 +171,6 @@ return {
     { "(cuh_box)_keep%(", "%1_retain_fast(" },
     { "(cuh_%u%w*)_keep%(", "%1_retain_fast(" },
     { "(}})_keep%(", "%1_retain_fast(" },
+    { "\ncuh_Library ", "\nconst cuh_Library " },
   },
 }
