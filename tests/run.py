@@ -68,8 +68,6 @@ def jobs():
     yield "Cython and Python", pytest, ["tests/python"], {}
     yield "adoption", pytest, ["tests/adoption"], {}
     yield "generator", pytest, ["tests/generator"], {}
-    sanitized = {"HANDLEGEN": str(Path("build/address/handlegen").resolve())}
-    yield "generator, sanitized", pytest, ["tests/generator", "-m", "not plain_only"], sanitized
     yield "random specs", program, [sys.executable, "tests/random_specs/check.py", "0", "60"], {}
     yield "fuzzing corpus", program, ["tests/fuzz/run"], {}
 
@@ -111,9 +109,12 @@ def on_another_python(name):
 
 
 def platform_jobs():
+    """The same tests on other systems and builds, which would make the usual run too slow."""
     yield "Windows", pytest, ["tests/platforms/test_windows.py"], {}
     for name in ("python-3.10", "python-3.14t"):
         yield name, on_another_python, [name], {}
+    sanitized = {"HANDLEGEN": str(Path("build/address/handlegen").resolve())}
+    yield "generator, sanitized", pytest, ["tests/generator", "-m", "not plain_only"], sanitized
     yield "Arm and musl", pytest, ["tests/platforms/test_linux.py"], {}
 
 
@@ -125,17 +126,14 @@ def run_job(job):
 
 
 def main():
-    targets = [
-        "build/suites",
-        "build/address/suites",
-        "build/thread/suites",
-        "build/address/handlegen",
-        "build/tests/test_growth",
-    ]
-    if subprocess.call(["tools/layer-ninja", "--quiet", *targets, "gpu-tests"]) != 0:
+    if sys.argv[1:] == ["platforms"]:
+        chosen, targets = platform_jobs(), ["build/address/handlegen"]
+    else:
+        chosen = jobs()
+        targets = ["build/address/suites", "build/thread/suites", "build/tests/test_growth"]
+    if subprocess.call(["tools/layer-ninja", "--quiet", "build/suites", *targets, "gpu-tests"]):
         print("0 passed, 1 failed, 0 skipped")
         return 1
-    chosen = platform_jobs() if sys.argv[1:] == ["platforms"] else jobs()
     totals = Counter()
     with ThreadPoolExecutor(2) as pool:
         for title, results, output, seconds in pool.map(run_job, chosen):
