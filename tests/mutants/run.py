@@ -27,7 +27,7 @@ def statement(call):
 OPERATORS = [
     (
         "drop a retain",
-        r"(?<=[ {(])(?:cuh_\w+_keep|cuh_box_retain|cuh_host_hold)(?=\((?!cuh_\w+ [*h]|void))",
+        r"(?<=[ {(])(?:cuh_\w+_retain_fast|cuh_box_retain|cuh_host_hold)(?=\((?!cuh_\w+ [*h]|void))",
         "",
     ),
     (
