@@ -65,9 +65,9 @@ def pytest(*arguments, python=sys.executable, **env):
 
 def jobs():
     """Yields titles and how to run them, the slowest first. A GPU job's title starts with 'GPU'."""
+    yield "generator", pytest, ["tests/generator"], {}
     yield "Cython and Python", pytest, ["tests/python"], {}
     yield "adoption", pytest, ["tests/adoption"], {}
-    yield "generator", pytest, ["tests/generator"], {}
     yield "random specs", program, [sys.executable, "tests/random_specs/check.py", "0", "60"], {}
     yield "fuzzing corpus", program, ["tests/fuzz/run"], {}
 
@@ -105,16 +105,17 @@ def on_another_python(name):
         Path(folder, "cuda/bindings").mkdir(parents=True)
         for path in Path(sysconfig.get_path("purelib"), "cuda/bindings").glob("*.px[di]"):
             shutil.copy(path, f"{folder}/cuda/bindings")
-        return pytest("tests/python", "-m", "not bindings", python=python, PYTHONPATH=folder)
+        chosen = "not bindings and not one_python"
+        return pytest("tests/python", "-m", chosen, python=python, PYTHONPATH=folder)
 
 
 def platform_jobs():
     """The same tests on other systems and builds, which would make the usual run too slow."""
     yield "Windows", pytest, ["tests/platforms/test_windows.py"], {}
-    for name in ("python-3.10", "python-3.14t"):
-        yield name, on_another_python, [name], {}
     sanitized = {"HANDLEGEN": str(Path("build/address/handlegen").resolve())}
     yield "generator, sanitized", pytest, ["tests/generator", "-m", "not plain_only"], sanitized
+    for name in ("python-3.10", "python-3.14t"):
+        yield name, on_another_python, [name], {}
     yield "Arm and musl", pytest, ["tests/platforms/test_linux.py"], {}
 
 

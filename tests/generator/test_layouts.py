@@ -94,6 +94,7 @@ GRAVE = [
 ]
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize(("tag", "old", "new", "subject", "words", "shown"), GRAVE)
 def test_grave_change_needs_a_decision_that_its_edit_settles(
     project, tag, old, new, subject, words, shown

@@ -98,6 +98,7 @@ def test_package_imports_without_a_driver_and_has_its_files(python, default_site
         assert (default_site / "cuhandle" / name).exists()
 
 
+@pytest.mark.one_python
 def test_layer_with_its_own_names_and_fewer_families_lives_beside_the_default(
     python, default_site, project
 ):

@@ -31,6 +31,7 @@ def small_layer(project, package):
     return project.write("user.pyx", CLIENT.format(package=package))
 
 
+@pytest.mark.one_python
 def test_package_with_dots_and_an_underscore_installs_and_serves_a_client(project, empty_site):
     source = small_layer(project, "acme.gpu._handles")
     pip("install", "--target", empty_site, project.out)
@@ -38,6 +39,7 @@ def test_package_with_dots_and_an_underscore_installs_and_serves_a_client(projec
     runner(empty_site)(CATCHING.format(package="acme.gpu._handles"), prelude="")
 
 
+@pytest.mark.one_python
 def test_editable_install_serves_a_client(project, empty_site):
     source = small_layer(project, "_mine")
     pip("install", "--target", empty_site, "--editable", project.out)
@@ -144,6 +146,7 @@ def test_module_in_the_migration_guide_works(default_site, python, tmp_path):
     """)
 
 
+@pytest.mark.one_python
 def test_released_spec_keeps_the_names_that_the_layer_has_gained_since(project, empty_site):
     shutil.rmtree(project.spec)
     shutil.copytree(RELEASED / "spec", project.spec)
