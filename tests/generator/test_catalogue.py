@@ -185,6 +185,25 @@ def test_stream_and_owner_cannot_be_forgotten(project, family, kept):
     assert project("diff", ROOT / "spec", "spec").stdout == "no change\n"
 
 
+@pytest.mark.parametrize(
+    ("family", "kept"),
+    [
+        ("array", '"h_mip", context = "h_mip.context"'),
+        ("external", 'context = "h_external.context"'),
+    ],
+)
+def test_parents_context_cannot_be_forgotten(project, family, kept):
+    project.edit(family, f"  keeps = {{ {kept} }},\n", "")
+    project("generate")
+    source = f"src/{family}.c"
+    assert (project.out / source).read_text() == (ROOT / "out" / source).read_text()
+
+
+def test_context_that_a_handle_shows_must_be_the_one_it_was_made_in(project):
+    project.edit("event", '  context = "stream_context",\n', "")
+    assert 'add context = "stream_context"' in project("generate", status=2).stderr
+
+
 def test_fact_can_be_overruled_with_a_reason(project):
     project.write("spec/zz.lua", 'driver "cuMemFree" { breaks_capture = false, reason = "Seen." }')
     project("generate")

@@ -98,6 +98,43 @@ local function keep(reading, argument)
   end
 end
 
+--- A resource is in its parent's context, so the handle's field for a context shows that one.
+---@param reading Reading
+---@param parent Argument
+local function inherit_context(reading, parent)
+  local function only_context_field(handle)
+    local fields = list.filter(handle.fields, function(field)
+      return handles.is_context(field.type)
+    end)
+    return #fields == 1 and fields[1] or nil
+  end
+  local model, fn = reading.model, reading.fn
+  local is_handle = parent.value and not parent.field and parent.type.kind == "handle"
+  local from = is_handle and only_context_field(parent.type.declared)
+  local into = only_context_field(fn.handle)
+  if from and into and from.type == into.type and not slots.of(fn, into) then
+    local written = parent.value.name .. "." .. from.name
+    slots.keep(model, fn, calls.argument(model, reading.scope, written), into)
+  end
+end
+
+--- A context that a step worked out, and that the handle shows as its own, must be the one to run in.
+---@param reading Reading
+local function check_no_other_context_is_shown(reading)
+  local shown = list.find(reading.fn.slots, function(slot)
+    local giver = slot.source.value and slot.source.value.given_by
+    return slot.is_field
+      and handles.is_context(slot.type)
+      and giver
+      and giver.callee.name ~= "cuCtxGetCurrent"
+  end)
+  if shown and reading.model.spec.format > 1 and reading.fn.declaration.body.context == nil then
+    local message =
+      "it keeps '%s' as its context, but is made in the caller's; add context = \"%s\""
+    Problems.fail_check(message, shown.source.text, shown.source.text)
+  end
+end
+
 --- Has the function ask for the caller's context first, and keep it where no accessor shows it.
 ---@param reading Reading
 ---@return Argument?
@@ -162,11 +199,17 @@ function keeping.keep_what_it_lives_in(reading)
   end
   for _, call in ipairs(list.concat(fn.actions, list.pluck(fn.actions, "if_green"))) do
     local life = lives.begun_by(model, call)
-    if life and life.entry.in_context then
+    local in_context = life and life.entry.in_context
+    if in_context then
+      check_no_other_context_is_shown(reading)
       keep_context(reading)
     end
     for _, name in ipairs(list.keys(life and life.entry.parents or {})) do
-      keep(reading, assert(lives.argument(call, assert(life).entry, name)))
+      local parent = assert(lives.argument(call, assert(life).entry, name))
+      if not in_context then
+        inherit_context(reading, parent)
+      end
+      keep(reading, parent)
     end
     for _, argument in ipairs(call.arguments) do
       if argument.type and argument.type.kind == "host" then
