@@ -50,11 +50,12 @@ def extension() -> Extension:
         sources=[
             f"{PACKAGE_DIR}/handles.pyx",
             *_files(package, "python_*.c"),
-            *_files(ROOT / "src", "*.c"),
+            (ROOT / "units/families.c").as_posix(),
+            (ROOT / "units/runtime.c").as_posix(),
         ],
         depends=[
             *_files(ROOT / "include", "*"),
-            *_files(ROOT / "src", "*.h"),
+            *_files(ROOT / "src", "*.[ch]"),
             *_files(package, "*.h"),
         ],
         include_dirs=[*include_dirs(), str(ROOT / "src"), PACKAGE_DIR],

@@ -14,6 +14,7 @@ DEPS = ROOT / ".deps"
 RELEASED = ROOT / "tests/fixtures/release-0.1.0"
 HANDLEGEN = os.environ.get("HANDLEGEN", str(BUILD / "handlegen"))
 FAKE_DRIVER = BUILD / "tests/libcuhandle_fake.so"
+COMPILE = ROOT / "tests/compile"
 
 
 def run(*command, cwd=None, env=None, status=0, **options):
@@ -113,9 +114,7 @@ class Project:
 
     def ninja(self, *targets, compiler="cc", **options):
         """Builds out/ on its own, unoptimised and with warnings as errors."""
-        wrapper = self.write("cc", f'#!/bin/sh\nexec {compiler} "$@" -O0 -g0 -Werror\n')
-        wrapper.chmod(0o755)
-        env = {"CC": wrapper, **options.pop("env", {})}
+        env = {"CC": COMPILE, "COMPILER": f"{compiler} -Werror", **options.pop("env", {})}
         return run("ninja", "-C", self.out, *targets, env=env, **options)
 
     def git(self, *arguments):

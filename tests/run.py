@@ -13,8 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
-SUITES = ["functions", "layer", "processes", "threads"]
+SUITES = ["threads", "layer", "processes"]
 GPU_PROGRAMS = ["families", "graphs", "capture", "sharing", "faults", "releases"]
+ON_BOTH_CORES = ["-n2", "--dist=loadgroup"]
 DRIVER = Path(".deps/driver/cuda-compat/libcuda.so.1").resolve()
 
 
@@ -65,18 +66,20 @@ def pytest(*arguments, python=sys.executable, **env):
 
 def jobs():
     """Yields titles and how to run them, the slowest first. A GPU job's title starts with 'GPU'."""
-    yield "generator", pytest, ["tests/generator"], {}
-    yield "Cython and Python", pytest, ["tests/python"], {}
-    yield "adoption", pytest, ["tests/adoption"], {}
+    folders = ["tests/python", "tests/adoption", "tests/generator"]
+    yield "generator, Python and adoption", pytest, [*ON_BOTH_CORES, *folders], {}
     yield "random specs", program, [sys.executable, "tests/random_specs/check.py", "0", "60"], {}
     yield "fuzzing corpus", program, ["tests/fuzz/run"], {}
 
     include = subprocess.check_output(["sh", "out/tools/find-cuda.sh"], text=True).strip()
     stub = next(Path(include).parent.glob("lib*/stubs/libcuda.so"), None)
     env = {"TOOLKIT_STUB": str(stub)} if stub else {}
-    for folder in ("build", "build/address", "build/thread"):
-        for suite in SUITES:
+    for folder in ("build/thread", "build/address", "build"):
+        for suite in SUITES + ["scale"] * (folder != "build/thread"):
             yield f"{folder}: {suite}", program, [f"{folder}/tests/test_{suite}"], env
+        # A sanitizer scans for leaks whenever a process ends.
+        options = ["--one-process"] * (folder != "build")
+        yield f"{folder}: functions", program, [f"{folder}/tests/test_functions", *options], env
     yield "growth", program, ["build/tests/test_growth"], {}
     asks = DRIVER.exists() and not os.environ.get("CUHANDLE_DRIVER")
     yield (
@@ -127,12 +130,17 @@ def run_job(job):
 
 
 def main():
+    # Hundreds of Python processes import the same large packages.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(Path("build/pycache").resolve())
     if sys.argv[1:] == ["platforms"]:
         chosen, targets = platform_jobs(), ["build/address/handlegen"]
     else:
         chosen = jobs()
-        targets = ["build/address/suites", "build/thread/suites", "build/tests/test_growth"]
-    if subprocess.call(["tools/layer-ninja", "--quiet", "build/suites", *targets, "gpu-tests"]):
+        targets = ["build/address/suites", "build/address/tests/test_scale", "build/thread/suites"]
+        targets += ["build/tests/test_scale", "build/tests/test_growth", "build/tests/test_sticky"]
+        targets += ["build/device-tests/all", "gpu-tests"]
+    if subprocess.call(["tools/layer-ninja", "--quiet", "build/suites", *targets]):
         print("0 passed, 1 failed, 0 skipped")
         return 1
     totals = Counter()

@@ -11,6 +11,7 @@
 
 static const Suite *running;
 static const char *running_test;
+static bool shares_process;
 
 void runner_skip(const char *format, ...)
 {
@@ -89,7 +90,7 @@ static size_t gather(struct CMUnitTest *tests, char **patterns)
                 continue;
             }
             if (tests != NULL) {
-                tests[count] = running->shares_process ? *test : isolated;
+                tests[count] = shares_process ? *test : isolated;
             }
             count++;
         }
@@ -100,9 +101,10 @@ static size_t gather(struct CMUnitTest *tests, char **patterns)
 static int print_usage(const char *program, FILE *stream, int status)
 {
     fprintf(stream,
-            "Usage: %s [--list] [PATTERN]...\n\n%s\n\n"
+            "Usage: %s [--list | --one-process] [PATTERN]...\n\n%s\n\n"
             "It runs the tests whose names match a PATTERN, such as 'create_*: success', or all.\n"
             "With --list it only names them. A run of no tests fails.\n"
+            "With --one-process they share a process, which suits a debugger or a leak checker.\n"
             "For JUnit XML, set CMOCKA_MESSAGE_OUTPUT=xml and CMOCKA_XML_FILE.\n",
             program, running->description);
     return status;
@@ -112,7 +114,9 @@ int runner_main(int argc, char **argv, const Suite *suite)
 {
     running = suite;
     bool only_lists = argc > 1 && strcmp(argv[1], "--list") == 0;
-    char **patterns = argv + 1 + only_lists;
+    bool wants_one_process = argc > 1 && strcmp(argv[1], "--one-process") == 0;
+    shares_process = suite->shares_process || wants_one_process;
+    char **patterns = argv + 1 + (only_lists || wants_one_process);
     for (char **pattern = patterns; *pattern != NULL; pattern++) {
         if (**pattern == '-') {
             bool is_help = strcmp(*pattern, "--help") == 0;

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from project import FAKE_DRIVER, ROOT, Project, cuda_include, dead_links, run, snapshot
+from project import COMPILE, FAKE_DRIVER, ROOT, Project, cuda_include, dead_links, run, snapshot
 
 VERSION = (ROOT / "VERSION").read_text().strip()
 MAIN = (
@@ -33,11 +33,9 @@ def installed(tmp_path_factory):
     origin.commit()
     clone = folder / "clone"
     run("git", "clone", "-q", f"file://{origin.folder}", clone)
-    quick = origin.write("cc", '#!/bin/sh\nexec cc "$@" -O0 -g0\n')
-    quick.chmod(0o755)
 
     def ninja(*targets, **env):
-        return run("ninja", *targets, cwd=clone, env={"CC": quick, **env}).stdout
+        return run("ninja", *targets, cwd=clone, env={"CC": COMPILE, **env}).stdout
 
     seen = {}
     (clone / "spec/extra.lua").write_text(

@@ -95,7 +95,7 @@ def test_abi_check_notices_a_changed_parameter_and_a_changed_struct(project):
         project.edit("stream", "flags, priority)", "flags, 0)")
     project("generate")
     replace(project.out / "include/cuhandle.h", "    CUevent raw;", "    CUevent raw, more;")
-    sources = sorted((project.out / "src").rglob("*.c"))
+    sources = ["units/families.c", "units/runtime.c"]
     run(
         "cc",
         "-g",

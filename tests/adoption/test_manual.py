@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
-from project import BUILD, FAKE_DRIVER, HANDLEGEN, ROOT, cuda_include, dead_links, run
+from project import BUILD, COMPILE, FAKE_DRIVER, HANDLEGEN, ROOT, cuda_include, dead_links, run
 
 
 def blocks(page):
@@ -25,7 +25,7 @@ def test_readme_shows_the_real_spec_and_output_and_its_caller_runs(project):
 
 def test_tutorial(project):
     shutil.rmtree(project.spec)
-    env = {"PATH": f"{Path(HANDLEGEN).parent}:{os.environ['PATH']}"}
+    env = {"PATH": f"{Path(HANDLEGEN).parent}:{os.environ['PATH']}", "CC": COMPILE}
     for role in ("AUTHOR", "COMMITTER"):
         env |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.invalid"}
     output, lines_seen = [], 0

@@ -28,7 +28,7 @@ def test_committed_output_passes_its_tests_on_each_toolkit(project, version):
     shutil.copytree(ROOT / "out", project.out, ignore=shutil.ignore_patterns("build"))
     shutil.rmtree(project.spec)
     env = {"CUDA_HOME": toolkit(version), "VERBOSE": 1}
-    done = project.ninja("test", "build/libcuhandle.so", env=env)
+    done = project.ninja("test", env=env)
     assert f"version {version[:2]}0{version[3]}0" in done.stdout
     assert int(re.search(r"^(\d+) passed, 0 failed", done.stdout, re.M)[1]) > 400
 
@@ -153,6 +153,8 @@ def test_editing_one_function_recompiles_one_file(project):
 def test_cmake_builds_and_runs_the_generated_tests(project):
     project.keep_only("context")
     project("generate")
-    run("cmake", "-G", "Ninja", "-S", "out", "-B", "b", cwd=project.folder)
+    run(
+        "cmake", "-G", "Ninja", "-S", "out", "-B", "b", "-DCMAKE_UNITY_BUILD=ON", cwd=project.folder
+    )
     run("ninja", "-C", "b", cwd=project.folder)
     assert "100% tests passed" in run("ctest", "--test-dir", "b", cwd=project.folder).stdout

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SOURCE = Path("out/src")
-SUITES = ["functions", "layer", "processes", "threads"]
+SUITES = ["functions", "layer", "scale", "processes", "threads"]
 REQUIRED_SHARE = 0.95
 SECONDS_FOR_A_SUITE = 20
 
@@ -121,7 +121,8 @@ def outcome(mutant, links):
         for library in Path("build/tests").glob("*.so"):
             (folder / library.name).symlink_to(library.resolve())
         for suite, words in links.items():
-            swaps = {"build/libcuhandle.a": archive, f"build/tests/test_{suite}": folder / suite}
+            swaps = dict.fromkeys(["build/libcuhandle.a", "build/tests/liblayer.a"], archive)
+            swaps[f"build/tests/test_{suite}"] = folder / suite
             subprocess.run(["cc", *(swaps.get(word, word) for word in words)], check=True)
             env = {**os.environ, "CMOCKA_TEST_ABORT": "1", "MALLOC_PERTURB_": "165"}
             if not quietly([folder / suite], timeout=SECONDS_FOR_A_SUITE, env=env):
@@ -130,7 +131,9 @@ def outcome(mutant, links):
 
 
 def main():
-    subprocess.run(["tools/layer-ninja", "--quiet", "build/suites"], check=True)
+    subprocess.run(
+        ["tools/layer-ninja", "--quiet", "build/suites", "build/tests/test_scale"], check=True
+    )
     links = {suite: link_command(suite) for suite in SUITES}
     equivalent = tomllib.loads((Path(__file__).parent / "equivalent.toml").read_text())
     chosen = [mutant for mutant in mutants() if re.search("".join(sys.argv[1:]), mutant.key)]

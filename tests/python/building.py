@@ -7,10 +7,9 @@ import sysconfig
 import textwrap
 from pathlib import Path
 
-from project import FAKE_DRIVER, ROOT, cuda_include, run
+from project import COMPILE, FAKE_DRIVER, ROOT, cuda_include, run
 
-# Unoptimised, since these builds are most of the test run.
-QUICK = {"CFLAGS": "-O0 -g0", "CXXFLAGS": "-O0 -g0"}
+QUICK = {"CC": COMPILE, "CXX": COMPILE, "COMPILER": "cc", "LDFLAGS": "-Wl,--no-as-needed -lstdc++"}
 PIP = ["--no-build-isolation", "--no-deps", "--no-index", "--no-cache-dir"]
 
 

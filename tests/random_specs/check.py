@@ -80,12 +80,8 @@ def use_newer_bindings(folder):
 
 def failures_of(folder, with_cython):
     toolkit = use_newer_toolkit(folder)
-    compiler = folder / "cc"
-    compiler.write_text('#!/bin/sh\nexec cc "$@" -O0 -g0 -Werror\n')
-    compiler.chmod(0o755)
-    steps = [
-        run(folder, "ninja", "--quiet", "-k0", "-C", "out", "test", CC=str(compiler), **toolkit)
-    ]
+    compiler = {"CC": str(ROOT / "tests/compile"), "COMPILER": "cc -Werror"}
+    steps = [run(folder, "ninja", "--quiet", "-k0", "-C", "out", "test", **compiler, **toolkit)]
     if with_cython:
         options = ["--no-build-isolation", "--no-deps", "--no-index", "--target", "site"]
         flags = (

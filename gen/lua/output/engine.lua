@@ -7,6 +7,7 @@ local text = require("util.text")
 ---@field path string Its name in messages.
 ---@field text string
 ---@field is_override boolean?
+---@field differs boolean? It is an override, and no copy of ours.
 
 ---@class Engine
 ---@field private templates table<string, Template>

@@ -67,6 +67,11 @@ function render.all(model, templates)
   local offered = definitions.offered(model, templates)
   definitions.check(model, templates, offered, rename)
   local engine, outputs, made_from = Engine.new(templates, rename), {}, {}
+  local names, is_users = list.keys(templates), {}
+  -- One template can include another, so an override of one counts for all that are rendered.
+  local overrides_rendering = list.find(names, function(name)
+    return templates[name].differs and name:find("%.[ch]%.in$")
+  end)
 
   ---@param file OutputFile
   local function add(file)
@@ -84,12 +89,14 @@ function render.all(model, templates)
     outputs[file.path] = file.view and file.path:find("%.[ch]p?p?$") and host.wrap_c(contents)
       or contents
     made_from[file.path] = template.path
+    is_users[file.path] = template.differs or file.view ~= nil and overrides_rendering ~= nil
   end
 
-  local names = list.keys(templates)
   for _, target in ipairs(wanted_targets(model)) do
-    local listed =
-      target.files(model, { templates = names, offered = offered, earlier = list.keys(outputs) })
+    local listed = target.files(
+      model,
+      { templates = names, offered = offered, earlier = list.keys(outputs), is_users = is_users }
+    )
     model.problems:exit_if_any()
     for _, file in ipairs(listed) do
       add(file)

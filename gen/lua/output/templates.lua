@@ -81,7 +81,9 @@ local function add_override(all, name, path)
       "this overrides templates/%s, which has changed since release 0.1.0; take over the changes, and rename the file to match"
     terminal.diagnose("warning", { file = path, line = 1, message = message:format(current) })
   end
-  all[current] = { path = path, text = with_current_names(contents), is_override = true }
+  contents = with_current_names(contents)
+  local differs = not all[current] or all[current].text ~= contents
+  all[current] = { path = path, text = contents, is_override = true, differs = differs }
 end
 
 ---@param folder string? The user's.

@@ -12,6 +12,7 @@
 ---@field templates string[] The names of all templates.
 ---@field offered table<string, boolean> The functions that hand-written C defines.
 ---@field earlier string[] The paths that earlier targets gave.
+---@field is_users table<string, boolean> Which of those have text from a user's templates.
 
 ---@alias Target fun(model: Model, surroundings: Surroundings): OutputFile[]
 

@@ -17,7 +17,7 @@ typedef CUresult (*GetProcAddress)(const char *, void **, int, cuuint64_t,
 
 bool cuh_driver_is_loaded;
 
-static cuh_Mutex mutex;
+static cuh_Mutex loading_mutex;
 
 /* Written once, under the mutex. */
 static struct {
@@ -31,14 +31,14 @@ static struct {
 } loaded;
 
 /* A child forked halfway through loading simply loads again. */
-static void forget_mutex(void)
+static void forget_loading_mutex(void)
 {
-    mutex = (cuh_Mutex){0};
+    loading_mutex = (cuh_Mutex){0};
 }
 
 CUH_AT_LOAD(watch_forks_for_driver)
 {
-    cuh_os_after_fork(forget_mutex);
+    cuh_os_after_fork(forget_loading_mutex);
 }
 
 /* Asking at the pinned version, and no other, is what keeps a newer variant out. */
@@ -103,14 +103,14 @@ static CUresult load(void)
 CUresult cuh_driver_load_once(void)
 {
     cuh_HostPause pause = cuh_host_pause();
-    cuh_mutex_lock(&mutex);
+    cuh_mutex_lock(&loading_mutex);
     if (!loaded.attempted) {
         loaded.status = load();
         loaded.attempted = true;
     }
     CUresult status = loaded.status;
     CUH_STORE(&cuh_driver_is_loaded, status == CUDA_SUCCESS, CUH_RELEASE);
-    cuh_mutex_unlock(&mutex);
+    cuh_mutex_unlock(&loading_mutex);
     cuh_host_resume(pause);
     return status;
 }

@@ -4,11 +4,11 @@
 /* Node attachments: owners that the driver keeps for as long as anything can run the node. */
 #include "graph.h"
 
-typedef struct PreparedBox {
+typedef struct PreparedAttachmentBox {
     cuh_Box base;
     cuh_GraphHandle graph;
     cuh_Attachment *staged; /* null for a removal */
-} PreparedBox;
+} PreparedAttachmentBox;
 
 CUresult cuh_graph_add_user_object(CUuserObject *out, CUgraph graph, cuh_Deferred *payload)
 {
@@ -49,9 +49,9 @@ static CUresult release_user_object(CUgraph graph, CUuserObject object)
     return status;
 }
 
-static void abandon(cuh_Box *base)
+static void abandon_attachment(cuh_Box *base)
 {
-    PreparedBox *box = (PreparedBox *)base;
+    PreparedAttachmentBox *box = (PreparedAttachmentBox *)base;
     CUgraph graph = (CUgraph)cuh_box_live_raw(box->graph.box);
     if (box->staged != NULL && graph != NULL) {
         CUuserObject object = box->staged->object;
@@ -61,24 +61,24 @@ static void abandon(cuh_Box *base)
     }
 }
 
-static void drop_prepared(cuh_Box *base)
+static void drop_prepared_attachment(cuh_Box *base)
 {
-    PreparedBox *box = (PreparedBox *)base;
+    PreparedAttachmentBox *box = (PreparedAttachmentBox *)base;
     if (box->staged != NULL) {
         CUH_SUBTRACT(&cuh_graph_box(box->graph)->staged, 1, CUH_RELAXED);
     }
     cuh_box_release(box->graph.box);
 }
 
-static const cuh_Kind prepared_kind = {
+static const cuh_Kind prepared_attachment_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = abandon,
-    .drop = drop_prepared,
+    .destroy = abandon_attachment,
+    .drop = drop_prepared_attachment,
     .keeps_host_lock = true,
-    .kept = CUH_KEPT(offsetof(PreparedBox, graph.box)),
+    .kept = CUH_KEPT(offsetof(PreparedAttachmentBox, graph.box)),
 };
 
-static CUresult stage(PreparedBox *box, cuh_Graph *graph, cuh_OpaqueHandle owner0,
+static CUresult stage(PreparedAttachmentBox *box, cuh_Graph *graph, cuh_OpaqueHandle owner0,
                       cuh_OpaqueHandle owner1)
 {
     size_t *staged = &cuh_graph_box(box->graph)->staged;
@@ -109,12 +109,12 @@ CUresult cuh_attachment_prepare(cuh_GraphHandle h_graph, cuh_OpaqueHandle owner0
     if (graph == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    PreparedBox *box = malloc(sizeof *box);
+    PreparedAttachmentBox *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (PreparedBox){
-        .base = cuh_box_start(&prepared_kind),
+    *box = (PreparedAttachmentBox){
+        .base = cuh_box_start(&prepared_attachment_kind),
         .graph = cuh_GraphHandle_retain_fast(h_graph),
     };
     if (owner0.box != NULL || owner1.box != NULL) {
@@ -127,7 +127,7 @@ CUresult cuh_attachment_prepare(cuh_GraphHandle h_graph, cuh_OpaqueHandle owner0
     return CUDA_SUCCESS;
 }
 
-static CUresult commit(PreparedBox *box, CUgraphNode node)
+static CUresult commit(PreparedAttachmentBox *box, CUgraphNode node)
 {
     cuh_Graph *graph = cuh_graph_if_live(box->graph);
     if (graph == NULL || (node == NULL && box->staged == NULL)) {
@@ -147,7 +147,7 @@ static CUresult commit(PreparedBox *box, CUgraphNode node)
 
 CUresult cuh_attachment_commit(cuh_PreparedAttachment *prepared, CUgraphNode node)
 {
-    PreparedBox *box = (PreparedBox *)prepared->box;
+    PreparedAttachmentBox *box = (PreparedAttachmentBox *)prepared->box;
     if (box == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }

@@ -16,11 +16,11 @@ typedef struct ExecBox {
     OwnerList *list; /* owned by the driver, which keeps it while the exec lives */
 } ExecBox;
 
-typedef struct PreparedBox {
+typedef struct PreparedOwnersBox {
     cuh_Box base;
     cuh_GraphExecHandle exec;
     size_t earlier_count;
-} PreparedBox;
+} PreparedOwnersBox;
 
 static void truncate_list(OwnerList *list, size_t count)
 {
@@ -141,23 +141,23 @@ CUresult cuh_exec_update(cuh_GraphExecHandle h_exec, cuh_GraphHandle h_source,
     return end_loan(&loan, status);
 }
 
-static void abandon(cuh_Box *base)
+static void abandon_owners(cuh_Box *base)
 {
-    PreparedBox *box = (PreparedBox *)base;
+    PreparedOwnersBox *box = (PreparedOwnersBox *)base;
     truncate_list(((ExecBox *)box->exec.box)->list, box->earlier_count);
 }
 
-static void drop_prepared(cuh_Box *base)
+static void drop_prepared_owners(cuh_Box *base)
 {
-    cuh_box_release(((PreparedBox *)base)->exec.box);
+    cuh_box_release(((PreparedOwnersBox *)base)->exec.box);
 }
 
-static const cuh_Kind prepared_kind = {
+static const cuh_Kind prepared_owners_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = abandon,
-    .drop = drop_prepared,
+    .destroy = abandon_owners,
+    .drop = drop_prepared_owners,
     .keeps_host_lock = true,
-    .kept = CUH_KEPT(offsetof(PreparedBox, exec.box)),
+    .kept = CUH_KEPT(offsetof(PreparedOwnersBox, exec.box)),
 };
 
 static bool make_room_for_two(OwnerList *list)
@@ -188,12 +188,12 @@ CUresult cuh_exec_attachment_prepare(cuh_GraphExecHandle h_exec, cuh_OpaqueHandl
                                      cuh_PreparedExecAttachment *out_prepared)
 {
     OwnerList *list = ((ExecBox *)h_exec.box)->list;
-    PreparedBox *box = make_room_for_two(list) ? malloc(sizeof *box) : NULL;
+    PreparedOwnersBox *box = make_room_for_two(list) ? malloc(sizeof *box) : NULL;
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (PreparedBox){
-        .base = cuh_box_start(&prepared_kind),
+    *box = (PreparedOwnersBox){
+        .base = cuh_box_start(&prepared_owners_kind),
         .exec = cuh_GraphExecHandle_retain_fast(h_exec),
         .earlier_count = list->count,
     };

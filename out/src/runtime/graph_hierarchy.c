@@ -6,14 +6,14 @@
 
 cuh_Mutex cuh_graph_mutex;
 
-static void forget_mutex(void)
+static void forget_graph_mutex(void)
 {
     cuh_graph_mutex = (cuh_Mutex){0};
 }
 
 CUH_AT_LOAD(watch_forks_for_graphs)
 {
-    cuh_os_after_fork(forget_mutex);
+    cuh_os_after_fork(forget_graph_mutex);
 }
 
 cuh_Table *cuh_graph_nodes(cuh_GraphBox *box)

@@ -7,13 +7,13 @@
 #include "table.h"
 
 /* Held across the driver's destroys. */
-static cuh_Mutex mutex;
+static cuh_Mutex imports_mutex;
 static cuh_Signal destroyed;
 static cuh_Table owners;
 
 static void forget_owners(void)
 {
-    mutex = (cuh_Mutex){0};
+    imports_mutex = (cuh_Mutex){0};
     destroyed = (cuh_Signal){0};
     owners = (cuh_Table){0};
 }
@@ -30,11 +30,11 @@ static cuh_Imports *imports_of(cuh_Box *box)
 
 cuh_Box *cuh_imports_join(cuh_Box *box)
 {
-    cuh_mutex_lock(&mutex);
+    cuh_mutex_lock(&imports_mutex);
     cuh_Imports *owner = (cuh_Imports *)cuh_table_find(&owners, box->entry.key);
     /* An owner in its last release must finish first. The new import keeps the object meanwhile. */
     while (owner != NULL && !cuh_box_try_retain(owner->box)) {
-        cuh_signal_wait(&destroyed, &mutex);
+        cuh_signal_wait(&destroyed, &imports_mutex);
         owner = (cuh_Imports *)cuh_table_find(&owners, box->entry.key);
     }
     if (owner == NULL) {
@@ -44,7 +44,7 @@ cuh_Box *cuh_imports_join(cuh_Box *box)
     }
     owner->count++;
     cuh_Box *joined = owner->box;
-    cuh_mutex_unlock(&mutex);
+    cuh_mutex_unlock(&imports_mutex);
     if (joined != box) {
         (void)cuh_box_discard(box, CUDA_SUCCESS);
     }
@@ -55,13 +55,13 @@ void cuh_imports_destroy(cuh_Box *box)
 {
     cuh_Imports *imports = imports_of(box);
     cuh_Cleanup cleanup;
-    cuh_mutex_lock(&mutex);
+    cuh_mutex_lock(&imports_mutex);
     cuh_table_remove(&owners, &imports->listing);
     do {
         cuh_cleanup_run(box, &cleanup);
     } while (--imports->count > 0 && cleanup.entered == CUDA_SUCCESS &&
              cleanup.destroyed == CUDA_SUCCESS && cleanup.restored == CUDA_SUCCESS);
     cuh_signal_wake_all(&destroyed);
-    cuh_mutex_unlock(&mutex);
+    cuh_mutex_unlock(&imports_mutex);
     cuh_cleanup_report(box, &cleanup);
 }

@@ -30,13 +30,13 @@ typedef struct cuh_Spares {
 } Spares;
 
 /* Guards the list, and each one's users. */
-static cuh_Mutex mutex;
-static Spares *all;
+static cuh_Mutex spares_mutex;
+static Spares *all_spares;
 
 static void forget_spares(void)
 {
-    mutex = (cuh_Mutex){0};
-    all = NULL;
+    spares_mutex = (cuh_Mutex){0};
+    all_spares = NULL;
 }
 
 CUH_AT_LOAD(watch_forks_for_spares)
@@ -99,7 +99,7 @@ static void end_all(Spares *spares)
 }
 
 /* Runs before a context's box ends its context. */
-static void leave(cuh_Box *context)
+static void leave_spares(cuh_Box *context)
 {
     for (size_t index = 0; index < KIND_COUNT; index++) {
         Spares *spares = *link_of(context, index);
@@ -107,14 +107,14 @@ static void leave(cuh_Box *context)
             continue;
         }
         /* The last user ends them under no lock, and its own box keeps the context meanwhile. */
-        cuh_HostPause pause = cuh_lock(&mutex);
+        cuh_HostPause pause = cuh_lock(&spares_mutex);
         bool is_last = --spares->users == 0;
-        Spares **link = &all;
+        Spares **link = &all_spares;
         while (is_last && *link != spares) {
             link = &(*link)->next;
         }
         *link = is_last ? spares->next : *link;
-        cuh_unlock(&mutex, pause);
+        cuh_unlock(&spares_mutex, pause);
         if (is_last) {
             end_all(spares);
             free(spares);
@@ -124,7 +124,7 @@ static void leave(cuh_Box *context)
 
 static Spares *find_shared(CUcontext context, size_t index)
 {
-    Spares *spares = all;
+    Spares *spares = all_spares;
     while (spares != NULL && !(spares->twins_context == context && spares->index == index)) {
         spares = spares->next;
     }
@@ -132,38 +132,39 @@ static Spares *find_shared(CUcontext context, size_t index)
 }
 
 /* With `may_add`, gives null only without memory. */
-CUH_NEVER_INLINE static Spares *join(cuh_ContextHandle context, size_t index, bool may_add)
+CUH_NEVER_INLINE static Spares *join_spares(cuh_ContextHandle context, size_t index, bool may_add)
 {
     bool has_twins = cuh_box_kind(context.box)->twins_offset != 0;
-    cuh_HostPause pause = cuh_lock(&mutex);
+    cuh_HostPause pause = cuh_lock(&spares_mutex);
     Spares *joined = *link_of(context.box, index);
     Spares *spares = joined == NULL && has_twins ? find_shared(context.raw, index) : joined;
     if (spares == NULL && may_add && (spares = calloc(1, sizeof *spares)) != NULL) {
         spares->twins_context = has_twins ? context.raw : NULL;
         spares->index = index;
-        spares->next = all;
-        all = spares;
-        CUH_STORE(&cuh_ContextHandle_registry.before_end, leave, CUH_RELAXED);
+        spares->next = all_spares;
+        all_spares = spares;
+        CUH_STORE(&cuh_ContextHandle_registry.before_end, leave_spares, CUH_RELAXED);
     }
     if (spares != joined) {
         spares->users++;
         CUH_STORE(link_of(context.box, index), spares, CUH_RELEASE);
     }
-    cuh_unlock(&mutex, pause);
+    cuh_unlock(&spares_mutex, pause);
     return spares;
 }
 
 static Spares *find_or_join(cuh_ContextHandle context, size_t index)
 {
     Spares *spares = spares_of(context.box, index);
-    return spares != NULL || !can_have_spares(context.box) ? spares : join(context, index, false);
+    return spares != NULL || !can_have_spares(context.box) ? spares
+                                                           : join_spares(context, index, false);
 }
 
 CUresult cuh_spares_prepare(cuh_ContextHandle context, const cuh_Kind *kind)
 {
     size_t index = kind->spares_index;
     bool is_ready = !can_have_spares(context.box) || spares_of(context.box, index) != NULL ||
-                    join(context, index, true) != NULL;
+                    join_spares(context, index, true) != NULL;
     return is_ready ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 

@@ -32,7 +32,7 @@ void scene_borrow_context(Scene *scene)
     scene->context_box = scene->context_box != NULL ? scene->context_box : CUH_BORROWED;
 }
 
-static const Factory *start(void **state)
+static const Factory *start_trial(void **state)
 {
     const Factory *factory = *state;
     if (factory->make == NULL) {
@@ -90,7 +90,7 @@ static void use(const Scene *scene)
 
 void trial_plain(void **state)
 {
-    Scene scene = make(start(state));
+    Scene scene = make(start_trial(state));
     use(&scene);
     release_all(&scene);
     device_finish();
@@ -126,7 +126,7 @@ static void on_new_thread(void *(*function)(void *), Errand *errand)
 /* Once the maker has gone, only the handle itself keeps the primary context from being reset. */
 void trial_other_threads(void **state)
 {
-    Errand errand = {.factory = start(state)};
+    Errand errand = {.factory = start_trial(state)};
     on_new_thread(make_and_leave, &errand);
     use(&errand.scene);
     on_new_thread(release_without_context, &errand);
@@ -135,7 +135,7 @@ void trial_other_threads(void **state)
 
 void trial_parents_first(void **state)
 {
-    Scene scene = make(start(state));
+    Scene scene = make(start_trial(state));
     release_parents(&scene);
     use(&scene);
     release_all(&scene);
@@ -144,7 +144,7 @@ void trial_parents_first(void **state)
 
 void trial_during_capture(void **state)
 {
-    Scene scene = make(start(state));
+    Scene scene = make(start_trial(state));
     use(&scene);
     device_begin_capture();
     release_all(&scene);
@@ -154,7 +154,7 @@ void trial_during_capture(void **state)
 
 void trial_behind_work(void **state)
 {
-    Scene scene = make(start(state));
+    Scene scene = make(start_trial(state));
     use(&scene); /* loading a kernel waits for all work, so that has to be over with */
     CUstream stream = scene.stream != NULL ? scene.stream : device_stream();
     device_keep_busy(stream);
@@ -181,7 +181,7 @@ static size_t free_memory_after(const Factory *factory, int most_cycles)
 /* Free memory is the whole device's, so nothing else may run beside this trial. */
 void trial_many_times(void **state)
 {
-    const Factory *factory = start(state);
+    const Factory *factory = start_trial(state);
     if (factory->leaks_by_design) {
         runner_skip("the spec or the driver never frees it, or something that it needs");
     }

@@ -20,12 +20,12 @@ typedef struct Stack {
 
 cuh_CallerDescriber cuh_tracking_describe_caller;
 
-static cuh_Mutex mutex;
+static cuh_Mutex stacks_mutex;
 static cuh_Table stacks;
 
 static void forget_stacks(void)
 {
-    mutex = (cuh_Mutex){0};
+    stacks_mutex = (cuh_Mutex){0};
     stacks = (cuh_Table){0};
 }
 
@@ -37,13 +37,13 @@ CUH_AT_LOAD(watch_forks_for_stacks)
 /* Gives the stack with this key. If there is none yet, `fresh` becomes it. */
 static Stack *find_or_add(uintptr_t key, Stack *fresh)
 {
-    cuh_HostPause pause = cuh_lock(&mutex);
+    cuh_HostPause pause = cuh_lock(&stacks_mutex);
     Stack *found = (Stack *)cuh_table_find(&stacks, key);
     if (found == NULL && fresh != NULL) {
         fresh->entry.key = key;
         cuh_table_put(&stacks, &fresh->entry);
     }
-    cuh_unlock(&mutex, pause);
+    cuh_unlock(&stacks_mutex, pause);
     if (found != NULL) {
         free(fresh);
     }

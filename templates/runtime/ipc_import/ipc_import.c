@@ -13,13 +13,13 @@ typedef struct ImportBox {
 } ImportBox;
 
 /* Held across the driver's import and free. */
-static cuh_Mutex mutex;
+static cuh_Mutex ipc_mutex;
 static cuh_Signal freed;
 static cuh_Table imports;
 
 static void forget_imports(void)
 {
-    mutex = (cuh_Mutex){0};
+    ipc_mutex = (cuh_Mutex){0};
     freed = (cuh_Signal){0};
     imports = (cuh_Table){0};
 }
@@ -45,7 +45,7 @@ static ImportBox *listed_box(cuh_Entry *listing)
     return listing != NULL ? (ImportBox *)((char *)listing - offsetof(ImportBox, listing)) : NULL;
 }
 
-static ImportBox *find(const CUmemPoolPtrExportData *data)
+static ImportBox *find_import(const CUmemPoolPtrExportData *data)
 {
     ImportBox *box = listed_box(cuh_table_find(&imports, digest(data)));
     while (box != NULL && memcmp(&box->data, data, sizeof *data) != 0) {
@@ -72,10 +72,10 @@ static void unlist(ImportBox *box)
 /* An import whose count is zero still has its mapping, so wait for its free. */
 static ImportBox *retain_existing(const CUmemPoolPtrExportData *data)
 {
-    ImportBox *box = find(data);
+    ImportBox *box = find_import(data);
     while (box != NULL && !cuh_box_try_retain(&box->shared.base)) {
-        cuh_signal_wait(&freed, &mutex);
-        box = find(data);
+        cuh_signal_wait(&freed, &ipc_mutex);
+        box = find_import(data);
     }
     return box;
 }
@@ -93,11 +93,11 @@ static cuh_Place place_import(const cuh_Box *base)
 static void destroy_import(cuh_Box *base)
 {
     cuh_Cleanup cleanup;
-    cuh_mutex_lock(&mutex);
+    cuh_mutex_lock(&ipc_mutex);
     unlist((ImportBox *)base);
     cuh_cleanup_run(base, &cleanup);
     cuh_signal_wake_all(&freed);
-    cuh_mutex_unlock(&mutex);
+    cuh_mutex_unlock(&ipc_mutex);
     cuh_cleanup_report(base, &cleanup);
 }
 
@@ -165,12 +165,12 @@ CUresult cuh_deviceptr_import(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle h_p
     CUmemPoolPtrExportData data;
     memcpy(&data, export_data, sizeof data);
 
-    cuh_HostPause pause = cuh_lock(&mutex);
-    ImportBox *result = find(&data);
+    cuh_HostPause pause = cuh_lock(&ipc_mutex);
+    ImportBox *result = find_import(&data);
     if (result != NULL && !cuh_box_try_retain(&result->shared.base)) {
         result = NULL;
     }
-    cuh_unlock(&mutex, pause);
+    cuh_unlock(&ipc_mutex, pause);
 
     if (result == NULL) {
         /* Binding the stream can run a hook, so it happens outside the lock. */
@@ -180,9 +180,9 @@ CUresult cuh_deviceptr_import(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle h_p
             return status;
         }
         pause = cuh_host_pause();
-        cuh_mutex_lock(&mutex);
+        cuh_mutex_lock(&ipc_mutex);
         status = import_locked(&result, box);
-        cuh_unlock(&mutex, pause);
+        cuh_unlock(&ipc_mutex, pause);
         if (result != box) {
             (void)cuh_box_discard(&box->shared.base, status);
         }

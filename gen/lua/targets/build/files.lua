@@ -2,31 +2,40 @@
 local layer_view = require("targets.c.layer")
 local list = require("util.list")
 local listing = require("targets.listing")
+local units = require("targets.units")
 
 ---@type Target
 return function(model, surroundings)
-  local function stems(pattern)
-    return list.filter_map(surroundings.earlier, function(path)
-      return path:match(pattern)
-    end)
-  end
   local files = {
-    library = stems("^(src/.*)%.c$"),
-    fake = stems("^(tests/fake/.*)%.c$"),
-    tests = stems("^(tests/.*)%.c$"),
-    device = stems("^(tests/device/.*)%.c$"),
-    function_tests = list.concat(
-      stems("^(tests/families/.*)%.c$"),
-      stems("^(tests/fixtures/.*)%.c$")
-    ),
+    library = units.sources(surroundings, "src/.*"),
+    fake = units.sources(surroundings, "tests/fake/.*"),
+    tests = units.sources(surroundings, "tests/.*"),
+    device = units.sources(surroundings, "tests/device/.*"),
+    function_tests = units.sources(surroundings, "tests/families/.*", "tests/fixtures/.*"),
   }
+  local layer = units.layer(surroundings)
+  local unit_files = layer.files
+  local joined = {
+    library = layer.stems,
+    layer_units = list.filter(layer.stems, function(stem)
+      return stem:find("^units/")
+    end),
+    tests = units.sources(surroundings, "tests/[^/]*"),
+  }
+  for _, name in ipairs({ "fake", "function_tests", "device" }) do
+    local group = units.join(name, files[name], surroundings)
+    joined[name] = group.stems
+    list.extend(joined.tests, group.stems)
+    list.extend(unit_files, group.files)
+  end
   return list.concat(
-    listing.rendered(list.merge(layer_view(model), { files = files }), {
+    listing.rendered(list.merge(layer_view(model), { files = files, joined = joined }), {
       ["build/build.ninja.in"] = "build.ninja",
       ["build/layer.ninja.in"] = "layer.ninja",
       ["build/CMakeLists.txt.in"] = "CMakeLists.txt",
       ["build/gitignore.in"] = ".gitignore",
     }),
+    unit_files,
     listing.copied(model, surroundings, "build/tools/", "tools/")
   )
 end

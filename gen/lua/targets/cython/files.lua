@@ -3,12 +3,16 @@ local cython_view = require("targets.cython.view")
 local layer_view = require("targets.c.layer")
 local list = require("util.list")
 local listing = require("targets.listing")
+local units = require("targets.units")
 
 ---@type Target
 return function(model, surroundings)
   local layer, package =
     layer_view(model), ("python/%s/"):format((model.names.package:gsub("%.", "/")))
-  local view = list.merge(layer, { cython = cython_view(model, layer) })
+  local view = list.merge(
+    layer,
+    { cython = cython_view(model, layer), layer_sources = units.layer(surroundings).stems }
+  )
   return list.concat(
     listing.rendered(view, {
       ["cython/handles.hpp.in"] = ("include/%s_handles.hpp"):format(model.names.library),
