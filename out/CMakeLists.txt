@@ -18,16 +18,19 @@ add_library(cuhandle
   src/context.c
   src/culink.c
   src/deferred_cleanup.c
+  src/deleter.c
   src/device_memory.c
   src/deviceptr.c
   src/event.c
   src/event_reuse.c
   src/external.c
+  src/external_fd.c
   src/fd.c
   src/graph.c
   src/graphics.c
   src/host_function.c
   src/host_memory.c
+  src/keep.c
   src/library.c
   src/library_global.c
   src/mempool.c
@@ -49,13 +52,18 @@ add_library(cuhandle
   src/runtime/census.c
   src/runtime/census_text.c
   src/runtime/cleanup.c
+  src/runtime/cleanup_thread.c
+  src/runtime/context_end.c
   src/runtime/deallocation_stream.c
   src/runtime/deallocator.c
   src/runtime/deferred.c
+  src/runtime/deleter.c
   src/runtime/descriptor.c
   src/runtime/driver.c
   src/runtime/driver_table.c
+  src/runtime/ending.c
   src/runtime/error_table.c
+  src/runtime/external_import.c
   src/runtime/graph_attachment.c
   src/runtime/graph_copy.c
   src/runtime/graph_exec.c
@@ -67,22 +75,30 @@ add_library(cuhandle
   src/runtime/host_function.c
   src/runtime/imports.c
   src/runtime/ipc_import.c
+  src/runtime/keep.c
   src/runtime/library.c
   src/runtime/new_graph.c
   src/runtime/os_posix.c
   src/runtime/os_windows.c
   src/runtime/peer_access.c
+  src/runtime/pool_frees.c
+  src/runtime/postponed.c
   src/runtime/primary_context.c
   src/runtime/range.c
   src/runtime/registry.c
   src/runtime/report.c
   src/runtime/scope.c
+  src/runtime/sharing.c
   src/runtime/spares.c
   src/runtime/stacks.c
   src/runtime/stream_context.c
   src/runtime/table.c
+  src/runtime/threads.c
+  src/runtime/timeline.c
+  src/runtime/timeline_collect.c
   src/runtime/tracking.c
   src/runtime/types.c
+  src/runtime/user_object.c
   src/runtime/wait.c
   src/runtime/weak.c
   src/stream.c
@@ -92,6 +108,7 @@ add_library(cuhandle
 add_library(cuhandle::cuhandle ALIAS cuhandle)
 set_target_properties(cuhandle PROPERTIES
   C_STANDARD 11 POSITION_INDEPENDENT_CODE ON SOVERSION 0)
+target_compile_features(cuhandle PUBLIC c_std_11)
 target_include_directories(cuhandle PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_LIST_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_include_directories(cuhandle SYSTEM PUBLIC "$<BUILD_INTERFACE:${cuhandle_CUDA_INCLUDE_DIR}>")
@@ -119,13 +136,18 @@ add_library(cuhandle_fake SHARED EXCLUDE_FROM_ALL
   tests/fake/calls.c
   tests/fake/captures.c
   tests/fake/contexts.c
+  tests/fake/copies.c
+  tests/fake/descriptions.c
   tests/fake/devices.c
   tests/fake/functions.c
+  tests/fake/graph_nodes.c
   tests/fake/graphs.c
   tests/fake/loading.c
   tests/fake/memory.c
   tests/fake/objects.c
+  tests/fake/pool_memory.c
   tests/fake/pools.c
+  tests/fake/queues.c
   tests/fake/resources.c
   tests/fake/system.c
   tests/fake/work.c
@@ -172,16 +194,19 @@ cuhandle_add_test(test_functions
   tests/families/context.c
   tests/families/culink.c
   tests/families/deferred_cleanup.c
+  tests/families/deleter.c
   tests/families/device_memory.c
   tests/families/deviceptr.c
   tests/families/event.c
   tests/families/event_reuse.c
   tests/families/external.c
+  tests/families/external_fd.c
   tests/families/fd.c
   tests/families/graph.c
   tests/families/graphics.c
   tests/families/host_function.c
   tests/families/host_memory.c
+  tests/families/keep.c
   tests/families/library.c
   tests/families/library_global.c
   tests/families/mempool.c
@@ -200,13 +225,16 @@ cuhandle_add_test(test_functions
   tests/families/stream.c
   tests/families/texture.c
   tests/families/virtual_memory.c
+  tests/fixtures/cleanup_thread_fixtures.c
   tests/fixtures/context_fixtures.c
   tests/fixtures/core_fixtures.c
   tests/fixtures/deferred_fixtures.c
+  tests/fixtures/deleter_fixtures.c
   tests/fixtures/deviceptr_fixtures.c
   tests/fixtures/fd_fixtures.c
   tests/fixtures/graph_fixtures.c
   tests/fixtures/host_function_fixtures.c
+  tests/fixtures/keep_fixtures.c
   tests/fixtures/opaque_fixtures.c
   tests/fixtures/spares_fixtures.c
   tests/fixtures/stream_fixtures.c

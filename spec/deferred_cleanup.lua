@@ -5,12 +5,17 @@ status "initialize_deferred_cleanup" {
 }
 
 procedure "retry_deferred_cleanup" {
-  doc = "Asks the host again for a drain, or drains here if no host schedules one.",
+  doc = "Collects all that is ready: postponed releases, and the owners of finished work. It may wait for the device. A host that schedules drains is only asked to run its own code.",
   origin = "cuda.core",
   body = "cuh_deferred_retry",
 }
 
 procedure "drain_deferred_cleanup" {
-  doc = "Releases all that the driver has let go of. A host calls it after `schedule_drain`.",
+  doc = "Collects all that is ready, and runs the host's code too. A host calls it after `schedule_drain`.",
   body = "cuh_deferred_drain",
+}
+
+procedure "prepare_for_reset" {
+  doc = "Waits for the work that keeps anything, collects, and gives up the spare events and cached primary contexts of all threads. Call it between releasing every handle and resetting a device.",
+  body = "cuh_deferred_before_reset",
 }

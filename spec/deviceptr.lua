@@ -73,7 +73,7 @@ callback "MRDeallocCallback" {
 }
 
 wrap "deviceptr_create_with_deallocator" {
-  doc = "Wraps a pointer that `callback` gives back to its owner.",
+  doc = "Wraps a pointer that `callback` gives back to its owner. With a null owner it only borrows the pointer and never calls back: use `deviceptr_create_with_callback` for that.",
   returns = "DevicePtrHandle",
   params = { "CUdeviceptr ptr", "size_t size", "HostObject owner", "MRDeallocCallback callback" },
   optional = { "callback" },
@@ -82,6 +82,17 @@ wrap "deviceptr_create_with_deallocator" {
   release_context = "stream",
   keeps = { "owner" },
   borrows_without = "owner",
+}
+
+wrap "deviceptr_create_with_callback" {
+  doc = "Wraps a pointer that `callback` gives back, whether or not there is an owner.",
+  returns = "DevicePtrHandle",
+  params = { "CUdeviceptr ptr", "size_t size", "HostObject owner", "MRDeallocCallback callback" },
+  optional = { "owner" },
+  raw = "ptr",
+  release = "cuh_deallocator_run(callback, owner, raw, size, stream)",
+  release_context = "stream",
+  keeps = { "owner" },
 }
 
 wrap "deviceptr_create_with_mr" {

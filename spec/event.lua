@@ -50,6 +50,13 @@ factory "create_event_handle_for_stream" {
   keeps = { context = "stream_context" },
 }
 
+factory "create_event_handle_noctx" {
+  doc = "Creates an event in the current context.",
+  returns = "EventHandle",
+  params = { "unsigned int flags" },
+  create = "cuEventCreate(out, flags)",
+}
+
 factory "create_event_handle_ipc" {
   doc = "Opens an event that another process exported.",
   origin = "cuda.core",

@@ -9,7 +9,7 @@ factory "acquire_event_handle" {
 }
 
 procedure "free_spare_events" {
-  doc = "Destroys the events that a context keeps for reuse. Call it before resetting the context.",
+  doc = "Destroys the events that a context keeps for reuse.",
   params = { "ContextHandle h_ctx" },
   body = "cuh_spares_free",
 }

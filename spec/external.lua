@@ -11,7 +11,7 @@ handle "ExternalSemaphoreHandle" {
 }
 
 factory "import_external_memory" {
-  doc = "Imports another API's memory. On success the driver owns a descriptor in `description`.",
+  doc = "Imports another API's memory. On success the driver owns a descriptor in `description`, so pass none that a handle owns.",
   returns = "ExternalMemoryHandle",
   params = { "ContextHandle h_context", "const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description" },
   context = "h_context",

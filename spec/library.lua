@@ -1,4 +1,4 @@
-local never_unloaded = "Unloading has crashed programs, probably where its context was gone."
+local never_unloaded = "It stays loaded for good. The `load_library_` factories unload theirs."
 
 handle "LibraryHandle" {
   doc = "Device code that is loaded for every context.",
@@ -28,6 +28,20 @@ factory "create_library_handle_from_data" {
   params = { "const void *data" },
   create = "cuLibraryLoadData(out, data, NULL, NULL, 0, NULL, NULL, 0)",
   no_release = never_unloaded,
+}
+
+factory "load_library_from_file" {
+  doc = "Loads a library from a file, and unloads it once it and all its kernels are released.",
+  returns = "LibraryHandle",
+  params = { "const char *path" },
+  create = "cuLibraryLoadFromFile(out, path, NULL, NULL, 0, NULL, NULL, 0)",
+}
+
+factory "load_library_from_data" {
+  doc = "Loads a library from memory, and unloads it once it and all its kernels are released.",
+  returns = "LibraryHandle",
+  params = { "const void *data" },
+  create = "cuLibraryLoadData(out, data, NULL, NULL, 0, NULL, NULL, 0)",
 }
 
 ref "create_library_handle_ref" {

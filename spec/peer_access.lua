@@ -5,7 +5,7 @@ handle "PeerAccessHandle" {
 }
 
 factory "enable_peer_access" {
-  doc = "Lets `h_context` use the memory of `h_peer`. The release first waits for `h_stream`.",
+  doc = "Lets `h_context` use the memory of `h_peer`, until the last such handle goes. The release first waits for `h_stream`.",
   returns = "PeerAccessHandle",
   params = { "ContextHandle h_context", "ContextHandle h_peer", "StreamHandle h_stream" },
   context = "h_context",

@@ -14,7 +14,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 SUITES = ["threads", "layer", "processes"]
-GPU_PROGRAMS = ["families", "graphs", "capture", "sharing", "faults", "releases"]
+GPU_PROGRAMS = ["families", "graphs", "capture", "sharing", "faults", "releases", "scenarios"]
 ON_BOTH_CORES = ["-n2", "--dist=loadgroup"]
 DRIVER = Path(".deps/driver/cuda-compat/libcuda.so.1").resolve()
 
@@ -77,6 +77,9 @@ def jobs():
     for folder in ("build/thread", "build/address", "build"):
         for suite in SUITES + ["scale"] * (folder != "build/thread"):
             yield f"{folder}: {suite}", program, [f"{folder}/tests/test_{suite}"], env
+        on_fake = {"CUHANDLE_DRIVER": str(Path(folder, "tests/libcuhandle_fake.so").resolve())}
+        on_fake["ASAN_OPTIONS"] = "detect_leaks=0"  # A scenario leaves its handles to the exit.
+        yield f"{folder}: scenarios", program, [f"{folder}/tests/test_scenarios"], on_fake
         # A sanitizer scans for leaks whenever a process ends.
         options = ["--one-process"] * (folder != "build")
         yield f"{folder}: functions", program, [f"{folder}/tests/test_functions", *options], env

@@ -361,6 +361,9 @@ typedef struct cuh_PreparedExecAttachment {
     cuh_Box *box;
 } cuh_PreparedExecAttachment;
 
+/** Deletes an object of the program's own. It may run on any thread. */
+typedef void (*cuh_Deleter)(void *address);
+
 /** Gives memory back to a host's allocator. The stream is only lent. */
 typedef void (*cuh_MRDeallocCallback)(void *mr, CUdeviceptr ptr, size_t size,
                                       cuh_StreamHandle stream);
@@ -386,6 +389,7 @@ CUH_MUST_USE cuh_OpaqueArrayHandle cuh_create_array_handle_ref(CUarray arr);
 /**
  * Adopts an array, whose context stays unknown.
  * A null or empty input gives an empty handle.
+ * Keeps alive: current_context.
  * The last release calls cuArrayDestroy.
  */
 CUH_MUST_USE CUresult cuh_create_array_handle_owning(cuh_OpaqueArrayHandle *out, CUarray arr);
@@ -505,6 +509,7 @@ CUH_API void cuh_set_context_restore_fault_for_testing(CUresult status);
 
 /**
  * Adopts a link state. Until the link is complete, release it only on its maker's thread.
+ * Keeps alive: current_context.
  * The last release calls cuLinkDestroy.
  */
 CUH_MUST_USE CUresult cuh_create_culink_handle(cuh_CuLinkHandle *out, CUlinkState state);
@@ -517,11 +522,24 @@ CUH_MUST_USE cuh_CuLinkHandle cuh_create_culink_handle_ref(CUlinkState state);
 /** Optional, since deferred cleanup needs no set-up. It retries any that is waiting. */
 CUH_MUST_USE CUresult cuh_initialize_deferred_cleanup(void);
 
-/** Asks the host again for a drain, or drains here if no host schedules one. */
+/** Collects all that is ready: postponed releases, and the owners of finished work. It may wait for
+ * the device. A host that schedules drains is only asked to run its own code. */
 CUH_API void cuh_retry_deferred_cleanup(void);
 
-/** Releases all that the driver has let go of. A host calls it after `schedule_drain`. */
+/** Collects all that is ready, and runs the host's code too. A host calls it after
+ * `schedule_drain`. */
 CUH_API void cuh_drain_deferred_cleanup(void);
+
+/** Waits for the work that keeps anything, collects, and gives up the spare events and cached
+ * primary contexts of all threads. Call it between releasing every handle and resetting a
+ * device. */
+CUH_API void cuh_prepare_for_reset(void);
+
+/* Family: deleter */
+
+/** Adopts any object, which its last release passes to `deleter`. */
+CUH_MUST_USE CUresult cuh_make_opaque_with_deleter(cuh_OpaqueHandle *out, void *address,
+                                                   cuh_Deleter deleter);
 
 /* Family: device_memory */
 
@@ -607,7 +625,8 @@ CUH_MUST_USE CUresult cuh_deviceptr_create_with_owner(cuh_DevicePtrHandle *out, 
                                                       void *owner);
 
 /**
- * Wraps a pointer that `callback` gives back to its owner.
+ * Wraps a pointer that `callback` gives back to its owner. With a null owner it only borrows the
+ * pointer and never calls back: use `deviceptr_create_with_callback` for that.
  * May be null or empty: owner, callback.
  * Keeps alive: owner.
  */
@@ -615,6 +634,15 @@ CUH_MUST_USE CUresult cuh_deviceptr_create_with_deallocator(cuh_DevicePtrHandle 
                                                             CUdeviceptr ptr, size_t size,
                                                             void *owner,
                                                             cuh_MRDeallocCallback callback);
+
+/**
+ * Wraps a pointer that `callback` gives back, whether or not there is an owner.
+ * May be null or empty: owner.
+ * Keeps alive: owner.
+ */
+CUH_MUST_USE CUresult cuh_deviceptr_create_with_callback(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
+                                                         size_t size, void *owner,
+                                                         cuh_MRDeallocCallback callback);
 
 /**
  * Wraps a pointer that the process's one registered callback gives back to `mr`.
@@ -671,6 +699,13 @@ CUH_MUST_USE CUresult cuh_create_event_handle_for_stream(cuh_EventHandle *out, C
                                                          CUresult *restore_status);
 
 /**
+ * Creates an event in the current context.
+ * Keeps alive: current_context.
+ * The last release calls cuEventDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_event_handle_noctx(cuh_EventHandle *out, unsigned int flags);
+
+/**
  * Opens an event that another process exported.
  * Keeps alive: current_context.
  * The last release calls cuEventDestroy.
@@ -709,13 +744,14 @@ CUH_API bool cuh_get_event_ipc_enabled(cuh_EventHandle h);
 CUH_MUST_USE CUresult cuh_acquire_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx,
                                                CUresult *restore_status);
 
-/** Destroys the events that a context keeps for reuse. Call it before resetting the context. */
+/** Destroys the events that a context keeps for reuse. */
 CUH_API void cuh_free_spare_events(cuh_ContextHandle h_ctx);
 
 /* Family: external */
 
 /**
- * Imports another API's memory. On success the driver owns a descriptor in `description`.
+ * Imports another API's memory. On success the driver owns a descriptor in `description`, so pass
+ * none that a handle owns.
  * Keeps alive: h_context.
  * The last release calls cuDestroyExternalMemory.
  */
@@ -755,6 +791,35 @@ CUH_MUST_USE CUresult cuh_import_external_semaphore(cuh_ExternalSemaphoreHandle 
                                                     const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description,
                                                     cuh_StreamHandle h_stream,
                                                     CUresult *restore_status);
+
+/* Family: external_fd */
+
+/**
+ * Imports another API's memory through a descriptor, which stays open. The one in `description` is
+ * ignored.
+ * Keeps alive: h_context.
+ * The last release calls cuDestroyExternalMemory.
+ * On Windows it gives CUDA_ERROR_NOT_SUPPORTED.
+ */
+CUH_MUST_USE CUresult cuh_import_external_memory_from_fd(cuh_ExternalMemoryHandle *out,
+                                                         cuh_ContextHandle h_context,
+                                                         const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description,
+                                                         cuh_FileDescriptorHandle h_fd,
+                                                         CUresult *restore_status);
+
+/**
+ * Imports another API's semaphore through a descriptor, which stays open. The release first waits
+ * for `h_stream`.
+ * Keeps alive: h_context, h_stream.
+ * The last release calls cuDestroyExternalSemaphore.
+ * On Windows it gives CUDA_ERROR_NOT_SUPPORTED.
+ */
+CUH_MUST_USE CUresult cuh_import_external_semaphore_from_fd(cuh_ExternalSemaphoreHandle *out,
+                                                            cuh_ContextHandle h_context,
+                                                            const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description,
+                                                            cuh_FileDescriptorHandle h_fd,
+                                                            cuh_StreamHandle h_stream,
+                                                            CUresult *restore_status);
 
 /* Family: fd */
 
@@ -881,6 +946,7 @@ CUH_API void cuh_graph_commit_exec_attachment(cuh_PreparedExecAttachment *prepar
 
 /**
  * Adopts a registered graphics resource.
+ * Keeps alive: current_context.
  * The last release calls cuGraphicsUnregisterResource.
  */
 CUH_MUST_USE CUresult cuh_create_graphics_resource_handle(cuh_GraphicsResourceHandle *out,
@@ -931,21 +997,44 @@ CUH_MUST_USE CUresult cuh_register_host_memory(cuh_HostRegistrationHandle *out,
                                                size_t size, unsigned int flags,
                                                cuh_OpaqueHandle owner, CUresult *restore_status);
 
+/* Family: keep */
+
+/** Holds each owner until the work that is on the stream now has finished, and does not wait for
+ * it. On a capturing stream, it holds them for as long as the graph, its copies and their launches
+ * live. */
+CUH_MUST_USE CUresult cuh_keep_until_done(cuh_StreamHandle h_stream, const cuh_OpaqueHandle *owners,
+                                          size_t count);
+
+/** Starts a thread that collects for a program that goes idle. A second call does nothing. */
+CUH_MUST_USE CUresult cuh_start_cleanup_thread(void);
+
 /* Family: library */
 
 /**
  * Loads a library from a file.
- * Releasing it destroys nothing. Unloading has crashed programs, probably where its context was
- * gone.
+ * Releasing it destroys nothing. It stays loaded for good. The `load_library_` factories unload
+ * theirs.
  */
 CUH_MUST_USE CUresult cuh_create_library_handle_from_file(cuh_LibraryHandle *out, const char *path);
 
 /**
  * Loads a library from memory, which need not outlive the call.
- * Releasing it destroys nothing. Unloading has crashed programs, probably where its context was
- * gone.
+ * Releasing it destroys nothing. It stays loaded for good. The `load_library_` factories unload
+ * theirs.
  */
 CUH_MUST_USE CUresult cuh_create_library_handle_from_data(cuh_LibraryHandle *out, const void *data);
+
+/**
+ * Loads a library from a file, and unloads it once it and all its kernels are released.
+ * The last release calls cuLibraryUnload.
+ */
+CUH_MUST_USE CUresult cuh_load_library_from_file(cuh_LibraryHandle *out, const char *path);
+
+/**
+ * Loads a library from memory, and unloads it once it and all its kernels are released.
+ * The last release calls cuLibraryUnload.
+ */
+CUH_MUST_USE CUresult cuh_load_library_from_data(cuh_LibraryHandle *out, const void *data);
 
 /** Borrows a library. */
 CUH_MUST_USE cuh_LibraryHandle cuh_create_library_handle_ref(CUlibrary library);
@@ -1196,7 +1285,8 @@ CUH_MUST_USE CUresult cuh_create_context_handle(cuh_ContextHandle *out, unsigned
 /* Family: peer_access */
 
 /**
- * Lets `h_context` use the memory of `h_peer`. The release first waits for `h_stream`.
+ * Lets `h_context` use the memory of `h_peer`, until the last such handle goes. The release first
+ * waits for `h_stream`.
  * Keeps alive: h_context, h_peer, h_stream.
  * The last release calls cuCtxDisablePeerAccess.
  */
@@ -1208,6 +1298,7 @@ CUH_MUST_USE CUresult cuh_enable_peer_access(cuh_PeerAccessHandle *out, cuh_Cont
 
 /**
  * Gives a descriptor through which another process can import a pool.
+ * Keeps alive: h_pool.
  * On Windows it gives CUDA_ERROR_NOT_SUPPORTED.
  */
 CUH_MUST_USE CUresult cuh_export_mempool(cuh_FileDescriptorHandle *out,

@@ -18,6 +18,7 @@
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 namespace cuh {
 
@@ -458,16 +459,34 @@ CUH_CHECK_RESULT inline CUresult initialize_deferred_cleanup(std::nothrow_t) noe
     return cuh_initialize_deferred_cleanup();
 }
 
-/** Asks the host again for a drain, or drains here if no host schedules one. */
+/** Collects all that is ready: postponed releases, and the owners of finished work. It may wait for
+ * the device. A host that schedules drains is only asked to run its own code. */
 inline void retry_deferred_cleanup() noexcept
 {
     return cuh_retry_deferred_cleanup();
 }
 
-/** Releases all that the driver has let go of. A host calls it after `schedule_drain`. */
+/** Collects all that is ready, and runs the host's code too. A host calls it after
+ * `schedule_drain`. */
 inline void drain_deferred_cleanup() noexcept
 {
     return cuh_drain_deferred_cleanup();
+}
+
+/** Waits for the work that keeps anything, collects, and gives up the spare events and cached
+ * primary contexts of all threads. Call it between releasing every handle and resetting a
+ * device. */
+inline void prepare_for_reset() noexcept
+{
+    return cuh_prepare_for_reset();
+}
+
+/** Adopts any object, which its last release passes to `deleter`. */
+CUH_CHECK_RESULT inline CUresult make_opaque_with_deleter(OpaqueHandle *out, void *address,
+                                                          cuh_Deleter deleter) noexcept
+{
+    return cuh_make_opaque_with_deleter(_detail::Output<cuh_OpaqueHandle>(out).address(), address,
+                                        deleter);
 }
 
 /** Allocates device memory in a context. Its release waits for all work on the device. */
@@ -557,12 +576,21 @@ CUH_CHECK_RESULT inline CUresult deviceptr_create_with_owner(DevicePtrHandle *ou
                                            owner);
 }
 
-/** Wraps a pointer that `callback` gives back to its owner. */
+/** Wraps a pointer that `callback` gives back to its owner. With a null owner it only borrows the
+ * pointer and never calls back: use `deviceptr_create_with_callback` for that. */
 CUH_CHECK_RESULT inline CUresult deviceptr_create_with_deallocator(DevicePtrHandle *out,
         CUdeviceptr ptr, size_t size, void *owner, cuh_MRDeallocCallback callback) noexcept
 {
     return cuh_deviceptr_create_with_deallocator(_detail::Output<cuh_DevicePtrHandle>(out).address(),
                                                  ptr, size, owner, callback);
+}
+
+/** Wraps a pointer that `callback` gives back, whether or not there is an owner. */
+CUH_CHECK_RESULT inline CUresult deviceptr_create_with_callback(DevicePtrHandle *out,
+        CUdeviceptr ptr, size_t size, void *owner, cuh_MRDeallocCallback callback) noexcept
+{
+    return cuh_deviceptr_create_with_callback(_detail::Output<cuh_DevicePtrHandle>(out).address(),
+                                              ptr, size, owner, callback);
 }
 
 /** Wraps a pointer that the process's one registered callback gives back to `mr`. */
@@ -622,6 +650,13 @@ CUH_CHECK_RESULT inline CUresult create_event_handle_for_stream(EventHandle *out
                                               stream, flags, restore_status);
 }
 
+/** Creates an event in the current context. */
+CUH_CHECK_RESULT inline CUresult create_event_handle_noctx(EventHandle *out,
+                                                           unsigned int flags) noexcept
+{
+    return cuh_create_event_handle_noctx(_detail::Output<cuh_EventHandle>(out).address(), flags);
+}
+
 /** Opens an event that another process exported. */
 CUH_CHECK_RESULT inline CUresult create_event_handle_ipc(EventHandle *out,
                                                          const CUipcEventHandle *ipc_handle,
@@ -676,13 +711,14 @@ CUH_CHECK_RESULT inline CUresult acquire_event_handle(EventHandle *out, const Co
                                     restore_status);
 }
 
-/** Destroys the events that a context keeps for reuse. Call it before resetting the context. */
+/** Destroys the events that a context keeps for reuse. */
 inline void free_spare_events(const ContextHandle &h_ctx) noexcept
 {
     return cuh_free_spare_events(h_ctx.c());
 }
 
-/** Imports another API's memory. On success the driver owns a descriptor in `description`. */
+/** Imports another API's memory. On success the driver owns a descriptor in `description`, so pass
+ * none that a handle owns. */
 CUH_CHECK_RESULT inline CUresult import_external_memory(ExternalMemoryHandle *out,
                                                         const ContextHandle &h_context,
                                                         const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description,
@@ -722,6 +758,28 @@ CUH_CHECK_RESULT inline CUresult import_external_semaphore(ExternalSemaphoreHand
 {
     return cuh_import_external_semaphore(_detail::Output<cuh_ExternalSemaphoreHandle>(out).address(),
                                          h_context.c(), description, h_stream.c(), restore_status);
+}
+
+/** Imports another API's memory through a descriptor, which stays open. The one in `description` is
+ * ignored. */
+CUH_CHECK_RESULT inline CUresult import_external_memory_from_fd(ExternalMemoryHandle *out,
+        const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description,
+        const FileDescriptorHandle &h_fd, CUresult *restore_status = nullptr) noexcept
+{
+    return cuh_import_external_memory_from_fd(_detail::Output<cuh_ExternalMemoryHandle>(out).address(),
+                                              h_context.c(), description, h_fd.c(), restore_status);
+}
+
+/** Imports another API's semaphore through a descriptor, which stays open. The release first waits
+ * for `h_stream`. */
+CUH_CHECK_RESULT inline CUresult import_external_semaphore_from_fd(ExternalSemaphoreHandle *out,
+        const ContextHandle &h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description,
+        const FileDescriptorHandle &h_fd, const StreamHandle &h_stream,
+        CUresult *restore_status = nullptr) noexcept
+{
+    return cuh_import_external_semaphore_from_fd(_detail::Output<cuh_ExternalSemaphoreHandle>(out).address(),
+                                                 h_context.c(), description, h_fd.c(), h_stream.c(),
+                                                 restore_status);
 }
 
 /** Adopts a file descriptor. */
@@ -933,6 +991,22 @@ CUH_CHECK_RESULT inline CUresult register_host_memory(HostRegistrationHandle *ou
                                     h_context.c(), memory, size, flags, owner.c(), restore_status);
 }
 
+/** Holds each owner until the work that is on the stream now has finished, and does not wait for
+ * it. On a capturing stream, it holds them for as long as the graph, its copies and their launches
+ * live. */
+CUH_CHECK_RESULT inline CUresult keep_until_done(std::nothrow_t, const StreamHandle &h_stream,
+                                                 const cuh_OpaqueHandle *owners,
+                                                 size_t count) noexcept
+{
+    return cuh_keep_until_done(h_stream.c(), owners, count);
+}
+
+/** Starts a thread that collects for a program that goes idle. A second call does nothing. */
+CUH_CHECK_RESULT inline CUresult start_cleanup_thread(std::nothrow_t) noexcept
+{
+    return cuh_start_cleanup_thread();
+}
+
 /** Loads a library from a file. */
 CUH_CHECK_RESULT inline CUresult create_library_handle_from_file(LibraryHandle *out,
         const char *path) noexcept
@@ -947,6 +1021,20 @@ CUH_CHECK_RESULT inline CUresult create_library_handle_from_data(LibraryHandle *
 {
     return cuh_create_library_handle_from_data(_detail::Output<cuh_LibraryHandle>(out).address(),
                                                data);
+}
+
+/** Loads a library from a file, and unloads it once it and all its kernels are released. */
+CUH_CHECK_RESULT inline CUresult load_library_from_file(LibraryHandle *out,
+                                                        const char *path) noexcept
+{
+    return cuh_load_library_from_file(_detail::Output<cuh_LibraryHandle>(out).address(), path);
+}
+
+/** Loads a library from memory, and unloads it once it and all its kernels are released. */
+CUH_CHECK_RESULT inline CUresult load_library_from_data(LibraryHandle *out,
+                                                        const void *data) noexcept
+{
+    return cuh_load_library_from_data(_detail::Output<cuh_LibraryHandle>(out).address(), data);
 }
 
 /** Borrows a library. */
@@ -1213,7 +1301,8 @@ CUH_CHECK_RESULT inline CUresult create_context_handle(ContextHandle *out, unsig
                                      device);
 }
 
-/** Lets `h_context` use the memory of `h_peer`. The release first waits for `h_stream`. */
+/** Lets `h_context` use the memory of `h_peer`, until the last such handle goes. The release first
+ * waits for `h_stream`. */
 CUH_CHECK_RESULT inline CUresult enable_peer_access(PeerAccessHandle *out,
                                                     const ContextHandle &h_context,
                                                     const ContextHandle &h_peer,
@@ -1388,6 +1477,64 @@ CUH_CHECK_RESULT inline CUresult map_memory(DevicePtrHandle *out, const AddressR
                           size, h_memory.c(), access, access_count, h_stream.c());
 }
 
+/** The same for any handles, given one by one. */
+template <typename... C>
+CUH_CHECK_RESULT inline CUresult keep_until_done(std::nothrow_t, const StreamHandle &h_stream,
+                                                 const Handle<C> &...handles) noexcept
+{
+    const cuh_OpaqueHandle lent[] = {cuh_OpaqueHandle{nullptr, handles.c().box}...,
+                                     cuh_OpaqueHandle()};
+    return cuh::keep_until_done(std::nothrow, h_stream, lent, sizeof...(C));
+}
+
+namespace _detail {
+
+/* The value moves in only once its handle exists, so that a failure leaves it with the caller. */
+template <typename T> struct Kept {
+    alignas(T) unsigned char storage[sizeof(T)];
+    T *value = nullptr;
+
+    static void end(void *pointer) noexcept
+    {
+        Kept *kept = static_cast<Kept *>(pointer);
+        if (kept->value != nullptr) {
+            kept->value->~T();
+        }
+        delete kept;
+    }
+};
+
+template <typename Adopt,
+    typename T> inline CUresult make_opaque_by(Adopt adopt, OpaqueHandle *out, T &&value)
+{
+    using Value = typename std::decay<T>::type;
+    if (out == nullptr) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    OpaqueHandle made;
+    Kept<Value> *kept = new (std::nothrow) Kept<Value>;
+    CUresult status = kept != nullptr ? adopt(&made, kept,
+                                              &Kept<Value>::end) : CUDA_ERROR_OUT_OF_MEMORY;
+    if (status == CUDA_SUCCESS) {
+        kept->value = new (kept->storage) Value(std::forward<T>(value));
+    } else {
+        delete kept;
+    }
+    *out = std::move(made);
+    return status;
+}
+
+} // namespace _detail
+
+/** Makes an owner of any object, such as a shared_ptr or a vector, which it moves or copies. */
+template <typename T> CUH_CHECK_RESULT inline CUresult make_opaque(OpaqueHandle *out, T &&value)
+{
+    auto adopt = [](OpaqueHandle *made, void *pointer, void (*deleter)(void *)) {
+        return cuh::make_opaque_with_deleter(made, pointer, deleter);
+    };
+    return _detail::make_opaque_by(adopt, out, std::forward<T>(value));
+}
+
 #ifdef CUH_HAS_EXCEPTIONS
 
 inline OpaqueArrayHandle create_array_handle(const ContextHandle &h_context,
@@ -1511,6 +1658,13 @@ inline void initialize_deferred_cleanup()
     cuh::check(cuh::initialize_deferred_cleanup(std::nothrow), "initialize_deferred_cleanup");
 }
 
+inline OpaqueHandle make_opaque_with_deleter(void *address, cuh_Deleter deleter)
+{
+    OpaqueHandle out{};
+    cuh::check(cuh::make_opaque_with_deleter(&out, address, deleter), "make_opaque_with_deleter");
+    return out;
+}
+
 inline DevicePtrHandle deviceptr_alloc(const ContextHandle &h_context, size_t size)
 {
     DevicePtrHandle out{};
@@ -1600,6 +1754,15 @@ inline DevicePtrHandle deviceptr_create_with_deallocator(CUdeviceptr ptr, size_t
     return out;
 }
 
+inline DevicePtrHandle deviceptr_create_with_callback(CUdeviceptr ptr, size_t size, void *owner,
+                                                      cuh_MRDeallocCallback callback)
+{
+    DevicePtrHandle out{};
+    cuh::check(cuh::deviceptr_create_with_callback(&out, ptr, size, owner, callback),
+               "deviceptr_create_with_callback");
+    return out;
+}
+
 inline DevicePtrHandle deviceptr_create_with_mr(CUdeviceptr ptr, size_t size, void *mr)
 {
     DevicePtrHandle out{};
@@ -1639,6 +1802,13 @@ inline EventHandle create_event_handle_for_stream(CUstream stream, unsigned int 
     CUresult restored = CUDA_SUCCESS;
     CUresult result = cuh::create_event_handle_for_stream(&out, stream, flags, &restored);
     cuh::check(result, "create_event_handle_for_stream", restored);
+    return out;
+}
+
+inline EventHandle create_event_handle_noctx(unsigned int flags)
+{
+    EventHandle out{};
+    cuh::check(cuh::create_event_handle_noctx(&out, flags), "create_event_handle_noctx");
     return out;
 }
 
@@ -1699,6 +1869,30 @@ inline ExternalSemaphoreHandle import_external_semaphore(const ContextHandle &h_
     CUresult result = cuh::import_external_semaphore(&out, h_context, description, h_stream,
                                                      &restored);
     cuh::check(result, "import_external_semaphore", restored);
+    return out;
+}
+
+inline ExternalMemoryHandle import_external_memory_from_fd(const ContextHandle &h_context,
+                                                           const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description,
+                                                           const FileDescriptorHandle &h_fd)
+{
+    ExternalMemoryHandle out{};
+    CUresult restored = CUDA_SUCCESS;
+    CUresult result = cuh::import_external_memory_from_fd(&out, h_context, description, h_fd,
+                                                          &restored);
+    cuh::check(result, "import_external_memory_from_fd", restored);
+    return out;
+}
+
+inline ExternalSemaphoreHandle import_external_semaphore_from_fd(const ContextHandle &h_context,
+        const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, const FileDescriptorHandle &h_fd,
+        const StreamHandle &h_stream)
+{
+    ExternalSemaphoreHandle out{};
+    CUresult restored = CUDA_SUCCESS;
+    CUresult result = cuh::import_external_semaphore_from_fd(&out, h_context, description, h_fd,
+            h_stream, &restored);
+    cuh::check(result, "import_external_semaphore_from_fd", restored);
     return out;
 }
 
@@ -1866,6 +2060,17 @@ inline HostRegistrationHandle register_host_memory(const ContextHandle &h_contex
     return out;
 }
 
+inline void keep_until_done(const StreamHandle &h_stream, const cuh_OpaqueHandle *owners,
+                            size_t count)
+{
+    cuh::check(cuh::keep_until_done(std::nothrow, h_stream, owners, count), "keep_until_done");
+}
+
+inline void start_cleanup_thread()
+{
+    cuh::check(cuh::start_cleanup_thread(std::nothrow), "start_cleanup_thread");
+}
+
 inline LibraryHandle create_library_handle_from_file(const char *path)
 {
     LibraryHandle out{};
@@ -1877,6 +2082,20 @@ inline LibraryHandle create_library_handle_from_data(const void *data)
 {
     LibraryHandle out{};
     cuh::check(cuh::create_library_handle_from_data(&out, data), "create_library_handle_from_data");
+    return out;
+}
+
+inline LibraryHandle load_library_from_file(const char *path)
+{
+    LibraryHandle out{};
+    cuh::check(cuh::load_library_from_file(&out, path), "load_library_from_file");
+    return out;
+}
+
+inline LibraryHandle load_library_from_data(const void *data)
+{
+    LibraryHandle out{};
+    cuh::check(cuh::load_library_from_data(&out, data), "load_library_from_data");
     return out;
 }
 
@@ -2220,6 +2439,19 @@ inline DevicePtrHandle map_memory(const AddressRangeHandle &h_range, size_t offs
     DevicePtrHandle out{};
     cuh::check(cuh::map_memory(&out, h_range, offset, size, h_memory, access, access_count,
                                h_stream), "map_memory");
+    return out;
+}
+
+template <typename... C> inline void keep_until_done(const StreamHandle &h_stream,
+                                                     const Handle<C> &...handles)
+{
+    cuh::check(cuh::keep_until_done(std::nothrow, h_stream, handles...), "keep_until_done");
+}
+
+template <typename T> inline OpaqueHandle make_opaque(T &&value)
+{
+    OpaqueHandle out;
+    cuh::check(cuh::make_opaque(&out, std::forward<T>(value)), "make_opaque");
     return out;
 }
 

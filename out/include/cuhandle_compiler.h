@@ -47,7 +47,8 @@
 
 /* Each starts the definition of a function that runs when the layer is loaded, or at exit. */
 #define CUH_AT_LOAD(name) __attribute__((constructor)) static void name(void)
-#define CUH_AT_UNLOAD(name) __attribute__((destructor)) static void name(void)
+/* The priority puts it after the C++ destructors of its own library, which may release handles. */
+#define CUH_AT_UNLOAD(name) __attribute__((destructor(101))) static void name(void)
 
 /* Only the tests need these two, and they are not built with MSVC. */
 #define CUH_SYMBOL(name) __asm__(name)

@@ -72,6 +72,64 @@ template <typename C> inline intptr_t as_intptr(const Handle<C> &h) noexcept
     return (intptr_t)h.get();
 }
 
+/* A function of the package's module, or null. Only the first call takes the GIL. */
+template <typename Function> inline Function *exported(Function **cached, const char *name) noexcept
+{
+    Function *found = CUH_LOAD(cached, CUH_ACQUIRE);
+    if (found != nullptr || !Py_IsInitialized()) {
+        return found;
+    }
+    PyGILState_STATE state = PyGILState_Ensure();
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyObject *module = PyImport_ImportModule("cuhandle.handles");
+    PyObject *functions = module != nullptr ? PyObject_GetAttrString(module,
+            "__pyx_capi__") : nullptr;
+    PyObject *capsule = functions != nullptr ? PyDict_GetItemString(functions, name) : nullptr;
+    if (capsule != nullptr) {
+        found = reinterpret_cast<Function *>(PyCapsule_GetPointer(capsule,
+                PyCapsule_GetName(capsule)));
+        CUH_STORE(cached, found, CUH_RELEASE);
+    }
+    Py_XDECREF(functions);
+    Py_XDECREF(module);
+    PyErr_Restore(type, value, traceback);
+    PyGILState_Release(state);
+    return found;
+}
+
+inline CUresult keep_until_done(const StreamHandle &h_stream, const cuh_OpaqueHandle *lent,
+                                size_t count) noexcept
+{
+    static CUresult (*cached)(const StreamHandle &h_stream, const cuh_OpaqueHandle *, size_t);
+    auto *function = exported(&cached, "_keep_until_done");
+    return function != nullptr ? function(h_stream, lent, count) : CUDA_ERROR_NOT_INITIALIZED;
+}
+
+/* A C++ handle is its C handle and nothing more. */
+inline CUresult keep_until_done(const StreamHandle &h_stream, const OpaqueHandle *handles,
+                                size_t count) noexcept
+{
+    return cuh_cpp::keep_until_done(h_stream, reinterpret_cast<const cuh_OpaqueHandle *>(handles),
+                                    count);
+}
+
+template <typename... C> inline CUresult keep_until_done(const StreamHandle &h_stream,
+                                                         const Handle<C> &...handles) noexcept
+{
+    const cuh_OpaqueHandle lent[] = {cuh_OpaqueHandle{nullptr, handles.c().box}...,
+                                     cuh_OpaqueHandle()};
+    return cuh_cpp::keep_until_done(h_stream, lent, sizeof...(C));
+}
+
+template <typename T> inline CUresult make_opaque(OpaqueHandle *out, T value) noexcept
+{
+    static CUresult (*cached)(OpaqueHandle *, void *, void (*)(void *));
+    auto *adopt = exported(&cached, "make_opaque_with_deleter");
+    return adopt != nullptr ? cuh::_detail::make_opaque_by(adopt, out,
+                                                           std::move(value)) : CUDA_ERROR_NOT_INITIALIZED;
+}
+
 /* The package's module offers these in a capsule. */
 struct WeakFunctions {
     cuh_Box *(*make)(cuh_Box *target);

@@ -13,9 +13,10 @@ static CUresult create_array_handle_release(cuh_Box *base)
 
 static const cuh_Kind create_array_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_array_handle_release,
     .call_name = "cuArrayDestroy",
+    .waits_for_device = true,
     .drop = cuh_OpaqueArrayHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
@@ -74,7 +75,11 @@ CUresult cuh_create_array_handle(cuh_OpaqueArrayHandle *out, cuh_ContextHandle h
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = create_array_handle_run(out, h_context, desc, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_array_handle_run(out, h_context, desc, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -91,20 +96,61 @@ cuh_OpaqueArrayHandle cuh_create_array_handle_ref(CUarray arr)
 
 /* create_array_handle_owning */
 
+typedef struct create_array_handle_owning_box {
+    cuh_OpaqueArrayHandleBox shared;
+    cuh_ContextHandle current_context;
+} create_array_handle_owning_box;
+
 static CUresult create_array_handle_owning_release(cuh_Box *base)
 {
     CUarray raw = (CUarray)base->entry.key;
     return cuh_driver.ArrayDestroy(raw);
 }
 
+static void create_array_handle_owning_drop(cuh_Box *base)
+{
+    const create_array_handle_owning_box *box = (const create_array_handle_owning_box *)base;
+    cuh_box_release(box->current_context.box);
+}
+
 static const cuh_Kind create_array_handle_owning_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_array_handle_owning_release,
     .call_name = "cuArrayDestroy",
+    .waits_for_device = true,
+    .drop = create_array_handle_owning_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_array_handle_owning_box, current_context.box)),
 };
+
+static CUresult create_array_handle_owning_run(cuh_OpaqueArrayHandle *out, CUarray arr)
+{
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent && cuh_driver.ArrayDestroy);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+    CUcontext current_context = NULL;
+    status = cuh_driver.CtxGetCurrent(&current_context);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+
+    create_array_handle_owning_box *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (create_array_handle_owning_box){
+        .shared.base = cuh_box_start(&create_array_handle_owning_kind),
+        .current_context = cuh_ContextHandle_find(current_context),
+    };
+    cuh_Box *base = &box->shared.base;
+    base->entry.key = (uintptr_t)arr;
+    *out = (cuh_OpaqueArrayHandle){arr, base};
+    cuh_track(out->box, "OpaqueArrayHandle", "create_array_handle_owning", 0);
+    return CUDA_SUCCESS;
+}
 
 CUresult cuh_create_array_handle_owning(cuh_OpaqueArrayHandle *out, CUarray arr)
 {
@@ -115,23 +161,10 @@ CUresult cuh_create_array_handle_owning(cuh_OpaqueArrayHandle *out, CUarray arr)
     if (arr == NULL) {
         return CUDA_SUCCESS;
     }
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.ArrayDestroy);
-    if (status != CUDA_SUCCESS) {
-        return status;
-    }
-
-    cuh_OpaqueArrayHandleBox *box = malloc(sizeof *box);
-    if (box == NULL) {
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    }
-    *box = (cuh_OpaqueArrayHandleBox){
-        .base = cuh_box_start(&create_array_handle_owning_kind),
-    };
-    cuh_Box *base = &box->base;
-    base->entry.key = (uintptr_t)arr;
-    *out = (cuh_OpaqueArrayHandle){arr, base};
-    cuh_track(out->box, "OpaqueArrayHandle", "create_array_handle_owning", 0);
-    return CUDA_SUCCESS;
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = create_array_handle_owning_run(out, arr);
+    cuh_host_resume(pause);
+    return status;
 }
 
 /* get_array_context */
@@ -151,9 +184,10 @@ static CUresult create_mipmapped_array_handle_release(cuh_Box *base)
 
 static const cuh_Kind create_mipmapped_array_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_mipmapped_array_handle_release,
     .call_name = "cuMipmappedArrayDestroy",
+    .waits_for_device = true,
     .drop = cuh_MipmappedArrayHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
@@ -216,8 +250,13 @@ CUresult cuh_create_mipmapped_array_handle(cuh_MipmappedArrayHandle *out,
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = create_mipmapped_array_handle_run(out, h_context, desc, num_levels,
                                                         restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_mipmapped_array_handle_run(out, h_context, desc, num_levels,
+                                                   restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }

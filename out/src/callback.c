@@ -8,7 +8,19 @@
 typedef struct register_log_callback_box {
     cuh_Box base;
     void *user_data;
+    cuh_Function cuh_relayed;
+    void *cuh_relayed_data;
 } register_log_callback_box;
+
+/* While the driver runs a callback, it may not be called, so releases there are postponed. */
+static void CUDA_CB register_log_callback_relay(void *data, int level, char *message, size_t length)
+{
+    const register_log_callback_box *box = data;
+    data = box->cuh_relayed_data;
+    unsigned limits = cuh_ending_limit(CUH_IN_A_CALLBACK);
+    ((void (CUDA_CB *)(void *, int, char *, size_t))box->cuh_relayed)(data, level, message, length);
+    cuh_ending_restore_limits(limits);
+}
 
 static CUresult register_log_callback_release(cuh_Box *base)
 {
@@ -24,9 +36,10 @@ static void register_log_callback_drop(cuh_Box *base)
 
 static const cuh_Kind register_log_callback_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = register_log_callback_release,
     .call_name = "cuLogsUnregisterCallback",
+    .runs_user_code = true,
     .drop = register_log_callback_drop,
 };
 
@@ -46,11 +59,14 @@ static CUresult register_log_callback_run(cuh_LogCallbackHandle *out, CUlogsCall
     *box = (register_log_callback_box){
         .base = cuh_box_start(&register_log_callback_kind),
         .user_data = cuh_host_hold(user_data),
+        .cuh_relayed = (cuh_Function)callback,
+        .cuh_relayed_data = user_data,
     };
     cuh_Box *base = &box->base;
 
     CUlogsCallbackHandle raw = NULL;
-    status = cuh_driver.LogsRegisterCallback(callback, user_data, &raw);
+    status = cuh_driver.LogsRegisterCallback(callback != NULL ? (CUlogsCallback)(cuh_Function)register_log_callback_relay : NULL,
+                                             box, &raw);
     base->entry.key = (uintptr_t)raw;
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
@@ -69,6 +85,9 @@ CUresult cuh_register_log_callback(cuh_LogCallbackHandle *out, CUlogsCallback ca
     *out = (cuh_LogCallbackHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = register_log_callback_run(out, callback, user_data);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = register_log_callback_run(out, callback, user_data);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -79,7 +98,20 @@ typedef struct register_notification_callback_box {
     cuh_Box base;
     void *user_data;
     CUdevice device;
+    cuh_Function cuh_relayed;
+    void *cuh_relayed_data;
 } register_notification_callback_box;
+
+/* While the driver runs a callback, it may not be called, so releases there are postponed. */
+static void CUDA_CB register_notification_callback_relay(void *information, void *data,
+                                                         void *registration)
+{
+    const register_notification_callback_box *box = data;
+    data = box->cuh_relayed_data;
+    unsigned limits = cuh_ending_limit(CUH_IN_A_CALLBACK);
+    ((void (CUDA_CB *)(void *, void *, void *))box->cuh_relayed)(information, data, registration);
+    cuh_ending_restore_limits(limits);
+}
 
 static CUresult register_notification_callback_release(cuh_Box *base)
 {
@@ -97,9 +129,10 @@ static void register_notification_callback_drop(cuh_Box *base)
 
 static const cuh_Kind register_notification_callback_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = register_notification_callback_release,
     .call_name = "cuDeviceUnregisterAsyncNotification",
+    .runs_user_code = true,
     .drop = register_notification_callback_drop,
 };
 
@@ -120,11 +153,15 @@ static CUresult register_notification_callback_run(cuh_NotificationHandle *out, 
         .base = cuh_box_start(&register_notification_callback_kind),
         .user_data = cuh_host_hold(user_data),
         .device = device,
+        .cuh_relayed = (cuh_Function)callback,
+        .cuh_relayed_data = user_data,
     };
     cuh_Box *base = &box->base;
 
     CUasyncCallbackHandle raw = NULL;
-    status = cuh_driver.DeviceRegisterAsyncNotification(device, callback, user_data, &raw);
+    status = cuh_driver.DeviceRegisterAsyncNotification(device,
+                                                        callback != NULL ? (CUasyncCallback)(cuh_Function)register_notification_callback_relay : NULL,
+                                                        box, &raw);
     base->entry.key = (uintptr_t)raw;
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
@@ -143,6 +180,9 @@ CUresult cuh_register_notification_callback(cuh_NotificationHandle *out, CUdevic
     *out = (cuh_NotificationHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = register_notification_callback_run(out, device, callback, user_data);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = register_notification_callback_run(out, device, callback, user_data);
+    }
     cuh_host_resume(pause);
     return status;
 }

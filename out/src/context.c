@@ -21,6 +21,9 @@ CUresult cuh_get_primary_context(cuh_ContextHandle *out, int device_id)
     if (status == CUDA_SUCCESS) {
         status = cuh_primary_context_retain(out, device_id);
     }
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = cuh_primary_context_retain(out, device_id);
+    }
     cuh_host_resume(pause);
     cuh_track(out->box, "ContextHandle", "get_primary_context", 0);
     return status;
@@ -37,6 +40,9 @@ CUresult cuh_get_current_context(cuh_ContextHandle *out)
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent);
     if (status == CUDA_SUCCESS) {
+        status = cuh_current_context(out);
+    }
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
         status = cuh_current_context(out);
     }
     cuh_host_resume(pause);
@@ -64,7 +70,7 @@ static CUresult create_green_ctx_handle_release(cuh_Box *base)
 
 static const cuh_Kind create_green_ctx_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_green_ctx_handle_release,
     .call_name = "cuGreenCtxDestroy",
     .is_shallow = true,
@@ -117,6 +123,9 @@ CUresult cuh_create_green_ctx_handle(cuh_GreenCtxHandle *out, CUdevResource *res
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_green_ctx_handle_run(out, resources, nbResources, dev, flags);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = create_green_ctx_handle_run(out, resources, nbResources, dev, flags);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -148,7 +157,7 @@ static bool create_context_handle_from_green_ctx_can_reuse(const cuh_Box *found,
 }
 
 static const cuh_Kind create_context_handle_from_green_ctx_kind = {
-    .head = {cuh_box_release_counted},
+    .head = {cuh_deferred_release_context},
     .registry = &cuh_ContextHandle_registry,
     .drop = cuh_ContextHandle_drop_fields,
     .is_shallow = true,
@@ -382,7 +391,9 @@ void cuh_ContextHandle_release(cuh_ContextHandle *h)
     if (h != NULL) {
         cuh_Box *box = h->box;
         *h = (cuh_ContextHandle){0};
-        cuh_box_release(box);
+        if (cuh_box_is_counted(box)) {
+            box->kind->release(box); /* a context's kind has something to do first */
+        }
     }
 }
 

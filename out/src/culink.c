@@ -5,6 +5,12 @@
 
 /* create_culink_handle */
 
+typedef struct create_culink_handle_box {
+    cuh_Box base;
+    cuh_ContextHandle current_context;
+    uint64_t cuh_thread;
+} create_culink_handle_box;
+
 static CUresult create_culink_handle_release(cuh_Box *base)
 {
     CUlinkState raw = (CUlinkState)base->entry.key;
@@ -14,13 +20,50 @@ static CUresult create_culink_handle_release(cuh_Box *base)
     return cuh_driver.LinkDestroy(raw);
 }
 
+static void create_culink_handle_drop(cuh_Box *base)
+{
+    const create_culink_handle_box *box = (const create_culink_handle_box *)base;
+    cuh_box_release(box->current_context.box);
+}
+
 static const cuh_Kind create_culink_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_culink_handle_release,
     .call_name = "cuLinkDestroy",
+    .thread_offset = offsetof(create_culink_handle_box, cuh_thread),
+    .drop = create_culink_handle_drop,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_culink_handle_box, current_context.box)),
 };
+
+static CUresult create_culink_handle_run(cuh_CuLinkHandle *out, CUlinkState state)
+{
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent && cuh_driver.LinkDestroy);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+    CUcontext current_context = NULL;
+    status = cuh_driver.CtxGetCurrent(&current_context);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+
+    create_culink_handle_box *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (create_culink_handle_box){
+        .base = cuh_box_start(&create_culink_handle_kind),
+        .current_context = cuh_ContextHandle_find(current_context),
+        .cuh_thread = cuh_thread_number(),
+    };
+    cuh_Box *base = &box->base;
+    base->entry.key = (uintptr_t)state;
+    *out = (cuh_CuLinkHandle){state, base};
+    cuh_track(out->box, "CuLinkHandle", "create_culink_handle", 0);
+    return CUDA_SUCCESS;
+}
 
 CUresult cuh_create_culink_handle(cuh_CuLinkHandle *out, CUlinkState state)
 {
@@ -28,23 +71,10 @@ CUresult cuh_create_culink_handle(cuh_CuLinkHandle *out, CUlinkState state)
         return CUDA_ERROR_INVALID_VALUE;
     }
     *out = (cuh_CuLinkHandle){0};
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.LinkDestroy);
-    if (status != CUDA_SUCCESS) {
-        return status;
-    }
-
-    cuh_CuLinkHandleBox *box = malloc(sizeof *box);
-    if (box == NULL) {
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    }
-    *box = (cuh_CuLinkHandleBox){
-        .base = cuh_box_start(&create_culink_handle_kind),
-    };
-    cuh_Box *base = &box->base;
-    base->entry.key = (uintptr_t)state;
-    *out = (cuh_CuLinkHandle){state, base};
-    cuh_track(out->box, "CuLinkHandle", "create_culink_handle", 0);
-    return CUDA_SUCCESS;
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = create_culink_handle_run(out, state);
+    cuh_host_resume(pause);
+    return status;
 }
 
 /* create_culink_handle_ref */

@@ -24,3 +24,10 @@ void cuh_drain_deferred_cleanup(void)
 {
     cuh_deferred_drain();
 }
+
+/* prepare_for_reset */
+
+void cuh_prepare_for_reset(void)
+{
+    cuh_deferred_before_reset();
+}

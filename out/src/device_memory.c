@@ -25,9 +25,10 @@ static void deviceptr_alloc_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_alloc_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_release,
     .call_name = "cuMemFree",
+    .waits_for_device = true,
     .drop = deviceptr_alloc_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -83,7 +84,11 @@ CUresult cuh_deviceptr_alloc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_conte
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = deviceptr_alloc_run(out, h_context, size, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = deviceptr_alloc_run(out, h_context, size, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -110,9 +115,10 @@ static void deviceptr_alloc_managed_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_alloc_managed_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_managed_release,
     .call_name = "cuMemFree",
+    .waits_for_device = true,
     .drop = deviceptr_alloc_managed_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -169,7 +175,11 @@ CUresult cuh_deviceptr_alloc_managed(cuh_DevicePtrHandle *out, cuh_ContextHandle
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = deviceptr_alloc_managed_run(out, h_context, size, flags, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = deviceptr_alloc_managed_run(out, h_context, size, flags, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -196,9 +206,10 @@ static void deviceptr_alloc_pitched_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_alloc_pitched_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_pitched_release,
     .call_name = "cuMemFree",
+    .waits_for_device = true,
     .drop = deviceptr_alloc_pitched_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -262,8 +273,13 @@ CUresult cuh_deviceptr_alloc_pitched(cuh_DevicePtrHandle *out, cuh_ContextHandle
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = deviceptr_alloc_pitched_run(out, h_context, width, height, element_size,
                                                   pitch, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = deviceptr_alloc_pitched_run(out, h_context, width, height, element_size, pitch,
+                                             restore_status);
+    }
     cuh_host_resume(pause);
     if (status != CUDA_SUCCESS) {
         *pitch = 0;
@@ -299,10 +315,11 @@ static void deviceptr_open_ipc_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_open_ipc_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_open_ipc_release,
     .call_name = "cuIpcCloseMemHandle",
     .place = deviceptr_open_ipc_place,
+    .waits_for_device = true,
     .drop = deviceptr_open_ipc_drop,
     .is_shallow = true,
     .kept = CUH_KEPT(offsetof(deviceptr_open_ipc_box, shared.stream.handle.box),
@@ -363,7 +380,11 @@ CUresult cuh_deviceptr_open_ipc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_co
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = deviceptr_open_ipc_run(out, h_context, ipc_handle, flags, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = deviceptr_open_ipc_run(out, h_context, ipc_handle, flags, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }

@@ -5,55 +5,72 @@
 
 /* deviceptr_alloc_async */
 
+typedef struct deviceptr_alloc_async_box {
+    cuh_DevicePtrHandleBox shared;
+    cuuint64_t cuh_capture;
+} deviceptr_alloc_async_box;
+
+static CUstream deviceptr_alloc_async_stream(const cuh_Box *base)
+{
+    const deviceptr_alloc_async_box *box = (const deviceptr_alloc_async_box *)base;
+    return box->shared.stream.handle.raw;
+}
+
 static CUresult deviceptr_alloc_async_release(cuh_Box *base)
 {
-    cuh_DevicePtrHandleBox *box = (cuh_DevicePtrHandleBox *)base;
+    deviceptr_alloc_async_box *box = (deviceptr_alloc_async_box *)base;
     CUdeviceptr raw = (CUdeviceptr)base->entry.key;
-    return cuh_driver.MemFreeAsync(raw, box->stream.handle.raw);
+    return cuh_driver.MemFreeAsync(raw, box->shared.stream.handle.raw);
 }
 
 static cuh_Place deviceptr_alloc_async_place(const cuh_Box *base)
 {
-    const cuh_DevicePtrHandleBox *box = (const cuh_DevicePtrHandleBox *)base;
-    return cuh_deallocation_stream_place(&box->stream);
+    const deviceptr_alloc_async_box *box = (const deviceptr_alloc_async_box *)base;
+    return cuh_deallocation_stream_place(&box->shared.stream);
 }
 
 static const cuh_Kind deviceptr_alloc_async_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_async_release,
     .call_name = "cuMemFreeAsync",
     .place = deviceptr_alloc_async_place,
+    .stream = deviceptr_alloc_async_stream,
+    .capture_offset = offsetof(deviceptr_alloc_async_box, cuh_capture),
     .drop = cuh_DevicePtrHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_DevicePtrHandleBox, stream.handle.box)),
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_async_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_alloc_async_run(cuh_DevicePtrHandle *out, size_t size,
                                           cuh_StreamHandle h_stream)
 {
     CUresult status = CUH_DRIVER_WITH(cuh_driver.MemAllocAsync && cuh_driver.MemFreeAsync &&
-                                      cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent);
+                                      cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent &&
+                                      cuh_driver.StreamIsCapturing);
     if (status != CUDA_SUCCESS) {
         return status;
     }
 
-    cuh_DevicePtrHandleBox *box = malloc(sizeof *box);
+    deviceptr_alloc_async_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_DevicePtrHandleBox){
-        .base = cuh_box_start(&deviceptr_alloc_async_kind),
+    *box = (deviceptr_alloc_async_box){
+        .shared.base = cuh_box_start(&deviceptr_alloc_async_kind),
     };
-    cuh_Box *base = &box->base;
-    status = cuh_deallocation_stream_record(&box->stream, h_stream);
+    cuh_Box *base = &box->shared.base;
+    status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
 
     CUdeviceptr raw = 0;
-    status = cuh_driver.MemAllocAsync(&raw, size, h_stream.raw);
+    status = cuh_capture_find_id(&box->cuh_capture, h_stream.raw);
+    if (status == CUDA_SUCCESS) {
+        status = cuh_driver.MemAllocAsync(&raw, size, h_stream.raw);
+    }
     base->entry.key = (uintptr_t)raw;
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
@@ -70,7 +87,11 @@ CUresult cuh_deviceptr_alloc_async(cuh_DevicePtrHandle *out, size_t size, cuh_St
     }
     *out = (cuh_DevicePtrHandle){0};
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = deviceptr_alloc_async_run(out, size, h_stream);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = deviceptr_alloc_async_run(out, size, h_stream);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -80,7 +101,14 @@ CUresult cuh_deviceptr_alloc_async(cuh_DevicePtrHandle *out, size_t size, cuh_St
 typedef struct deviceptr_alloc_from_pool_box {
     cuh_DevicePtrHandleBox shared;
     cuh_MemoryPoolHandle h_pool;
+    cuuint64_t cuh_capture;
 } deviceptr_alloc_from_pool_box;
+
+static CUstream deviceptr_alloc_from_pool_stream(const cuh_Box *base)
+{
+    const deviceptr_alloc_from_pool_box *box = (const deviceptr_alloc_from_pool_box *)base;
+    return box->shared.stream.handle.raw;
+}
 
 static CUresult deviceptr_alloc_from_pool_release(cuh_Box *base)
 {
@@ -104,10 +132,13 @@ static void deviceptr_alloc_from_pool_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_alloc_from_pool_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_from_pool_release,
     .call_name = "cuMemFreeAsync",
     .place = deviceptr_alloc_from_pool_place,
+    .stream = deviceptr_alloc_from_pool_stream,
+    .capture_offset = offsetof(deviceptr_alloc_from_pool_box, cuh_capture),
+    .pool_offset = offsetof(deviceptr_alloc_from_pool_box, h_pool.box),
     .drop = deviceptr_alloc_from_pool_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -120,7 +151,8 @@ static CUresult deviceptr_alloc_from_pool_run(cuh_DevicePtrHandle *out, size_t s
                                               cuh_StreamHandle h_stream)
 {
     CUresult status = CUH_DRIVER_WITH(cuh_driver.MemAllocFromPoolAsync && cuh_driver.MemFreeAsync &&
-                                      cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent);
+                                      cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent &&
+                                      cuh_driver.StreamIsCapturing);
     if (status != CUDA_SUCCESS) {
         return status;
     }
@@ -140,7 +172,10 @@ static CUresult deviceptr_alloc_from_pool_run(cuh_DevicePtrHandle *out, size_t s
     }
 
     CUdeviceptr raw = 0;
-    status = cuh_driver.MemAllocFromPoolAsync(&raw, size, h_pool.raw, h_stream.raw);
+    status = cuh_capture_find_id(&box->cuh_capture, h_stream.raw);
+    if (status == CUDA_SUCCESS) {
+        status = cuh_driver.MemAllocFromPoolAsync(&raw, size, h_pool.raw, h_stream.raw);
+    }
     base->entry.key = (uintptr_t)raw;
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
@@ -161,7 +196,11 @@ CUresult cuh_deviceptr_alloc_from_pool(cuh_DevicePtrHandle *out, size_t size,
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = deviceptr_alloc_from_pool_run(out, size, h_pool, h_stream);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = deviceptr_alloc_from_pool_run(out, size, h_pool, h_stream);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -188,9 +227,10 @@ static void deviceptr_alloc_host_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_alloc_host_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_host_release,
     .call_name = "cuMemFreeHost",
+    .waits_for_device = true,
     .drop = deviceptr_alloc_host_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -239,7 +279,11 @@ CUresult cuh_deviceptr_alloc_host(cuh_DevicePtrHandle *out, size_t size)
     }
     *out = (cuh_DevicePtrHandle){0};
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = deviceptr_alloc_host_run(out, size);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = deviceptr_alloc_host_run(out, size);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -282,7 +326,11 @@ CUresult cuh_deviceptr_alloc_raw(CUdeviceptr *ptr, size_t size, cuh_ContextHandl
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = deviceptr_alloc_raw_run(ptr, size, h_context, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = deviceptr_alloc_raw_run(ptr, size, h_context, restore_status);
+    }
     cuh_host_resume(pause);
     if (status != CUDA_SUCCESS) {
         *ptr = 0;
@@ -313,6 +361,7 @@ static void deviceptr_create_with_owner_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_create_with_owner_kind = {
     .head = {cuh_box_release_counted},
+    .runs_user_code = true,
     .drop = deviceptr_create_with_owner_drop,
     .kept = CUH_KEPT(offsetof(deviceptr_create_with_owner_box, shared.stream.handle.box)),
 };
@@ -377,10 +426,11 @@ static void deviceptr_create_with_deallocator_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_create_with_deallocator_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_create_with_deallocator_release,
     .call_name = "cuh_deallocator_run",
     .place = deviceptr_create_with_deallocator_place,
+    .runs_user_code = true,
     .drop = deviceptr_create_with_deallocator_drop,
     .keeps_host_lock = true,
     .kept = CUH_KEPT(offsetof(deviceptr_create_with_deallocator_box, shared.stream.handle.box)),
@@ -416,6 +466,78 @@ CUresult cuh_deviceptr_create_with_deallocator(cuh_DevicePtrHandle *out, CUdevic
     return CUDA_SUCCESS;
 }
 
+/* deviceptr_create_with_callback */
+
+typedef struct deviceptr_create_with_callback_box {
+    cuh_DevicePtrHandleBox shared;
+    void *owner;
+    cuh_MRDeallocCallback callback;
+    size_t size;
+} deviceptr_create_with_callback_box;
+
+static CUresult deviceptr_create_with_callback_release(cuh_Box *base)
+{
+    deviceptr_create_with_callback_box *box = (deviceptr_create_with_callback_box *)base;
+    CUdeviceptr raw = (CUdeviceptr)base->entry.key;
+    return cuh_deallocator_run(box->callback, box->owner, raw, box->size,
+                               box->shared.stream.handle);
+}
+
+static cuh_Place deviceptr_create_with_callback_place(const cuh_Box *base)
+{
+    const deviceptr_create_with_callback_box *box =
+        (const deviceptr_create_with_callback_box *)base;
+    return cuh_deallocation_stream_place(&box->shared.stream);
+}
+
+static void deviceptr_create_with_callback_drop(cuh_Box *base)
+{
+    const deviceptr_create_with_callback_box *box =
+        (const deviceptr_create_with_callback_box *)base;
+    cuh_host_drop(box->owner);
+    cuh_DevicePtrHandle_drop_fields(base);
+}
+
+static const cuh_Kind deviceptr_create_with_callback_kind = {
+    .head = {cuh_box_release_counted},
+    .attempt = cuh_cleanup_attempt,
+    .call = deviceptr_create_with_callback_release,
+    .call_name = "cuh_deallocator_run",
+    .place = deviceptr_create_with_callback_place,
+    .runs_user_code = true,
+    .drop = deviceptr_create_with_callback_drop,
+    .keeps_host_lock = true,
+    .kept = CUH_KEPT(offsetof(deviceptr_create_with_callback_box, shared.stream.handle.box)),
+};
+
+CUresult cuh_deviceptr_create_with_callback(cuh_DevicePtrHandle *out, CUdeviceptr ptr, size_t size,
+                                            void *owner, cuh_MRDeallocCallback callback)
+{
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_DevicePtrHandle){0};
+    if (callback == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+
+    deviceptr_create_with_callback_box *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (deviceptr_create_with_callback_box){
+        .shared.base = cuh_box_start(&deviceptr_create_with_callback_kind),
+        .owner = cuh_host_hold(owner),
+        .callback = callback,
+        .size = size,
+    };
+    cuh_Box *base = &box->shared.base;
+    base->entry.key = (uintptr_t)ptr;
+    *out = (cuh_DevicePtrHandle){ptr, base};
+    cuh_track(out->box, "DevicePtrHandle", "deviceptr_create_with_callback", size);
+    return CUDA_SUCCESS;
+}
+
 /* deviceptr_create_with_mr */
 
 typedef struct deviceptr_create_with_mr_box {
@@ -446,10 +568,11 @@ static void deviceptr_create_with_mr_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_create_with_mr_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_create_with_mr_release,
     .call_name = "cuh_deallocator_run_registered",
     .place = deviceptr_create_with_mr_place,
+    .runs_user_code = true,
     .drop = deviceptr_create_with_mr_drop,
     .keeps_host_lock = true,
     .kept = CUH_KEPT(offsetof(deviceptr_create_with_mr_box, shared.stream.handle.box)),
@@ -505,6 +628,9 @@ CUresult cuh_deviceptr_import_ipc(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle
     CUresult status = CUH_DRIVER_WITH(cuh_driver.MemPoolImportPointer && cuh_driver.MemFreeAsync &&
                                       cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent);
     if (status == CUDA_SUCCESS) {
+        status = cuh_deviceptr_import(out, h_pool, export_data, h_stream);
+    }
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
         status = cuh_deviceptr_import(out, h_pool, export_data, h_stream);
     }
     cuh_track(out->box, "DevicePtrHandle", "deviceptr_import_ipc", 0);

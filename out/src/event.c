@@ -14,7 +14,7 @@ static CUresult create_event_handle_release(cuh_Box *base)
 static const cuh_Kind create_event_handle_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_EventHandle_registry,
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_event_handle_release,
     .call_name = "cuEventDestroy",
     .drop = cuh_EventHandle_drop_fields,
@@ -81,6 +81,10 @@ CUresult cuh_create_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx, 
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_event_handle_run(out, h_ctx, flags, timing_enabled, is_blocking_sync,
                                               ipc_enabled, device_id, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_event_handle_run(out, h_ctx, flags, timing_enabled, is_blocking_sync,
+                                         ipc_enabled, device_id, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -96,7 +100,7 @@ static CUresult create_event_handle_for_stream_release(cuh_Box *base)
 static const cuh_Kind create_event_handle_for_stream_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_EventHandle_registry,
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_event_handle_for_stream_release,
     .call_name = "cuEventDestroy",
     .drop = cuh_EventHandle_drop_fields,
@@ -162,6 +166,91 @@ CUresult cuh_create_event_handle_for_stream(cuh_EventHandle *out, CUstream strea
     *out = (cuh_EventHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_event_handle_for_stream_run(out, stream, flags, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_event_handle_for_stream_run(out, stream, flags, restore_status);
+    }
+    cuh_host_resume(pause);
+    return status;
+}
+
+/* create_event_handle_noctx */
+
+typedef struct create_event_handle_noctx_box {
+    cuh_EventHandleBox shared;
+    cuh_ContextHandle current_context;
+} create_event_handle_noctx_box;
+
+static CUresult create_event_handle_noctx_release(cuh_Box *base)
+{
+    CUevent raw = (CUevent)base->entry.key;
+    return cuh_driver.EventDestroy(raw);
+}
+
+static void create_event_handle_noctx_drop(cuh_Box *base)
+{
+    const create_event_handle_noctx_box *box = (const create_event_handle_noctx_box *)base;
+    cuh_box_release(box->current_context.box);
+}
+
+static const cuh_Kind create_event_handle_noctx_kind = {
+    .head = {cuh_box_release_counted},
+    .registry = &cuh_EventHandle_registry,
+    .attempt = cuh_cleanup_attempt,
+    .call = create_event_handle_noctx_release,
+    .call_name = "cuEventDestroy",
+    .drop = create_event_handle_noctx_drop,
+    .skips_superseded = true,
+    .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_event_handle_noctx_box, current_context.box)),
+};
+
+static CUresult create_event_handle_noctx_run(cuh_EventHandle *out, unsigned int flags)
+{
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent && cuh_driver.EventCreate &&
+                                      cuh_driver.EventDestroy);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+    CUcontext current_context = NULL;
+    status = cuh_driver.CtxGetCurrent(&current_context);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+
+    create_event_handle_noctx_box *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (create_event_handle_noctx_box){
+        .shared.base = cuh_box_start(&create_event_handle_noctx_kind),
+        .shared.device_id = -1,
+        .current_context = cuh_ContextHandle_find(current_context),
+    };
+    cuh_Box *base = &box->shared.base;
+
+    CUevent raw = NULL;
+    status = cuh_driver.EventCreate(&raw, flags);
+    base->entry.key = (uintptr_t)raw;
+    if (status != CUDA_SUCCESS) {
+        return cuh_box_discard(base, status);
+    }
+    cuh_registry_add(base);
+    *out = (cuh_EventHandle){raw, base};
+    cuh_track(out->box, "EventHandle", "create_event_handle_noctx", 0);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuh_create_event_handle_noctx(cuh_EventHandle *out, unsigned int flags)
+{
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_EventHandle){0};
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = create_event_handle_noctx_run(out, flags);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = create_event_handle_noctx_run(out, flags);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -188,7 +277,7 @@ static void create_event_handle_ipc_drop(cuh_Box *base)
 static const cuh_Kind create_event_handle_ipc_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_EventHandle_registry,
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_event_handle_ipc_release,
     .call_name = "cuEventDestroy",
     .drop = create_event_handle_ipc_drop,
@@ -249,6 +338,9 @@ CUresult cuh_create_event_handle_ipc(cuh_EventHandle *out, const CUipcEventHandl
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_event_handle_ipc_run(out, ipc_handle, is_blocking_sync);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = create_event_handle_ipc_run(out, ipc_handle, is_blocking_sync);
+    }
     cuh_host_resume(pause);
     return status;
 }

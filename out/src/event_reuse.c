@@ -14,7 +14,7 @@ static CUresult acquire_event_handle_release(cuh_Box *base)
 static const cuh_Kind acquire_event_handle_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_EventHandle_registry,
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = acquire_event_handle_release,
     .call_name = "cuEventDestroy",
     .drop = cuh_EventHandle_drop_fields,
@@ -87,6 +87,9 @@ CUresult cuh_acquire_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx,
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = acquire_event_handle_run(out, h_ctx, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = acquire_event_handle_run(out, h_ctx, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }

@@ -13,7 +13,7 @@ static CUresult import_external_memory_release(cuh_Box *base)
 
 static const cuh_Kind import_external_memory_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = import_external_memory_release,
     .call_name = "cuDestroyExternalMemory",
     .drop = cuh_ExternalMemoryHandle_drop_fields,
@@ -78,6 +78,9 @@ CUresult cuh_import_external_memory(cuh_ExternalMemoryHandle *out, cuh_ContextHa
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = import_external_memory_run(out, h_context, description, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = import_external_memory_run(out, h_context, description, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -104,9 +107,10 @@ static void map_external_buffer_drop(cuh_Box *base)
 
 static const cuh_Kind map_external_buffer_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = map_external_buffer_release,
     .call_name = "cuMemFree",
+    .waits_for_device = true,
     .drop = map_external_buffer_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -169,7 +173,11 @@ CUresult cuh_map_external_buffer(cuh_DevicePtrHandle *out, cuh_ExternalMemoryHan
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = map_external_buffer_run(out, h_external, description, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = map_external_buffer_run(out, h_external, description, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -196,9 +204,10 @@ static void map_external_mipmapped_array_drop(cuh_Box *base)
 
 static const cuh_Kind map_external_mipmapped_array_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = map_external_mipmapped_array_release,
     .call_name = "cuMipmappedArrayDestroy",
+    .waits_for_device = true,
     .drop = map_external_mipmapped_array_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -265,8 +274,12 @@ CUresult cuh_map_external_mipmapped_array(cuh_MipmappedArrayHandle *out,
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = map_external_mipmapped_array_run(out, h_external, description,
                                                        restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = map_external_mipmapped_array_run(out, h_external, description, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -278,22 +291,22 @@ typedef struct import_external_semaphore_box {
     cuh_ContextHandle h_context;
 } import_external_semaphore_box;
 
+static CUresult import_external_semaphore_wait(cuh_Box *base)
+{
+    const import_external_semaphore_box *box = (const import_external_semaphore_box *)base;
+    return cuh_wait_for_stream(box->shared.stream.handle.raw);
+}
+
 static CUresult import_external_semaphore_release(cuh_Box *base)
 {
-    import_external_semaphore_box *box = (import_external_semaphore_box *)base;
     CUexternalSemaphore raw = (CUexternalSemaphore)base->entry.key;
-    CUresult status;
-    status = cuh_wait_for_stream(box->shared.stream.handle.raw);
-    if (status != CUDA_SUCCESS) {
-        return status;
-    }
     return cuh_driver.DestroyExternalSemaphore(raw);
 }
 
 static cuh_Place import_external_semaphore_place(const cuh_Box *base)
 {
     const import_external_semaphore_box *box = (const import_external_semaphore_box *)base;
-    return (cuh_Place){.context = box->h_context.raw};
+    return cuh_deallocation_stream_place_before(&box->shared.stream, box->h_context.raw);
 }
 
 static void import_external_semaphore_drop(cuh_Box *base)
@@ -305,10 +318,12 @@ static void import_external_semaphore_drop(cuh_Box *base)
 
 static const cuh_Kind import_external_semaphore_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = import_external_semaphore_release,
     .call_name = "cuh_wait_for_stream or cuDestroyExternalSemaphore",
     .place = import_external_semaphore_place,
+    .wait = import_external_semaphore_wait,
+    .waits_for_device = true,
     .drop = import_external_semaphore_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -382,6 +397,10 @@ CUresult cuh_import_external_semaphore(cuh_ExternalSemaphoreHandle *out,
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = import_external_semaphore_run(out, h_context, description, h_stream,
                                                     restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = import_external_semaphore_run(out, h_context, description, h_stream,
+                                               restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }

@@ -14,10 +14,12 @@ CUresult cuh_create_graph_handle(cuh_GraphHandle *out, CUgraph graph)
     if (graph == NULL) {
         return CUDA_SUCCESS;
     }
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphDestroy);
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent && cuh_driver.GraphDestroy);
     if (status == CUDA_SUCCESS) {
         status = cuh_graph_adopt(out, graph);
     }
+    cuh_host_resume(pause);
     cuh_track(out->box, "GraphHandle", "create_graph_handle", 0);
     return status;
 }
@@ -260,12 +262,15 @@ CUresult cuh_create_graph_exec_handle(cuh_GraphExecHandle *out, cuh_GraphHandle 
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.UserObjectCreate &&
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent && cuh_driver.UserObjectCreate &&
                                       cuh_driver.GraphRetainUserObject &&
                                       cuh_driver.GraphInstantiateWithParams &&
                                       cuh_driver.GraphReleaseUserObject &&
                                       cuh_driver.UserObjectRelease && cuh_driver.GraphExecDestroy);
     if (status == CUDA_SUCCESS) {
+        status = cuh_exec_instantiate(out, h_source, params);
+    }
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
         status = cuh_exec_instantiate(out, h_source, params);
     }
     cuh_host_resume(pause);

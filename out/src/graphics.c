@@ -5,6 +5,12 @@
 
 /* create_graphics_resource_handle */
 
+typedef struct create_graphics_resource_handle_box {
+    cuh_Box base;
+    cuh_ContextHandle current_context;
+    uint64_t cuh_thread;
+} create_graphics_resource_handle_box;
+
 static CUresult create_graphics_resource_handle_release(cuh_Box *base)
 {
     CUgraphicsResource raw = (CUgraphicsResource)base->entry.key;
@@ -14,33 +20,47 @@ static CUresult create_graphics_resource_handle_release(cuh_Box *base)
     return cuh_driver.GraphicsUnregisterResource(raw);
 }
 
+static void create_graphics_resource_handle_drop(cuh_Box *base)
+{
+    const create_graphics_resource_handle_box *box =
+        (const create_graphics_resource_handle_box *)base;
+    cuh_box_release(box->current_context.box);
+}
+
 static const cuh_Kind create_graphics_resource_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_graphics_resource_handle_release,
     .call_name = "cuGraphicsUnregisterResource",
+    .thread_offset = offsetof(create_graphics_resource_handle_box, cuh_thread),
+    .drop = create_graphics_resource_handle_drop,
     .breaks_capture = true,
     .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_graphics_resource_handle_box, current_context.box)),
 };
 
-CUresult cuh_create_graphics_resource_handle(cuh_GraphicsResourceHandle *out,
-                                             CUgraphicsResource resource)
+static CUresult create_graphics_resource_handle_run(cuh_GraphicsResourceHandle *out,
+                                                    CUgraphicsResource resource)
 {
-    if (out == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent &&
+                                      cuh_driver.GraphicsUnregisterResource);
+    if (status != CUDA_SUCCESS) {
+        return status;
     }
-    *out = (cuh_GraphicsResourceHandle){0};
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphicsUnregisterResource);
+    CUcontext current_context = NULL;
+    status = cuh_driver.CtxGetCurrent(&current_context);
     if (status != CUDA_SUCCESS) {
         return status;
     }
 
-    cuh_GraphicsResourceHandleBox *box = malloc(sizeof *box);
+    create_graphics_resource_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_GraphicsResourceHandleBox){
+    *box = (create_graphics_resource_handle_box){
         .base = cuh_box_start(&create_graphics_resource_handle_kind),
+        .current_context = cuh_ContextHandle_find(current_context),
+        .cuh_thread = cuh_thread_number(),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)resource;
@@ -49,12 +69,33 @@ CUresult cuh_create_graphics_resource_handle(cuh_GraphicsResourceHandle *out,
     return CUDA_SUCCESS;
 }
 
+CUresult cuh_create_graphics_resource_handle(cuh_GraphicsResourceHandle *out,
+                                             CUgraphicsResource resource)
+{
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_GraphicsResourceHandle){0};
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = create_graphics_resource_handle_run(out, resource);
+    cuh_host_resume(pause);
+    return status;
+}
+
 /* deviceptr_create_mapped_graphics */
 
 typedef struct deviceptr_create_mapped_graphics_box {
     cuh_DevicePtrHandleBox shared;
     cuh_GraphicsResourceHandle h_resource;
+    uint64_t cuh_thread;
 } deviceptr_create_mapped_graphics_box;
+
+static CUstream deviceptr_create_mapped_graphics_stream(const cuh_Box *base)
+{
+    const deviceptr_create_mapped_graphics_box *box =
+        (const deviceptr_create_mapped_graphics_box *)base;
+    return box->shared.stream.handle.raw;
+}
 
 static CUresult deviceptr_create_mapped_graphics_release(cuh_Box *base)
 {
@@ -80,10 +121,12 @@ static void deviceptr_create_mapped_graphics_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_create_mapped_graphics_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_create_mapped_graphics_release,
     .call_name = "cuGraphicsUnmapResources",
     .place = deviceptr_create_mapped_graphics_place,
+    .stream = deviceptr_create_mapped_graphics_stream,
+    .thread_offset = offsetof(deviceptr_create_mapped_graphics_box, cuh_thread),
     .drop = deviceptr_create_mapped_graphics_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -103,7 +146,8 @@ CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdevice
         return CUDA_ERROR_INVALID_VALUE;
     }
     CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphicsUnmapResources &&
-                                      cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent);
+                                      cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent &&
+                                      cuh_driver.StreamIsCapturing);
     if (status != CUDA_SUCCESS) {
         return status;
     }
@@ -115,6 +159,7 @@ CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdevice
     *box = (deviceptr_create_mapped_graphics_box){
         .shared.base = cuh_box_start(&deviceptr_create_mapped_graphics_kind),
         .h_resource = cuh_GraphicsResourceHandle_retain_fast(h_resource),
+        .cuh_thread = cuh_thread_number(),
     };
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);

@@ -26,9 +26,10 @@ static void deviceptr_alloc_host_with_flags_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_alloc_host_with_flags_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_host_with_flags_release,
     .call_name = "cuMemFreeHost",
+    .waits_for_device = true,
     .drop = deviceptr_alloc_host_with_flags_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -86,8 +87,12 @@ CUresult cuh_deviceptr_alloc_host_with_flags(cuh_DevicePtrHandle *out, cuh_Conte
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = deviceptr_alloc_host_with_flags_run(out, h_context, size, flags,
                                                           restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = deviceptr_alloc_host_with_flags_run(out, h_context, size, flags, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -116,9 +121,10 @@ static void register_host_memory_drop(cuh_Box *base)
 
 static const cuh_Kind register_host_memory_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = register_host_memory_release,
     .call_name = "cuMemHostUnregister",
+    .waits_for_device = true,
     .drop = register_host_memory_drop,
     .breaks_capture = true,
     .kept = CUH_KEPT(offsetof(register_host_memory_box, owner.box),
@@ -177,8 +183,13 @@ CUresult cuh_register_host_memory(cuh_HostRegistrationHandle *out, cuh_ContextHa
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = register_host_memory_run(out, h_context, memory, size, flags, owner,
                                                restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = register_host_memory_run(out, h_context, memory, size, flags, owner,
+                                          restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }

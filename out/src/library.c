@@ -47,7 +47,11 @@ CUresult cuh_create_library_handle_from_file(cuh_LibraryHandle *out, const char 
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = create_library_handle_from_file_run(out, path);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = create_library_handle_from_file_run(out, path);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -96,7 +100,139 @@ CUresult cuh_create_library_handle_from_data(cuh_LibraryHandle *out, const void 
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = create_library_handle_from_data_run(out, data);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = create_library_handle_from_data_run(out, data);
+    }
+    cuh_host_resume(pause);
+    return status;
+}
+
+/* load_library_from_file */
+
+static CUresult load_library_from_file_release(cuh_Box *base)
+{
+    CUlibrary raw = (CUlibrary)base->entry.key;
+    return cuh_driver.LibraryUnload(raw);
+}
+
+static const cuh_Kind load_library_from_file_kind = {
+    .head = {cuh_box_release_counted},
+    .attempt = cuh_cleanup_attempt,
+    .call = load_library_from_file_release,
+    .call_name = "cuLibraryUnload",
+    .waits_for_device = true,
+    .breaks_capture = true,
+    .is_shallow = true,
+};
+
+static CUresult load_library_from_file_run(cuh_LibraryHandle *out, const char *path)
+{
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.LibraryLoadFromFile && cuh_driver.LibraryUnload);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+
+    cuh_LibraryHandleBox *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (cuh_LibraryHandleBox){
+        .base = cuh_box_start(&load_library_from_file_kind),
+    };
+    cuh_Box *base = &box->base;
+
+    CUlibrary raw = NULL;
+    status = cuh_driver.LibraryLoadFromFile(&raw, path, NULL, NULL, 0, NULL, NULL, 0);
+    base->entry.key = (uintptr_t)raw;
+    if (status != CUDA_SUCCESS) {
+        return cuh_box_discard(base, status);
+    }
+    *out = (cuh_LibraryHandle){raw, base};
+    cuh_track(out->box, "LibraryHandle", "load_library_from_file", 0);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuh_load_library_from_file(cuh_LibraryHandle *out, const char *path)
+{
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_LibraryHandle){0};
+    if (path == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
+    CUresult status = load_library_from_file_run(out, path);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = load_library_from_file_run(out, path);
+    }
+    cuh_host_resume(pause);
+    return status;
+}
+
+/* load_library_from_data */
+
+static CUresult load_library_from_data_release(cuh_Box *base)
+{
+    CUlibrary raw = (CUlibrary)base->entry.key;
+    return cuh_driver.LibraryUnload(raw);
+}
+
+static const cuh_Kind load_library_from_data_kind = {
+    .head = {cuh_box_release_counted},
+    .attempt = cuh_cleanup_attempt,
+    .call = load_library_from_data_release,
+    .call_name = "cuLibraryUnload",
+    .waits_for_device = true,
+    .breaks_capture = true,
+    .is_shallow = true,
+};
+
+static CUresult load_library_from_data_run(cuh_LibraryHandle *out, const void *data)
+{
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.LibraryLoadData && cuh_driver.LibraryUnload);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+
+    cuh_LibraryHandleBox *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (cuh_LibraryHandleBox){
+        .base = cuh_box_start(&load_library_from_data_kind),
+    };
+    cuh_Box *base = &box->base;
+
+    CUlibrary raw = NULL;
+    status = cuh_driver.LibraryLoadData(&raw, data, NULL, NULL, 0, NULL, NULL, 0);
+    base->entry.key = (uintptr_t)raw;
+    if (status != CUDA_SUCCESS) {
+        return cuh_box_discard(base, status);
+    }
+    *out = (cuh_LibraryHandle){raw, base};
+    cuh_track(out->box, "LibraryHandle", "load_library_from_data", 0);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuh_load_library_from_data(cuh_LibraryHandle *out, const void *data)
+{
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_LibraryHandle){0};
+    if (data == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
+    CUresult status = load_library_from_data_run(out, data);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = load_library_from_data_run(out, data);
+    }
     cuh_host_resume(pause);
     return status;
 }

@@ -5,6 +5,11 @@
 
 /* create_mempool_handle */
 
+typedef struct create_mempool_handle_box {
+    cuh_Box base;
+    cuh_Frees cuh_frees;
+} create_mempool_handle_box;
+
 static CUresult create_mempool_handle_release(cuh_Box *base)
 {
     CUmemoryPool raw = (CUmemoryPool)base->entry.key;
@@ -13,9 +18,11 @@ static CUresult create_mempool_handle_release(cuh_Box *base)
 
 static const cuh_Kind create_mempool_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_mempool_handle_release,
     .call_name = "cuMemPoolDestroy",
+    .obstacle = cuh_pool_obstacle,
+    .frees_offset = offsetof(create_mempool_handle_box, cuh_frees),
     .breaks_capture = true,
     .is_shallow = true,
 };
@@ -23,16 +30,17 @@ static const cuh_Kind create_mempool_handle_kind = {
 static CUresult create_mempool_handle_run(cuh_MemoryPoolHandle *out, const CUmemPoolProps *props)
 {
     CUresult status = CUH_DRIVER_WITH(cuh_driver.MemPoolCreate && cuh_driver.DeviceGetCount &&
-                                      cuh_driver.MemPoolSetAccess && cuh_driver.MemPoolDestroy);
+                                      cuh_driver.MemPoolGetAccess && cuh_driver.MemPoolSetAccess &&
+                                      cuh_driver.MemPoolDestroy);
     if (status != CUDA_SUCCESS) {
         return status;
     }
 
-    cuh_MemoryPoolHandleBox *box = malloc(sizeof *box);
+    create_mempool_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_MemoryPoolHandleBox){
+    *box = (create_mempool_handle_box){
         .base = cuh_box_start(&create_mempool_handle_kind),
     };
     cuh_Box *base = &box->base;
@@ -62,6 +70,9 @@ CUresult cuh_create_mempool_handle(cuh_MemoryPoolHandle *out, const CUmemPoolPro
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_mempool_handle_run(out, props);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = create_mempool_handle_run(out, props);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -70,6 +81,7 @@ CUresult cuh_create_mempool_handle(cuh_MemoryPoolHandle *out, const CUmemPoolPro
 
 typedef struct create_mempool_handle_ipc_box {
     cuh_Box base;
+    cuh_Frees cuh_frees;
     cuh_Imports imports;
 } create_mempool_handle_ipc_box;
 
@@ -81,11 +93,13 @@ static CUresult create_mempool_handle_ipc_release(cuh_Box *base)
 
 static const cuh_Kind create_mempool_handle_ipc_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_imports_destroy,
+    .attempt = cuh_imports_attempt,
     .imports_offset = offsetof(create_mempool_handle_ipc_box, imports),
     .lists_itself = true,
     .call = create_mempool_handle_ipc_release,
     .call_name = "cuMemPoolDestroy",
+    .obstacle = cuh_pool_obstacle,
+    .frees_offset = offsetof(create_mempool_handle_ipc_box, cuh_frees),
     .breaks_capture = true,
     .is_shallow = true,
 };
@@ -129,6 +143,9 @@ CUresult cuh_create_mempool_handle_ipc(cuh_MemoryPoolHandle *out, int fd,
     *out = (cuh_MemoryPoolHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_mempool_handle_ipc_run(out, fd, handle_type);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = create_mempool_handle_ipc_run(out, fd, handle_type);
+    }
     cuh_host_resume(pause);
     return status;
 }

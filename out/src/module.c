@@ -11,11 +11,19 @@ static CUresult create_module_handle_from_data_release(cuh_Box *base)
     return cuh_driver.ModuleUnload(raw);
 }
 
+static cuh_Place create_module_handle_from_data_place(const cuh_Box *base)
+{
+    const cuh_ModuleHandleBox *box = (const cuh_ModuleHandleBox *)base;
+    return (cuh_Place){.context = box->context.raw};
+}
+
 static const cuh_Kind create_module_handle_from_data_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_module_handle_from_data_release,
     .call_name = "cuModuleUnload",
+    .place = create_module_handle_from_data_place,
+    .waits_for_device = true,
     .drop = cuh_ModuleHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
@@ -26,7 +34,8 @@ static CUresult create_module_handle_from_data_run(cuh_ModuleHandle *out,
                                                    cuh_ContextHandle h_context, const void *image,
                                                    CUresult *restore_status)
 {
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.ModuleLoadData && cuh_driver.ModuleUnload);
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.ModuleLoadData && cuh_driver.ModuleUnload &&
+                                      cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent);
     if (status != CUDA_SUCCESS) {
         return status;
     }
@@ -74,7 +83,11 @@ CUresult cuh_create_module_handle_from_data(cuh_ModuleHandle *out, cuh_ContextHa
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = create_module_handle_from_data_run(out, h_context, image, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_module_handle_from_data_run(out, h_context, image, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -87,11 +100,19 @@ static CUresult create_module_handle_from_file_release(cuh_Box *base)
     return cuh_driver.ModuleUnload(raw);
 }
 
+static cuh_Place create_module_handle_from_file_place(const cuh_Box *base)
+{
+    const cuh_ModuleHandleBox *box = (const cuh_ModuleHandleBox *)base;
+    return (cuh_Place){.context = box->context.raw};
+}
+
 static const cuh_Kind create_module_handle_from_file_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_module_handle_from_file_release,
     .call_name = "cuModuleUnload",
+    .place = create_module_handle_from_file_place,
+    .waits_for_device = true,
     .drop = cuh_ModuleHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
@@ -102,7 +123,8 @@ static CUresult create_module_handle_from_file_run(cuh_ModuleHandle *out,
                                                    cuh_ContextHandle h_context, const char *path,
                                                    CUresult *restore_status)
 {
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.ModuleLoad && cuh_driver.ModuleUnload);
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.ModuleLoad && cuh_driver.ModuleUnload &&
+                                      cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent);
     if (status != CUDA_SUCCESS) {
         return status;
     }
@@ -150,7 +172,11 @@ CUresult cuh_create_module_handle_from_file(cuh_ModuleHandle *out, cuh_ContextHa
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = create_module_handle_from_file_run(out, h_context, path, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_module_handle_from_file_run(out, h_context, path, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }

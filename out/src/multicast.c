@@ -13,7 +13,7 @@ static CUresult create_multicast_handle_release(cuh_Box *base)
 
 static const cuh_Kind create_multicast_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_multicast_handle_release,
     .call_name = "cuMemRelease",
     .is_shallow = true,
@@ -59,6 +59,9 @@ CUresult cuh_create_multicast_handle(cuh_MulticastHandle *out,
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_multicast_handle_run(out, properties);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = create_multicast_handle_run(out, properties);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -124,10 +127,11 @@ static void bind_multicast_memory_drop(cuh_Box *base)
 
 static const cuh_Kind bind_multicast_memory_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = bind_multicast_memory_release,
     .call_name = "cuh_wait_for_stream or cuMulticastUnbind",
     .place = bind_multicast_memory_place,
+    .waits_for_device = true,
     .drop = bind_multicast_memory_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -191,8 +195,13 @@ CUresult cuh_bind_multicast_memory(cuh_MulticastBindingHandle *out, cuh_Multicas
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = bind_multicast_memory_run(out, h_multicast, offset, h_memory, memory_offset,
                                                 size, device, h_stream);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = bind_multicast_memory_run(out, h_multicast, offset, h_memory, memory_offset, size,
+                                           device, h_stream);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -234,10 +243,11 @@ static void map_multicast_drop(cuh_Box *base)
 
 static const cuh_Kind map_multicast_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = map_multicast_release,
     .call_name = "cuh_wait_for_stream or cuMemUnmap",
     .place = map_multicast_place,
+    .waits_for_device = true,
     .drop = map_multicast_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -312,8 +322,13 @@ CUresult cuh_map_multicast(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_ra
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = map_multicast_run(out, h_range, offset, size, h_multicast, access,
                                         access_count, h_stream);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = map_multicast_run(out, h_range, offset, size, h_multicast, access, access_count,
+                                   h_stream);
+    }
     cuh_host_resume(pause);
     return status;
 }

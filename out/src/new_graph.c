@@ -12,8 +12,12 @@ CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags)
     }
     *out = (cuh_GraphHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphCreate && cuh_driver.GraphDestroy);
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphCreate && cuh_driver.CtxGetCurrent &&
+                                      cuh_driver.GraphDestroy);
     if (status == CUDA_SUCCESS) {
+        status = cuh_graph_create(out, flags);
+    }
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
         status = cuh_graph_create(out, flags);
     }
     cuh_host_resume(pause);

@@ -8,6 +8,7 @@
 typedef struct create_link_state_box {
     cuh_Box base;
     cuh_ContextHandle h_context;
+    uint64_t cuh_thread;
 } create_link_state_box;
 
 static CUresult create_link_state_release(cuh_Box *base)
@@ -24,9 +25,10 @@ static void create_link_state_drop(cuh_Box *base)
 
 static const cuh_Kind create_link_state_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_link_state_release,
     .call_name = "cuLinkDestroy",
+    .thread_offset = offsetof(create_link_state_box, cuh_thread),
     .drop = create_link_state_drop,
     .is_shallow = true,
     .kept = CUH_KEPT(offsetof(create_link_state_box, h_context.box)),
@@ -48,6 +50,7 @@ static CUresult create_link_state_run(cuh_CuLinkHandle *out, cuh_ContextHandle h
     *box = (create_link_state_box){
         .base = cuh_box_start(&create_link_state_kind),
         .h_context = cuh_ContextHandle_retain_fast(h_context),
+        .cuh_thread = cuh_thread_number(),
     };
     cuh_Box *base = &box->base;
 
@@ -83,6 +86,9 @@ CUresult cuh_create_link_state(cuh_CuLinkHandle *out, cuh_ContextHandle h_contex
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_link_state_run(out, h_context, count, options, values, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_link_state_run(out, h_context, count, options, values, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }

@@ -46,6 +46,7 @@ static void create_nvjitlink_handle_release(cuh_Box *base)
 static const cuh_Kind create_nvjitlink_handle_kind = {
     .head = {cuh_box_release_counted},
     .destroy = create_nvjitlink_handle_release,
+    .runs_user_code = true,
     .is_shallow = true,
 };
 
@@ -92,6 +93,7 @@ static void create_nvjitlink_handle_with_destroy_release(cuh_Box *base)
 static const cuh_Kind create_nvjitlink_handle_with_destroy_kind = {
     .head = {cuh_box_release_counted},
     .destroy = create_nvjitlink_handle_with_destroy_release,
+    .runs_user_code = true,
     .is_shallow = true,
 };
 

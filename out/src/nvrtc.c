@@ -45,6 +45,7 @@ static void create_nvrtc_program_handle_release(cuh_Box *base)
 static const cuh_Kind create_nvrtc_program_handle_kind = {
     .head = {cuh_box_release_counted},
     .destroy = create_nvrtc_program_handle_release,
+    .runs_user_code = true,
     .is_shallow = true,
 };
 
@@ -91,6 +92,7 @@ static void create_nvrtc_program_handle_with_destroy_release(cuh_Box *base)
 static const cuh_Kind create_nvrtc_program_handle_with_destroy_kind = {
     .head = {cuh_box_release_counted},
     .destroy = create_nvrtc_program_handle_with_destroy_release,
+    .runs_user_code = true,
     .is_shallow = true,
 };
 

@@ -43,6 +43,7 @@ static void create_nvvm_program_handle_release(cuh_Box *base)
 static const cuh_Kind create_nvvm_program_handle_kind = {
     .head = {cuh_box_release_counted},
     .destroy = create_nvvm_program_handle_release,
+    .runs_user_code = true,
     .is_shallow = true,
 };
 
@@ -89,6 +90,7 @@ static void create_nvvm_program_handle_with_destroy_release(cuh_Box *base)
 static const cuh_Kind create_nvvm_program_handle_with_destroy_kind = {
     .head = {cuh_box_release_counted},
     .destroy = create_nvvm_program_handle_with_destroy_release,
+    .runs_user_code = true,
     .is_shallow = true,
 };
 

@@ -57,6 +57,7 @@ static void make_opaque_py_drop(cuh_Box *base)
 
 static const cuh_Kind make_opaque_py_kind = {
     .head = {cuh_box_release_counted},
+    .runs_user_code = true,
     .drop = make_opaque_py_drop,
 };
 

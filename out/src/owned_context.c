@@ -12,11 +12,12 @@ static CUresult create_context_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_context_handle_kind = {
-    .head = {cuh_box_release_counted},
+    .head = {cuh_deferred_release_context},
     .registry = &cuh_ContextHandle_registry,
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_context_handle_release,
     .call_name = "cuCtxDestroy",
+    .waits_for_device = true,
     .is_shallow = true,
 };
 
@@ -63,7 +64,11 @@ CUresult cuh_create_context_handle(cuh_ContextHandle *out, unsigned int flags, C
     }
     *out = (cuh_ContextHandle){0};
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = create_context_handle_run(out, flags, device);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = create_context_handle_run(out, flags, device);
+    }
     cuh_host_resume(pause);
     return status;
 }

@@ -9,28 +9,31 @@ typedef struct enable_peer_access_box {
     cuh_PeerAccessHandleBox shared;
     cuh_ContextHandle h_context;
     cuh_ContextHandle h_peer;
+    cuh_Sharer cuh_sharer;
 } enable_peer_access_box;
+
+static CUresult enable_peer_access_wait(cuh_Box *base)
+{
+    const enable_peer_access_box *box = (const enable_peer_access_box *)base;
+    return cuh_wait_for_stream(box->shared.stream.handle.raw);
+}
 
 static CUresult enable_peer_access_release(cuh_Box *base)
 {
     enable_peer_access_box *box = (enable_peer_access_box *)base;
-    CUresult status;
-    status = cuh_wait_for_stream(box->shared.stream.handle.raw);
-    if (status != CUDA_SUCCESS) {
-        return status;
-    }
-    return cuh_driver.CtxDisablePeerAccess(box->h_peer.raw);
+    return cuh_sharer_leave(&box->cuh_sharer, box->h_peer.raw);
 }
 
 static cuh_Place enable_peer_access_place(const cuh_Box *base)
 {
     const enable_peer_access_box *box = (const enable_peer_access_box *)base;
-    return (cuh_Place){.context = box->h_context.raw};
+    return cuh_deallocation_stream_place_before(&box->shared.stream, box->h_context.raw);
 }
 
 static void enable_peer_access_drop(cuh_Box *base)
 {
-    const enable_peer_access_box *box = (const enable_peer_access_box *)base;
+    enable_peer_access_box *box = (enable_peer_access_box *)base;
+    cuh_sharer_forget(&box->cuh_sharer);
     cuh_box_release(box->h_peer.box);
     cuh_box_release(box->h_context.box);
     cuh_PeerAccessHandle_drop_fields(base);
@@ -38,10 +41,12 @@ static void enable_peer_access_drop(cuh_Box *base)
 
 static const cuh_Kind enable_peer_access_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = enable_peer_access_release,
     .call_name = "cuh_wait_for_stream or cuCtxDisablePeerAccess",
     .place = enable_peer_access_place,
+    .wait = enable_peer_access_wait,
+    .waits_for_device = true,
     .drop = enable_peer_access_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -82,7 +87,7 @@ static CUresult enable_peer_access_run(cuh_PeerAccessHandle *out, cuh_ContextHan
     cuh_Scope scope;
     status = cuh_scope_enter(&scope, h_context.raw);
     if (status == CUDA_SUCCESS) {
-        status = cuh_driver.CtxEnablePeerAccess(h_peer.raw, 0);
+        status = cuh_sharer_join(&box->cuh_sharer, h_context.raw, h_peer.raw, 0);
         base->entry.key = (uintptr_t)h_peer.raw;
         status = cuh_cleanup_leave_scope(base, &scope, status, restore_status);
     }
@@ -113,6 +118,9 @@ CUresult cuh_enable_peer_access(cuh_PeerAccessHandle *out, cuh_ContextHandle h_c
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = enable_peer_access_run(out, h_context, h_peer, h_stream, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = enable_peer_access_run(out, h_context, h_peer, h_stream, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }

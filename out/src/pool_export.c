@@ -5,15 +5,28 @@
 
 /* export_mempool */
 
+typedef struct export_mempool_box {
+    cuh_Box base;
+    cuh_MemoryPoolHandle h_pool;
+} export_mempool_box;
+
 static void export_mempool_release(cuh_Box *base)
 {
     int raw = (int)base->entry.key;
     cuh_descriptor_close(raw);
 }
 
+static void export_mempool_drop(cuh_Box *base)
+{
+    const export_mempool_box *box = (const export_mempool_box *)base;
+    cuh_box_release(box->h_pool.box);
+}
+
 static const cuh_Kind export_mempool_kind = {
     .head = {cuh_box_release_counted},
     .destroy = export_mempool_release,
+    .drop = export_mempool_drop,
+    .kept = CUH_KEPT(offsetof(export_mempool_box, h_pool.box)),
     .survives_fork = true,
 };
 
@@ -24,12 +37,13 @@ static CUresult export_mempool_run(cuh_FileDescriptorHandle *out, cuh_MemoryPool
         return status;
     }
 
-    cuh_FileDescriptorHandleBox *box = malloc(sizeof *box);
+    export_mempool_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_FileDescriptorHandleBox){
+    *box = (export_mempool_box){
         .base = cuh_box_start(&export_mempool_kind),
+        .h_pool = cuh_MemoryPoolHandle_retain_fast(h_pool),
     };
     cuh_Box *base = &box->base;
 
@@ -59,6 +73,9 @@ CUresult cuh_export_mempool(cuh_FileDescriptorHandle *out, cuh_MemoryPoolHandle 
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = export_mempool_run(out, h_pool);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = export_mempool_run(out, h_pool);
+    }
     cuh_host_resume(pause);
     return status;
 }

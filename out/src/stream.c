@@ -14,7 +14,7 @@ static CUresult create_stream_handle_release(cuh_Box *base)
 static const cuh_Kind create_stream_handle_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_StreamHandle_registry,
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_stream_handle_release,
     .call_name = "cuStreamDestroy",
     .drop = cuh_StreamHandle_drop_fields,
@@ -84,6 +84,9 @@ CUresult cuh_create_stream_handle(cuh_StreamHandle *out, cuh_ContextHandle h_ctx
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_stream_handle_run(out, h_ctx, flags, priority, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_stream_handle_run(out, h_ctx, flags, priority, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -118,6 +121,7 @@ static bool create_stream_handle_with_owner_can_reuse(const cuh_Box *found, cons
 
 static const cuh_Kind create_stream_handle_with_owner_kind = {
     .head = {cuh_box_release_counted},
+    .runs_user_code = true,
     .drop = create_stream_handle_with_owner_drop,
 };
 

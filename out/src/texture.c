@@ -34,7 +34,7 @@ static void create_tex_object_handle_array_drop(cuh_Box *base)
 
 static const cuh_Kind create_tex_object_handle_array_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_tex_object_handle_array_release,
     .call_name = "cuTexObjectDestroy",
     .place = create_tex_object_handle_array_place,
@@ -107,6 +107,10 @@ CUresult cuh_create_tex_object_handle_array(cuh_TexObjectHandle *out, cuh_Contex
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_tex_object_handle_array_run(out, h_context, res, tex, h_backing,
                                                          restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_tex_object_handle_array_run(out, h_context, res, tex, h_backing,
+                                                    restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -142,7 +146,7 @@ static void create_tex_object_handle_mipmap_drop(cuh_Box *base)
 
 static const cuh_Kind create_tex_object_handle_mipmap_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_tex_object_handle_mipmap_release,
     .call_name = "cuTexObjectDestroy",
     .place = create_tex_object_handle_mipmap_place,
@@ -215,6 +219,10 @@ CUresult cuh_create_tex_object_handle_mipmap(cuh_TexObjectHandle *out, cuh_Conte
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_tex_object_handle_mipmap_run(out, h_context, res, tex, h_backing,
                                                           restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_tex_object_handle_mipmap_run(out, h_context, res, tex, h_backing,
+                                                     restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -250,7 +258,7 @@ static void create_tex_object_handle_linear_drop(cuh_Box *base)
 
 static const cuh_Kind create_tex_object_handle_linear_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_tex_object_handle_linear_release,
     .call_name = "cuTexObjectDestroy",
     .place = create_tex_object_handle_linear_place,
@@ -323,6 +331,10 @@ CUresult cuh_create_tex_object_handle_linear(cuh_TexObjectHandle *out, cuh_Conte
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_tex_object_handle_linear_run(out, h_context, res, tex, h_backing,
                                                           restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_tex_object_handle_linear_run(out, h_context, res, tex, h_backing,
+                                                     restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -356,7 +368,7 @@ static void create_surf_object_handle_drop(cuh_Box *base)
 
 static const cuh_Kind create_surf_object_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_surf_object_handle_release,
     .call_name = "cuSurfObjectDestroy",
     .place = create_surf_object_handle_place,
@@ -425,6 +437,9 @@ CUresult cuh_create_surf_object_handle(cuh_SurfObjectHandle *out, cuh_ContextHan
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = create_surf_object_handle_run(out, h_context, res, h_backing, restore_status);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+        status = create_surf_object_handle_run(out, h_context, res, h_backing, restore_status);
+    }
     cuh_host_resume(pause);
     return status;
 }

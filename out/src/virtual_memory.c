@@ -13,7 +13,7 @@ static CUresult create_physical_memory_release(cuh_Box *base)
 
 static const cuh_Kind create_physical_memory_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = create_physical_memory_release,
     .call_name = "cuMemRelease",
     .is_shallow = true,
@@ -58,7 +58,11 @@ CUresult cuh_create_physical_memory(cuh_PhysicalMemoryHandle *out, size_t size,
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = create_physical_memory_run(out, size, properties);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = create_physical_memory_run(out, size, properties);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -121,6 +125,9 @@ CUresult cuh_export_physical_memory(cuh_FileDescriptorHandle *out,
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = export_physical_memory_run(out, h_memory);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = export_physical_memory_run(out, h_memory);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -135,7 +142,7 @@ static CUresult import_physical_memory_release(cuh_Box *base)
 
 static const cuh_Kind import_physical_memory_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = import_physical_memory_release,
     .call_name = "cuMemRelease",
     .is_shallow = true,
@@ -178,6 +185,9 @@ CUresult cuh_import_physical_memory(cuh_PhysicalMemoryHandle *out, int fd)
     *out = (cuh_PhysicalMemoryHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = import_physical_memory_run(out, fd);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = import_physical_memory_run(out, fd);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -193,7 +203,7 @@ static CUresult reserve_address_range_release(cuh_Box *base)
 
 static const cuh_Kind reserve_address_range_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = reserve_address_range_release,
     .call_name = "cuMemAddressFree",
     .is_shallow = true,
@@ -236,7 +246,11 @@ CUresult cuh_reserve_address_range(cuh_AddressRangeHandle *out, size_t size, siz
     }
     *out = (cuh_AddressRangeHandle){0};
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = reserve_address_range_run(out, size, alignment, wanted);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = reserve_address_range_run(out, size, alignment, wanted);
+    }
     cuh_host_resume(pause);
     return status;
 }
@@ -285,10 +299,11 @@ static void map_memory_drop(cuh_Box *base)
 
 static const cuh_Kind map_memory_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = map_memory_release,
     .call_name = "cuh_wait_for_stream or cuMemUnmap",
     .place = map_memory_place,
+    .waits_for_device = true,
     .drop = map_memory_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -362,8 +377,13 @@ CUresult cuh_map_memory(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_deferred_collect_before_allocating();
     CUresult status = map_memory_run(out, h_range, offset, size, h_memory, access, access_count,
                                      h_stream);
+    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+        status = map_memory_run(out, h_range, offset, size, h_memory, access, access_count,
+                                h_stream);
+    }
     cuh_host_resume(pause);
     return status;
 }

@@ -5,6 +5,7 @@
 
 const char *const best_effort_calls[] = {
     "cuDeviceGetCount",
+    "cuMemPoolGetAccess",
     "cuMemPoolSetAccess",
     NULL,
 };
@@ -34,6 +35,13 @@ cuh_ContextHandle sample_create_context_handle_from_green_ctx(void)
     cuh_ContextHandle out;
     assert_int_equal(cuh_create_context_handle_from_green_ctx(&out, h_green_ctx), CUDA_SUCCESS);
     cuh_release(&h_green_ctx);
+    return out;
+}
+
+cuh_FileDescriptorHandle sample_create_fd_handle_ref(void)
+{
+    int fd = 1;
+    cuh_FileDescriptorHandle out = cuh_create_fd_handle_ref(fd);
     return out;
 }
 
@@ -89,21 +97,11 @@ cuh_GreenCtxHandle sample_create_green_ctx_handle(void)
 
 cuh_KernelHandle sample_create_kernel_handle(void)
 {
-    cuh_LibraryHandle h_library = sample_create_library_handle_from_data();
+    cuh_LibraryHandle h_library = sample_load_library_from_data();
     const char *name = "sample";
     cuh_KernelHandle out;
     assert_int_equal(cuh_create_kernel_handle(&out, h_library, name), CUDA_SUCCESS);
     cuh_release(&h_library);
-    return out;
-}
-
-cuh_LibraryHandle sample_create_library_handle_from_data(void)
-{
-    const void *data = trial_memory();
-    size_t trial_mark = fake_mark();
-    cuh_LibraryHandle out;
-    assert_int_equal(cuh_create_library_handle_from_data(&out, data), CUDA_SUCCESS);
-    trial_left_since(trial_mark);
     return out;
 }
 
@@ -203,6 +201,14 @@ cuh_ExternalMemoryHandle sample_import_external_memory(void)
     cuh_ExternalMemoryHandle out;
     assert_int_equal(cuh_import_external_memory(&out, h_context, description, NULL), CUDA_SUCCESS);
     cuh_release(&h_context);
+    return out;
+}
+
+cuh_LibraryHandle sample_load_library_from_data(void)
+{
+    const void *data = trial_memory();
+    cuh_LibraryHandle out;
+    assert_int_equal(cuh_load_library_from_data(&out, data), CUDA_SUCCESS);
     return out;
 }
 

@@ -10,13 +10,13 @@
 cuh_EventHandle sample_acquire_event_handle(void);
 cuh_OpaqueArrayHandle sample_create_array_handle(void);
 cuh_ContextHandle sample_create_context_handle_from_green_ctx(void);
+cuh_FileDescriptorHandle sample_create_fd_handle_ref(void);
 cuh_GraphExecHandle sample_create_graph_exec_handle(void);
 cuh_GraphHandle sample_create_graph_handle(void);
 cuh_GraphNodeHandle sample_create_graph_node_handle(void);
 cuh_GraphicsResourceHandle sample_create_graphics_resource_handle(void);
 cuh_GreenCtxHandle sample_create_green_ctx_handle(void);
 cuh_KernelHandle sample_create_kernel_handle(void);
-cuh_LibraryHandle sample_create_library_handle_from_data(void);
 cuh_MemoryPoolHandle sample_create_mempool_handle(void);
 cuh_MipmappedArrayHandle sample_create_mipmapped_array_handle(void);
 cuh_ModuleHandle sample_create_module_handle_from_data(void);
@@ -28,6 +28,7 @@ cuh_StreamHandle sample_get_legacy_stream(void);
 cuh_StreamHandle sample_get_per_thread_stream(void);
 cuh_ContextHandle sample_get_primary_context(void);
 cuh_ExternalMemoryHandle sample_import_external_memory(void);
+cuh_LibraryHandle sample_load_library_from_data(void);
 cuh_OpaqueHandle sample_make_opaque_malloc(void);
 cuh_AddressRangeHandle sample_reserve_address_range(void);
 
@@ -35,10 +36,13 @@ cuh_AddressRangeHandle sample_reserve_address_range(void);
 CUgraphNode fixture_attached_node(void);
 void *fixture_buffer(void);
 cuh_GraphHandle fixture_child_graph(void);
+bool fixture_cleanup_thread_runs(void);
 cuh_GraphHandle fixture_cloned_graph(void);
 cuh_ContextHandle fixture_context_with_a_spare(void);
 cuh_MRDeallocCallback fixture_deallocator(void);
 bool fixture_deallocator_is_registered(cuh_MRDeallocCallback cb);
+void *fixture_deletable(void);
+cuh_Deleter fixture_deleter(void);
 int fixture_descriptor(void);
 cuh_GraphHandle fixture_discarded_graph(void);
 bool fixture_exec_attachment_is_committed(cuh_PreparedExecAttachment *prepared);
@@ -51,6 +55,8 @@ bool fixture_host_function_ran(cuh_StreamHandle h_stream, CUhostFn function, voi
 bool fixture_node_is_dead(cuh_GraphNodeHandle h);
 bool fixture_only_the_child_is_dead(cuh_GraphHandle h_parent, CUgraphNode owner_node);
 CUgraphNode fixture_owner_node(void);
+bool fixture_owners_are_kept(cuh_StreamHandle h_stream, const cuh_OpaqueHandle *owners,
+                             size_t count);
 cuh_GraphHandle fixture_parent_graph(void);
 cuh_PreparedAttachment fixture_prepared_attachment(void);
 cuh_PreparedChildGraphUpdate fixture_prepared_child_update(void);
@@ -60,6 +66,7 @@ cuh_GraphHandle fixture_replacement_graph(void);
 bool fixture_restoration_fails(CUresult status);
 bool fixture_spare_is_gone(cuh_ContextHandle h_ctx);
 bool fixture_stream_is_set(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream);
+const cuh_OpaqueHandle *fixture_two_owners(void);
 bool fixture_work_ran(void);
 
 #endif

@@ -9,16 +9,19 @@ extern const struct CMUnitTest callback_tests[];
 extern const struct CMUnitTest context_tests[];
 extern const struct CMUnitTest culink_tests[];
 extern const struct CMUnitTest deferred_cleanup_tests[];
+extern const struct CMUnitTest deleter_tests[];
 extern const struct CMUnitTest device_memory_tests[];
 extern const struct CMUnitTest deviceptr_tests[];
 extern const struct CMUnitTest event_tests[];
 extern const struct CMUnitTest event_reuse_tests[];
 extern const struct CMUnitTest external_tests[];
+extern const struct CMUnitTest external_fd_tests[];
 extern const struct CMUnitTest fd_tests[];
 extern const struct CMUnitTest graph_tests[];
 extern const struct CMUnitTest graphics_tests[];
 extern const struct CMUnitTest host_function_tests[];
 extern const struct CMUnitTest host_memory_tests[];
+extern const struct CMUnitTest keep_tests[];
 extern const struct CMUnitTest library_tests[];
 extern const struct CMUnitTest library_global_tests[];
 extern const struct CMUnitTest mempool_tests[];
@@ -44,16 +47,19 @@ static const struct CMUnitTest *const families[] = {
     context_tests,
     culink_tests,
     deferred_cleanup_tests,
+    deleter_tests,
     device_memory_tests,
     deviceptr_tests,
     event_tests,
     event_reuse_tests,
     external_tests,
+    external_fd_tests,
     fd_tests,
     graph_tests,
     graphics_tests,
     host_function_tests,
     host_memory_tests,
+    keep_tests,
     library_tests,
     library_global_tests,
     mempool_tests,

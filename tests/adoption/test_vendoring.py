@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from project import BUILD, FAKE_DRIVER, HANDLEGEN, ROOT, cuda_include, run, toolkit
+from project import BUILD, COMPILE, FAKE_DRIVER, HANDLEGEN, ROOT, cuda_include, run, toolkit
 
 CALLER = """#include <%(library)s.h>
 int use_%(prefix)s(void) {

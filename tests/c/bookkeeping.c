@@ -26,9 +26,9 @@ TEST(graph_bookkeeping_keeps_the_hosts_lock)
     cuh_GraphHandle source = new_graph(), child;
     cuh_GraphExecHandle exec = new_exec(source);
     CUgraphNode attached = add_attached(source, &holds);
+    cuh_GraphHandle graph = new_graph();
     start_counting();
 
-    cuh_GraphHandle graph = new_graph();
     CUgraphNode raw = fake_graph_add_node(graph.raw);
     cuh_GraphNodeHandle node;
     OK(cuh_create_graph_node_handle(&node, raw, graph));
@@ -77,11 +77,8 @@ TEST(lookups_and_wraps_keep_the_hosts_lock)
     cuh_OpaqueHandle buffer;
     OK(cuh_make_opaque_malloc(&buffer, malloc(1)));
     cuh_release(&buffer);
-    cuh_CuLinkHandle link;
-    OK(cuh_create_culink_handle(&link, (CUlinkState)fake_new("CUlinkState")));
 
     assert_lock_was_kept();
-    cuh_release(&link);
     cuh_release(&import);
     cuh_release(&pool);
     cuh_release(&stream);

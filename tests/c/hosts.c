@@ -233,7 +233,6 @@ static void use_and_unload_plugin(void *exec)
     fake_set_current_context((CUcontext)context);
     OK(start((CUgraph)fake_new("CUgraph"), exec));
     fake_set_current_context(NULL);
-    fake_delete(context);
     OK(dlclose(plugin));
 }
 

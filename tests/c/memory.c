@@ -49,7 +49,7 @@ TEST(default_token_is_bound_to_the_current_context_and_freed_there)
 
         fake_set_current_context(context.raw);
         OK(cuh_deviceptr_alloc_async(&pointer, 1, token));
-        ASSERT_CALLS("CtxGetCurrent MemAllocAsync");
+        ASSERT_CALLS("CtxGetCurrent StreamIsCapturing MemAllocAsync");
         fake_set_current_context(NULL);
         cuh_StreamHandle bound = cuh_deallocation_stream(pointer);
         assert_ptr_equal(bound.raw, tokens[i]);
@@ -61,7 +61,8 @@ TEST(default_token_is_bound_to_the_current_context_and_freed_there)
         cuh_release(&bound);
         calls();
         cuh_release(&pointer);
-        ASSERT_CALLS("CtxGetCurrent CtxSetCurrent ~ MemFreeAsync ~ CtxSetCurrent");
+        ASSERT_CALLS(
+            "CtxGetCurrent CtxSetCurrent StreamIsCapturing ~ MemFreeAsync ~ CtxSetCurrent");
         assert_int_equal(argument_of("cuMemFreeAsync", 1), (uintptr_t)tokens[i]);
     }
     cuh_release(&context);
@@ -70,10 +71,11 @@ TEST(default_token_is_bound_to_the_current_context_and_freed_there)
 TEST(empty_stream_is_stored_as_it_is_and_a_borrowed_pointer_stores_none)
 {
     cuh_DevicePtrHandle pointer;
+    enter_foreign_context();
     OK(cuh_deviceptr_alloc_async(&pointer, 1, EMPTY(StreamHandle)));
     ASSERT_SAME(cuh_deallocation_stream(pointer), EMPTY(StreamHandle));
     cuh_release(&pointer);
-    ASSERT_CALLS("MemAllocAsync ~ MemFreeAsync ~");
+    ASSERT_CALLS("StreamIsCapturing MemAllocAsync StreamIsCapturing ~ MemFreeAsync ~");
     pointer = cuh_deviceptr_create_ref(0);
     OK(cuh_set_deallocation_stream(pointer, cuh_get_legacy_stream()));
     ASSERT_SAME(cuh_deallocation_stream(pointer), EMPTY(StreamHandle));
@@ -101,13 +103,14 @@ TEST(mapping_is_unmapped_before_its_resource_is_unregistered)
 {
     cuh_GraphicsResourceHandle resource;
     cuh_DevicePtrHandle mapping;
+    enter_foreign_context();
     OK(cuh_create_graphics_resource_handle(&resource,
                                            (CUgraphicsResource)fake_new("CUgraphicsResource")));
     OK(cuh_deviceptr_create_mapped_graphics(&mapping, 64, resource, EMPTY(StreamHandle)));
     cuh_release(&resource);
-    ASSERT_CALLS("");
+    ASSERT_CALLS("CtxGetCurrent");
     cuh_release(&mapping);
-    ASSERT_CALLS("~ GraphicsUnmapResources ~ ~ GraphicsUnregisterResource ~");
+    ASSERT_CALLS("StreamIsCapturing ~ GraphicsUnmapResources ~ ~ GraphicsUnregisterResource ~");
     assert_int_equal(argument_of("cuGraphicsUnmapResources", 0), 1);
 }
 
@@ -188,6 +191,7 @@ TEST(one_export_has_one_import_whatever_pool_and_stream_come_later)
     cuh_MemoryPoolHandle pool = new_pool();
     cuh_DevicePtrHandle first, second, other;
     CUmemPoolPtrExportData data = {0};
+    enter_foreign_context();
     calls();
     OK(cuh_deviceptr_import_ipc(&first, pool, &data, EMPTY(StreamHandle)));
     OK(cuh_deviceptr_import_ipc(&second, cuh_create_mempool_handle_ref(NULL), &data,
@@ -201,7 +205,7 @@ TEST(one_export_has_one_import_whatever_pool_and_stream_come_later)
     cuh_release(&first);
     ASSERT_CALLS("MemPoolImportPointer");
     cuh_release(&second);
-    ASSERT_CALLS("~ MemFreeAsync ~");
+    ASSERT_CALLS("StreamIsCapturing ~ MemFreeAsync ~");
     cuh_release(&other);
 }
 
@@ -217,7 +221,9 @@ static CUmemPoolPtrExportData colliding_export(uintptr_t seed)
 TEST(exports_with_one_digest_stay_apart_in_any_order_of_release)
 {
     cuh_MemoryPoolHandle pool = new_pool();
+    enter_foreign_context();
     for (uintptr_t first = 0; first < 3; first++) {
+        cuh_retry_deferred_cleanup();
         cuh_DevicePtrHandle imports[3], found;
         for (uintptr_t i = 0; i < 3; i++) {
             CUmemPoolPtrExportData data = colliding_export(i);

@@ -36,6 +36,9 @@ static size_t resource_count;
 static Slot slots[SLOTS];
 static unsigned seed;
 
+/* A pointer with no stream is freed on the default stream of whichever context is current. */
+static CUcontext default_context;
+
 static size_t below(size_t limit)
 {
     return (size_t)rand_r(&seed) % limit;
@@ -128,13 +131,14 @@ static void create(void)
     Slot first = stands_alone ? (Slot){0} : pick(family == POINTER ? POOL : CONTEXT);
     Slot second = family == POINTER ? pick(STREAM) : family == SURFACE ? pick(ARRAY) : (Slot){0};
     size_t fault = below(16);
+    cuh_retry_deferred_cleanup();
     allocations_intercept(fault == 0 ? always : NULL);
     fake_fail_call(fault <= 4 ? (unsigned)fault : 0, CUDA_ERROR_UNKNOWN);
     cuh_OpaqueHandle made;
     CUresult status = make(family, first, second, &made);
     allocations_intercept(NULL);
     fake_fail_call(0, CUDA_SUCCESS);
-    fake_set_current_context(NULL);
+    fake_set_current_context(default_context);
 
     if (family == POOL && fault == 2) {
         take_report(CUDA_ERROR_UNKNOWN, "cuThreadExchangeStreamCaptureMode failed");
@@ -176,6 +180,7 @@ static void change_stream(void)
 static void compare_with_driver(void)
 {
     size_t expected = 0;
+    cuh_retry_deferred_cleanup(); /* This ends the events behind a pool's frees. */
     for (size_t i = 0; i < resource_count; i++) {
         bool is_first = resources[i].references > 0;
         assert_true(!is_first || fake_is_alive(resources[i].raw));
@@ -190,6 +195,7 @@ static void compare_with_driver(void)
 TEST(random_sequences_agree_with_the_model)
 {
     fake_intercept(NULL, NULL);
+    default_context = enter_foreign_context();
     for (unsigned run = 1; run <= SEEDS; run++) {
         seed = run;
         resource_count = 0;
@@ -214,6 +220,7 @@ TEST(random_sequences_agree_with_the_model)
             cuh_release(&slots[i].handle);
             slots[i].resource = NULL;
         }
+        cuh_retry_deferred_cleanup();
         assert_int_equal(fake_live_objects(), 0);
     }
 }

@@ -65,18 +65,25 @@ static CUresult note_revocation(const FakeCall *call)
     return CUDA_ERROR_INVALID_DEVICE;
 }
 
-TEST(new_pool_revokes_every_device_but_its_own_and_ignores_refusals)
+TEST(new_pool_revokes_the_access_that_it_shows_but_its_own_and_ignores_refusals)
 {
     cuh_MemoryPoolHandle pool;
     CUmemPoolProps props = {0};
     props.location.id = 2;
+    pool = new_pool();
+    for (int device = 0; device < FAKE_DEVICE_COUNT; device++) {
+        if (device != 5) {
+            grant(pool, device);
+        }
+    }
+    cuh_release(&pool);
     fake_intercept(note_revocation, NULL);
     for (int is_on_device = 0; is_on_device < 2; is_on_device++) {
         props.location.type =
             is_on_device ? CU_MEM_LOCATION_TYPE_DEVICE : CU_MEM_LOCATION_TYPE_INVALID;
         revoked_devices = 0;
         OK(cuh_create_mempool_handle(&pool, &props));
-        assert_int_equal(revoked_devices, is_on_device ? 0xfb : 0xff);
+        assert_int_equal(revoked_devices, is_on_device ? 0xdb : 0xdf);
         cuh_release(&pool);
     }
 }
@@ -91,6 +98,7 @@ TEST(imports_of_one_pool_share_an_owner_that_destroys_once_for_each)
     OK(cuh_create_mempool_handle_ipc(&second, 7, DESCRIPTOR));
     OK(cuh_create_mempool_handle_ipc(&other, 8, DESCRIPTOR));
     grant(second, 0);
+    enter_foreign_context();
     OK(cuh_deviceptr_import_ipc(&memory, second, &(CUmemPoolPtrExportData){0},
                                 EMPTY(StreamHandle)));
     calls();
@@ -100,7 +108,7 @@ TEST(imports_of_one_pool_share_an_owner_that_destroys_once_for_each)
     cuh_release(&second);
     calls();
     cuh_release(&memory);
-    ASSERT_CALLS("~ MemFreeAsync ~ ~ MemPoolDestroy ~ ~ MemPoolDestroy ~");
+    ASSERT_CALLS("StreamIsCapturing ~ MemFreeAsync ~ ~ MemPoolDestroy ~ ~ MemPoolDestroy ~");
     assert_true(fake_is_alive((uintptr_t)other.raw));
     cuh_release(&other);
 }

@@ -65,8 +65,9 @@ TEST(surface_is_leaked_rather_than_undone_in_another_context)
                      CUDA_ERROR_UNKNOWN);
     take_report(CUDA_ERROR_INVALID_CONTEXT, "leaked");
     assert_int_equal(fake_call_count("cuSurfObjectDestroy"), 0);
-    assert_int_equal(fake_live_objects(), 2);
     cuh_release(&context);
+    assert_int_equal(fake_live_objects(), 2);
+    assert_int_equal(cuh_postponed_free_leaks(), 1);
 }
 
 TEST(level_keeps_its_mipmap_and_is_never_destroyed)
@@ -106,9 +107,11 @@ TEST(adopted_values_are_destroyed_and_adopted_nulls_are_not)
                    "nvvmDestroyProgram", "");
     CHECK_ADOPTION(NvJitLinkHandle, cuh_create_nvjitlink_handle, "nvJitLinkDestroy",
                    "nvJitLinkDestroy", "");
-    CHECK_ADOPTION(CuLinkHandle, cuh_create_culink_handle, "CUlinkState", "LinkDestroy", "");
+    CHECK_ADOPTION(CuLinkHandle, cuh_create_culink_handle, "CUlinkState",
+                   "CtxGetCurrent LinkDestroy", "CtxGetCurrent");
     CHECK_ADOPTION(GraphicsResourceHandle, cuh_create_graphics_resource_handle,
-                   "CUgraphicsResource", "~ GraphicsUnregisterResource ~", "~ ~");
+                   "CUgraphicsResource", "CtxGetCurrent ~ GraphicsUnregisterResource ~",
+                   "CtxGetCurrent ~ ~");
 }
 
 TEST(descriptor_is_closed_once_and_a_failure_is_reported)
@@ -151,6 +154,7 @@ TEST(report_names_the_call_the_value_and_the_error)
     take_report(CUDA_ERROR_ASSERT, "cuLinkDestroy failed: CUDA_ERROR_ASSERT");
     link = failing_link(CUDA_ERROR_DEINITIALIZED);
     cuh_release(&link);
+    assert_int_equal(cuh_postponed_free_leaks(), 2);
 }
 
 TEST(callers_reports_are_filtered_and_worded_alike)
@@ -189,6 +193,7 @@ TEST(destroy_failure_is_reported_before_the_restorations)
     assert_non_null(strstr(recording.reports[0].text, words));
     take_report(CUDA_ERROR_UNKNOWN, "not restored");
     fake_delete(raw);
+    assert_int_equal(cuh_postponed_free_leaks(), 1);
     cuh_release(&context);
 }
 

@@ -133,7 +133,7 @@ TEST(graph_holds_a_hundred_thousand_attached_nodes)
         attach(graph, fake_graph_add_node(graph.raw), &holds);
     }
     assert_int_equal(holds, LENGTH);
-    assert_int_equal(fake_call_count(NULL), 2 * LENGTH);
+    assert_int_equal(fake_call_count(NULL), 1 + 2 * LENGTH);
     cuh_release(&graph);
     assert_int_equal(holds, 0);
 }

@@ -87,6 +87,7 @@ TEST(unmapping_under_running_work_faults_the_device)
     CUdeviceptr range = 0;
     OK(cuMemAddressReserve(&range, 4096, 0, 0, 0));
     OK(cuMemMap(range, 4096, 0, 0, 0));
+    fake_start_work(NULL, 0);
     OK(cuMemsetD8Async(range, 0, 1, NULL));
     OK(cuMemUnmap(range, 4096));
     assert_int_equal(cuCtxSynchronize(), CUDA_ERROR_ILLEGAL_ADDRESS);

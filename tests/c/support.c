@@ -11,7 +11,8 @@ static long allocations_before;
 static CUresult note_call(const FakeCall *call)
 {
     size_t length = strlen(trace);
-    if (strncmp(call->name, "cuGetError", strlen("cuGetError")) != 0) {
+    if (strncmp(call->name, "cuGetError", strlen("cuGetError")) != 0 &&
+        !(cuh_ending_limits() & (CUH_AMONG_TIMELINES | CUH_IN_A_CALLBACK))) {
         const char *name = call->name + (strncmp(call->name, "cu", 2) == 0 ? 2 : 0);
         bool is_guard = strcmp(call->name, "cuThreadExchangeStreamCaptureMode") == 0;
         snprintf(trace + length, sizeof trace - length, length > 0 ? " %s" : "%s",
@@ -62,6 +63,7 @@ int end_test(void **state)
     cuh_primary_cache_clear();
     assert_true(host_lock_is_held);
     assert_string_equal(recording.reports[0].text, "");
+    assert_int_equal(cuh_postponed_free_leaks(), 0);
     assert_int_equal(fake_live_objects(), 0);
     assert_int_equal(allocations_live(), allocations_before);
     return 0;
@@ -82,6 +84,15 @@ cuh_ContextHandle new_context(int device)
     cuh_ContextHandle context;
     OK(cuh_get_primary_context(&context, device));
     cuh_primary_cache_clear();
+    return context;
+}
+
+CUcontext enter_foreign_context(void)
+{
+    size_t mark = fake_mark();
+    CUcontext context = (CUcontext)fake_new("CUcontext");
+    fake_abandon_since(mark);
+    fake_set_current_context(context);
     return context;
 }
 
@@ -120,6 +131,11 @@ cuh_GraphHandle new_graph(void)
 {
     cuh_GraphHandle graph;
     OK(cuh_create_graph_handle(&graph, (CUgraph)fake_new("CUgraph")));
+    size_t length = strlen(trace);
+    if (length >= strlen("CtxGetCurrent")) { /* No test is about this question. */
+        length -= strlen("CtxGetCurrent");
+        trace[length > 0 ? length - 1 : 0] = '\0';
+    }
     return graph;
 }
 
@@ -127,11 +143,9 @@ CUresult instantiate(cuh_GraphExecHandle *out, cuh_GraphHandle graph,
                      CUDA_GRAPH_INSTANTIATE_PARAMS *params)
 {
     CUcontext previous = fake_current_context();
-    uintptr_t context = fake_new("CUcontext");
-    fake_set_current_context((CUcontext)context);
+    enter_foreign_context();
     CUresult status = cuh_create_graph_exec_handle(out, graph, params);
     fake_set_current_context(previous);
-    fake_delete(context);
     return status;
 }
 

@@ -5,6 +5,8 @@
 #include "allocations.h"
 #include "graphs.h"
 #include "recording_host.h"
+#include "runtime/ending.h"
+#include "runtime/postponed.h"
 #include "runtime/primary_context.h"
 #include "suite.h"
 
@@ -33,6 +35,10 @@ void take_report(CUresult status, const char *words);
 
 /* The sole reference to a device's primary context. */
 cuh_ContextHandle new_context(int device);
+
+/* Makes a context current that the layer does not own, and that counts as no leak. */
+CUcontext enter_foreign_context(void);
+
 cuh_DevicePtrHandle new_host_memory(cuh_ContextHandle context);
 cuh_StreamHandle new_stream(cuh_ContextHandle context);
 cuh_EventHandle new_event(cuh_ContextHandle context);

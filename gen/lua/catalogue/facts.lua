@@ -16,10 +16,13 @@
 ---@field name string
 ---@field type string Of its value.
 ---@field lives_in_context boolean? It is made in the current context, and is lost with it.
+---@field ends_with_context Fact? It is of no use after its context, though `lives_in_context` does not apply.
+---@field is_tied_to_thread Fact? Only its maker's thread can be trusted to end it.
+---@field outlasts_frees Fact? It must not end behind a queued free of what draws on it.
 ---@field is_memory boolean? Its value is an address.
 ---@field is_attachment boolean? It has no value of its own, as a mapping has only its address.
 ---@field is_often_left boolean? Programs seldom end it, so the fake driver does not count it.
----@field made_twice Fact? "same" where equal arguments give one object, which needs as many ends. "one_owner" where those ends must also come together.
+---@field made_twice Fact? "same" where equal arguments give one object, which needs as many ends. "one_owner" where those ends must also come together. "refused" where the second call fails, so that handles must share the first.
 ---@field loses_memory Fact? The driver does not give back its device memory when it ends.
 ---@field made_by Beginning[]
 ---@field lent_by Beginning[] These give one that the caller must not end.
@@ -35,6 +38,7 @@
 ---@field needs_context Fact? A context must be current, although the result does not live in it.
 ---@field made_twice Fact? Replaces the resource's for this call.
 ---@field is_reusable Fact? The literal arguments with which a used one can stand in for a new one.
+---@field callback string? The parameters of the function that it installs, one of which is its `data`.
 ---@field pushes_context boolean? The result becomes the thread's current context.
 ---@field never_zero string[]? The arguments, beside `size`, for which the header rules out zero.
 ---@field samples table<string, string>? Arguments that work on a real GPU, as C.
@@ -43,6 +47,7 @@
 ---@field [1] string The pattern.
 ---@field never_zero string[]?
 ---@field needs_context Fact Whether the resource's own context must be current.
+---@field wants_context Fact? It works with any context current, but is documented only for its own.
 ---@field breaks_capture Fact Whether it invalidates a global capture unless it is guarded.
 ---@field running_work Fact It "waits" for all of it, is "ordered" after it, "spares" it, or "pulls" the resource from under it.
 

@@ -116,6 +116,18 @@ function catalogue.holds(self, name, fact)
   end) ~= nil
 end
 
+--- Whether a function can block until running work is done.
+---@param self Catalogue
+---@param name string
+---@return boolean
+function catalogue.may_wait(self, name)
+  return catalogue.holds(self, name, "waits")
+    or list.find(self.entries[name] or {}, function(entry)
+        return entry.running_work and entry.running_work.value == "waits"
+      end)
+      ~= nil
+end
+
 --- Whether the catalogue says why a function is none of its business.
 ---@param name string
 ---@return boolean

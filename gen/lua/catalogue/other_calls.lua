@@ -41,6 +41,8 @@ return {
     arguments = { "address", "size", "access", "count" },
     samples = { access = "sample_access()", count = "1" },
   },
+  cuEventQuery = { breaks_capture = driver_580(true) },
+  cuMemPoolGetAccess = { breaks_capture = driver_580(true) },
   cuMemPoolSetAccess = { breaks_capture = driver_580(true) },
 
   cuDevicePrimaryCtxRelease = AFTER_OTHERS,

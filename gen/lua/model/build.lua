@@ -92,6 +92,7 @@ end
 local function load_what_the_parts_call(model)
   local layer = model.spec.by_word.layer[1]
   for _, part in ipairs(parts.included(model)) do
+    callees.listed(model, part.calls, layer, "calls")
     for _, step in ipairs(part.step) do
       model.problems:check(layer, nil, callees.find, model, step.name, layer)
     end
@@ -132,7 +133,7 @@ function build.model(spec, facts, all_parts, problems, skips_errors)
     roles = {},
     role_names = {},
     parts = all_parts,
-    included = { core = all_parts.core },
+    included = {},
     offers = parts.offers(all_parts),
     driver = {},
     driver_declarations = {},
@@ -143,6 +144,9 @@ function build.model(spec, facts, all_parts, problems, skips_errors)
   if not skips_errors then
     errors.check(model)
     stand_ins.check(model)
+  end
+  for _, name in ipairs(parts.unasked(model)) do
+    problems:check(layer, nil, parts.include, model, name)
   end
   handles.build(model)
   callees.build(model)

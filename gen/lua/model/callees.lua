@@ -26,6 +26,7 @@ local types = require("model.types")
 ---@field waits boolean?
 ---@field bookkeeping boolean?
 ---@field survives_fork boolean?
+---@field any_caller boolean?
 ---@field samples table<string, any>? By the name of a step's parameter.
 ---@field library table? The keys of a `library` declaration.
 
@@ -38,6 +39,7 @@ callees.CORE = {
   "cuGetErrorName",
   "cuGetErrorString",
   "cuInit",
+  "cuStreamIsCapturing",
   "cuThreadExchangeStreamCaptureMode",
 }
 
@@ -158,6 +160,7 @@ local function add_step(model, declaration, user)
     waits = body.waits,
     bookkeeping = body.bookkeeping,
     survives_fork = body.survives_fork,
+    any_caller = body.any_caller,
     samples = body.samples,
   }
   model.spec.broken[declaration.name] = nil

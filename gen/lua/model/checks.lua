@@ -14,7 +14,7 @@ local function status_for(fn, param)
   local is_read = param.direction ~= "in"
     or type.kind ~= "plain"
     or type.pointers > 0 and not is_raw
-  if param.optional then
+  if param.optional or type.element then -- an array may be null where its length is zero
     return nil
   elseif fn.empty_gives_empty and (is_read or is_raw or type.category == "pointer") then
     return "CUDA_SUCCESS"

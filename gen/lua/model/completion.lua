@@ -8,9 +8,11 @@ local keeping = require("model.keeping")
 local keeps_key = require("model.keys.keeps")
 local list = require("util.list")
 local lives = require("model.lives")
+local parts = require("model.parts")
 local reserved = require("spec.reserved")
 local recycles_key = require("model.keys.recycles")
 local release_context_key = require("model.keys.release_context")
+local release_facts = require("model.release_facts")
 local signature = require("model.signature")
 local slots = require("model.slots")
 local types = require("model.types")
@@ -163,6 +165,18 @@ local function find_unused_parameters(reading)
 end
 
 ---@param reading Reading
+local function derive_release_facts(reading)
+  local facts = release_facts(reading.model, reading.fn)
+  reading.fn.release_facts = facts
+  if facts.pool or facts.counts_frees then
+    parts.include(reading.model, "pool_frees")
+  end
+  if facts.shared then
+    parts.include(reading.model, "sharing")
+  end
+end
+
+---@param reading Reading
 local function gather_driver_functions(reading)
   local model, fn = reading.model, reading.fn
   local body = fn.body or { calls = {}, may_call = {}, release_calls = {} }
@@ -179,6 +193,9 @@ local function gather_driver_functions(reading)
   if fn.release_context and #fn.release_calls > 0 or fn.context and #fn.needs == 0 then
     list.extend(fn.needs, list.of(model.driver.cuCtxGetCurrent, model.driver.cuCtxSetCurrent))
   end
+  if fn.release_facts.stream then
+    table.insert(fn.needs, model.driver.cuStreamIsCapturing)
+  end
   fn.needs = list.unique(fn.needs)
   for _, callee in ipairs(fn.needs) do
     fn.minimum_driver = math.max(fn.minimum_driver or OLDEST_DRIVER, callee.variant.version)
@@ -190,7 +207,12 @@ local function derive_interface(reading)
   local fn = reading.fn
   fn.parameters = signature.of_function(reading.model, fn)
   fn.checks = checks_of(fn)
-  fn.needs_descriptors = fn.is_maker and fn.handle.role == "descriptor"
+  fn.needs_descriptors = fn.is_maker
+    and list.find(fn.parameters, function(parameter)
+        local is_new = parameter.name == "out" or fn.making ~= nil
+        return is_new and (parameter.type.declared or {}).role == "descriptor"
+      end)
+      ~= nil
   fn.is_registered = fn.is_maker and fn.handle.has_registry and not (fn.unregistered or fn.borrowed)
   local made_twice = fn.owned[1] and fn.owned[1].call == fn.making and fn.owned[1].entry.made_twice
   fn.has_one_owner = made_twice and made_twice.value == "one_owner" and #fn.releases > 0 or false
@@ -198,6 +220,9 @@ local function derive_interface(reading)
       and not fn.has_one_owner
       and (#fn.releases == 0 or made_twice and made_twice.value == "same")
     or false
+  if fn.has_one_owner then
+    parts.include(reading.model, "imports")
+  end
   if fn.has_one_owner and (#fn.owned > 1 or fn.is_registered) then
     Problems.fail_check(
       "the imports of one %s share a handle, so it can own nothing else and cannot be registered",
@@ -229,6 +254,7 @@ local STAGES = {
   { save_what_the_release_needs, "release" },
   { split_off_queries, "create" },
   { find_unused_parameters, "params" },
+  { derive_release_facts },
   { gather_driver_functions },
   { derive_interface },
   { recycles_key.check, "recycles" },

@@ -46,6 +46,7 @@ local reserved = require("spec.reserved")
 ---@field unchecked string[] What the catalogue could not check.
 ---@field unused Value[] Parameters, which only a spec of format 1 may leave unused.
 ---@field has_one_owner boolean Making the same object again gives the same handle.
+---@field release_facts ReleaseFacts
 ---@field parameters Parameter[]
 ---@field checks Check[]
 ---@field calls Callee[] The driver functions that the call itself may reach.

@@ -1,6 +1,7 @@
 -- What a handle must keep alive, and where its calls and its release must run, by the catalogue.
 -- None of this needs saying in a spec, so none of it can be forgotten.
 local Problems = require("util.problems")
+local call_lists = require("model.call_lists")
 local calls = require("model.calls")
 local catalogue = require("catalogue.index")
 local handles = require("model.handles")
@@ -185,6 +186,24 @@ local function keep_context(reading)
   return stated
 end
 
+--- Whether a resource that none of the function's own driver calls made could be lost with a context.
+---@param model Model
+---@param fn Function
+---@return boolean
+local function takes_over_something_in_a_context(model, fn)
+  if fn.owned[1] or not fn.releases[1] then
+    return false
+  end
+  local step = fn.making and fn.making.callee.kind == "step" and fn.making.callee
+  return step and (fn.context ~= nil or #step.calls > 0)
+    or list.find(call_lists.driver_functions(fn.releases), function(callee)
+        return list.find(model.catalogue.entries[callee.name] or {}, function(entry)
+          return entry.resource.lives_in_context or entry.resource.ends_with_context
+        end)
+      end)
+      ~= nil
+end
+
 ---@param reading Reading
 function keeping.keep_what_it_lives_in(reading)
   local model, fn = reading.model, reading.fn
@@ -203,6 +222,12 @@ function keeping.keep_what_it_lives_in(reading)
     if in_context then
       check_no_other_context_is_shown(reading)
       keep_context(reading)
+    elseif life and life.entry.part == "makes" and life.entry.resource.ends_with_context then
+      keep_context(reading)
+    end
+    local pool = life and fn.releases[1] and lives.pool_of(model, life)
+    if pool then
+      keep(reading, pool)
     end
     for _, name in ipairs(list.keys(life and life.entry.parents or {})) do
       local parent = assert(lives.argument(call, assert(life).entry, name))
@@ -216,6 +241,9 @@ function keeping.keep_what_it_lives_in(reading)
         keep(reading, argument) -- the driver holds it as a callback's user data
       end
     end
+  end
+  if takes_over_something_in_a_context(model, fn) then
+    keep_context(reading)
   end
 end
 
@@ -263,6 +291,8 @@ function keeping.place_release(reading)
     -- A default stream means something only in the context that it was given in.
     fn.release_context = is_recorded and calls.argument(model, slots.release_scope(fn), stream.text)
       or keep_context(reading)
+  elseif not stated and list.pluck(list.pluck(fn.releases, "ending"), "wants_context")[1] then
+    fn.release_context = keep_context(reading)
   end
 end
 

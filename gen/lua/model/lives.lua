@@ -168,6 +168,19 @@ function lives.ending_by(model, fn, life, call)
   return ending
 end
 
+--- The argument that a resource is drawn from, where that must outlast the resource's free.
+---@param model Model
+---@param life Life
+---@return Argument?
+function lives.pool_of(model, life)
+  local sources = list.merge(life.entry.parents or {}, life.entry.draws_on or {})
+  local name = list.find(list.keys(sources), function(candidate)
+    return (model.catalogue.resources[sources[candidate]] or {}).outlasts_frees
+  end)
+  local argument = name and lives.argument(life.call, life.entry, name)
+  return argument and argument.value and argument or nil
+end
+
 --- "cuMemFreeAsync or cuMemFree"
 ---@param model Model
 ---@param resource Resource

@@ -61,6 +61,15 @@ function parts.include(model, name)
   end
 end
 
+--- The parts that a layer has although no declaration uses them.
+---@param model Model
+---@return string[]
+function parts.unasked(model)
+  local without = list.set(model.without)
+  local has_python = not (without.python or without.cpp)
+  return list.of("core", "tracking", "weak", has_python and "cleanup_thread")
+end
+
 --- Includes the part that offers `name`, if any does.
 ---@param model Model
 ---@param name string

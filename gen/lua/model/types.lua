@@ -11,6 +11,7 @@ local text = require("util.text")
 ---@field kind TypeKind Of the base.
 ---@field declared Handle|Callback|nil For a handle, a transaction or a callback.
 ---@field category "integer"|"real"|"void"|"enum"|"pointer"|"record" Of the whole type.
+---@field element Handle? For an array of handles, which is passed as it is.
 ---@field resolved CType
 ---@field c_name string How C spells it.
 
@@ -62,6 +63,10 @@ function types.of(model, written)
   type.c_name = kind == "plain" and type.text
     or kind == "host" and "void *"
     or model.prefix .. type.text
+  if base == "OpaqueHandle" and written.const and written.pointers == 1 then
+    type.kind, type.declared, type.element = "plain", nil, declared
+    type.c_name = ("const %s *"):format(declared.c_name)
+  end
   type.category = is_pointer and "pointer"
     or ctype.BUILTIN[resolved.base]
     or resolved.base:find("^enum ") and "enum"

@@ -10,6 +10,7 @@ local text = require("util.text")
 ---@field path string Its name in messages.
 ---@field text string
 ---@field lines string[]?
+---@field is_shipped boolean? It comes with handlegen, and is no file of the user's.
 
 ---@class Declaration
 ---@field word string

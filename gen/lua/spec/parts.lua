@@ -11,6 +11,7 @@ local words = require("spec.words")
 ---@field name string
 ---@field parts string[] The other parts that its C calls.
 ---@field offers string[] Its fixtures and field types. Its steps and bodies are offered too.
+---@field calls string[]? The driver functions that its C needs, beside its steps' and bodies'.
 ---@field role Declaration[] The types that its C names, and what it needs of each.
 ---@field step Declaration[]
 ---@field body Declaration[]
@@ -29,7 +30,7 @@ end
 --- docs/templates.md describes these words.
 ---@type Vocabulary
 local WORDS = {
-  part = word({ doc = "text", parts = "names", offers = "names" }),
+  part = word({ doc = "text", parts = "names", offers = "names", calls = "names" }),
   role = word({
     doc = "text",
     type = "name",
@@ -73,6 +74,7 @@ return function(manifests)
       problems:exit_if_any()
       if declaration.word == "part" then
         part.parts, part.offers = declaration.body.parts or {}, declaration.body.offers or {}
+        part.calls = declaration.body.calls
       else
         table.insert(part[declaration.word] --[[@as table]], declaration)
       end

@@ -1,6 +1,7 @@
 -- Checks each declaration against the vocabulary, on its own.
 local Problems = require("util.problems")
 local host = require("host")
+local implied = require("spec.implied")
 local list = require("util.list")
 local load = require("spec.load")
 local shapes = require("spec.shapes")
@@ -146,6 +147,8 @@ function validate.spec(folder, sources, vocabulary, problems)
   if format == 1 then
     declarations = translate_format_1(declarations)
   end
+  list.extend(declarations, implied(declarations, vocabulary, problems))
+  host.charge_to(folder)
   ---@type Spec
   local spec = {
     folder = folder,

@@ -174,6 +174,11 @@ return {
         "It touches only this process's memory or descriptors, so as a release it also runs in a forked child.",
         "true"
       ),
+      any_caller = optional(
+        "flag",
+        "It takes none of the program's own locks, so even an allocation may run it when it collects a postponed release.",
+        "true"
+      ),
       samples = optional(
         "values",
         "What the generated tests pass to a parameter that ends up in this step.",

@@ -112,6 +112,7 @@ cdef extern from "cuhandle.h" nogil:
         const cuh_LiveHandle *const *keepers
         size_t keeper_count
         const char *stack
+        const char *pending
 
     void cuh_track_handles(bool with_stacks) noexcept
     CUresult cuh_visit_live_handles(void (*visit)(const cuh_LiveHandle *, void *) noexcept nogil, void *data) noexcept
@@ -302,6 +303,9 @@ cdef extern from "cuhandle.h" nogil:
     ctypedef struct cuh_PreparedExecAttachment:
         cuh_Box *box
 
+    # Deletes an object of the program's own. It may run on any thread.
+    ctypedef void (*cuh_Deleter)(void *address) noexcept nogil
+
     # Gives memory back to a host's allocator. The stream is only lent.
     ctypedef void (*cuh_MRDeallocCallback)(void *mr, CUdeviceptr ptr, size_t size, cuh_StreamHandle stream) noexcept nogil
 
@@ -374,11 +378,17 @@ cdef extern from "cuhandle.h" nogil:
     # Optional, since deferred cleanup needs no set-up. It retries any that is waiting.
     CUresult cuh_initialize_deferred_cleanup() noexcept
 
-    # Asks the host again for a drain, or drains here if no host schedules one.
+    # Collects all that is ready: postponed releases, and the owners of finished work. It may wait for the device. A host that schedules drains is only asked to run its own code.
     void cuh_retry_deferred_cleanup() noexcept
 
-    # Releases all that the driver has let go of. A host calls it after `schedule_drain`.
+    # Collects all that is ready, and runs the host's code too. A host calls it after `schedule_drain`.
     void cuh_drain_deferred_cleanup() noexcept
+
+    # Waits for the work that keeps anything, collects, and gives up the spare events and cached primary contexts of all threads. Call it between releasing every handle and resetting a device.
+    void cuh_prepare_for_reset() noexcept
+
+    # Adopts any object, which its last release passes to `deleter`.
+    CUresult cuh_make_opaque_with_deleter(cuh_OpaqueHandle *out, void *address, cuh_Deleter deleter) noexcept
 
     # Allocates device memory in a context. Its release waits for all work on the device.
     CUresult cuh_deviceptr_alloc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context, size_t size, CUresult *restore_status) noexcept
@@ -410,8 +420,11 @@ cdef extern from "cuhandle.h" nogil:
     # Wraps a pointer into memory that a host object owns.
     CUresult cuh_deviceptr_create_with_owner(cuh_DevicePtrHandle *out, CUdeviceptr ptr, void *owner) noexcept
 
-    # Wraps a pointer that `callback` gives back to its owner.
+    # Wraps a pointer that `callback` gives back to its owner. With a null owner it only borrows the pointer and never calls back: use `deviceptr_create_with_callback` for that.
     CUresult cuh_deviceptr_create_with_deallocator(cuh_DevicePtrHandle *out, CUdeviceptr ptr, size_t size, void *owner, cuh_MRDeallocCallback callback) noexcept
+
+    # Wraps a pointer that `callback` gives back, whether or not there is an owner.
+    CUresult cuh_deviceptr_create_with_callback(cuh_DevicePtrHandle *out, CUdeviceptr ptr, size_t size, void *owner, cuh_MRDeallocCallback callback) noexcept
 
     # Wraps a pointer that the process's one registered callback gives back to `mr`.
     CUresult cuh_deviceptr_create_with_mr(cuh_DevicePtrHandle *out, CUdeviceptr ptr, size_t size, void *mr) noexcept
@@ -433,6 +446,9 @@ cdef extern from "cuhandle.h" nogil:
 
     # Creates an event in the context of a stream, which it does not keep.
     CUresult cuh_create_event_handle_for_stream(cuh_EventHandle *out, CUstream stream, unsigned int flags, CUresult *restore_status) noexcept
+
+    # Creates an event in the current context.
+    CUresult cuh_create_event_handle_noctx(cuh_EventHandle *out, unsigned int flags) noexcept
 
     # Opens an event that another process exported.
     CUresult cuh_create_event_handle_ipc(cuh_EventHandle *out, const CUipcEventHandle *ipc_handle, bool is_blocking_sync) noexcept
@@ -458,10 +474,10 @@ cdef extern from "cuhandle.h" nogil:
     # Gives a new or a reused event without timing. Record it before any query or wait, since a reused event remembers its last record.
     CUresult cuh_acquire_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx, CUresult *restore_status) noexcept
 
-    # Destroys the events that a context keeps for reuse. Call it before resetting the context.
+    # Destroys the events that a context keeps for reuse.
     void cuh_free_spare_events(cuh_ContextHandle h_ctx) noexcept
 
-    # Imports another API's memory. On success the driver owns a descriptor in `description`.
+    # Imports another API's memory. On success the driver owns a descriptor in `description`, so pass none that a handle owns.
     CUresult cuh_import_external_memory(cuh_ExternalMemoryHandle *out, cuh_ContextHandle h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status) noexcept
 
     # Maps a buffer onto external memory.
@@ -472,6 +488,12 @@ cdef extern from "cuhandle.h" nogil:
 
     # Imports another API's semaphore. The release first waits for `h_stream`, where its signals and waits must be.
     CUresult cuh_import_external_semaphore(cuh_ExternalSemaphoreHandle *out, cuh_ContextHandle h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, cuh_StreamHandle h_stream, CUresult *restore_status) noexcept
+
+    # Imports another API's memory through a descriptor, which stays open. The one in `description` is ignored.
+    CUresult cuh_import_external_memory_from_fd(cuh_ExternalMemoryHandle *out, cuh_ContextHandle h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, cuh_FileDescriptorHandle h_fd, CUresult *restore_status) noexcept
+
+    # Imports another API's semaphore through a descriptor, which stays open. The release first waits for `h_stream`.
+    CUresult cuh_import_external_semaphore_from_fd(cuh_ExternalSemaphoreHandle *out, cuh_ContextHandle h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, cuh_FileDescriptorHandle h_fd, cuh_StreamHandle h_stream, CUresult *restore_status) noexcept
 
     # Adopts a file descriptor.
     CUresult cuh_create_fd_handle(cuh_FileDescriptorHandle *out, int fd) noexcept
@@ -551,11 +573,23 @@ cdef extern from "cuhandle.h" nogil:
     # Page-locks CPU memory that the caller has. `owner` can keep that memory alive.
     CUresult cuh_register_host_memory(cuh_HostRegistrationHandle *out, cuh_ContextHandle h_context, void *memory, size_t size, unsigned int flags, cuh_OpaqueHandle owner, CUresult *restore_status) noexcept
 
+    # Holds each owner until the work that is on the stream now has finished, and does not wait for it. On a capturing stream, it holds them for as long as the graph, its copies and their launches live.
+    CUresult cuh_keep_until_done(cuh_StreamHandle h_stream, const cuh_OpaqueHandle *owners, size_t count) noexcept
+
+    # Starts a thread that collects for a program that goes idle. A second call does nothing.
+    CUresult cuh_start_cleanup_thread() noexcept
+
     # Loads a library from a file.
     CUresult cuh_create_library_handle_from_file(cuh_LibraryHandle *out, const char *path) noexcept
 
     # Loads a library from memory, which need not outlive the call.
     CUresult cuh_create_library_handle_from_data(cuh_LibraryHandle *out, const void *data) noexcept
+
+    # Loads a library from a file, and unloads it once it and all its kernels are released.
+    CUresult cuh_load_library_from_file(cuh_LibraryHandle *out, const char *path) noexcept
+
+    # Loads a library from memory, and unloads it once it and all its kernels are released.
+    CUresult cuh_load_library_from_data(cuh_LibraryHandle *out, const void *data) noexcept
 
     # Borrows a library.
     cuh_LibraryHandle cuh_create_library_handle_ref(CUlibrary library) noexcept
@@ -656,7 +690,7 @@ cdef extern from "cuhandle.h" nogil:
     # Creates a context of its own on a device, and leaves the caller's current context as it was.
     CUresult cuh_create_context_handle(cuh_ContextHandle *out, unsigned int flags, CUdevice device) noexcept
 
-    # Lets `h_context` use the memory of `h_peer`. The release first waits for `h_stream`.
+    # Lets `h_context` use the memory of `h_peer`, until the last such handle goes. The release first waits for `h_stream`.
     CUresult cuh_enable_peer_access(cuh_PeerAccessHandle *out, cuh_ContextHandle h_context, cuh_ContextHandle h_peer, cuh_StreamHandle h_stream, CUresult *restore_status) noexcept
 
     # Gives a descriptor through which another process can import a pool.

@@ -909,6 +909,12 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     AddressRangeHandle as_handle(cuh_AddressRangeHandle lent) noexcept
     OpaqueHandle as_opaque(const AddressRangeHandle &h) noexcept
 
+    # It takes any handles, one by one, or a pointer to OpaqueHandles and their count.
+    CUresult keep_until_done(const StreamHandle &h_stream, ...) noexcept
+
+    # Makes an owner of any C++ object. Its destructor may run without the GIL.
+    CUresult make_opaque[T](OpaqueHandle *out, T value) noexcept
+
 
 cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp":
     # Knows a handle, and does not keep it alive.
@@ -953,6 +959,9 @@ cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp":
     object as_py(const PhysicalMemoryHandle &h)
     object as_py(const AddressRangeHandle &h)
 
+
+# Deletes an object of the program's own. It may run on any thread.
+ctypedef void (*Deleter)(void *address) noexcept
 
 # Gives memory back to a host's allocator. The stream is only lent.
 ctypedef void (*MRDeallocCallback)(PyObject *mr, CUdeviceptr ptr, size_t size, cuh_StreamHandle stream) noexcept
@@ -1054,11 +1063,17 @@ cdef CuLinkHandle create_culink_handle_ref(CUlinkState state) noexcept nogil
 # Optional, since deferred cleanup needs no set-up. It retries any that is waiting.
 cdef CUresult initialize_deferred_cleanup() noexcept nogil
 
-# Asks the host again for a drain, or drains here if no host schedules one.
+# Collects all that is ready: postponed releases, and the owners of finished work. It may wait for the device. A host that schedules drains is only asked to run its own code.
 cdef void retry_deferred_cleanup() noexcept nogil
 
-# Releases all that the driver has let go of. A host calls it after `schedule_drain`.
+# Collects all that is ready, and runs the host's code too. A host calls it after `schedule_drain`.
 cdef void drain_deferred_cleanup() noexcept nogil
+
+# Waits for the work that keeps anything, collects, and gives up the spare events and cached primary contexts of all threads. Call it between releasing every handle and resetting a device.
+cdef void prepare_for_reset() noexcept nogil
+
+# Adopts any object, which its last release passes to `deleter`.
+cdef CUresult make_opaque_with_deleter(OpaqueHandle *out, void *address, Deleter deleter) noexcept nogil
 
 # Allocates device memory in a context. Its release waits for all work on the device.
 cdef CUresult deviceptr_alloc(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, CUresult *restore_status=*) noexcept nogil
@@ -1090,8 +1105,11 @@ cdef DevicePtrHandle deviceptr_create_ref(CUdeviceptr ptr) noexcept nogil
 # Wraps a pointer into memory that a host object owns.
 cdef CUresult deviceptr_create_with_owner(DevicePtrHandle *out, CUdeviceptr ptr, PyObject *owner) noexcept nogil
 
-# Wraps a pointer that `callback` gives back to its owner.
+# Wraps a pointer that `callback` gives back to its owner. With a null owner it only borrows the pointer and never calls back: use `deviceptr_create_with_callback` for that.
 cdef CUresult deviceptr_create_with_deallocator(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *owner, MRDeallocCallback callback) noexcept nogil
+
+# Wraps a pointer that `callback` gives back, whether or not there is an owner.
+cdef CUresult deviceptr_create_with_callback(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *owner, MRDeallocCallback callback) noexcept nogil
 
 # Wraps a pointer that the process's one registered callback gives back to `mr`.
 cdef CUresult deviceptr_create_with_mr(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *mr) noexcept nogil
@@ -1113,6 +1131,9 @@ cdef CUresult create_event_handle(EventHandle *out, const ContextHandle &h_ctx, 
 
 # Creates an event in the context of a stream, which it does not keep.
 cdef CUresult create_event_handle_for_stream(EventHandle *out, CUstream stream, unsigned int flags, CUresult *restore_status=*) noexcept nogil
+
+# Creates an event in the current context.
+cdef CUresult create_event_handle_noctx(EventHandle *out, unsigned int flags) noexcept nogil
 
 # Opens an event that another process exported.
 cdef CUresult create_event_handle_ipc(EventHandle *out, const CUipcEventHandle *ipc_handle, bool is_blocking_sync) noexcept nogil
@@ -1138,10 +1159,10 @@ cdef bool get_event_ipc_enabled(const EventHandle &h) noexcept nogil
 # Gives a new or a reused event without timing. Record it before any query or wait, since a reused event remembers its last record.
 cdef CUresult acquire_event_handle(EventHandle *out, const ContextHandle &h_ctx, CUresult *restore_status=*) noexcept nogil
 
-# Destroys the events that a context keeps for reuse. Call it before resetting the context.
+# Destroys the events that a context keeps for reuse.
 cdef void free_spare_events(const ContextHandle &h_ctx) noexcept nogil
 
-# Imports another API's memory. On success the driver owns a descriptor in `description`.
+# Imports another API's memory. On success the driver owns a descriptor in `description`, so pass none that a handle owns.
 cdef CUresult import_external_memory(ExternalMemoryHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status=*) noexcept nogil
 
 # Maps a buffer onto external memory.
@@ -1152,6 +1173,12 @@ cdef CUresult map_external_mipmapped_array(MipmappedArrayHandle *out, const Exte
 
 # Imports another API's semaphore. The release first waits for `h_stream`, where its signals and waits must be.
 cdef CUresult import_external_semaphore(ExternalSemaphoreHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, const StreamHandle &h_stream, CUresult *restore_status=*) noexcept nogil
+
+# Imports another API's memory through a descriptor, which stays open. The one in `description` is ignored.
+cdef CUresult import_external_memory_from_fd(ExternalMemoryHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, const FileDescriptorHandle &h_fd, CUresult *restore_status=*) noexcept nogil
+
+# Imports another API's semaphore through a descriptor, which stays open. The release first waits for `h_stream`.
+cdef CUresult import_external_semaphore_from_fd(ExternalSemaphoreHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, const FileDescriptorHandle &h_fd, const StreamHandle &h_stream, CUresult *restore_status=*) noexcept nogil
 
 # Adopts a file descriptor.
 cdef CUresult create_fd_handle(FileDescriptorHandle *out, int fd) noexcept nogil
@@ -1231,11 +1258,23 @@ cdef CUresult deviceptr_alloc_host_with_flags(DevicePtrHandle *out, const Contex
 # Page-locks CPU memory that the caller has. `owner` can keep that memory alive.
 cdef CUresult register_host_memory(HostRegistrationHandle *out, const ContextHandle &h_context, void *memory, size_t size, unsigned int flags, const OpaqueHandle &owner, CUresult *restore_status=*) noexcept nogil
 
+# Holds each owner until the work that is on the stream now has finished, and does not wait for it. On a capturing stream, it holds them for as long as the graph, its copies and their launches live.
+cdef CUresult _keep_until_done(const StreamHandle &h_stream, const cuh_OpaqueHandle *owners, size_t count) noexcept nogil
+
+# Starts a thread that collects for a program that goes idle. A second call does nothing.
+cdef CUresult start_cleanup_thread() noexcept nogil
+
 # Loads a library from a file.
 cdef CUresult create_library_handle_from_file(LibraryHandle *out, const char *path) noexcept nogil
 
 # Loads a library from memory, which need not outlive the call.
 cdef CUresult create_library_handle_from_data(LibraryHandle *out, const void *data) noexcept nogil
+
+# Loads a library from a file, and unloads it once it and all its kernels are released.
+cdef CUresult load_library_from_file(LibraryHandle *out, const char *path) noexcept nogil
+
+# Loads a library from memory, and unloads it once it and all its kernels are released.
+cdef CUresult load_library_from_data(LibraryHandle *out, const void *data) noexcept nogil
 
 # Borrows a library.
 cdef LibraryHandle create_library_handle_ref(CUlibrary library) noexcept nogil
@@ -1336,7 +1375,7 @@ cdef CUresult make_opaque_py(OpaqueHandle *out, PyObject *obj) noexcept nogil
 # Creates a context of its own on a device, and leaves the caller's current context as it was.
 cdef CUresult create_context_handle(ContextHandle *out, unsigned int flags, CUdevice device) noexcept nogil
 
-# Lets `h_context` use the memory of `h_peer`. The release first waits for `h_stream`.
+# Lets `h_context` use the memory of `h_peer`, until the last such handle goes. The release first waits for `h_stream`.
 cdef CUresult enable_peer_access(PeerAccessHandle *out, const ContextHandle &h_context, const ContextHandle &h_peer, const StreamHandle &h_stream, CUresult *restore_status=*) noexcept nogil
 
 # Gives a descriptor through which another process can import a pool.

@@ -112,6 +112,7 @@ cdef tuple _row_of(const capi.cuh_LiveHandle *handle):
             handle.stack.decode("utf-8", "replace") if handle.stack != NULL else None,
         ),
         [<uintptr_t>handle.keepers[i] for i in range(handle.keeper_count)],
+        handle.pending.decode() if handle.pending != NULL else None,
     )
 
 
@@ -291,6 +292,18 @@ cdef void drain_deferred_cleanup() noexcept nogil:
     capi.cuh_drain_deferred_cleanup()
 
 
+cdef void prepare_for_reset() noexcept nogil:
+    capi.cuh_prepare_for_reset()
+
+
+cdef CUresult make_opaque_with_deleter(OpaqueHandle *out, void *address, Deleter deleter) noexcept nogil:
+    cdef cuh_OpaqueHandle out_c
+    cdef CUresult status = capi.cuh_make_opaque_with_deleter(&out_c if out != NULL else NULL, address, <capi.cuh_Deleter><void *>deleter)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
 cdef CUresult deviceptr_alloc(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, CUresult *restore_status=NULL) noexcept nogil:
     cdef cuh_DevicePtrHandle out_c
     cdef CUresult status = capi.cuh_deviceptr_alloc(&out_c if out != NULL else NULL, as_c(h_context), size, restore_status)
@@ -371,6 +384,14 @@ cdef CUresult deviceptr_create_with_deallocator(DevicePtrHandle *out, CUdevicept
     return status
 
 
+cdef CUresult deviceptr_create_with_callback(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *owner, MRDeallocCallback callback) noexcept nogil:
+    cdef cuh_DevicePtrHandle out_c
+    cdef CUresult status = capi.cuh_deviceptr_create_with_callback(&out_c if out != NULL else NULL, ptr, size, owner, <capi.cuh_MRDeallocCallback><void *>callback)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
 cdef CUresult deviceptr_create_with_mr(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *mr) noexcept nogil:
     cdef cuh_DevicePtrHandle out_c
     cdef CUresult status = capi.cuh_deviceptr_create_with_mr(&out_c if out != NULL else NULL, ptr, size, mr)
@@ -410,6 +431,14 @@ cdef CUresult create_event_handle(EventHandle *out, const ContextHandle &h_ctx, 
 cdef CUresult create_event_handle_for_stream(EventHandle *out, CUstream stream, unsigned int flags, CUresult *restore_status=NULL) noexcept nogil:
     cdef cuh_EventHandle out_c
     cdef CUresult status = capi.cuh_create_event_handle_for_stream(&out_c if out != NULL else NULL, stream, flags, restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult create_event_handle_noctx(EventHandle *out, unsigned int flags) noexcept nogil:
+    cdef cuh_EventHandle out_c
+    cdef CUresult status = capi.cuh_create_event_handle_noctx(&out_c if out != NULL else NULL, flags)
     if out != NULL:
         out._adopt(out_c)
     return status
@@ -486,6 +515,22 @@ cdef CUresult map_external_mipmapped_array(MipmappedArrayHandle *out, const Exte
 cdef CUresult import_external_semaphore(ExternalSemaphoreHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, const StreamHandle &h_stream, CUresult *restore_status=NULL) noexcept nogil:
     cdef cuh_ExternalSemaphoreHandle out_c
     cdef CUresult status = capi.cuh_import_external_semaphore(&out_c if out != NULL else NULL, as_c(h_context), description, as_c(h_stream), restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult import_external_memory_from_fd(ExternalMemoryHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, const FileDescriptorHandle &h_fd, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_ExternalMemoryHandle out_c
+    cdef CUresult status = capi.cuh_import_external_memory_from_fd(&out_c if out != NULL else NULL, as_c(h_context), description, as_c(h_fd), restore_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult import_external_semaphore_from_fd(ExternalSemaphoreHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, const FileDescriptorHandle &h_fd, const StreamHandle &h_stream, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_ExternalSemaphoreHandle out_c
+    cdef CUresult status = capi.cuh_import_external_semaphore_from_fd(&out_c if out != NULL else NULL, as_c(h_context), description, as_c(h_fd), as_c(h_stream), restore_status)
     if out != NULL:
         out._adopt(out_c)
     return status
@@ -654,6 +699,14 @@ cdef CUresult register_host_memory(HostRegistrationHandle *out, const ContextHan
     return status
 
 
+cdef CUresult _keep_until_done(const StreamHandle &h_stream, const cuh_OpaqueHandle *owners, size_t count) noexcept nogil:
+    return capi.cuh_keep_until_done(as_c(h_stream), owners, count)
+
+
+cdef CUresult start_cleanup_thread() noexcept nogil:
+    return capi.cuh_start_cleanup_thread()
+
+
 cdef CUresult create_library_handle_from_file(LibraryHandle *out, const char *path) noexcept nogil:
     cdef cuh_LibraryHandle out_c
     cdef CUresult status = capi.cuh_create_library_handle_from_file(&out_c if out != NULL else NULL, path)
@@ -665,6 +718,22 @@ cdef CUresult create_library_handle_from_file(LibraryHandle *out, const char *pa
 cdef CUresult create_library_handle_from_data(LibraryHandle *out, const void *data) noexcept nogil:
     cdef cuh_LibraryHandle out_c
     cdef CUresult status = capi.cuh_create_library_handle_from_data(&out_c if out != NULL else NULL, data)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult load_library_from_file(LibraryHandle *out, const char *path) noexcept nogil:
+    cdef cuh_LibraryHandle out_c
+    cdef CUresult status = capi.cuh_load_library_from_file(&out_c if out != NULL else NULL, path)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
+cdef CUresult load_library_from_data(LibraryHandle *out, const void *data) noexcept nogil:
+    cdef cuh_LibraryHandle out_c
+    cdef CUresult status = capi.cuh_load_library_from_data(&out_c if out != NULL else NULL, data)
     if out != NULL:
         out._adopt(out_c)
     return status

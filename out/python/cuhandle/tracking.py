@@ -11,7 +11,7 @@ from . import handles
 
 @dataclass(eq=False)
 class LiveHandle:
-    """A root has a reference that no listed handle holds."""
+    """A root has a reference that no listed handle holds. `pending` says why one lingers."""
 
     type: str
     function: str
@@ -20,6 +20,7 @@ class LiveHandle:
     is_root: bool
     stack: str | None
     keepers: list["LiveHandle"] = field(default_factory=list, repr=False)
+    pending: str | None = None
 
 
 def track_handles(stacks: bool = False) -> None:
@@ -30,8 +31,9 @@ def track_handles(stacks: bool = False) -> None:
 def live_handles() -> list[LiveHandle]:
     """The tracked handles that are alive, roots first. It raises if tracking is off."""
     rows = handles._live_rows()
-    found = {address: LiveHandle(*facts) for address, facts, _ in rows}
-    for address, _, keepers in rows:
+    found = {address: LiveHandle(*facts) for address, facts, _, _ in rows}
+    for address, _, keepers, pending in rows:
+        found[address].pending = pending
         found[address].keepers = [found[keeper] for keeper in keepers]
     return list(found.values())
 

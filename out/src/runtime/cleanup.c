@@ -3,44 +3,153 @@
 
 #include "cleanup.h"
 
-#include "report.h"
+#include "layer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static inline void call_guarded(cuh_Box *box, cuh_Cleanup *cleanup)
+static inline CUresult status_of(const cuh_CleanupStep *step)
+{
+    return step->entered != CUDA_SUCCESS ? step->entered : step->called;
+}
+
+static inline void call_guarded(cuh_Box *box, CUresult (*call)(cuh_Box *), cuh_CleanupStep *step)
+{
+    if (cuh_box_kind(box)->breaks_capture) {
+        step->guard = cuh_capture_relax();
+    }
+    step->called = call(box);
+    cuh_capture_restore(&step->guard);
+}
+
+static inline bool is_about_a_capture(CUresult status)
+{
+    return status == CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED ||
+           status == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+}
+
+/* Only what a capture made itself may end in it, as a node of its graph. */
+static inline CUresult check_capture(const cuh_Box *box, cuh_Capture *capture)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
-    if (kind->breaks_capture) {
-        cleanup->guard = cuh_capture_relax();
+    CUresult status = cuh_capture_find(capture, kind->stream(box));
+    if (status != CUDA_SUCCESS || !capture->is_open) {
+        return status;
     }
-    cleanup->destroyed = kind->call(box);
-    cuh_capture_restore(&cleanup->guard);
+    bool is_its_own = capture->id != 0 && kind->capture_offset != 0 &&
+                      capture->id == *CUH_MEMBER_AT(cuuint64_t, box, kind->capture_offset);
+    return is_its_own ? CUDA_SUCCESS : CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+}
+
+static inline void call_in_stream_order(cuh_Box *box, cuh_Cleanup *cleanup)
+{
+    const cuh_Kind *kind = cuh_box_kind(box);
+    cuh_CleanupStep *step = &cleanup->call;
+    cuh_Capture capture;
+    step->called = check_capture(box, &capture);
+    if (step->called != CUDA_SUCCESS) {
+        return;
+    }
+    call_guarded(box, kind->call, step);
+    /* Another thread may have begun a capture since the check. */
+    if (step->called == CUDA_ERROR_INVALID_VALUE &&
+        is_about_a_capture(check_capture(box, &capture))) {
+        step->called = CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+    }
+#ifdef CUH_HAS_POOL_FREES
+    if (step->called == CUDA_SUCCESS && kind->pool_offset != 0 && !capture.is_open) {
+        cuh_Box *pool = *CUH_MEMBER_AT(cuh_Box *, box, kind->pool_offset);
+        cleanup->marked = cuh_pool_mark_free(pool, kind->stream(box), &step->restored);
+    }
+#endif
+}
+
+/* In a callback the driver lets a thread wait for a stream, for ever, but refuses this question. */
+static inline CUresult enter_step(cuh_Scope *scope, const cuh_Kind *kind, CUcontext context)
+{
+    CUresult status = cuh_scope_enter(scope, context);
+    bool must_ask = context == NULL && kind->waits_for_stream && cuh_driver.CtxGetCurrent != NULL;
+    return must_ask ? cuh_driver.CtxGetCurrent(&context) : status;
+}
+
+static inline void leave_step(const cuh_Scope *scope, cuh_CleanupStep *step)
+{
+    CUresult restored = cuh_scope_leave(scope);
+    step->restored = scope->switched ? restored : step->restored;
+}
+
+static inline void run_steps(cuh_Box *box, cuh_Cleanup *cleanup)
+{
+    const cuh_Kind *kind = cuh_box_kind(box);
+    cuh_Scope scope;
+    if (kind->wait != NULL) {
+        cleanup->wait.entered = enter_step(&scope, kind, cleanup->place.context_of_wait);
+        if (cleanup->wait.entered == CUDA_SUCCESS) {
+            call_guarded(box, kind->wait, &cleanup->wait);
+            leave_step(&scope, &cleanup->wait);
+        }
+        if (status_of(&cleanup->wait) != CUDA_SUCCESS) {
+            return;
+        }
+    }
+    cleanup->call.entered = enter_step(&scope, kind, cleanup->place.context);
+    if (cleanup->call.entered != CUDA_SUCCESS) {
+        return;
+    }
+    if (kind->stream != NULL) {
+        call_in_stream_order(box, cleanup);
+    } else {
+        call_guarded(box, kind->call, &cleanup->call);
+    }
+    leave_step(&scope, &cleanup->call);
+}
+
+CUH_NEVER_INLINE static cuh_Outcome outcome_of_failure(const cuh_Box *box, CUcontext context,
+                                                       CUresult status)
+{
+    const cuh_Kind *kind = cuh_box_kind(box);
+    bool has_stream = kind->stream != NULL || kind->waits_for_stream;
+    if (status == CUDA_ERROR_NOT_PERMITTED) {
+        return CUH_DRIVER_FORBIDS_CALLS;
+    }
+    if (has_stream && is_about_a_capture(status)) {
+        return CUH_STREAM_IS_CAPTURING;
+    }
+    if (has_stream && context == NULL && status == CUDA_ERROR_INVALID_CONTEXT &&
+        (cuh_ending_limits() & CUH_WHILE_COLLECTING)) {
+        return CUH_NO_CONTEXT_IS_CURRENT;
+    }
+    /* A deallocation callback that was skipped leaves the device with no hold on its owner. */
+    bool holds_nothing = kind->keeps_host_lock && kind->runs_user_code;
+    return holds_nothing || cuh_ending_is_moot_after(status) ? CUH_ENDED : CUH_LEAKED;
 }
 
 /* No thread can wait for another thread's per-thread stream. */
-static bool cannot_wait(const cuh_Box *box, const cuh_Cleanup *cleanup)
+static inline bool cannot_wait(const cuh_Box *box, const cuh_Cleanup *cleanup)
 {
     return cleanup->place.ordering_lost && cuh_box_kind(box)->waits_for_stream;
+}
+
+static inline const cuh_CleanupStep *last_step(const cuh_Cleanup *cleanup)
+{
+    return status_of(&cleanup->wait) != CUDA_SUCCESS ? &cleanup->wait : &cleanup->call;
 }
 
 void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
     *cleanup = (cuh_Cleanup){0};
-    if (!cuh_os_may_call_driver()) {
-        return;
-    }
     if (kind->place != NULL) {
         cleanup->place = kind->place(box);
     }
     if (cannot_wait(box, cleanup)) {
+        cleanup->outcome = CUH_LEAKED;
         return;
     }
-    cleanup->entered = cuh_scope_enter(&cleanup->scope, cleanup->place.context);
-    if (cleanup->entered == CUDA_SUCCESS) {
-        call_guarded(box, cleanup);
-        cleanup->restored = cuh_scope_leave(&cleanup->scope);
+    run_steps(box, cleanup);
+    CUresult status = status_of(last_step(cleanup));
+    if (status != CUDA_SUCCESS) {
+        cleanup->outcome = outcome_of_failure(box, cleanup->place.context, status);
     }
 }
 
@@ -54,6 +163,34 @@ CUH_NEVER_INLINE static void report_lost_ordering(const char *call_name, uintptr
     cuh_report_text(text);
 }
 
+static inline void report_result(const char *call_name, const uintptr_t *raw,
+                                 const cuh_Cleanup *cleanup)
+{
+    const cuh_CleanupStep *step = last_step(cleanup);
+    if (step->entered != CUDA_SUCCESS) {
+        cuh_report_status(call_name, raw, step->entered,
+                          "was skipped and the resource leaked, as its context was out of reach");
+    } else if (step->called != CUDA_SUCCESS) {
+        cuh_report_status(call_name, raw, step->called, NULL);
+    } else if (cleanup->marked != CUDA_SUCCESS) {
+        cuh_report_status(call_name, raw, cleanup->marked,
+                          "was queued, but its pool will leak, as no event could be put behind it");
+    } else if (cleanup->place.ordering_lost) {
+        report_lost_ordering(call_name, *raw);
+    }
+}
+
+static inline void report_surroundings(const char *call_name, const uintptr_t *raw,
+                                       const cuh_CleanupStep *step)
+{
+    cuh_capture_report(&step->guard, call_name, raw);
+    if (step->restored != CUDA_SUCCESS) {
+        cuh_report_status(call_name, raw, step->restored,
+                          "ran, but cuCtxSetCurrent failed, so the thread's context was not "
+                          "restored");
+    }
+}
+
 void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup)
 {
     const char *call_name = cuh_box_kind(box)->call_name;
@@ -62,46 +199,44 @@ void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup)
         cuh_report_status(call_name, raw, CUDA_ERROR_ILLEGAL_STATE,
                           "was skipped and the resource leaked, as it must wait for another "
                           "thread's per-thread stream");
-        return;
+    } else if (!cuh_outcome_is_postponed(cleanup->outcome)) {
+        report_result(call_name, raw, cleanup);
     }
-    if (cleanup->entered != CUDA_SUCCESS) {
-        cuh_report_status(call_name, raw, cleanup->entered,
-                          "was skipped and the resource leaked, as its context was out of reach");
-        return;
-    }
-    if (cleanup->destroyed != CUDA_SUCCESS) {
-        cuh_report_status(call_name, raw, cleanup->destroyed, NULL);
-    } else if (cleanup->place.ordering_lost) {
-        report_lost_ordering(call_name, *raw);
-    }
-    cuh_capture_report(&cleanup->guard, call_name, raw);
-    if (cleanup->restored != CUDA_SUCCESS) {
-        cuh_report_status(call_name, raw, cleanup->restored,
-                          "ran, but cuCtxSetCurrent failed, so the thread's context was not "
-                          "restored");
-    }
+    report_surroundings(call_name, raw, &cleanup->wait);
+    report_surroundings(call_name, raw, &cleanup->call);
 }
 
 /* Flattened, so that the steps that a kind does not need cost a test each and no call. */
-CUH_NEVER_INLINE CUH_FLATTEN static void run_and_report(cuh_Box *box)
+CUH_NEVER_INLINE CUH_FLATTEN static cuh_Outcome run_and_report(cuh_Box *box)
 {
     cuh_Cleanup cleanup;
     cuh_cleanup_run(box, &cleanup);
     cuh_cleanup_report(box, &cleanup);
+    return cleanup.outcome;
+}
+
+cuh_Outcome cuh_cleanup_attempt(cuh_Box *box)
+{
+    const cuh_Kind *kind = cuh_box_kind(box);
+    if (kind->place != NULL || kind->breaks_capture || kind->stream != NULL) {
+        return run_and_report(box);
+    }
+    /* Events and streams need none of those steps. */
+    CUresult status = kind->call(box);
+    cuh_Outcome outcome =
+        status == CUDA_SUCCESS ? CUH_ENDED : outcome_of_failure(box, NULL, status);
+    if (status != CUDA_SUCCESS && !cuh_outcome_is_postponed(outcome)) {
+        cuh_report_status(kind->call_name, &box->entry.key, status, NULL);
+    }
+    return outcome;
 }
 
 void cuh_cleanup(cuh_Box *box)
 {
-    const cuh_Kind *kind = cuh_box_kind(box);
-    if (kind->place != NULL || kind->breaks_capture || !cuh_os_may_call_driver()) {
-        run_and_report(box);
-        return;
-    }
-    /* Events and streams need none of those steps. */
-    CUresult status = kind->call(box);
-    if (status != CUDA_SUCCESS) {
-        cuh_report_status(kind->call_name, &box->entry.key, status, NULL);
-    }
+    cuh_Cleanup cleanup;
+    cuh_cleanup_run(box, &cleanup);
+    cleanup.outcome = CUH_LEAKED;
+    cuh_cleanup_report(box, &cleanup);
 }
 
 /* A raw value that means something only in its context could name another object elsewhere. */
@@ -124,10 +259,14 @@ void cuh_cleanup_undo(cuh_Box *box)
     cuh_Cleanup cleanup = {0};
     CUcontext context = kind->place != NULL ? kind->place(box).context : NULL;
     if (context != NULL) {
-        cleanup.entered = confirm_current(context);
+        cleanup.call.entered = confirm_current(context);
     }
-    if (cleanup.entered == CUDA_SUCCESS) {
-        call_guarded(box, &cleanup);
+    if (cleanup.call.entered == CUDA_SUCCESS) {
+        call_guarded(box, kind->call, &cleanup.call);
     }
     cuh_cleanup_report(box, &cleanup);
+    CUresult status = status_of(&cleanup.call);
+    if (status != CUDA_SUCCESS && !cuh_ending_is_moot_after(status)) {
+        CUH_STORE(&box->references, CUH_UNDO_FAILED, CUH_RELAXED);
+    }
 }

@@ -11,21 +11,31 @@
 
 CUH_BEGIN_HIDDEN
 
-typedef struct cuh_Cleanup {
-    cuh_Place place;
-    cuh_Scope scope;
+/* One call in one context. */
+typedef struct cuh_CleanupStep {
     cuh_CaptureGuard guard;
     CUresult entered;
-    CUresult destroyed;
+    CUresult called;
     CUresult restored;
+} cuh_CleanupStep;
+
+typedef struct cuh_Cleanup {
+    cuh_Place place;
+    cuh_CleanupStep wait;
+    cuh_CleanupStep call;
+    CUresult marked; /* of marking the free for its pool */
+    cuh_Outcome outcome;
 } cuh_Cleanup;
 
-/* The usual `destroy` of a kind. */
-void cuh_cleanup(cuh_Box *box);
+/* The usual `attempt` of a kind. */
+cuh_Outcome cuh_cleanup_attempt(cuh_Box *box);
 
 /* Its two halves, for a release that holds a lock over the first. */
 void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup);
 void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup);
+
+/* The same as a `destroy`, for a hand-written kind. What it cannot run now is reported and lost. */
+void cuh_cleanup(cuh_Box *box);
 
 /* Destroys a resource just made that cannot be delivered. It switches no context. */
 void cuh_cleanup_undo(cuh_Box *box);

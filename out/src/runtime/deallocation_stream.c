@@ -10,17 +10,6 @@ static const cuh_Kind bound_token_kind = {
     .kept = CUH_KEPT(offsetof(cuh_StreamHandleBox, context.box)),
 };
 
-/* Unlike a thread id, it is never given to a later thread. Inlined, its lookup would be hoisted. */
-CUH_NEVER_INLINE static uint64_t thread_number(void)
-{
-    static uint64_t last;
-    static _Thread_local uint64_t mine;
-    if (mine == 0) {
-        mine = CUH_ADD(&last, 1, CUH_RELAXED);
-    }
-    return mine;
-}
-
 static bool is_default_token(cuh_StreamHandle stream)
 {
     return stream.box != NULL && (stream.raw == NULL || stream.raw == CU_STREAM_LEGACY ||
@@ -66,7 +55,7 @@ CUresult cuh_deallocation_stream_record(cuh_DeallocationStream *recorded, cuh_St
     }
     cuh_Box *replaced = recorded->handle.box;
     recorded->handle = stream;
-    recorded->thread = stream.raw == CU_STREAM_PER_THREAD ? thread_number() : 0;
+    recorded->thread = stream.raw == CU_STREAM_PER_THREAD ? cuh_thread_number() : 0;
     cuh_box_release(replaced);
     return CUDA_SUCCESS;
 }
@@ -78,8 +67,18 @@ cuh_Place cuh_deallocation_stream_place(const cuh_DeallocationStream *recorded)
     }
     return (cuh_Place){
         .context = cuh_StreamHandle_get_context(recorded->handle).raw,
-        .ordering_lost = recorded->thread != 0 && recorded->thread != thread_number(),
+        .ordering_lost = recorded->thread != 0 && !cuh_thread_is_current(recorded->thread),
+        .thread = recorded->thread,
     };
+}
+
+cuh_Place cuh_deallocation_stream_place_before(const cuh_DeallocationStream *recorded,
+                                               CUcontext context)
+{
+    cuh_Place place = cuh_deallocation_stream_place(recorded);
+    place.context_of_wait = place.context != NULL ? place.context : context;
+    place.context = context;
+    return place;
 }
 
 CUresult cuh_deviceptr_set_stream(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream)

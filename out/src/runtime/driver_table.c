@@ -17,6 +17,7 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuCtxFromGreenCtx", 12040, &cuh_driver.CtxFromGreenCtx},
     {"cuCtxGetCurrent", 4000, &cuh_driver.CtxGetCurrent},
     {"cuCtxGetDevice", 2000, &cuh_driver.CtxGetDevice},
+    {"cuCtxGetId", 12000, &cuh_driver.CtxGetId},
     {"cuCtxGetStreamPriorityRange", 5050, &cuh_driver.CtxGetStreamPriorityRange},
     {"cuCtxPopCurrent", 4000, &cuh_driver.CtxPopCurrent},
     {"cuCtxSetCurrent", 4000, &cuh_driver.CtxSetCurrent},
@@ -32,6 +33,9 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuDeviceUnregisterAsyncNotification", 12040, &cuh_driver.DeviceUnregisterAsyncNotification},
     {"cuEventCreate", 2000, &cuh_driver.EventCreate},
     {"cuEventDestroy", 4000, &cuh_driver.EventDestroy},
+    {"cuEventQuery", 2000, &cuh_driver.EventQuery},
+    {"cuEventRecord", 2000, &cuh_driver.EventRecord},
+    {"cuEventSynchronize", 2000, &cuh_driver.EventSynchronize},
     {"cuExternalMemoryGetMappedBuffer", 10000, &cuh_driver.ExternalMemoryGetMappedBuffer},
     {"cuExternalMemoryGetMappedMipmappedArray", 10000,
      &cuh_driver.ExternalMemoryGetMappedMipmappedArray},
@@ -64,6 +68,7 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuLibraryGetManaged", 12000, &cuh_driver.LibraryGetManaged},
     {"cuLibraryLoadData", 12000, &cuh_driver.LibraryLoadData},
     {"cuLibraryLoadFromFile", 12000, &cuh_driver.LibraryLoadFromFile},
+    {"cuLibraryUnload", 12000, &cuh_driver.LibraryUnload},
     {"cuLinkCreate", 6050, &cuh_driver.LinkCreate},
     {"cuLinkDestroy", 5050, &cuh_driver.LinkDestroy},
     {"cuLogsRegisterCallback", 12090, &cuh_driver.LogsRegisterCallback},
@@ -89,6 +94,7 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuMemPoolCreate", 11020, &cuh_driver.MemPoolCreate},
     {"cuMemPoolDestroy", 11020, &cuh_driver.MemPoolDestroy},
     {"cuMemPoolExportToShareableHandle", 11020, &cuh_driver.MemPoolExportToShareableHandle},
+    {"cuMemPoolGetAccess", 11020, &cuh_driver.MemPoolGetAccess},
     {"cuMemPoolImportFromShareableHandle", 11020, &cuh_driver.MemPoolImportFromShareableHandle},
     {"cuMemPoolImportPointer", 11020, &cuh_driver.MemPoolImportPointer},
     {"cuMemPoolSetAccess", 11020, &cuh_driver.MemPoolSetAccess},
@@ -110,6 +116,7 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuStreamCreateWithPriority", 5050, &cuh_driver.StreamCreateWithPriority},
     {"cuStreamDestroy", 4000, &cuh_driver.StreamDestroy},
     {"cuStreamGetCtx", 9020, &cuh_driver.StreamGetCtx},
+    {"cuStreamGetId", 12000, &cuh_driver.StreamGetId},
     {"cuStreamIsCapturing", 10000, &cuh_driver.StreamIsCapturing},
     {"cuStreamSynchronize", 2000, &cuh_driver.StreamSynchronize},
     {"cuSurfObjectCreate", 5000, &cuh_driver.SurfObjectCreate},
@@ -139,6 +146,7 @@ CONFIRM(CtxFromGreenCtx, 12040);
 #endif
 CONFIRM(CtxGetCurrent, 4000);
 CONFIRM(CtxGetDevice, 2000);
+CONFIRM(CtxGetId, 12000);
 CONFIRM(CtxGetStreamPriorityRange, 5050);
 CONFIRM(CtxPopCurrent, 4000);
 CONFIRM(CtxSetCurrent, 4000);
@@ -160,6 +168,9 @@ CONFIRM(DeviceUnregisterAsyncNotification, 12040);
 #endif
 CONFIRM(EventCreate, 2000);
 CONFIRM(EventDestroy, 4000);
+CONFIRM(EventQuery, 2000);
+CONFIRM(EventRecord, 2000);
+CONFIRM(EventSynchronize, 2000);
 CONFIRM(ExternalMemoryGetMappedBuffer, 10000);
 CONFIRM(ExternalMemoryGetMappedMipmappedArray, 10000);
 CONFIRM(GetErrorName, 6000);
@@ -199,6 +210,7 @@ CONFIRM(LibraryGetKernel, 12000);
 CONFIRM(LibraryGetManaged, 12000);
 CONFIRM(LibraryLoadData, 12000);
 CONFIRM(LibraryLoadFromFile, 12000);
+CONFIRM(LibraryUnload, 12000);
 CONFIRM(LinkCreate, 6050);
 CONFIRM(LinkDestroy, 5050);
 #if CUDA_VERSION >= 12090
@@ -228,6 +240,7 @@ CONFIRM(MemMap, 10020);
 CONFIRM(MemPoolCreate, 11020);
 CONFIRM(MemPoolDestroy, 11020);
 CONFIRM(MemPoolExportToShareableHandle, 11020);
+CONFIRM(MemPoolGetAccess, 11020);
 CONFIRM(MemPoolImportFromShareableHandle, 11020);
 CONFIRM(MemPoolImportPointer, 11020);
 CONFIRM(MemPoolSetAccess, 11020);
@@ -257,6 +270,7 @@ CONFIRM(MulticastUnbind, 12010);
 CONFIRM(StreamCreateWithPriority, 5050);
 CONFIRM(StreamDestroy, 4000);
 CONFIRM(StreamGetCtx, 9020);
+CONFIRM(StreamGetId, 12000);
 CONFIRM(StreamIsCapturing, 10000);
 CONFIRM(StreamSynchronize, 2000);
 CONFIRM(SurfObjectCreate, 5000);

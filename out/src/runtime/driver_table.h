@@ -26,6 +26,7 @@ typedef struct cuh_Driver {
     CUresult (*CtxFromGreenCtx)(CUcontext *, CUgreenCtx);
     CUresult (*CtxGetCurrent)(CUcontext *);
     CUresult (*CtxGetDevice)(CUdevice *);
+    CUresult (*CtxGetId)(CUcontext, unsigned long long *);
     CUresult (*CtxGetStreamPriorityRange)(int *, int *);
     CUresult (*CtxPopCurrent)(CUcontext *);
     CUresult (*CtxSetCurrent)(CUcontext);
@@ -42,6 +43,9 @@ typedef struct cuh_Driver {
     CUresult (*DeviceUnregisterAsyncNotification)(CUdevice, CUasyncCallbackHandle);
     CUresult (*EventCreate)(CUevent *, unsigned int);
     CUresult (*EventDestroy)(CUevent);
+    CUresult (*EventQuery)(CUevent);
+    CUresult (*EventRecord)(CUevent, CUstream);
+    CUresult (*EventSynchronize)(CUevent);
     CUresult (*ExternalMemoryGetMappedBuffer)(CUdeviceptr *, CUexternalMemory,
                                               const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *);
     CUresult (*ExternalMemoryGetMappedMipmappedArray)(CUmipmappedArray *, CUexternalMemory,
@@ -78,6 +82,7 @@ typedef struct cuh_Driver {
                                 CUlibraryOption *, void **, unsigned int);
     CUresult (*LibraryLoadFromFile)(CUlibrary *, const char *, CUjit_option *, void **,
                                     unsigned int, CUlibraryOption *, void **, unsigned int);
+    CUresult (*LibraryUnload)(CUlibrary);
     CUresult (*LinkCreate)(unsigned int, CUjit_option *, void **, CUlinkState *);
     CUresult (*LinkDestroy)(CUlinkState);
     CUresult (*LogsRegisterCallback)(CUlogsCallback, void *, CUlogsCallbackHandle *);
@@ -108,6 +113,7 @@ typedef struct cuh_Driver {
     CUresult (*MemPoolDestroy)(CUmemoryPool);
     CUresult (*MemPoolExportToShareableHandle)(void *, CUmemoryPool, CUmemAllocationHandleType,
                                                unsigned long long);
+    CUresult (*MemPoolGetAccess)(CUmemAccess_flags *, CUmemoryPool, CUmemLocation *);
     CUresult (*MemPoolImportFromShareableHandle)(CUmemoryPool *, void *, CUmemAllocationHandleType,
                                                  unsigned long long);
     CUresult (*MemPoolImportPointer)(CUdeviceptr *, CUmemoryPool, CUmemPoolPtrExportData *);
@@ -132,6 +138,7 @@ typedef struct cuh_Driver {
     CUresult (*StreamCreateWithPriority)(CUstream *, unsigned int, int);
     CUresult (*StreamDestroy)(CUstream);
     CUresult (*StreamGetCtx)(CUstream, CUcontext *);
+    CUresult (*StreamGetId)(CUstream, unsigned long long *);
     CUresult (*StreamIsCapturing)(CUstream, CUstreamCaptureStatus *);
     CUresult (*StreamSynchronize)(CUstream);
     CUresult (*SurfObjectCreate)(CUsurfObject *, const CUDA_RESOURCE_DESC *);

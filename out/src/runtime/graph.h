@@ -13,6 +13,7 @@
 #include "graph_index.h"
 #include "layer.h"
 #include "lock.h"
+#include "user_object.h"
 
 CUH_BEGIN_HIDDEN
 
@@ -35,6 +36,7 @@ typedef struct cuh_GraphBox {
     cuh_GraphHandleBox shared;
     cuh_Graph *graph; /* null once the graph is dead */
     cuh_Box *parent;  /* a reference; null for a root */
+    cuh_Box *context; /* a reference, for a root that was made in one of ours */
     size_t staged;    /* prepared attachments, for which the index keeps room; atomic */
     cuh_Table nodes;  /* of node boxes; reach it through cuh_graph_nodes */
     uint16_t nodes_generation;
@@ -82,9 +84,6 @@ cuh_Table *cuh_graph_nodes(cuh_GraphBox *box);
 
 /* Makes the uninitialised `box` the handle of `graph`. A root has an empty `h_parent`. */
 cuh_GraphHandle cuh_graph_start_box(cuh_GraphBox *box, cuh_Graph *graph, cuh_GraphHandle h_parent);
-
-/* Puts `payload` on `graph` in a new user object. Whatever happens, `payload->run` frees it. */
-CUresult cuh_graph_add_user_object(CUuserObject *out, CUgraph graph, cuh_Deferred *payload);
 
 CUH_END_HIDDEN
 

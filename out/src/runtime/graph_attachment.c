@@ -10,31 +10,10 @@ typedef struct PreparedAttachmentBox {
     cuh_Attachment *staged; /* null for a removal */
 } PreparedAttachmentBox;
 
-CUresult cuh_graph_add_user_object(CUuserObject *out, CUgraph graph, cuh_Deferred *payload)
-{
-    cuh_deferred_expect_more();
-    CUuserObject object = NULL;
-    CUresult status = cuh_driver.UserObjectCreate(&object, payload, cuh_deferred_push, 1,
-                                                  CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);
-    if (status != CUDA_SUCCESS) {
-        payload->run(payload);
-        return status;
-    }
-    status = cuh_driver.GraphRetainUserObject(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE);
-    if (status != CUDA_SUCCESS) {
-        uintptr_t raw = (uintptr_t)object;
-        cuh_report_status("cuUserObjectRelease", &raw, cuh_driver.UserObjectRelease(object, 1),
-                          NULL);
-        return status;
-    }
-    *out = object;
-    return CUDA_SUCCESS;
-}
-
 static void free_attachment(cuh_Deferred *item)
 {
     cuh_Attachment *attachment = (cuh_Attachment *)item;
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 2; i-- > 0;) {
         cuh_tracking_let_go(attachment->owners[i].box, attachment);
         cuh_box_release(attachment->owners[i].box);
     }
@@ -89,7 +68,7 @@ static CUresult stage(PreparedAttachmentBox *box, cuh_Graph *graph, cuh_OpaqueHa
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     *attachment = (cuh_Attachment){
-        .item.run = free_attachment,
+        .item = {.run = free_attachment, .only_releases = true},
         .owners = {cuh_OpaqueHandle_retain_fast(owner0), cuh_OpaqueHandle_retain_fast(owner1)},
     };
     cuh_tracking_hold(owner0.box, attachment, box->graph.box);

@@ -2,7 +2,6 @@
 /* Do not edit: change those and run 'handlegen generate'. */
 
 /* A host function runs on the driver's thread, so its owners are dropped by deferred cleanup. */
-#include "deferred.h"
 #include "layer.h"
 
 typedef struct Launch {
@@ -20,10 +19,12 @@ static void drop_owners(cuh_Deferred *item)
     free(launch);
 }
 
-static void CUDA_CB run(void *argument)
+static void CUDA_CB run_host_function(void *argument)
 {
     Launch *launch = argument;
+    unsigned limits = cuh_ending_limit(CUH_IN_A_CALLBACK);
     launch->function(launch->user_data);
+    cuh_ending_restore_limits(limits);
     cuh_deferred_push(launch);
 }
 
@@ -45,12 +46,12 @@ CUresult cuh_host_function_launch(cuh_StreamHandle h_stream, CUhostFn function, 
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     *launch = (Launch){
-        .item.run = drop_owners,
+        .item = {.run = drop_owners, .only_releases = true},
         .function = function,
         .user_data = user_data,
         .owners = {cuh_box_retain(owner0.box), cuh_box_retain(owner1.box)},
     };
-    status = cuh_driver.LaunchHostFunc(h_stream.raw, run, launch);
+    status = cuh_driver.LaunchHostFunc(h_stream.raw, run_host_function, launch);
     if (status != CUDA_SUCCESS) {
         drop_owners(&launch->item);
     }

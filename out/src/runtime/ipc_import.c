@@ -4,6 +4,7 @@
 /* One mapping per export: the driver either refuses a second, or unmaps both at the first free. */
 #include "layer.h"
 #include "lock.h"
+#include "postponed.h"
 
 #include <string.h>
 
@@ -17,13 +18,11 @@ typedef struct ImportBox {
 
 /* Held across the driver's import and free. */
 static cuh_Mutex ipc_mutex;
-static cuh_Signal freed;
 static cuh_Table imports;
 
 static void forget_imports(void)
 {
     ipc_mutex = (cuh_Mutex){0};
-    freed = (cuh_Signal){0};
     imports = (cuh_Table){0};
 }
 
@@ -72,20 +71,29 @@ static void unlist(ImportBox *box)
     }
 }
 
-/* An import whose count is zero still has its mapping, so wait for its free. */
+/* An import whose count is zero still has its mapping, so wait until it is freed or postponed. */
 static ImportBox *retain_existing(const CUmemPoolPtrExportData *data)
 {
-    ImportBox *box = find_import(data);
-    while (box != NULL && !cuh_box_try_retain(&box->shared.base)) {
-        cuh_signal_wait(&freed, &ipc_mutex);
-        box = find_import(data);
+    for (;;) {
+        uint64_t settled = cuh_postponed_settled_count();
+        ImportBox *box = find_import(data);
+        if (box == NULL || cuh_box_try_retain(&box->shared.base)) {
+            return box;
+        }
+        cuh_mutex_unlock(&ipc_mutex);
+        cuh_postponed_await_settling(settled);
+        cuh_mutex_lock(&ipc_mutex);
     }
-    return box;
+}
+
+static CUstream stream_of_import(const cuh_Box *base)
+{
+    return ((const ImportBox *)base)->shared.stream.handle.raw;
 }
 
 static CUresult free_import(cuh_Box *base)
 {
-    return cuh_driver.MemFreeAsync(base->entry.key, ((ImportBox *)base)->shared.stream.handle.raw);
+    return cuh_driver.MemFreeAsync(base->entry.key, stream_of_import(base));
 }
 
 static cuh_Place place_import(const cuh_Box *base)
@@ -93,15 +101,17 @@ static cuh_Place place_import(const cuh_Box *base)
     return cuh_deallocation_stream_place(&((const ImportBox *)base)->shared.stream);
 }
 
-static void destroy_import(cuh_Box *base)
+static cuh_Outcome end_import(cuh_Box *base)
 {
     cuh_Cleanup cleanup;
     cuh_mutex_lock(&ipc_mutex);
-    unlist((ImportBox *)base);
     cuh_cleanup_run(base, &cleanup);
-    cuh_signal_wake_all(&freed);
+    if (!cuh_outcome_is_postponed(cleanup.outcome)) {
+        unlist((ImportBox *)base);
+    }
     cuh_mutex_unlock(&ipc_mutex);
     cuh_cleanup_report(base, &cleanup);
+    return cleanup.outcome;
 }
 
 static void drop_import(cuh_Box *base)
@@ -112,11 +122,13 @@ static void drop_import(cuh_Box *base)
 
 static const cuh_Kind import_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = destroy_import,
+    .attempt = end_import,
     .drop = drop_import,
     .call = free_import,
     .call_name = "cuMemFreeAsync",
     .place = place_import,
+    .stream = stream_of_import,
+    .pool_offset = offsetof(ImportBox, pool.box),
     .breaks_capture = true,
     .lists_itself = true,
     .kept = CUH_KEPT(offsetof(ImportBox, pool.box), offsetof(ImportBox, shared.stream.handle.box)),

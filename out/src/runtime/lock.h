@@ -12,7 +12,7 @@ CUH_BEGIN_HIDDEN
 
 /*
  * Gives up the host's lock only if it has to wait, because getting that lock back can take
- * milliseconds. Pass the result to cuh_unlock. No two of these locks are ever held together.
+ * milliseconds. Pass the result to cuh_unlock.
  */
 static inline cuh_HostPause cuh_lock(cuh_Mutex *mutex)
 {

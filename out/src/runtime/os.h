@@ -35,6 +35,9 @@ void cuh_mutex_unlock(cuh_Mutex *mutex);
 /* False under the loader's lock and while the process ends, when the driver could deadlock. */
 bool cuh_os_may_call_driver(void);
 
+/* True once an ending process has lost its other threads. */
+bool cuh_os_is_exiting(void);
+
 #else
 
 #define CUH_OS_DRIVER_FILE "libcuda.so.1"
@@ -73,6 +76,11 @@ static inline bool cuh_os_may_call_driver(void)
     return true;
 }
 
+static inline bool cuh_os_is_exiting(void)
+{
+    return false;
+}
+
 /* A waiter sleeps in the kernel. One that spins can starve a holder of lower priority. */
 void cuh_mutex_lock(cuh_Mutex *mutex);
 void cuh_mutex_wake_waiter(cuh_Mutex *mutex);
@@ -92,20 +100,30 @@ static inline void cuh_mutex_unlock(cuh_Mutex *mutex)
 
 #endif
 
-/* It may return without a waking, so call it in a loop. Both need the mutex. */
+/* It may return without a waking, so call it in a loop. All need the mutex. */
 void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex);
+void cuh_signal_wait_at_most(cuh_Signal *signal, cuh_Mutex *mutex, unsigned milliseconds);
 void cuh_signal_wake_all(cuh_Signal *signal);
 
 /* Runs `handler` in every forked child, in the order of registration. */
 void cuh_os_after_fork(void (*handler)(void));
 
+typedef enum cuh_ExitSlot {
+    CUH_EXIT_OF_CACHE,
+    CUH_EXIT_OF_NUMBER,
+    CUH_EXIT_SLOTS
+} cuh_ExitSlot;
+
 /*
  * Runs `handler` on `argument`, unless that is null, when the calling thread exits. A later call
- * replaces the argument, and all calls must name the same handler. False if it cannot be set.
+ * for the slot replaces the argument, and must name the same handler. False if it cannot be set.
  */
-bool cuh_os_at_thread_exit(void (*handler)(void *), void *argument);
+bool cuh_os_at_thread_exit(cuh_ExitSlot slot, void (*handler)(void *), void *argument);
 
-/* Null where the variable is unset or empty, or the program is setuid. */
+/* Starts a thread that takes no signals, and that nobody joins. */
+bool cuh_os_start_thread(void (*function)(void));
+
+/* Null where the variable is unset or empty, or the program is setuid. Paths are in UTF-8. */
 const char *cuh_os_trusted_environment(const char *name);
 
 typedef void (*cuh_Function)(void);
@@ -134,6 +152,10 @@ void cuh_os_pin_layer(void);
 
 /* Zero, or the errno. */
 int cuh_os_close(int descriptor);
+
+/* A second descriptor for the same file, or -1. */
+int cuh_os_duplicate(int descriptor);
+
 void cuh_os_write_error_line(const char *text);
 
 CUH_END_HIDDEN

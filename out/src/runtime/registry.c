@@ -101,20 +101,26 @@ cuh_Box *cuh_registry_find(cuh_Registry *registry, uintptr_t raw, cuh_Reusable r
     return found;
 }
 
+bool cuh_registry_has(cuh_Registry *registry, uintptr_t raw)
+{
+    Visit visit = lock_shard(registry, raw);
+    bool is_there = cuh_table_find(&visit.shard->table, raw) != NULL;
+    unlock_shard(visit);
+    return is_there;
+}
+
 bool cuh_registry_release(cuh_Box *box)
 {
     cuh_Registry *registry = cuh_box_kind(box)->registry;
     Visit visit = lock_shard(registry, box->entry.key);
-    bool is_last = CUH_LOAD(&box->references, CUH_ACQUIRE) <= 1 ||
+    /* A box that was ever shared may have a weak reference, which takes no lock of ours. */
+    bool is_last = cuh_box_counting(box) == CUH_NEVER_SHARED ||
+                   CUH_LOAD(&box->references, CUH_ACQUIRE) == 0 ||
                    CUH_SUBTRACT(&box->references, 1, CUH_ACQ_REL) == 0;
     if (is_last) {
         remove_locked(visit.shard, box);
     }
     unlock_shard(visit);
-    void (*before_end)(cuh_Box *) = CUH_LOAD(&registry->before_end, CUH_RELAXED);
-    if (is_last && before_end != NULL) {
-        before_end(box);
-    }
     return is_last;
 }
 

@@ -14,6 +14,9 @@ CUH_BEGIN_HIDDEN
 /* False for success, and for a driver that is exiting. */
 bool cuh_report_is_due(CUresult status);
 
+/* After such a status every release fails alike, which would bury the first report. */
+bool cuh_report_is_fatal(CUresult status);
+
 /* Writes "NAME: description", or as much of it as is known. */
 void cuh_describe_status(char *text, size_t size, CUresult status);
 

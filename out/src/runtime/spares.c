@@ -29,14 +29,15 @@ typedef struct cuh_Spares {
     struct cuh_Spares *next;
 } Spares;
 
-/* Guards the list, and each one's users. */
+/* Guards each one's users, and the list of those that twins can join: one for each device and kind.
+ */
 static cuh_Mutex spares_mutex;
-static Spares *all_spares;
+static Spares *shared_spares;
 
 static void forget_spares(void)
 {
     spares_mutex = (cuh_Mutex){0};
-    all_spares = NULL;
+    shared_spares = NULL;
 }
 
 CUH_AT_LOAD(watch_forks_for_spares)
@@ -98,33 +99,39 @@ static void end_all(Spares *spares)
     }
 }
 
-/* Runs before a context's box ends its context. */
-static void leave_spares(cuh_Box *context)
+/* The last user ends them under no lock. */
+static void stop_using(Spares *spares)
+{
+    cuh_HostPause pause = cuh_lock(&spares_mutex);
+    bool is_last = --spares->users == 0;
+    if (is_last && spares->twins_context != NULL) {
+        Spares **link = &shared_spares;
+        while (*link != spares) {
+            link = &(*link)->next;
+        }
+        *link = spares->next;
+    }
+    cuh_unlock(&spares_mutex, pause);
+    if (is_last) {
+        end_all(spares);
+        free(spares);
+    }
+}
+
+void cuh_spares_leave(cuh_Box *context)
 {
     for (size_t index = 0; index < KIND_COUNT; index++) {
         Spares *spares = *link_of(context, index);
-        if (spares == NULL) {
-            continue;
-        }
-        /* The last user ends them under no lock, and its own box keeps the context meanwhile. */
-        cuh_HostPause pause = cuh_lock(&spares_mutex);
-        bool is_last = --spares->users == 0;
-        Spares **link = &all_spares;
-        while (is_last && *link != spares) {
-            link = &(*link)->next;
-        }
-        *link = is_last ? spares->next : *link;
-        cuh_unlock(&spares_mutex, pause);
-        if (is_last) {
-            end_all(spares);
-            free(spares);
+        if (spares != NULL) {
+            *link_of(context, index) = NULL;
+            stop_using(spares);
         }
     }
 }
 
 static Spares *find_shared(CUcontext context, size_t index)
 {
-    Spares *spares = all_spares;
+    Spares *spares = shared_spares;
     while (spares != NULL && !(spares->twins_context == context && spares->index == index)) {
         spares = spares->next;
     }
@@ -141,9 +148,10 @@ CUH_NEVER_INLINE static Spares *join_spares(cuh_ContextHandle context, size_t in
     if (spares == NULL && may_add && (spares = calloc(1, sizeof *spares)) != NULL) {
         spares->twins_context = has_twins ? context.raw : NULL;
         spares->index = index;
-        spares->next = all_spares;
-        all_spares = spares;
-        CUH_STORE(&cuh_ContextHandle_registry.before_end, leave_spares, CUH_RELAXED);
+        if (has_twins) {
+            spares->next = shared_spares;
+            shared_spares = spares;
+        }
     }
     if (spares != joined) {
         spares->users++;
@@ -221,5 +229,25 @@ void cuh_spares_free(cuh_ContextHandle h_context)
         if (spares != NULL) {
             end_all(spares);
         }
+    }
+}
+
+/* A handle of the context keeps it alive while its spares are destroyed. */
+void cuh_spares_free_shared(void)
+{
+    for (size_t done = 0;; done++) {
+        cuh_HostPause pause = cuh_lock(&spares_mutex);
+        const Spares *spares = shared_spares;
+        for (size_t i = 0; spares != NULL && i < done; i++) {
+            spares = spares->next;
+        }
+        CUcontext raw = spares != NULL ? spares->twins_context : NULL;
+        cuh_unlock(&spares_mutex, pause);
+        if (raw == NULL) {
+            return;
+        }
+        cuh_ContextHandle context = cuh_ContextHandle_find(raw);
+        cuh_spares_free(context);
+        cuh_box_release(context.box);
     }
 }

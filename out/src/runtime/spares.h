@@ -21,6 +21,12 @@ cuh_Box *cuh_spares_take(cuh_ContextHandle context, const cuh_Kind *kind);
 /* The `recycle` of a kind. */
 bool cuh_spares_put(cuh_Box *box);
 
+/* Call it before a context's box ends its context. */
+void cuh_spares_leave(cuh_Box *context);
+
+/* Destroys the spares of every primary context. */
+void cuh_spares_free_shared(void);
+
 CUH_END_HIDDEN
 
 #endif

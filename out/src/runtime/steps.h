@@ -10,22 +10,33 @@
 #include <cuhandle.h>
 
 /* The optional parts of the runtime that the spec includes. */
+#define CUH_HAS_CLEANUP_THREAD 1
 #define CUH_HAS_CONTEXT 1
 #define CUH_HAS_DEALLOCATOR 1
 #define CUH_HAS_DEFERRED 1
+#define CUH_HAS_DELETER 1
 #define CUH_HAS_DEVICEPTR 1
+#define CUH_HAS_EXTERNAL 1
 #define CUH_HAS_FD 1
 #define CUH_HAS_GRAPH 1
 #define CUH_HAS_HOST_FUNCTION 1
+#define CUH_HAS_IMPORTS 1
 #define CUH_HAS_IPC_IMPORT 1
+#define CUH_HAS_KEEP 1
 #define CUH_HAS_MEMPOOL 1
 #define CUH_HAS_NEW_GRAPH 1
 #define CUH_HAS_OPAQUE 1
+#define CUH_HAS_POOL_FREES 1
 #define CUH_HAS_RANGE 1
 #define CUH_HAS_REPORT 1
+#define CUH_HAS_SHARING 1
 #define CUH_HAS_SPARES 1
 #define CUH_HAS_STREAM 1
+#define CUH_HAS_TIMELINE 1
+#define CUH_HAS_TRACKING 1
+#define CUH_HAS_USER_OBJECT 1
 #define CUH_HAS_WAIT 1
+#define CUH_HAS_WEAK 1
 
 CUH_BEGIN_HIDDEN
 
@@ -40,8 +51,20 @@ CUresult cuh_deallocator_run(cuh_MRDeallocCallback callback, void *owner, CUdevi
 CUresult cuh_deallocator_run_registered(void *mr, CUdeviceptr ptr, size_t size,
                                         cuh_StreamHandle stream);
 
+/* Runs a deleter. */
+void cuh_deleter_run(cuh_Deleter deleter, void *address);
+
 /* Closes a descriptor, and reports a failure. */
 void cuh_descriptor_close(int fd);
+
+/* Imports memory from a descriptor that stays open. */
+CUresult cuh_external_memory_import(CUexternalMemory *memory,
+                                    const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, int fd);
+
+/* Imports a semaphore from a descriptor that stays open. */
+CUresult cuh_external_semaphore_import(CUexternalSemaphore *semaphore,
+                                       const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description,
+                                       int fd);
 
 /* Gives the device that a pool's memory is on, or -1. */
 int cuh_mempool_owning_device(const CUmemPoolProps *props);
@@ -82,6 +105,9 @@ void cuh_deferred_retry(void);
 
 /* cuh_drain_deferred_cleanup */
 void cuh_deferred_drain(void);
+
+/* cuh_prepare_for_reset */
+void cuh_deferred_before_reset(void);
 
 /* cuh_register_mr_dealloc_callback */
 void cuh_deallocator_register(cuh_MRDeallocCallback cb);
@@ -161,6 +187,12 @@ void cuh_exec_attachment_commit(cuh_PreparedExecAttachment *prepared);
 /* cuh_launch_host_function */
 CUresult cuh_host_function_launch(cuh_StreamHandle h_stream, CUhostFn function, void *user_data,
                                   cuh_OpaqueHandle owner0, cuh_OpaqueHandle owner1);
+
+/* cuh_keep_until_done */
+CUresult cuh_owners_keep(cuh_StreamHandle h_stream, const cuh_OpaqueHandle *owners, size_t count);
+
+/* cuh_start_cleanup_thread */
+CUresult cuh_cleanup_thread_start(void);
 
 /* cuh_create_empty_graph */
 CUresult cuh_graph_create(cuh_GraphHandle *out, unsigned int flags);

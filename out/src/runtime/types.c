@@ -54,6 +54,8 @@ void cuh_OpaqueHandle_release(cuh_OpaqueHandle *h)
     if (h != NULL) {
         cuh_Box *box = h->box;
         *h = (cuh_OpaqueHandle){0};
-        cuh_box_release(box);
+        if (cuh_box_is_counted(box)) {
+            box->kind->release(box); /* a context's kind has something to do first */
+        }
     }
 }

@@ -19,6 +19,10 @@ typedef struct cuh_DeallocationStream {
 CUresult cuh_deallocation_stream_record(cuh_DeallocationStream *recorded, cuh_StreamHandle stream);
 cuh_Place cuh_deallocation_stream_place(const cuh_DeallocationStream *recorded);
 
+/* For a release that waits for the stream, and then makes its call in `context`. */
+cuh_Place cuh_deallocation_stream_place_before(const cuh_DeallocationStream *recorded,
+                                               CUcontext context);
+
 /* OpaqueHandle */
 
 typedef struct cuh_OpaqueHandleBox {
@@ -802,6 +806,28 @@ static inline size_t cuh_AddressRangeHandle_get_size(cuh_AddressRangeHandle h)
 {
     const cuh_AddressRangeHandleBox *box = (const cuh_AddressRangeHandleBox *)h.box;
     return cuh_box_is_counted(h.box) ? box->size : 0;
+}
+
+/* For the parts of the runtime that work whether or not the spec has contexts and streams */
+
+/* A new reference to the context's box, or else the borrowed one. */
+static inline cuh_Box *cuh_context_find_box(CUcontext context)
+{
+    return cuh_ContextHandle_find(context).box;
+}
+
+static inline bool cuh_box_is_registered_context(const cuh_Box *box)
+{
+    return cuh_box_kind(box)->registry == &cuh_ContextHandle_registry;
+}
+
+/* Null unless the layer made the stream. */
+static inline CUcontext cuh_context_of_registered_stream(CUstream stream)
+{
+    cuh_StreamHandle known = cuh_StreamHandle_find(stream);
+    CUcontext context = cuh_StreamHandle_get_context(known).raw;
+    cuh_box_release(known.box);
+    return context;
 }
 
 CUH_END_HIDDEN

@@ -20,6 +20,19 @@ static void *exported(const char *name)
     return dlsym(dlopen(driver.path, RTLD_LAZY), name);
 }
 
+void *device_symbol(const char *name)
+{
+    if (exported(name) == NULL) {
+        runner_skip("driver %d has no %s", driver.version, name);
+    }
+    return exported(name);
+}
+
+bool device_is_fake(void)
+{
+    return exported("fake_start_work") != NULL;
+}
+
 void device_must(CUresult status, const char *call)
 {
     if (status == CUDA_ERROR_NOT_SUPPORTED) {

@@ -25,6 +25,7 @@ static cuh_DevicePtrHandle deviceptr_alloc_host_real(Scene *scene);
 static cuh_DevicePtrHandle deviceptr_import_ipc_real(Scene *scene);
 static cuh_EventHandle create_event_handle_real(Scene *scene);
 static cuh_EventHandle create_event_handle_for_stream_real(Scene *scene);
+static cuh_EventHandle create_event_handle_noctx_real(Scene *scene);
 static cuh_EventHandle create_event_handle_ipc_real(Scene *scene);
 static cuh_EventHandle acquire_event_handle_real(Scene *scene);
 static cuh_ExternalMemoryHandle import_external_memory_real(Scene *scene);
@@ -37,6 +38,8 @@ static cuh_DevicePtrHandle deviceptr_alloc_host_with_flags_real(Scene *scene);
 static cuh_HostRegistrationHandle register_host_memory_real(Scene *scene);
 static cuh_LibraryHandle create_library_handle_from_file_real(Scene *scene);
 static cuh_LibraryHandle create_library_handle_from_data_real(Scene *scene);
+static cuh_LibraryHandle load_library_from_file_real(Scene *scene);
+static cuh_LibraryHandle load_library_from_data_real(Scene *scene);
 static cuh_KernelHandle create_kernel_handle_real(Scene *scene);
 static cuh_DevicePtrHandle deviceptr_of_library_global_real(Scene *scene);
 static cuh_DevicePtrHandle deviceptr_of_library_managed_real(Scene *scene);
@@ -471,6 +474,24 @@ static void create_event_handle_for_stream_make(Scene *scene)
 static Factory create_event_handle_for_stream_factory =
     {.make = create_event_handle_for_stream_make};
 
+/* create_event_handle_noctx */
+
+static cuh_EventHandle create_event_handle_noctx_real(Scene *scene)
+{
+    unsigned int given_flags = 0;
+    cuh_EventHandle out;
+    MUST(cuh_create_event_handle_noctx(&out, given_flags));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_event);
+    return out;
+}
+
+static void create_event_handle_noctx_make(Scene *scene)
+{
+    create_event_handle_noctx_real(scene);
+}
+
+static Factory create_event_handle_noctx_factory = {.make = create_event_handle_noctx_make};
+
 /* create_event_handle_ipc */
 
 static cuh_EventHandle create_event_handle_ipc_real(Scene *scene)
@@ -568,6 +589,16 @@ static Factory map_external_mipmapped_array_factory = {.make = map_external_mipm
 /* import_external_semaphore */
 
 static Factory import_external_semaphore_factory =
+    {.obstacle = "it needs a semaphore from a graphics API"};
+
+/* import_external_memory_from_fd */
+
+static Factory import_external_memory_from_fd_factory =
+    {.obstacle = "no sample is known for 'description'"};
+
+/* import_external_semaphore_from_fd */
+
+static Factory import_external_semaphore_from_fd_factory =
     {.obstacle = "it needs a semaphore from a graphics API"};
 
 /* create_fd_handle */
@@ -718,6 +749,42 @@ static void create_library_handle_from_data_make(Scene *scene)
 
 static Factory create_library_handle_from_data_factory = {.make = create_library_handle_from_data_make,
                                                           .leaks_by_design = true};
+
+/* load_library_from_file */
+
+static cuh_LibraryHandle load_library_from_file_real(Scene *scene)
+{
+    const char *given_path = sample_ptx_file();
+    cuh_LibraryHandle out;
+    MUST(cuh_load_library_from_file(&out, given_path));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_library);
+    return out;
+}
+
+static void load_library_from_file_make(Scene *scene)
+{
+    load_library_from_file_real(scene);
+}
+
+static Factory load_library_from_file_factory = {.make = load_library_from_file_make};
+
+/* load_library_from_data */
+
+static cuh_LibraryHandle load_library_from_data_real(Scene *scene)
+{
+    const void *given_data = sample_ptx;
+    cuh_LibraryHandle out;
+    MUST(cuh_load_library_from_data(&out, given_data));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_library);
+    return out;
+}
+
+static void load_library_from_data_make(Scene *scene)
+{
+    load_library_from_data_real(scene);
+}
+
+static Factory load_library_from_data_factory = {.make = load_library_from_data_make};
 
 /* create_kernel_handle */
 
@@ -1349,6 +1416,12 @@ const struct CMUnitTest factory_tests[] = {
     TRIAL(create_event_handle_for_stream, during_capture),
     TRIAL(create_event_handle_for_stream, behind_work),
     TRIAL(create_event_handle_for_stream, many_times),
+    TRIAL(create_event_handle_noctx, plain),
+    TRIAL(create_event_handle_noctx, other_threads),
+    TRIAL(create_event_handle_noctx, parents_first),
+    TRIAL(create_event_handle_noctx, during_capture),
+    TRIAL(create_event_handle_noctx, behind_work),
+    TRIAL(create_event_handle_noctx, many_times),
     TRIAL(create_event_handle_ipc, plain),
     TRIAL(create_event_handle_ipc, other_threads),
     TRIAL(create_event_handle_ipc, parents_first),
@@ -1380,6 +1453,8 @@ const struct CMUnitTest factory_tests[] = {
     TRIAL(map_external_mipmapped_array, behind_work),
     TRIAL(map_external_mipmapped_array, many_times),
     TRIAL(import_external_semaphore, plain),
+    TRIAL(import_external_memory_from_fd, plain),
+    TRIAL(import_external_semaphore_from_fd, plain),
     TRIAL(create_fd_handle, plain),
     TRIAL(create_fd_handle, other_threads),
     TRIAL(create_fd_handle, parents_first),
@@ -1424,6 +1499,18 @@ const struct CMUnitTest factory_tests[] = {
     TRIAL(create_library_handle_from_data, during_capture),
     TRIAL(create_library_handle_from_data, behind_work),
     TRIAL(create_library_handle_from_data, many_times),
+    TRIAL(load_library_from_file, plain),
+    TRIAL(load_library_from_file, other_threads),
+    TRIAL(load_library_from_file, parents_first),
+    TRIAL(load_library_from_file, during_capture),
+    TRIAL(load_library_from_file, behind_work),
+    TRIAL(load_library_from_file, many_times),
+    TRIAL(load_library_from_data, plain),
+    TRIAL(load_library_from_data, other_threads),
+    TRIAL(load_library_from_data, parents_first),
+    TRIAL(load_library_from_data, during_capture),
+    TRIAL(load_library_from_data, behind_work),
+    TRIAL(load_library_from_data, many_times),
     TRIAL(create_kernel_handle, plain),
     TRIAL(create_kernel_handle, other_threads),
     TRIAL(create_kernel_handle, parents_first),

@@ -146,16 +146,16 @@ const CUmemPoolProps *sample_pool_properties(void)
 
 const CUmemAllocationProp *sample_memory_properties(void)
 {
-    static CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
-                                             .requestedHandleTypes = DESCRIPTOR};
-    properties.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+    static const CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                                   .requestedHandleTypes = DESCRIPTOR,
+                                                   .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
     return &properties;
 }
 
 const CUmemAccessDesc *sample_access(void)
 {
-    static CUmemAccessDesc access = {.flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-    access.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+    static const CUmemAccessDesc access = {.location.type = CU_MEM_LOCATION_TYPE_DEVICE,
+                                           .flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
     return &access;
 }
 

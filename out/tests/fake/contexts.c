@@ -55,6 +55,8 @@ void fake_need_context(void)
 {
     if (fake_current_context() == NULL) {
         fake_refuse(CUDA_ERROR_INVALID_CONTEXT);
+    } else if (((FakeObject *)fake_current_context())->is_reset) {
+        fake_refuse(CUDA_ERROR_CONTEXT_IS_DESTROYED);
     }
 }
 
@@ -111,6 +113,10 @@ CUresult builtin_cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
         primary->context->key = (uintptr_t)device;
         primary->context->on_destroy = forget_primary;
     }
+    if (primary->context->is_reset) {
+        primary->context->is_reset = false;
+        primary->context->serial = fake_next_serial();
+    }
     *context = (CUcontext)primary->context;
     return CUDA_SUCCESS;
 }
@@ -119,9 +125,48 @@ CUresult builtin_cuDevicePrimaryCtxRelease(CUdevice device)
 {
     if (fake_check_device(device) != CUDA_SUCCESS || primaries[device].retains == 0) {
         fake_violation("the primary context of device %d is not retained", device);
-    } else if (--primaries[device].retains == 0) {
+        return CUDA_SUCCESS;
+    }
+    if (primaries[device].retains == 1) {
+        fake_finish_work_in(primaries[device].context);
+    }
+    if (--primaries[device].retains == 0) {
         fake_free(primaries[device].context);
     }
+    return CUDA_SUCCESS;
+}
+
+/* The context keeps its address and its count of retains. */
+CUresult builtin_cuDevicePrimaryCtxReset(CUdevice device)
+{
+    FakeObject *context =
+        fake_check_device(device) == CUDA_SUCCESS ? primaries[device].context : NULL;
+    if (context != NULL) {
+        fake_finish_work_in(context);
+        fake_empty_context(context);
+        context->is_reset = true;
+    }
+    return fake_check_device(device);
+}
+
+CUresult builtin_cuDevicePrimaryCtxGetState(CUdevice device, unsigned int *flags, int *is_active)
+{
+    fake_refuse(fake_check_device(device));
+    FAKE_GIVE(flags, 0);
+    FAKE_GIVE(is_active, primaries[device].context != NULL && !primaries[device].context->is_reset);
+    return CUDA_SUCCESS;
+}
+
+/* This is the one call that may be given a context that has gone. */
+CUresult builtin_cuCtxGetId(CUcontext context, unsigned long long *id)
+{
+    context = context != NULL ? context : fake_current_context();
+    const FakeObject *object = fake_find((uintptr_t)context);
+    if (object == NULL || object->is_reset ||
+        (strcmp(object->type, "CUcontext") != 0 && strcmp(object->type, "CUgreenCtx") != 0)) {
+        return context != NULL ? CUDA_ERROR_CONTEXT_IS_DESTROYED : CUDA_ERROR_INVALID_CONTEXT;
+    }
+    *id = object->serial;
     return CUDA_SUCCESS;
 }
 

@@ -7,6 +7,7 @@
  * It follows the catalogue of the driver's resources, and never the spec. Like a real driver it
  * needs cuInit, keeps a stack of contexts for each thread, gives a destroyed object's address to
  * the next one, and loses a context's resources with it. Its memory is real, and it runs no kernel.
+ * Each stream has a queue, in which a host function that blocks holds up all later work.
  *
  * Misuse is a violation: a use after destroy, a destroy by the wrong call, with the wrong size or
  * in the wrong context, a parent destroyed before its child, and a call through the wrong ABI
@@ -72,6 +73,9 @@ CUstreamCaptureMode fake_capture_mode(void);
 void fake_hold_callbacks(bool held);
 void fake_run_callbacks(void);
 
+/* For tests that cannot guess a call's history: any address is mapped, and any stream capturing. */
+void fake_trust_arguments(void);
+
 /* Lets a parent go before its children, as it must once a destroy has failed. */
 void fake_tolerate_orphans(void);
 
@@ -84,7 +88,7 @@ bool fake_is_alive(uintptr_t object);
 size_t fake_mark(void);
 void fake_abandon_since(size_t mark);
 
-/* Work on a stream that uses this memory or object, and runs until somebody waits for it. */
+/* Work on a stream that uses this memory or object, and runs until somebody waits or asks. */
 void fake_start_work(CUstream stream, uintptr_t uses);
 
 /* One of the fake's functions, such as another library's destroy. */

@@ -282,6 +282,8 @@ CUresult entry_cuArray3DCreate_v3020(CUarray *a1, const CUDA_ARRAY3D_DESCRIPTOR 
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_array,
             .in_context = true,
+            .description = a2,
+            .description_size = sizeof *a2,
         });
         FAKE_GIVE(a1, (CUarray)made);
     }
@@ -305,6 +307,9 @@ CUresult entry_cuArray3DGetDescriptor_v3020(CUDA_ARRAY3D_DESCRIPTOR *a1, CUarray
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
     fake_enter(&call);
     fake_check("CUarray", (uintptr_t)a2);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuArray3DGetDescriptor(a1, a2));
+    }
     return fake_leave(&call);
 }
 
@@ -325,11 +330,7 @@ CUresult entry_cuArrayCreate_v3020(CUarray *a1, const CUDA_ARRAY_DESCRIPTOR *a2)
     fake_enter(&call);
     fake_need_context();
     if (fake_should_act()) {
-        uintptr_t made = fake_make((FakeMaking){
-            .resource = &resource_array,
-            .in_context = true,
-        });
-        FAKE_GIVE(a1, (CUarray)made);
+        fake_refuse(builtin_cuArrayCreate(a1, a2));
     }
     return fake_leave(&call);
 }
@@ -520,6 +521,7 @@ CUresult entry_cuCtxCreate_v12050(CUcontext *a1, CUctxCreateParams *a2, unsigned
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_context,
             .pushes_context = true,
+            .flags = (unsigned)a3,
         });
         FAKE_GIVE(a1, (CUcontext)made);
     }
@@ -599,6 +601,7 @@ CUresult entry_cuCtxEnablePeerAccess_v4000(CUcontext a1, unsigned int a2)
             .in_context = true,
             .it = (uintptr_t)a1,
             .parents = {(uintptr_t)a1},
+            .flags = (unsigned)a2,
         });
     }
     return fake_leave(&call);
@@ -684,6 +687,26 @@ CUresult entry_cuCtxGetFlags_v7000(unsigned int *a1)
     fake_need_context();
     if (fake_should_act()) {
         FAKE_GIVE(a1, 1);
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuCtxGetId_v12000(CUcontext, unsigned long long *) CUH_SYMBOL("cuCtxGetId");
+
+static FakeFunction about_cuCtxGetId = {
+    .name = "cuCtxGetId",
+    .entries = {
+        {12000, (void (*)(void))entry_cuCtxGetId_v12000},
+    },
+    .variants = {12000},
+};
+
+CUresult entry_cuCtxGetId_v12000(CUcontext a1, unsigned long long *a2)
+{
+    FakeCall call = {.function = &about_cuCtxGetId, .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuCtxGetId(a1, a2));
     }
     return fake_leave(&call);
 }
@@ -896,7 +919,7 @@ CUresult entry_cuDevSmResourceSplitByCount_v12040(CUdevResource *a1, unsigned in
                                    (uintptr_t)a5, (uintptr_t)a6}};
     fake_enter(&call);
     if (fake_should_act()) {
-        FAKE_GIVE(a2, 1);
+        fake_refuse(builtin_cuDevSmResourceSplitByCount(a1, a2, a3, a4, a5, a6));
     }
     return fake_leave(&call);
 }
@@ -1007,6 +1030,9 @@ CUresult entry_cuDeviceGetDevResource_v12040(CUdevice a1, CUdevResource *a2, CUd
     FakeCall call = {.function = &about_cuDeviceGetDevResource,
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
     fake_enter(&call);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuDeviceGetDevResource(a1, a2, a3));
+    }
     return fake_leave(&call);
 }
 #endif
@@ -1057,6 +1083,28 @@ CUresult entry_cuDeviceGetName_v2000(char *a1, int a2, CUdevice a3)
     return fake_leave(&call);
 }
 
+CUresult entry_cuDevicePrimaryCtxGetState_v7000(CUdevice, unsigned int *,
+                                                int *) CUH_SYMBOL("cuDevicePrimaryCtxGetState");
+
+static FakeFunction about_cuDevicePrimaryCtxGetState = {
+    .name = "cuDevicePrimaryCtxGetState",
+    .entries = {
+        {7000, (void (*)(void))entry_cuDevicePrimaryCtxGetState_v7000},
+    },
+    .variants = {7000},
+};
+
+CUresult entry_cuDevicePrimaryCtxGetState_v7000(CUdevice a1, unsigned int *a2, int *a3)
+{
+    FakeCall call = {.function = &about_cuDevicePrimaryCtxGetState,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuDevicePrimaryCtxGetState(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
 CUresult entry_cuDevicePrimaryCtxRelease_v11000(CUdevice) CUH_SYMBOL("cuDevicePrimaryCtxRelease_v2");
 
 static FakeFunction about_cuDevicePrimaryCtxRelease = {
@@ -1073,6 +1121,26 @@ CUresult entry_cuDevicePrimaryCtxRelease_v11000(CUdevice a1)
     fake_enter(&call);
     if (fake_should_act()) {
         fake_refuse(builtin_cuDevicePrimaryCtxRelease(a1));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuDevicePrimaryCtxReset_v11000(CUdevice) CUH_SYMBOL("cuDevicePrimaryCtxReset_v2");
+
+static FakeFunction about_cuDevicePrimaryCtxReset = {
+    .name = "cuDevicePrimaryCtxReset",
+    .entries = {
+        {11000, (void (*)(void))entry_cuDevicePrimaryCtxReset_v11000},
+    },
+    .variants = {11000},
+};
+
+CUresult entry_cuDevicePrimaryCtxReset_v11000(CUdevice a1)
+{
+    FakeCall call = {.function = &about_cuDevicePrimaryCtxReset, .arguments = {(uintptr_t)a1}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuDevicePrimaryCtxReset(a1));
     }
     return fake_leave(&call);
 }
@@ -1212,6 +1280,7 @@ CUresult entry_cuEventCreate_v2000(CUevent *a1, unsigned int a2)
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_event,
             .in_context = true,
+            .flags = (unsigned)a2,
         });
         FAKE_GIVE(a1, (CUevent)made);
     }
@@ -1242,18 +1311,37 @@ CUresult entry_cuEventDestroy_v4000(CUevent a1)
     return fake_leave(&call);
 }
 
+CUresult entry_cuEventElapsedTime_v2000(float *, CUevent, CUevent) CUH_SYMBOL("cuEventElapsedTime");
 #if CUDA_VERSION >= 12080
 CUresult entry_cuEventElapsedTime_v12080(float *, CUevent,
                                          CUevent) CUH_SYMBOL("cuEventElapsedTime_v2");
+#endif
 
 static FakeFunction about_cuEventElapsedTime = {
     .name = "cuEventElapsedTime",
     .entries = {
+        {2000, (void (*)(void))entry_cuEventElapsedTime_v2000},
+#if CUDA_VERSION >= 12080
         {12080, (void (*)(void))entry_cuEventElapsedTime_v12080},
+#endif
     },
     .variants = {2000, 12080},
 };
 
+CUresult entry_cuEventElapsedTime_v2000(float *a1, CUevent a2, CUevent a3)
+{
+    FakeCall call = {.function = &about_cuEventElapsedTime,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    fake_enter(&call);
+    fake_check("CUevent", (uintptr_t)a2);
+    fake_check("CUevent", (uintptr_t)a3);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuEventElapsedTime(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
+#if CUDA_VERSION >= 12080
 CUresult entry_cuEventElapsedTime_v12080(float *a1, CUevent a2, CUevent a3)
 {
     FakeCall call = {.function = &about_cuEventElapsedTime,
@@ -1261,6 +1349,9 @@ CUresult entry_cuEventElapsedTime_v12080(float *a1, CUevent a2, CUevent a3)
     fake_enter(&call);
     fake_check("CUevent", (uintptr_t)a2);
     fake_check("CUevent", (uintptr_t)a3);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuEventElapsedTime(a1, a2, a3));
+    }
     return fake_leave(&call);
 }
 #endif
@@ -1273,6 +1364,7 @@ static FakeFunction about_cuEventQuery = {
         {2000, (void (*)(void))entry_cuEventQuery_v2000},
     },
     .variants = {2000},
+    .breaks_capture = true,
 };
 
 CUresult entry_cuEventQuery_v2000(CUevent a1)
@@ -1412,6 +1504,29 @@ CUresult entry_cuFuncGetModule_v11000(CUmodule *a1, CUfunction a2)
     return fake_leave(&call);
 }
 
+CUresult entry_cuFuncSetAttribute_v9000(CUfunction, CUfunction_attribute,
+                                        int) CUH_SYMBOL("cuFuncSetAttribute");
+
+static FakeFunction about_cuFuncSetAttribute = {
+    .name = "cuFuncSetAttribute",
+    .entries = {
+        {9000, (void (*)(void))entry_cuFuncSetAttribute_v9000},
+    },
+    .variants = {9000},
+};
+
+CUresult entry_cuFuncSetAttribute_v9000(CUfunction a1, CUfunction_attribute a2, int a3)
+{
+    FakeCall call = {.function = &about_cuFuncSetAttribute,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    fake_enter(&call);
+    fake_check("CUfunction", (uintptr_t)a1);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuFuncSetAttribute(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
 CUresult entry_cuGetErrorName_v6000(CUresult, const char **) CUH_SYMBOL("cuGetErrorName");
 
 static FakeFunction about_cuGetErrorName = {
@@ -1505,12 +1620,7 @@ CUresult entry_cuGraphAddChildGraphNode_v10000(CUgraphNode *a1, CUgraph a2, cons
     fake_check("CUgraph", (uintptr_t)a2);
     fake_check("CUgraph", (uintptr_t)a5);
     if (fake_should_act()) {
-        uintptr_t made = fake_lend((FakeMaking){
-            .resource = &resource_graph_node,
-            .parents = {(uintptr_t)a2},
-            .key = FAKE_KEY(FAKE_KEY(FAKE_KEY(0, a2), a4), a5),
-        });
-        FAKE_GIVE(a1, (CUgraphNode)made);
+        fake_refuse(builtin_cuGraphAddChildGraphNode(a1, a2, a3, a4, a5));
     }
     return fake_leave(&call);
 }
@@ -1689,12 +1799,7 @@ CUresult entry_cuGraphAddHostNode_v10000(CUgraphNode *a1, CUgraph a2, const CUgr
     fake_enter(&call);
     fake_check("CUgraph", (uintptr_t)a2);
     if (fake_should_act()) {
-        uintptr_t made = fake_lend((FakeMaking){
-            .resource = &resource_graph_node,
-            .parents = {(uintptr_t)a2},
-            .key = FAKE_KEY(FAKE_KEY(0, a2), a4),
-        });
-        FAKE_GIVE(a1, (CUgraphNode)made);
+        fake_refuse(builtin_cuGraphAddHostNode(a1, a2, a3, a4, a5));
     }
     return fake_leave(&call);
 }
@@ -1811,12 +1916,7 @@ CUresult entry_cuGraphAddMemcpyNode_v10000(CUgraphNode *a1, CUgraph a2, const CU
     fake_check("CUgraph", (uintptr_t)a2);
     fake_check("CUcontext", (uintptr_t)a6);
     if (fake_should_act()) {
-        uintptr_t made = fake_lend((FakeMaking){
-            .resource = &resource_graph_node,
-            .parents = {(uintptr_t)a2},
-            .key = FAKE_KEY(FAKE_KEY(FAKE_KEY(0, a2), a4), a6),
-        });
-        FAKE_GIVE(a1, (CUgraphNode)made);
+        fake_refuse(builtin_cuGraphAddMemcpyNode(a1, a2, a3, a4, a5, a6));
     }
     return fake_leave(&call);
 }
@@ -1844,12 +1944,7 @@ CUresult entry_cuGraphAddMemsetNode_v10000(CUgraphNode *a1, CUgraph a2, const CU
     fake_check("CUgraph", (uintptr_t)a2);
     fake_check("CUcontext", (uintptr_t)a6);
     if (fake_should_act()) {
-        uintptr_t made = fake_lend((FakeMaking){
-            .resource = &resource_graph_node,
-            .parents = {(uintptr_t)a2},
-            .key = FAKE_KEY(FAKE_KEY(FAKE_KEY(0, a2), a4), a6),
-        });
-        FAKE_GIVE(a1, (CUgraphNode)made);
+        fake_refuse(builtin_cuGraphAddMemsetNode(a1, a2, a3, a4, a5, a6));
     }
     return fake_leave(&call);
 }
@@ -1982,6 +2077,7 @@ CUresult entry_cuGraphCreate_v10000(CUgraph *a1, unsigned int a2)
     if (fake_should_act()) {
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_graph,
+            .flags = (unsigned)a2,
         });
         FAKE_GIVE(a1, (CUgraph)made);
     }
@@ -2115,6 +2211,29 @@ CUresult entry_cuGraphExecUpdate_v12000(CUgraphExec a1, CUgraph a2, CUgraphExecU
     return fake_leave(&call);
 }
 
+CUresult entry_cuGraphGetNodes_v10000(CUgraph, CUgraphNode *,
+                                      size_t *) CUH_SYMBOL("cuGraphGetNodes");
+
+static FakeFunction about_cuGraphGetNodes = {
+    .name = "cuGraphGetNodes",
+    .entries = {
+        {10000, (void (*)(void))entry_cuGraphGetNodes_v10000},
+    },
+    .variants = {10000},
+};
+
+CUresult entry_cuGraphGetNodes_v10000(CUgraph a1, CUgraphNode *a2, size_t *a3)
+{
+    FakeCall call = {.function = &about_cuGraphGetNodes,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    fake_enter(&call);
+    fake_check("CUgraph", (uintptr_t)a1);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuGraphGetNodes(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
 CUresult entry_cuGraphInstantiateWithFlags_v11040(CUgraphExec *, CUgraph,
                                                   unsigned long long) CUH_SYMBOL("cuGraphInstantiateWithFlags");
 
@@ -2135,11 +2254,7 @@ CUresult entry_cuGraphInstantiateWithFlags_v11040(CUgraphExec *a1, CUgraph a2,
     fake_need_context();
     fake_check("CUgraph", (uintptr_t)a2);
     if (fake_should_act()) {
-        uintptr_t made = fake_make((FakeMaking){
-            .resource = &resource_executable_graph,
-            .draws_on = (uintptr_t)a2,
-        });
-        FAKE_GIVE(a1, (CUgraphExec)made);
+        fake_refuse(builtin_cuGraphInstantiateWithFlags(a1, a2, a3));
     }
     return fake_leave(&call);
 }
@@ -2185,6 +2300,9 @@ CUresult entry_cuGraphLaunch_v10000(CUgraphExec a1, CUstream a2)
     fake_enter(&call);
     fake_check("CUgraphExec", (uintptr_t)a1);
     fake_check("CUstream", (uintptr_t)a2);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuGraphLaunch(a1, a2));
+    }
     return fake_leave(&call);
 }
 
@@ -2240,6 +2358,29 @@ CUresult entry_cuGraphNodeGetContainingGraph_v13010(CUgraphNode a1, CUgraph *a2)
     return fake_leave(&call);
 }
 #endif
+
+CUresult entry_cuGraphNodeGetType_v10000(CUgraphNode,
+                                         CUgraphNodeType *) CUH_SYMBOL("cuGraphNodeGetType");
+
+static FakeFunction about_cuGraphNodeGetType = {
+    .name = "cuGraphNodeGetType",
+    .entries = {
+        {10000, (void (*)(void))entry_cuGraphNodeGetType_v10000},
+    },
+    .variants = {10000},
+};
+
+CUresult entry_cuGraphNodeGetType_v10000(CUgraphNode a1, CUgraphNodeType *a2)
+{
+    FakeCall call = {.function = &about_cuGraphNodeGetType,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    fake_enter(&call);
+    fake_check("CUgraphNode", (uintptr_t)a1);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuGraphNodeGetType(a1, a2));
+    }
+    return fake_leave(&call);
+}
 
 CUresult entry_cuGraphNodeSetParams_v12020(CUgraphNode,
                                            CUgraphNodeParams *) CUH_SYMBOL("cuGraphNodeSetParams");
@@ -2500,6 +2641,7 @@ CUresult entry_cuGreenCtxCreate_v12040(CUgreenCtx *a1, CUdevResourceDesc a2, CUd
     if (fake_should_act()) {
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_green_context,
+            .flags = (unsigned)a4,
         });
         FAKE_GIVE(a1, (CUgreenCtx)made);
     }
@@ -2551,6 +2693,7 @@ CUresult entry_cuGreenCtxStreamCreate_v12050(CUstream *a1, CUgreenCtx a2, unsign
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_stream,
             .parents = {(uintptr_t)a2},
+            .flags = (unsigned)a3,
         });
         FAKE_GIVE(a1, (CUstream)made);
     }
@@ -2576,11 +2719,7 @@ CUresult entry_cuImportExternalMemory_v10000(CUexternalMemory *a1,
     fake_enter(&call);
     fake_need_context();
     if (fake_should_act()) {
-        uintptr_t made = fake_make((FakeMaking){
-            .resource = &resource_external_memory,
-            .in_context = true,
-        });
-        FAKE_GIVE(a1, (CUexternalMemory)made);
+        fake_refuse(builtin_cuImportExternalMemory(a1, a2));
     }
     return fake_leave(&call);
 }
@@ -2604,11 +2743,7 @@ CUresult entry_cuImportExternalSemaphore_v10000(CUexternalSemaphore *a1,
     fake_enter(&call);
     fake_need_context();
     if (fake_should_act()) {
-        uintptr_t made = fake_make((FakeMaking){
-            .resource = &resource_external_semaphore,
-            .in_context = true,
-        });
-        FAKE_GIVE(a1, (CUexternalSemaphore)made);
+        fake_refuse(builtin_cuImportExternalSemaphore(a1, a2));
     }
     return fake_leave(&call);
 }
@@ -2673,6 +2808,9 @@ CUresult entry_cuIpcGetEventHandle_v4010(CUipcEventHandle *a1, CUevent a2)
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
     fake_enter(&call);
     fake_check("CUevent", (uintptr_t)a2);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuIpcGetEventHandle(a1, a2));
+    }
     return fake_leave(&call);
 }
 
@@ -2692,6 +2830,9 @@ CUresult entry_cuIpcGetMemHandle_v4010(CUipcMemHandle *a1, CUdeviceptr a2)
     FakeCall call = {.function = &about_cuIpcGetMemHandle,
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
     fake_enter(&call);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuIpcGetMemHandle(a1, a2));
+    }
     return fake_leave(&call);
 }
 
@@ -2744,6 +2885,7 @@ CUresult entry_cuIpcOpenMemHandle_v11000(CUdeviceptr *a1, CUipcMemHandle a2, uns
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_opened_ipc_memory,
             .in_context = true,
+            .flags = (unsigned)a3,
             .key = FAKE_KEY(FAKE_KEY(0, a2), a3),
             .is_made_once = true,
         });
@@ -2856,6 +2998,30 @@ CUresult entry_cuLaunchKernel_v4000(CUfunction a1, unsigned int a2, unsigned int
     fake_check("CUstream", (uintptr_t)a9);
     if (fake_should_act()) {
         fake_refuse(builtin_cuLaunchKernel(a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuLaunchKernelEx_v11060(const CUlaunchConfig *, CUfunction, void **,
+                                       void **) CUH_SYMBOL("cuLaunchKernelEx");
+
+static FakeFunction about_cuLaunchKernelEx = {
+    .name = "cuLaunchKernelEx",
+    .entries = {
+        {11060, (void (*)(void))entry_cuLaunchKernelEx_v11060},
+    },
+    .variants = {11060},
+};
+
+CUresult entry_cuLaunchKernelEx_v11060(const CUlaunchConfig *a1, CUfunction a2, void **a3,
+                                       void **a4)
+{
+    FakeCall call = {.function = &about_cuLaunchKernelEx,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4}};
+    fake_enter(&call);
+    fake_check("CUfunction", (uintptr_t)a2);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuLaunchKernelEx(a1, a2, a3, a4));
     }
     return fake_leave(&call);
 }
@@ -3282,6 +3448,7 @@ CUresult entry_cuMemAddressReserve_v10020(CUdeviceptr *a1, size_t a2, size_t a3,
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_address_range,
             .size = (uintptr_t)a2,
+            .flags = (unsigned)a5,
             .repeated = {(uintptr_t)a2},
         });
         FAKE_GIVE(a1, (CUdeviceptr)made);
@@ -3333,11 +3500,7 @@ CUresult entry_cuMemAllocAsync_v11020(CUdeviceptr *a1, size_t a2, CUstream a3)
     fake_enter(&call);
     fake_check("CUstream", (uintptr_t)a3);
     if (fake_should_act()) {
-        uintptr_t made = fake_make((FakeMaking){
-            .resource = &resource_pool_memory,
-            .size = (uintptr_t)a2,
-        });
-        FAKE_GIVE(a1, (CUdeviceptr)made);
+        fake_refuse(builtin_cuMemAllocAsync(a1, a2, a3));
     }
     return fake_leave(&call);
 }
@@ -3362,12 +3525,7 @@ CUresult entry_cuMemAllocFromPoolAsync_v11020(CUdeviceptr *a1, size_t a2, CUmemo
     fake_check("CUmemoryPool", (uintptr_t)a3);
     fake_check("CUstream", (uintptr_t)a4);
     if (fake_should_act()) {
-        uintptr_t made = fake_make((FakeMaking){
-            .resource = &resource_pool_memory,
-            .size = (uintptr_t)a2,
-            .draws_on = (uintptr_t)a3,
-        });
-        FAKE_GIVE(a1, (CUdeviceptr)made);
+        fake_refuse(builtin_cuMemAllocFromPoolAsync(a1, a2, a3, a4));
     }
     return fake_leave(&call);
 }
@@ -3421,6 +3579,7 @@ CUresult entry_cuMemAllocManaged_v6000(CUdeviceptr *a1, size_t a2, unsigned int 
             .resource = &resource_device_memory,
             .in_context = true,
             .size = (uintptr_t)a2,
+            .flags = (unsigned)a3,
         });
         FAKE_GIVE(a1, (CUdeviceptr)made);
     }
@@ -3480,6 +3639,9 @@ CUresult entry_cuMemCreate_v10020(CUmemGenericAllocationHandle *a1, size_t a2,
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_physical_memory,
             .size = (uintptr_t)a2,
+            .flags = (unsigned)a4,
+            .description = a3,
+            .description_size = sizeof *a3,
         });
         FAKE_GIVE(a1, (CUmemGenericAllocationHandle)made);
     }
@@ -3510,6 +3672,7 @@ CUresult entry_cuMemExportToShareableHandle_v10020(void *a1, CUmemGenericAllocat
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_exported_descriptor,
             .draws_on = (uintptr_t)a2,
+            .flags = (unsigned)a4,
         });
         FAKE_GIVE((int *)a1, (int)made);
     }
@@ -3561,11 +3724,7 @@ CUresult entry_cuMemFreeAsync_v11020(CUdeviceptr a1, CUstream a2)
     fake_enter(&call);
     fake_check("CUstream", (uintptr_t)a2);
     if (fake_should_act()) {
-        fake_end((uintptr_t)a1, (const FakeEnding[]){
-            {&resource_imported_pool_memory, false, FAKE_ORDERED, {0}},
-            {&resource_pool_memory, false, FAKE_ORDERED, {0}},
-            {0},
-        });
+        fake_refuse(builtin_cuMemFreeAsync(a1, a2));
     }
     return fake_leave(&call);
 }
@@ -3640,7 +3799,7 @@ CUresult entry_cuMemGetAllocationGranularity_v10020(size_t *a1, const CUmemAlloc
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
     fake_enter(&call);
     if (fake_should_act()) {
-        FAKE_GIVE(a1, 1);
+        fake_refuse(builtin_cuMemGetAllocationGranularity(a1, a2, a3));
     }
     return fake_leave(&call);
 }
@@ -3663,6 +3822,9 @@ CUresult entry_cuMemGetAllocationPropertiesFromHandle_v10020(CUmemAllocationProp
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
     fake_enter(&call);
     fake_check("CUmemGenericAllocationHandle", (uintptr_t)a2);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuMemGetAllocationPropertiesFromHandle(a1, a2));
+    }
     return fake_leave(&call);
 }
 
@@ -3765,6 +3927,7 @@ CUresult entry_cuMemHostAlloc_v2020(void **a1, size_t a2, unsigned int a3)
             .resource = &resource_page_locked_memory,
             .in_context = true,
             .size = (uintptr_t)a2,
+            .flags = (unsigned)a3,
         });
         FAKE_GIVE(a1, (void *)made);
     }
@@ -3820,6 +3983,7 @@ CUresult entry_cuMemHostRegister_v6050(void *a1, size_t a2, unsigned int a3)
             .in_context = true,
             .it = (uintptr_t)a1,
             .size = (uintptr_t)a2,
+            .flags = (unsigned)a3,
         });
     }
     return fake_leave(&call);
@@ -3901,6 +4065,7 @@ CUresult entry_cuMemMap_v10020(CUdeviceptr a1, size_t a2, size_t a3,
             .size = (uintptr_t)a2,
             .parents = {(uintptr_t)a1},
             .draws_on = (uintptr_t)a4,
+            .flags = (unsigned)a5,
             .repeated = {(uintptr_t)a2},
         });
     }
@@ -4004,6 +4169,7 @@ CUresult entry_cuMemPoolExportToShareableHandle_v11020(void *a1, CUmemoryPool a2
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_exported_descriptor,
             .draws_on = (uintptr_t)a2,
+            .flags = (unsigned)a4,
         });
         FAKE_GIVE((int *)a1, (int)made);
     }
@@ -4019,6 +4185,7 @@ static FakeFunction about_cuMemPoolGetAccess = {
         {11020, (void (*)(void))entry_cuMemPoolGetAccess_v11020},
     },
     .variants = {11020},
+    .breaks_capture = true,
 };
 
 CUresult entry_cuMemPoolGetAccess_v11020(CUmemAccess_flags *a1, CUmemoryPool a2, CUmemLocation *a3)
@@ -4050,6 +4217,9 @@ CUresult entry_cuMemPoolGetAttribute_v11020(CUmemoryPool a1, CUmemPool_attribute
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
     fake_enter(&call);
     fake_check("CUmemoryPool", (uintptr_t)a1);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuMemPoolGetAttribute(a1, a2, a3));
+    }
     return fake_leave(&call);
 }
 
@@ -4075,6 +4245,7 @@ CUresult entry_cuMemPoolImportFromShareableHandle_v11020(CUmemoryPool *a1, void 
     if (fake_should_act()) {
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_imported_memory_pool,
+            .flags = (unsigned)a4,
             .key = FAKE_KEY(FAKE_KEY(FAKE_KEY(0, a2), a3), a4),
             .is_made_once = true,
             .has_one_owner = true,
@@ -4132,6 +4303,29 @@ CUresult entry_cuMemPoolSetAccess_v11020(CUmemoryPool a1, const CUmemAccessDesc 
     return fake_leave(&call);
 }
 
+CUresult entry_cuMemPoolSetAttribute_v11020(CUmemoryPool, CUmemPool_attribute,
+                                            void *) CUH_SYMBOL("cuMemPoolSetAttribute");
+
+static FakeFunction about_cuMemPoolSetAttribute = {
+    .name = "cuMemPoolSetAttribute",
+    .entries = {
+        {11020, (void (*)(void))entry_cuMemPoolSetAttribute_v11020},
+    },
+    .variants = {11020},
+};
+
+CUresult entry_cuMemPoolSetAttribute_v11020(CUmemoryPool a1, CUmemPool_attribute a2, void *a3)
+{
+    FakeCall call = {.function = &about_cuMemPoolSetAttribute,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    fake_enter(&call);
+    fake_check("CUmemoryPool", (uintptr_t)a1);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuMemPoolSetAttribute(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
 CUresult entry_cuMemRelease_v10020(CUmemGenericAllocationHandle) CUH_SYMBOL("cuMemRelease");
 
 static FakeFunction about_cuMemRelease = {
@@ -4174,12 +4368,7 @@ CUresult entry_cuMemRetainAllocationHandle_v11000(CUmemGenericAllocationHandle *
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
     fake_enter(&call);
     if (fake_should_act()) {
-        uintptr_t made = fake_make((FakeMaking){
-            .resource = &resource_physical_memory,
-            .key = FAKE_KEY(0, a2),
-            .is_made_once = true,
-        });
-        FAKE_GIVE(a1, (CUmemGenericAllocationHandle)made);
+        fake_refuse(builtin_cuMemRetainAllocationHandle(a1, a2));
     }
     return fake_leave(&call);
 }
@@ -4201,6 +4390,9 @@ CUresult entry_cuMemSetAccess_v10020(CUdeviceptr a1, size_t a2, const CUmemAcces
     FakeCall call = {.function = &about_cuMemSetAccess,
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4}};
     fake_enter(&call);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuMemSetAccess(a1, a2, a3, a4));
+    }
     return fake_leave(&call);
 }
 
@@ -4244,6 +4436,29 @@ CUresult entry_cuMemcpy_v4000(CUdeviceptr a1, CUdeviceptr a2, size_t a3)
     fake_enter(&call);
     if (fake_should_act()) {
         fake_refuse(builtin_cuMemcpy(a1, a2, a3));
+    }
+    return fake_leave(&call);
+}
+
+CUresult entry_cuMemcpy2DAsync_v3020(const CUDA_MEMCPY2D *,
+                                     CUstream) CUH_SYMBOL("cuMemcpy2DAsync_v2");
+
+static FakeFunction about_cuMemcpy2DAsync = {
+    .name = "cuMemcpy2DAsync",
+    .entries = {
+        {3020, (void (*)(void))entry_cuMemcpy2DAsync_v3020},
+    },
+    .variants = {3020},
+};
+
+CUresult entry_cuMemcpy2DAsync_v3020(const CUDA_MEMCPY2D *a1, CUstream a2)
+{
+    FakeCall call = {.function = &about_cuMemcpy2DAsync,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    fake_enter(&call);
+    fake_check("CUstream", (uintptr_t)a2);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuMemcpy2DAsync(a1, a2));
     }
     return fake_leave(&call);
 }
@@ -4513,6 +4728,8 @@ CUresult entry_cuMipmappedArrayCreate_v5000(CUmipmappedArray *a1, const CUDA_ARR
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_mipmapped_array,
             .in_context = true,
+            .description = a2,
+            .description_size = sizeof *a2,
         });
         FAKE_GIVE(a1, (CUmipmappedArray)made);
     }
@@ -4807,6 +5024,7 @@ CUresult entry_cuMulticastBindAddr_v12010(CUmemGenericAllocationHandle a1, size_
             .it = (uintptr_t)a1,
             .size = (uintptr_t)a4,
             .parents = {(uintptr_t)a3, (uintptr_t)a1},
+            .flags = (unsigned)a5,
             .repeated = {(uintptr_t)a2, (uintptr_t)a4},
         });
     }
@@ -4842,6 +5060,7 @@ CUresult entry_cuMulticastBindMem_v12010(CUmemGenericAllocationHandle a1, size_t
             .it = (uintptr_t)a1,
             .size = (uintptr_t)a5,
             .parents = {(uintptr_t)a1, (uintptr_t)a3},
+            .flags = (unsigned)a6,
             .repeated = {(uintptr_t)a2, (uintptr_t)a5},
         });
     }
@@ -4868,6 +5087,8 @@ CUresult entry_cuMulticastCreate_v12010(CUmemGenericAllocationHandle *a1,
     if (fake_should_act()) {
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_multicast_object,
+            .description = a2,
+            .description_size = sizeof *a2,
         });
         FAKE_GIVE(a1, (CUmemGenericAllocationHandle)made);
     }
@@ -4918,6 +5139,9 @@ CUresult entry_cuPointerGetAttribute_v4000(void *a1, CUpointer_attribute a2, CUd
     FakeCall call = {.function = &about_cuPointerGetAttribute,
                      .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
     fake_enter(&call);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuPointerGetAttribute(a1, a2, a3));
+    }
     return fake_leave(&call);
 }
 
@@ -4964,6 +5188,7 @@ CUresult entry_cuStreamCreate_v2000(CUstream *a1, unsigned int a2)
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_stream,
             .in_context = true,
+            .flags = (unsigned)a2,
         });
         FAKE_GIVE(a1, (CUstream)made);
     }
@@ -4991,6 +5216,7 @@ CUresult entry_cuStreamCreateWithPriority_v5050(CUstream *a1, unsigned int a2, i
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_stream,
             .in_context = true,
+            .flags = (unsigned)a2,
         });
         FAKE_GIVE(a1, (CUstream)made);
     }
@@ -5043,6 +5269,58 @@ CUresult entry_cuStreamEndCapture_v10000(CUstream a1, CUgraph *a2)
     return fake_leave(&call);
 }
 
+CUresult entry_cuStreamGetCaptureInfo_v11030(CUstream, CUstreamCaptureStatus *, cuuint64_t *,
+                                             CUgraph *, const CUgraphNode **,
+                                             size_t *) CUH_SYMBOL("cuStreamGetCaptureInfo_v2");
+#if CUDA_VERSION >= 12030
+CUresult entry_cuStreamGetCaptureInfo_v12030(CUstream, CUstreamCaptureStatus *, cuuint64_t *,
+                                             CUgraph *, const CUgraphNode **,
+                                             const CUgraphEdgeData **,
+                                             size_t *) CUH_SYMBOL("cuStreamGetCaptureInfo_v3");
+#endif
+
+static FakeFunction about_cuStreamGetCaptureInfo = {
+    .name = "cuStreamGetCaptureInfo",
+    .entries = {
+        {11030, (void (*)(void))entry_cuStreamGetCaptureInfo_v11030},
+#if CUDA_VERSION >= 12030
+        {12030, (void (*)(void))entry_cuStreamGetCaptureInfo_v12030},
+#endif
+    },
+    .variants = {10010, 11030, 12030},
+};
+
+CUresult entry_cuStreamGetCaptureInfo_v11030(CUstream a1, CUstreamCaptureStatus *a2, cuuint64_t *a3,
+                                             CUgraph *a4, const CUgraphNode **a5, size_t *a6)
+{
+    FakeCall call = {.function = &about_cuStreamGetCaptureInfo,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4,
+                                   (uintptr_t)a5, (uintptr_t)a6}};
+    fake_enter(&call);
+    fake_check("CUstream", (uintptr_t)a1);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuStreamGetCaptureInfo(a1, a2, a3, a4, a5, a6));
+    }
+    return fake_leave(&call);
+}
+
+#if CUDA_VERSION >= 12030
+CUresult entry_cuStreamGetCaptureInfo_v12030(CUstream a1, CUstreamCaptureStatus *a2, cuuint64_t *a3,
+                                             CUgraph *a4, const CUgraphNode **a5,
+                                             const CUgraphEdgeData **a6, size_t *a7)
+{
+    FakeCall call = {.function = &about_cuStreamGetCaptureInfo,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4,
+                                   (uintptr_t)a5, (uintptr_t)a6, (uintptr_t)a7}};
+    fake_enter(&call);
+    fake_check("CUstream", (uintptr_t)a1);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuStreamGetCaptureInfo_v12030(a1, a2, a3, a4, a5, a6, a7));
+    }
+    return fake_leave(&call);
+}
+#endif
+
 CUresult entry_cuStreamGetCtx_v9020(CUstream, CUcontext *) CUH_SYMBOL("cuStreamGetCtx");
 
 static FakeFunction about_cuStreamGetCtx = {
@@ -5092,6 +5370,27 @@ CUresult entry_cuStreamGetGreenCtx_v12040(CUstream a1, CUgreenCtx *a2)
     return fake_leave(&call);
 }
 #endif
+
+CUresult entry_cuStreamGetId_v12000(CUstream, unsigned long long *) CUH_SYMBOL("cuStreamGetId");
+
+static FakeFunction about_cuStreamGetId = {
+    .name = "cuStreamGetId",
+    .entries = {
+        {12000, (void (*)(void))entry_cuStreamGetId_v12000},
+    },
+    .variants = {12000},
+};
+
+CUresult entry_cuStreamGetId_v12000(CUstream a1, unsigned long long *a2)
+{
+    FakeCall call = {.function = &about_cuStreamGetId, .arguments = {(uintptr_t)a1, (uintptr_t)a2}};
+    fake_enter(&call);
+    fake_check("CUstream", (uintptr_t)a1);
+    if (fake_should_act()) {
+        fake_refuse(builtin_cuStreamGetId(a1, a2));
+    }
+    return fake_leave(&call);
+}
 
 CUresult entry_cuStreamIsCapturing_v10000(CUstream,
                                           CUstreamCaptureStatus *) CUH_SYMBOL("cuStreamIsCapturing");
@@ -5435,6 +5734,7 @@ FakeFunction *const fake_functions[] = {
     &about_cuCtxGetCurrent,
     &about_cuCtxGetDevice,
     &about_cuCtxGetFlags,
+    &about_cuCtxGetId,
     &about_cuCtxGetStreamPriorityRange,
     &about_cuCtxPopCurrent,
     &about_cuCtxPushCurrent,
@@ -5455,7 +5755,9 @@ FakeFunction *const fake_functions[] = {
 #endif
     &about_cuDeviceGetMemPool,
     &about_cuDeviceGetName,
+    &about_cuDevicePrimaryCtxGetState,
     &about_cuDevicePrimaryCtxRelease,
+    &about_cuDevicePrimaryCtxReset,
     &about_cuDevicePrimaryCtxRetain,
     &about_cuDeviceRegisterAsyncNotification,
     &about_cuDeviceTotalMem,
@@ -5463,15 +5765,14 @@ FakeFunction *const fake_functions[] = {
     &about_cuDriverGetVersion,
     &about_cuEventCreate,
     &about_cuEventDestroy,
-#if CUDA_VERSION >= 12080
     &about_cuEventElapsedTime,
-#endif
     &about_cuEventQuery,
     &about_cuEventRecord,
     &about_cuEventSynchronize,
     &about_cuExternalMemoryGetMappedBuffer,
     &about_cuExternalMemoryGetMappedMipmappedArray,
     &about_cuFuncGetModule,
+    &about_cuFuncSetAttribute,
     &about_cuGetErrorName,
     &about_cuGetErrorString,
     &about_cuGraphAddBatchMemOpNode,
@@ -5501,6 +5802,7 @@ FakeFunction *const fake_functions[] = {
     &about_cuGraphEventWaitNodeGetEvent,
     &about_cuGraphExecDestroy,
     &about_cuGraphExecUpdate,
+    &about_cuGraphGetNodes,
     &about_cuGraphInstantiateWithFlags,
     &about_cuGraphInstantiateWithParams,
     &about_cuGraphLaunch,
@@ -5508,6 +5810,7 @@ FakeFunction *const fake_functions[] = {
 #if CUDA_VERSION >= 13010
     &about_cuGraphNodeGetContainingGraph,
 #endif
+    &about_cuGraphNodeGetType,
     &about_cuGraphNodeSetParams,
     &about_cuGraphReleaseUserObject,
     &about_cuGraphRetainUserObject,
@@ -5534,6 +5837,7 @@ FakeFunction *const fake_functions[] = {
 #endif
     &about_cuLaunchHostFunc,
     &about_cuLaunchKernel,
+    &about_cuLaunchKernelEx,
     &about_cuLibraryGetGlobal,
     &about_cuLibraryGetKernel,
     &about_cuLibraryGetManaged,
@@ -5586,11 +5890,13 @@ FakeFunction *const fake_functions[] = {
     &about_cuMemPoolImportFromShareableHandle,
     &about_cuMemPoolImportPointer,
     &about_cuMemPoolSetAccess,
+    &about_cuMemPoolSetAttribute,
     &about_cuMemRelease,
     &about_cuMemRetainAllocationHandle,
     &about_cuMemSetAccess,
     &about_cuMemUnmap,
     &about_cuMemcpy,
+    &about_cuMemcpy2DAsync,
     &about_cuMemcpyAsync,
     &about_cuMemcpyDtoD,
     &about_cuMemcpyDtoDAsync,
@@ -5625,10 +5931,12 @@ FakeFunction *const fake_functions[] = {
     &about_cuStreamCreateWithPriority,
     &about_cuStreamDestroy,
     &about_cuStreamEndCapture,
+    &about_cuStreamGetCaptureInfo,
     &about_cuStreamGetCtx,
 #if CUDA_VERSION >= 12040
     &about_cuStreamGetGreenCtx,
 #endif
+    &about_cuStreamGetId,
     &about_cuStreamIsCapturing,
     &about_cuStreamQuery,
     &about_cuStreamSynchronize,

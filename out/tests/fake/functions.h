@@ -57,45 +57,93 @@ extern const FakeResource resource_texture_reference;
 extern const FakeResource resource_user_object;
 
 /* Each runs with the fake's lock held, once its handles have been checked. */
+CUresult builtin_cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR *, CUarray);
+CUresult builtin_cuArrayCreate(CUarray *, const CUDA_ARRAY_DESCRIPTOR *);
 CUresult builtin_cuCtxFromGreenCtx(CUcontext *, CUgreenCtx);
 CUresult builtin_cuCtxGetCurrent(CUcontext *);
 CUresult builtin_cuCtxGetDevice(CUdevice *);
+CUresult builtin_cuCtxGetId(CUcontext, unsigned long long *);
 CUresult builtin_cuCtxPopCurrent(CUcontext *);
 CUresult builtin_cuCtxPushCurrent(CUcontext);
 CUresult builtin_cuCtxSetCurrent(CUcontext);
 CUresult builtin_cuCtxSynchronize(void);
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuDevSmResourceSplitByCount(CUdevResource *, unsigned int *, const CUdevResource *,
+                                             CUdevResource *, unsigned int, unsigned int);
+#endif
 CUresult builtin_cuDeviceGet(CUdevice *, int);
 CUresult builtin_cuDeviceGetAttribute(int *, CUdevice_attribute, CUdevice);
 CUresult builtin_cuDeviceGetCount(int *);
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuDeviceGetDevResource(CUdevice, CUdevResource *, CUdevResourceType);
+#endif
 CUresult builtin_cuDeviceGetName(char *, int, CUdevice);
+CUresult builtin_cuDevicePrimaryCtxGetState(CUdevice, unsigned int *, int *);
 CUresult builtin_cuDevicePrimaryCtxRelease(CUdevice);
+CUresult builtin_cuDevicePrimaryCtxReset(CUdevice);
 CUresult builtin_cuDevicePrimaryCtxRetain(CUcontext *, CUdevice);
 CUresult builtin_cuDeviceTotalMem(size_t *, CUdevice);
 CUresult builtin_cuDriverGetVersion(int *);
+CUresult builtin_cuEventElapsedTime(float *, CUevent, CUevent);
+#if CUDA_VERSION >= 12080
+CUresult builtin_cuEventElapsedTime(float *, CUevent, CUevent);
+#endif
 CUresult builtin_cuEventQuery(CUevent);
 CUresult builtin_cuEventRecord(CUevent, CUstream);
 CUresult builtin_cuEventSynchronize(CUevent);
+CUresult builtin_cuFuncSetAttribute(CUfunction, CUfunction_attribute, int);
 CUresult builtin_cuGetErrorName(CUresult, const char **);
 CUresult builtin_cuGetErrorString(CUresult, const char **);
+CUresult builtin_cuGraphAddChildGraphNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                          CUgraph);
+CUresult builtin_cuGraphAddHostNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                    const CUDA_HOST_NODE_PARAMS *);
+CUresult builtin_cuGraphAddMemcpyNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                      const CUDA_MEMCPY3D *, CUcontext);
+CUresult builtin_cuGraphAddMemsetNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                      const CUDA_MEMSET_NODE_PARAMS *, CUcontext);
 CUresult builtin_cuGraphChildGraphNodeGetGraph(CUgraphNode, CUgraph *);
 CUresult builtin_cuGraphClone(CUgraph *, CUgraph);
 CUresult builtin_cuGraphExecUpdate(CUgraphExec, CUgraph, CUgraphExecUpdateResultInfo *);
+CUresult builtin_cuGraphGetNodes(CUgraph, CUgraphNode *, size_t *);
+CUresult builtin_cuGraphInstantiateWithFlags(CUgraphExec *, CUgraph, unsigned long long);
 CUresult builtin_cuGraphInstantiateWithParams(CUgraphExec *, CUgraph,
                                               CUDA_GRAPH_INSTANTIATE_PARAMS *);
+CUresult builtin_cuGraphLaunch(CUgraphExec, CUstream);
 CUresult builtin_cuGraphNodeFindInClone(CUgraphNode *, CUgraphNode, CUgraph);
+CUresult builtin_cuGraphNodeGetType(CUgraphNode, CUgraphNodeType *);
 CUresult builtin_cuGraphReleaseUserObject(CUgraph, CUuserObject, unsigned int);
 CUresult builtin_cuGraphRetainUserObject(CUgraph, CUuserObject, unsigned int, unsigned int);
+CUresult builtin_cuImportExternalMemory(CUexternalMemory *,
+                                        const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *);
+CUresult builtin_cuImportExternalSemaphore(CUexternalSemaphore *,
+                                           const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *);
 CUresult builtin_cuInit(unsigned int);
+CUresult builtin_cuIpcGetEventHandle(CUipcEventHandle *, CUevent);
+CUresult builtin_cuIpcGetMemHandle(CUipcMemHandle *, CUdeviceptr);
 CUresult builtin_cuLaunchHostFunc(CUstream, CUhostFn, void *);
 CUresult builtin_cuLaunchKernel(CUfunction, unsigned int, unsigned int, unsigned int, unsigned int,
                                 unsigned int, unsigned int, unsigned int, CUstream, void **,
                                 void **);
+CUresult builtin_cuLaunchKernelEx(const CUlaunchConfig *, CUfunction, void **, void **);
+CUresult builtin_cuMemAllocAsync(CUdeviceptr *, size_t, CUstream);
+CUresult builtin_cuMemAllocFromPoolAsync(CUdeviceptr *, size_t, CUmemoryPool, CUstream);
+CUresult builtin_cuMemFreeAsync(CUdeviceptr, CUstream);
+CUresult builtin_cuMemGetAllocationGranularity(size_t *, const CUmemAllocationProp *,
+                                               CUmemAllocationGranularity_flags);
+CUresult builtin_cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *,
+                                                        CUmemGenericAllocationHandle);
 CUresult builtin_cuMemGetInfo(size_t *, size_t *);
 CUresult builtin_cuMemPoolExportPointer(CUmemPoolPtrExportData *, CUdeviceptr);
 CUresult builtin_cuMemPoolGetAccess(CUmemAccess_flags *, CUmemoryPool, CUmemLocation *);
+CUresult builtin_cuMemPoolGetAttribute(CUmemoryPool, CUmemPool_attribute, void *);
 CUresult builtin_cuMemPoolImportPointer(CUdeviceptr *, CUmemoryPool, CUmemPoolPtrExportData *);
 CUresult builtin_cuMemPoolSetAccess(CUmemoryPool, const CUmemAccessDesc *, size_t);
+CUresult builtin_cuMemPoolSetAttribute(CUmemoryPool, CUmemPool_attribute, void *);
+CUresult builtin_cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *, void *);
+CUresult builtin_cuMemSetAccess(CUdeviceptr, size_t, const CUmemAccessDesc *, size_t);
 CUresult builtin_cuMemcpy(CUdeviceptr, CUdeviceptr, size_t);
+CUresult builtin_cuMemcpy2DAsync(const CUDA_MEMCPY2D *, CUstream);
 CUresult builtin_cuMemcpyAsync(CUdeviceptr, CUdeviceptr, size_t, CUstream);
 CUresult builtin_cuMemcpyDtoD(CUdeviceptr, CUdeviceptr, size_t);
 CUresult builtin_cuMemcpyDtoDAsync(CUdeviceptr, CUdeviceptr, size_t, CUstream);
@@ -107,9 +155,18 @@ CUresult builtin_cuMemsetD32(CUdeviceptr, unsigned int, size_t);
 CUresult builtin_cuMemsetD32Async(CUdeviceptr, unsigned int, size_t, CUstream);
 CUresult builtin_cuMemsetD8(CUdeviceptr, unsigned char, size_t);
 CUresult builtin_cuMemsetD8Async(CUdeviceptr, unsigned char, size_t, CUstream);
+CUresult builtin_cuPointerGetAttribute(void *, CUpointer_attribute, CUdeviceptr);
 CUresult builtin_cuStreamBeginCapture(CUstream, CUstreamCaptureMode);
 CUresult builtin_cuStreamEndCapture(CUstream, CUgraph *);
+CUresult builtin_cuStreamGetCaptureInfo(CUstream, CUstreamCaptureStatus *, cuuint64_t *, CUgraph *,
+                                        const CUgraphNode **, size_t *);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuStreamGetCaptureInfo_v12030(CUstream, CUstreamCaptureStatus *, cuuint64_t *,
+                                               CUgraph *, const CUgraphNode **,
+                                               const CUgraphEdgeData **, size_t *);
+#endif
 CUresult builtin_cuStreamGetCtx(CUstream, CUcontext *);
+CUresult builtin_cuStreamGetId(CUstream, unsigned long long *);
 CUresult builtin_cuStreamIsCapturing(CUstream, CUstreamCaptureStatus *);
 CUresult builtin_cuStreamQuery(CUstream);
 CUresult builtin_cuStreamSynchronize(CUstream);

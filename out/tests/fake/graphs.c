@@ -4,8 +4,7 @@
 /* Graphs, execs and user objects. */
 #include "graphs.h"
 
-#include "functions.h"
-#include "list.h"
+#include "queues.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -29,6 +28,8 @@ typedef struct Detail {
     FakeObject *graph;
     FakeObject *child;
     FakeObject *original;
+    size_t order;   /* in which a node runs */
+    FakeWork *work; /* of a node, or a list of all that an exec does */
 
     struct Hold *holders;
     unsigned own_references;
@@ -77,9 +78,27 @@ static void remove_holds(Detail *holder)
     holder->holds = NULL; /* It is already, but the static analyzer cannot follow the links. */
 }
 
+static void free_work(Detail *detail)
+{
+    while (detail->work != NULL) {
+        FakeWork *next = detail->work->next;
+        free(detail->work);
+        detail->work = next;
+    }
+}
+
+static FakeWork *copy_of_work(const FakeWork *work)
+{
+    FakeWork *copy = malloc(sizeof *copy);
+    *copy = *work;
+    copy->next = NULL;
+    return copy;
+}
+
 static void free_detail(FakeObject *object)
 {
     Detail *detail = object->detail;
+    free_work(detail);
     remove_holds(detail);
     for (Hold *hold = detail->holders, *next = NULL; hold != NULL; hold = next) {
         next = hold->of_object.next;
@@ -144,6 +163,7 @@ static Detail *add_node(FakeObject *graph)
     Detail *node = detail_of(create("CUgraphNode"));
     fake_stop_counting(node->self);
     node->graph = graph;
+    node->order = node->self->serial;
     LIST_ADD(&detail_of(graph)->nodes, node, of_graph);
     return node;
 }
@@ -160,6 +180,8 @@ static FakeObject *copy_graph(FakeObject *source, bool is_embedded)
     LIST_FOREACH (original, &detail_of(source)->nodes, of_graph) {
         Detail *node = add_node(graph);
         node->original = original->self;
+        node->order = original->order;
+        node->work = original->work != NULL ? copy_of_work(original->work) : NULL;
         tsearch(node, &detail_of(graph)->copies, compare_originals);
         node->child = original->child != NULL ? copy_graph(original->child, true) : NULL;
     }
@@ -171,6 +193,73 @@ static CUgraphNode find_copy(CUgraphNode original, FakeObject *graph)
     Detail wanted = {.original = (FakeObject *)original};
     Detail **found = tfind(&wanted, &detail_of(graph)->copies, compare_originals);
     return found != NULL ? (CUgraphNode)(*found)->self : NULL;
+}
+
+static size_t order_of(const void *node)
+{
+    return ((const Detail *)((FakeObject *)*(const CUgraphNode *)node)->detail)->order;
+}
+
+static int compare_orders(const void *left, const void *right)
+{
+    size_t a = order_of(left);
+    size_t b = order_of(right);
+    return (a > b) - (a < b);
+}
+
+/* In the order of their making, which respects every edge that was given with a node. */
+static CUgraphNode *nodes_in_order(FakeObject *graph, size_t *count)
+{
+    Detail *node = NULL;
+    *count = 0;
+    LIST_FOREACH (node, &detail_of(graph)->nodes, of_graph) {
+        ++*count;
+    }
+    CUgraphNode *nodes = calloc(*count + 1, sizeof(CUgraphNode));
+    size_t placed = 0;
+    LIST_FOREACH (node, &detail_of(graph)->nodes, of_graph) {
+        nodes[placed++] = (CUgraphNode)node->self;
+    }
+    qsort(nodes, *count, sizeof(CUgraphNode), compare_orders);
+    return nodes;
+}
+
+/* Appends all that a graph does at `end`, and gives the new end. */
+static FakeWork **list_work(FakeObject *graph, FakeWork **end)
+{
+    size_t count = 0;
+    CUgraphNode *nodes = nodes_in_order(graph, &count);
+    for (size_t i = 0; i < count; i++) {
+        const Detail *node = ((FakeObject *)nodes[i])->detail;
+        if (node->child != NULL) {
+            end = list_work(node->child, end);
+        } else if (node->work != NULL) {
+            *end = copy_of_work(node->work);
+            end = &(*end)->next;
+        }
+    }
+    free(nodes);
+    return end;
+}
+
+static void fill_exec(FakeObject *exec, FakeObject *source)
+{
+    remove_holds(detail_of(exec));
+    copy_holds(exec, source, true);
+    free_work(detail_of(exec));
+    list_work(source, &detail_of(exec)->work);
+}
+
+uintptr_t fake_graph_new_node(uintptr_t graph)
+{
+    return (uintptr_t)add_node((FakeObject *)graph)->self;
+}
+
+CUgraphNode fake_graph_add_work(FakeObject *graph, FakeWork work)
+{
+    Detail *node = add_node(graph);
+    node->work = copy_of_work(&work);
+    return (CUgraphNode)node->self;
 }
 
 CUgraphNode fake_graph_add_node(CUgraph graph)
@@ -284,10 +373,79 @@ CUresult builtin_cuGraphInstantiateWithParams(CUgraphExec *exec, CUgraph graph,
     }
     params->result_out = spoiling.is_due ? spoiling.result : CUDA_GRAPH_INSTANTIATE_SUCCESS;
     if (!spoiling.is_due || spoiling.gives_exec) {
-        *exec = (CUgraphExec)create("CUgraphExec");
-        copy_holds((FakeObject *)*exec, source, true);
+        *exec = (CUgraphExec)fake_create("CUgraphExec", true, 0, 0);
+        fill_exec((FakeObject *)*exec, source);
     }
     spoiling.is_due = false;
+    return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph,
+                                             unsigned long long flags)
+{
+    return builtin_cuGraphInstantiateWithParams(exec, graph,
+                                                &(CUDA_GRAPH_INSTANTIATE_PARAMS){.flags = flags});
+}
+
+/* The launch holds the exec's user objects until its last node has run. */
+CUresult builtin_cuGraphLaunch(CUgraphExec exec, CUstream stream)
+{
+    FakeObject *object = fake_use("CUgraphExec", (uintptr_t)exec);
+    FakeQueue *queue = object != NULL ? fake_queue_for_work(stream) : NULL;
+    if (queue == NULL || !fake_check_not_capturing(queue)) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    FakeObject *launch = create("launch");
+    fake_stop_counting(launch);
+    copy_holds(launch, object, false);
+    for (const FakeWork *work = detail_of(object)->work; work != NULL; work = work->next) {
+        fake_submit(queue, *work);
+    }
+    fake_submit(queue, (FakeWork){.kind = FAKE_END_OF_LAUNCH, .launch = launch});
+    return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
+{
+    FakeObject *object = fake_use("CUgraph", (uintptr_t)graph);
+    if (object == NULL || count == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    size_t found = 0;
+    CUgraphNode *all = nodes_in_order(object, &found);
+    for (size_t i = 0; nodes != NULL && i < *count; i++) {
+        nodes[i] = i < found ? all[i] : NULL;
+    }
+    *count = nodes == NULL || found < *count ? found : *count;
+    free(all);
+    return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType *type)
+{
+    FakeObject *object = fake_use("CUgraphNode", (uintptr_t)node);
+    if (object == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    const Detail *detail = detail_of(object);
+    *type = detail->child != NULL  ? CU_GRAPH_NODE_TYPE_GRAPH
+            : detail->work != NULL ? detail->work->node_type
+                                   : CU_GRAPH_NODE_TYPE_EMPTY;
+    return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuGraphAddChildGraphNode(CUgraphNode *node, CUgraph graph,
+                                          const CUgraphNode *dependencies, size_t count,
+                                          CUgraph child)
+{
+    (void)dependencies, (void)count;
+    if (graph == NULL || child == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    FakeObject *copy = copy_graph((FakeObject *)child, true);
+    Detail *added = add_node((FakeObject *)graph);
+    added->child = copy;
+    *node = (CUgraphNode)added->self;
     return CUDA_SUCCESS;
 }
 
@@ -299,8 +457,7 @@ CUresult builtin_cuGraphExecUpdate(CUgraphExec exec, CUgraph graph,
     if (object == NULL || source == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    remove_holds(detail_of(object));
-    copy_holds(object, source, true);
+    fill_exec(object, source);
     info->result = CU_GRAPH_EXEC_UPDATE_SUCCESS;
     return CUDA_SUCCESS;
 }

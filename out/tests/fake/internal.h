@@ -17,7 +17,7 @@ typedef struct FakeFunction {
     struct {
         int version;
         void (*address)(void);
-    } entries[2]; /* the variant that the layer calls, and the one that cuda.h selects */
+    } entries[3]; /* the variants that the spec and the runtime call, and that cuda.h selects */
     int variants[FAKE_MAX_VARIANTS]; /* all versions, up to a zero */
     bool breaks_capture;
     bool hidden;
@@ -25,11 +25,23 @@ typedef struct FakeFunction {
     size_t calls;
 } FakeFunction;
 
+/* A point in a stream's work. With no queue it has always been passed. */
+typedef struct FakeMoment {
+    struct FakeQueue *queue;
+    size_t count;
+} FakeMoment;
+
 typedef struct FakeObject {
     const char *type; /* null once destroyed */
     bool is_view;     /* part of its first parent, and never destroyed on its own */
     bool is_counted;
     bool has_one_owner;
+    bool is_reset;        /* a primary context, until it is retained again */
+    bool is_from_pool;    /* its memory outlives it */
+    unsigned flags;       /* as it was made with */
+    void *description;    /* a copy of the shape or the properties that it was made with */
+    FakeMoment moment;    /* of an event's last record, or of the free of pool memory */
+    uint64_t capture_id;  /* of the capture that recorded an event, or allocated memory */
     unsigned pool_access; /* a bit for each device. It outlives the object, as on a real driver */
     const struct FakeResource *resource; /* null where any call of its type may end it */
     uintptr_t value;                     /* its own address, or that of its memory */
@@ -62,6 +74,13 @@ extern const int fake_default_version;
 void fake_lock(void);
 void fake_unlock(void);
 
+/* The first drops the lock until some other thread has called the second. */
+void fake_await_change(void);
+void fake_announce_change(void);
+
+/* Drops the lock, and has the driver refuse the function's calls. */
+void fake_call_host_function(CUhostFn function, void *data);
+
 /* Takes the lock, which fake_leave drops. False where the call is to fail instead of acting. */
 bool fake_enter(FakeCall *call);
 CUresult fake_leave(FakeCall *call);
@@ -92,6 +111,10 @@ void fake_queue_callback(void (*callback)(void *), void *argument);
 CUH_LIKE_PRINTF void fake_violation(const char *format, ...);
 void fake_refuse(CUresult status);
 
+FakeObject *fake_find(uintptr_t value);
+size_t fake_next_serial(void);
+void fake_empty_context(FakeObject *context);
+
 /* A violation and null for anything but a live object of `type`; null and stream tokens pass. */
 FakeObject *fake_use(const char *type, uintptr_t value);
 
@@ -103,6 +126,7 @@ void fake_destroy(const char *type, uintptr_t value, bool in_own_context);
 void fake_free(FakeObject *object);
 void fake_stop_counting(FakeObject *object);
 bool fake_call_failed(void);
+bool fake_is_trusting(void);
 
 /* An object that any call of its type may end. A device pointer gets a little memory. */
 FakeObject *fake_create_any(const char *type);
@@ -119,17 +143,29 @@ void fake_give_memory(FakeObject *object, size_t size);
 void fake_take_memory(FakeObject *object);
 FakeObject *fake_memory_at(uintptr_t address);
 size_t fake_rounded(size_t size);
+void fake_adopt_memory(FakeObject *object, uintptr_t address, size_t size);
+bool fake_is_usable(uintptr_t address, size_t size);
 
-/* work.c. Memory that is pulled from under running work faults the device. */
-void fake_add_work(CUstream stream, uintptr_t uses);
+/* pool_memory.c. A freed block stays mapped, for the pool to hand out again. */
+void fake_pool_take_back(const FakeObject *memory);
+bool fake_is_freed_block(uintptr_t address);
+void fake_reset_pools(void);
+
+/* graphs.c */
+uintptr_t fake_graph_new_node(uintptr_t graph);
+
+/* queues.c. Memory that is pulled from under running work faults the device. */
 void fake_finish_all_work(void);
+void fake_finish_work_in(const FakeObject *context);
 void fake_take_from_work(uintptr_t start, size_t size, bool is_pulled);
 bool fake_work_draws_on(uintptr_t pool);
+void fake_retire_default_queues(const FakeObject *context);
+void fake_forget_host_functions(void);
 void fake_fault_device(void);
+CUresult fake_device_fault(void);
 
-/* captures.c. Spoiling is true if that stream is capturing. */
+/* captures.c */
 void fake_refuse_during_capture(void);
-bool fake_spoil_capture_of(CUstream stream);
 void fake_reset_captures(void);
 
 #endif

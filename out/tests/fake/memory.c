@@ -9,9 +9,7 @@
 #include "functions.h"
 #include "system.h"
 
-#include <inttypes.h>
 #include <search.h>
-#include <string.h>
 
 #define GRANULARITY 4096
 
@@ -47,118 +45,106 @@ void fake_give_memory(FakeObject *object, size_t size)
         fake_refuse(CUDA_ERROR_OUT_OF_MEMORY);
         return;
     }
-    object->value = (uintptr_t)memory;
+    fake_adopt_memory(object, (uintptr_t)memory, size);
+}
+
+void fake_adopt_memory(FakeObject *object, uintptr_t address, size_t size)
+{
+    object->value = address;
     object->size = fake_rounded(size);
     tsearch(object, &allocations, compare_ranges);
 }
 
 void fake_take_memory(FakeObject *object)
 {
-    if (object->value != (uintptr_t)object) {
-        tdelete(object, &allocations, compare_ranges);
+    if (object->value == (uintptr_t)object) {
+        return;
+    }
+    tdelete(object, &allocations, compare_ranges);
+    if (object->is_from_pool) {
+        fake_pool_take_back(object);
+    } else {
         fake_system_unmap((void *)object->value, object->size);
     }
 }
 
 /* Reserved addresses can be used only where something is mapped. */
-static bool is_usable(CUdeviceptr address, size_t size)
+bool fake_is_usable(uintptr_t address, size_t size)
 {
     const FakeObject *object = fake_memory_at(address);
     bool is_within = object != NULL && address + size <= object->value + object->size;
-    if (size == 0 || (is_within && object->resource != &resource_address_range) ||
-        fake_attachment_over(address, size) != NULL) {
-        return true;
+    return size == 0 || (is_within && object->resource != &resource_address_range) ||
+           fake_attachment_over(address, size) != NULL;
+}
+
+static FakeObject *mapping_at(uintptr_t address)
+{
+    FakeObject *attachment = fake_attachment_over(address, 1);
+    return attachment != NULL && attachment->resource == &resource_mapping ? attachment : NULL;
+}
+
+CUresult builtin_cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *out, void *address)
+{
+    if (mapping_at((uintptr_t)address) == NULL && !fake_is_trusting()) {
+        return CUDA_ERROR_INVALID_VALUE;
     }
-    fake_violation("%zu bytes at 0x%" PRIxPTR " are not live device memory", size,
-                   (uintptr_t)address);
-    return false;
-}
-
-CUresult builtin_cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t size)
-{
-    if (is_usable(to, size)) {
-        memmove((void *)(uintptr_t)to, from, size);
-    }
-    return CUDA_SUCCESS;
-}
-
-CUresult builtin_cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size)
-{
-    if (is_usable(from, size)) {
-        memmove(to, (const void *)(uintptr_t)from, size);
-    }
-    return CUDA_SUCCESS;
-}
-
-CUresult builtin_cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t size)
-{
-    return is_usable(from, size) ? builtin_cuMemcpyHtoD(to, (const void *)(uintptr_t)from, size)
-                                 : CUDA_SUCCESS;
-}
-
-/* Either side can be ordinary host memory, which the fake knows nothing of. */
-CUresult builtin_cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size)
-{
-    if ((fake_memory_at(to) == NULL || is_usable(to, size)) &&
-        (fake_memory_at(from) == NULL || is_usable(from, size))) {
-        memmove((void *)(uintptr_t)to, (const void *)(uintptr_t)from, size);
+    const FakeObject *mapping = mapping_at((uintptr_t)address);
+    FakeObject *memory = mapping != NULL ? fake_find(mapping->draws_on) : NULL;
+    if (memory != NULL && memory->resource == &resource_physical_memory &&
+        memory->serial < mapping->serial) {
+        memory->extra_ends++;
+        *out = memory->value;
+    } else {
+        *out = fake_make((FakeMaking){&resource_physical_memory, .key = (uintptr_t)address,
+                                      .is_made_once = true});
     }
     return CUDA_SUCCESS;
 }
 
-static CUresult set(CUdeviceptr to, const void *element, size_t element_size, size_t count)
+CUresult builtin_cuMemSetAccess(CUdeviceptr address, size_t size, const CUmemAccessDesc *access,
+                                size_t count)
 {
-    bool can_write = is_usable(to, element_size * count);
-    for (size_t i = 0; can_write && i < count; i++) {
-        memcpy((char *)(uintptr_t)to + i * element_size, element, element_size);
+    bool is_mapped =
+        size > 0 && mapping_at(address) != NULL && mapping_at(address + size - 1) != NULL;
+    return is_mapped && access != NULL && count > 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult builtin_cuMemGetAllocationGranularity(size_t *granularity,
+                                               const CUmemAllocationProp *properties,
+                                               CUmemAllocationGranularity_flags option)
+{
+    (void)option;
+    FAKE_GIVE(granularity, GRANULARITY);
+    return properties != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult builtin_cuPointerGetAttribute(void *data, CUpointer_attribute attribute,
+                                       CUdeviceptr address)
+{
+    const FakeObject *attachment = fake_attachment_over(address, 1);
+    const FakeObject *memory = attachment != NULL ? attachment : fake_memory_at(address);
+    if (data == NULL || !fake_is_usable(address, 1)) {
+        return CUDA_ERROR_INVALID_VALUE;
     }
-    return CUDA_SUCCESS;
-}
-
-CUresult builtin_cuMemsetD8(CUdeviceptr to, unsigned char value, size_t count)
-{
-    return set(to, &value, sizeof value, count);
-}
-
-CUresult builtin_cuMemsetD32(CUdeviceptr to, unsigned int value, size_t count)
-{
-    return set(to, &value, sizeof value, count);
-}
-
-/* An asynchronous call takes effect at once, and its memory counts as in use until a wait. */
-static CUresult queued(CUresult status, CUstream stream, CUdeviceptr first, CUdeviceptr second)
-{
-    fake_add_work(stream, first);
-    fake_add_work(stream, second);
-    return status;
-}
-
-CUresult builtin_cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream)
-{
-    return queued(builtin_cuMemcpy(to, from, size), stream, to, from);
-}
-
-CUresult builtin_cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t size, CUstream stream)
-{
-    return queued(builtin_cuMemcpyHtoD(to, from, size), stream, to, to);
-}
-
-CUresult builtin_cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream stream)
-{
-    return queued(builtin_cuMemcpyDtoH(to, from, size), stream, from, from);
-}
-
-CUresult builtin_cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream)
-{
-    return queued(builtin_cuMemcpyDtoD(to, from, size), stream, to, from);
-}
-
-CUresult builtin_cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream stream)
-{
-    return queued(builtin_cuMemsetD8(to, value, count), stream, to, to);
-}
-
-CUresult builtin_cuMemsetD32Async(CUdeviceptr to, unsigned int value, size_t count, CUstream stream)
-{
-    return queued(builtin_cuMemsetD32(to, value, count), stream, to, to);
+    bool is_host = memory->resource == &resource_page_locked_memory ||
+                   memory->resource == &resource_host_registration;
+    switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+        *(CUmemorytype *)data = is_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+        return CUDA_SUCCESS;
+    case CU_POINTER_ATTRIBUTE_CONTEXT:
+        *(CUcontext *)data = (CUcontext)memory->context;
+        return CUDA_SUCCESS;
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
+        *(CUdeviceptr *)data = address;
+        return CUDA_SUCCESS;
+    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+        *(CUdeviceptr *)data = attachment != NULL ? attachment->key : memory->value;
+        return CUDA_SUCCESS;
+    case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
+        *(size_t *)data = memory->size;
+        return CUDA_SUCCESS;
+    default:
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
 }

@@ -19,7 +19,12 @@ static FakeObject *free_objects;
 static FakeObject device; /* the parent of views that have no other */
 static bool tolerates_orphans;
 
-static FakeObject *find(uintptr_t value)
+size_t fake_next_serial(void)
+{
+    return ++made;
+}
+
+FakeObject *fake_find(uintptr_t value)
 {
     size_t index = (value - (uintptr_t)objects) / sizeof objects[0];
     bool is_live = index < used && value == (uintptr_t)&objects[index] && objects[index].type;
@@ -39,7 +44,7 @@ FakeObject *fake_use(const char *type, uintptr_t value)
     if (value == 0 || (value <= (uintptr_t)CU_STREAM_PER_THREAD && strcmp(type, "CUstream") == 0)) {
         return NULL;
     }
-    FakeObject *object = find(value);
+    FakeObject *object = fake_find(value);
     if (object == NULL || !is_of_type(object, type)) {
         fake_violation("0x%" PRIxPTR " is not a live %s", value, type);
         return NULL;
@@ -90,14 +95,16 @@ uintptr_t fake_create(const char *type, bool in_context, uintptr_t parent, uintp
         in_context ? fake_use("CUcontext", (uintptr_t)fake_current_context()) : NULL;
     if (in_context && context == NULL) {
         fake_refuse(CUDA_ERROR_INVALID_CONTEXT);
+    } else if (in_context) {
+        fake_need_context();
     }
     if (fake_call_failed()) {
         return 0;
     }
     FakeObject *object = allocate(type);
     object->context = context;
-    object->parents[0] = find(parent);
-    object->parents[1] = find(other_parent);
+    object->parents[0] = fake_find(parent);
+    object->parents[1] = fake_find(other_parent);
     object->is_counted = true;
     live++;
     count_child(object, 1);
@@ -118,7 +125,7 @@ uintptr_t fake_view(const char *type, uintptr_t parent, uintptr_t key)
     if (fake_call_failed()) {
         return 0;
     }
-    FakeObject *owner = find(parent) != NULL ? find(parent) : &device;
+    FakeObject *owner = fake_find(parent) != NULL ? fake_find(parent) : &device;
     FakeObject *view = owner->first_view;
     while (view != NULL && (view->key != key || !is_of_type(view, type))) {
         view = view->next;
@@ -140,7 +147,7 @@ void fake_stop_counting(FakeObject *object)
 }
 
 /* A context takes its resources with it, in any order. */
-static void free_resources_of(FakeObject *context)
+void fake_empty_context(FakeObject *context)
 {
     bool tolerated_orphans = tolerates_orphans;
     tolerates_orphans = true;
@@ -150,6 +157,7 @@ static void free_resources_of(FakeObject *context)
         }
     }
     tolerates_orphans = tolerated_orphans;
+    fake_retire_default_queues(context);
     fake_forget_context((CUcontext)context);
 }
 
@@ -160,7 +168,7 @@ void fake_free(FakeObject *object)
     }
     if (is_of_type(object, "CUcontext") &&
         (object->resource == NULL || !object->resource->is_attachment)) {
-        free_resources_of(object);
+        fake_empty_context(object);
     }
     bool has_orphans = object->children > 0;
     if (has_orphans && !tolerates_orphans) {
@@ -176,6 +184,8 @@ void fake_free(FakeObject *object)
         fake_free(view);
     }
     fake_take_memory(object);
+    free(object->description);
+    object->description = NULL;
     count_child(object, -1);
     fake_stop_counting(object);
     if (!has_orphans) {
@@ -213,6 +223,8 @@ void fake_reset_objects(void)
     device = (FakeObject){0};
     tolerates_orphans = false;
     fake_reset_contexts();
+    fake_retire_default_queues(NULL);
+    fake_reset_pools();
 }
 
 void fake_tolerate_orphans(void)
@@ -233,8 +245,8 @@ uintptr_t fake_new(const char *type)
 void fake_delete(uintptr_t object)
 {
     fake_lock();
-    if (find(object) != NULL) {
-        fake_free(find(object));
+    if (fake_find(object) != NULL) {
+        fake_free(fake_find(object));
     } else {
         fake_violation("0x%" PRIxPTR " is not a live object", object);
     }
@@ -244,7 +256,7 @@ void fake_delete(uintptr_t object)
 bool fake_is_alive(uintptr_t object)
 {
     fake_lock();
-    bool is_alive = find(object) != NULL;
+    bool is_alive = fake_find(object) != NULL;
     fake_unlock();
     return is_alive;
 }
@@ -286,7 +298,7 @@ size_t fake_live_objects(void)
 CUcontext fake_context_of(uintptr_t object)
 {
     fake_lock();
-    CUcontext context = find(object) != NULL ? (CUcontext)find(object)->context : NULL;
+    CUcontext context = fake_find(object) != NULL ? (CUcontext)fake_find(object)->context : NULL;
     fake_unlock();
     return context;
 }

@@ -3,10 +3,12 @@
 
 #include "resources.h"
 
+#include "functions.h"
 #include "system.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The objects that are found by something other than their value. There are few of them. */
@@ -44,9 +46,14 @@ static FakeObject *find_listed(const FakeResource *resource, uintptr_t key,
 FakeObject *fake_attachment_over(uintptr_t address, size_t size)
 {
     FakeObject *object = listed;
-    while (object != NULL && !(object->resource->is_attachment && address >= object->key &&
-                               address + size <= object->key + fake_rounded(object->size))) {
-        object = object->next_listed;
+    for (; object != NULL; object = object->next_listed) {
+        /* Only a mapping covers whole pages, as ordinary memory may follow what is registered. */
+        size_t covered =
+            object->resource == &resource_mapping ? fake_rounded(object->size) : object->size;
+        if (object->resource->is_attachment && address >= object->key &&
+            address + size <= object->key + covered) {
+            break;
+        }
     }
     return object;
 }
@@ -62,7 +69,14 @@ static FakeObject *new_object(const FakeMaking *making)
         object->has_one_owner = making->has_one_owner;
         object->draws_on = making->draws_on;
         memcpy(object->repeated, making->repeated, sizeof object->repeated);
-        if (resource->is_memory) {
+        object->flags = making->flags;
+        if (making->description != NULL) {
+            object->description = malloc(making->description_size);
+            memcpy(object->description, making->description, making->description_size);
+        }
+        if (making->address != 0) {
+            fake_adopt_memory(object, making->address, making->size);
+        } else if (resource->is_memory) {
             fake_give_memory(object, making->size);
         }
         if (resource->is_often_left) {
@@ -72,9 +86,34 @@ static FakeObject *new_object(const FakeMaking *making)
     return object;
 }
 
+static FakeObject *find_peer_access(uintptr_t peer)
+{
+    FakeObject *object = listed;
+    while (object != NULL && !(object->resource == &resource_peer_access && object->key == peer &&
+                               object->context == (FakeObject *)fake_current_context())) {
+        object = object->next_listed;
+    }
+    return object;
+}
+
+static void refuse_second_attachment(const FakeMaking *making)
+{
+    if (making->resource == &resource_peer_access && find_peer_access(making->it) != NULL) {
+        fake_refuse(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+    }
+    const FakeObject *other = making->resource == &resource_host_registration ? listed : NULL;
+    for (; other != NULL; other = other->next_listed) {
+        if (other->resource == making->resource && other->key < making->it + making->size &&
+            making->it < other->key + other->size) {
+            fake_refuse(CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
+        }
+    }
+}
+
 uintptr_t fake_make(FakeMaking making)
 {
     const FakeResource *resource = making.resource;
+    refuse_second_attachment(&making);
     if (fake_call_failed()) {
         return 0;
     }
@@ -106,7 +145,13 @@ uintptr_t fake_make(FakeMaking making)
 uintptr_t fake_lend(FakeMaking making)
 {
     uintptr_t owner = making.parents[0];
+    if (making.resource == &resource_graph_node && fake_find(owner) != NULL) {
+        return fake_graph_new_node(owner);
+    }
     FakeObject *view = (FakeObject *)fake_view(making.resource->type, owner, making.key);
+    if (view != NULL) {
+        view->draws_on = owner;
+    }
     if (view != NULL && making.resource->is_memory && view->value == (uintptr_t)view) {
         fake_give_memory(view, 0);
     }
@@ -161,7 +206,8 @@ static void end_object(FakeObject *object, const FakeEnding *ending)
 /* A test can adopt an attachment that it never made in the fake, so one that is missing passes. */
 static void end_attachment(uintptr_t it, const FakeEnding *ending)
 {
-    FakeObject *object = find_listed(ending->resource, it, ending->repeated);
+    FakeObject *object = ending->resource == &resource_peer_access ? find_peer_access(it) : NULL;
+    object = object != NULL ? object : find_listed(ending->resource, it, ending->repeated);
     object = object != NULL ? object : find_listed(ending->resource, it, NULL);
     if (object != NULL) {
         end_object(object, ending);

@@ -18,12 +18,14 @@ static char within_this_library;
 void fake_system_name_self_in(const char *variable)
 {
     HMODULE self = NULL;
-    char path[MAX_PATH];
+    wchar_t path[MAX_PATH];
+    wchar_t name[MAX_PATH];
     if (!GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, &within_this_library, &self) ||
-        GetModuleFileNameA(self, path, sizeof path) == 0) {
+        GetModuleFileNameW(self, path, MAX_PATH) == 0 ||
+        MultiByteToWideChar(CP_UTF8, 0, variable, -1, name, MAX_PATH) == 0) {
         abort();
     }
-    _putenv_s(variable, path);
+    _wputenv_s(name, path);
 }
 
 void *fake_system_map(size_t size)
@@ -37,9 +39,9 @@ void fake_system_unmap(void *memory, size_t size)
     VirtualFree(memory, 0, MEM_RELEASE);
 }
 
-void fake_system_around_fork(void (*before)(void), void (*after)(void))
+void fake_system_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
 {
-    (void)before, (void)after;
+    (void)before, (void)in_parent, (void)in_child;
 }
 
 #else
@@ -69,9 +71,9 @@ void fake_system_unmap(void *memory, size_t size)
     munmap(memory, size);
 }
 
-void fake_system_around_fork(void (*before)(void), void (*after)(void))
+void fake_system_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
 {
-    pthread_atfork(before, after, after);
+    pthread_atfork(before, in_parent, in_child);
 }
 
 #endif

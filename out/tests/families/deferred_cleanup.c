@@ -57,9 +57,28 @@ static Subject drain_deferred_cleanup_subject = {
     .drive = drain_deferred_cleanup_drive,
 };
 
+/* prepare_for_reset */
+
+static void prepare_for_reset_drive(void)
+{
+    trial_begin_call(NULL);
+    fixture_queue_work();
+    cuh_prepare_for_reset();
+    if (trial_end_call(CUDA_SUCCESS)) {
+        CHECK(fixture_work_ran());
+    }
+    trial_begin_release();
+}
+
+static Subject prepare_for_reset_subject = {
+    .name = "prepare_for_reset",
+    .drive = prepare_for_reset_drive,
+};
+
 const struct CMUnitTest deferred_cleanup_tests[] = {
     SUBJECT_TEST(initialize_deferred_cleanup, success),
     SUBJECT_TEST(retry_deferred_cleanup, success),
     SUBJECT_TEST(drain_deferred_cleanup, success),
+    SUBJECT_TEST(prepare_for_reset, success),
     {0},
 };

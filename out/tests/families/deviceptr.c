@@ -35,8 +35,9 @@ static const Omission deviceptr_alloc_async_omissions[] = {
 static Subject deviceptr_alloc_async_subject = {
     .name = "deviceptr_alloc_async",
     .drive = deviceptr_alloc_async_drive,
-    .calls = NAMES("cuMemAllocAsync"),
-    .needs = NAMES("cuMemAllocAsync", "cuMemFreeAsync", "cuCtxGetCurrent", "cuCtxSetCurrent"),
+    .calls = NAMES("cuStreamIsCapturing", "cuMemAllocAsync"),
+    .needs = NAMES("cuMemAllocAsync", "cuMemFreeAsync", "cuCtxGetCurrent", "cuCtxSetCurrent",
+                   "cuStreamIsCapturing"),
     .release = "cuMemFreeAsync",
     .omissions = deviceptr_alloc_async_omissions,
     .is_generated = true,
@@ -75,8 +76,9 @@ static const Omission deviceptr_alloc_async_again_omissions[] = {
 static Subject deviceptr_alloc_async_again_subject = {
     .name = "deviceptr_alloc_async_again",
     .drive = deviceptr_alloc_async_again_drive,
-    .calls = NAMES("cuMemAllocAsync"),
-    .needs = NAMES("cuMemAllocAsync", "cuMemFreeAsync", "cuCtxGetCurrent", "cuCtxSetCurrent"),
+    .calls = NAMES("cuStreamIsCapturing", "cuMemAllocAsync"),
+    .needs = NAMES("cuMemAllocAsync", "cuMemFreeAsync", "cuCtxGetCurrent", "cuCtxSetCurrent",
+                   "cuStreamIsCapturing"),
     .release = "cuMemFreeAsync",
     .omissions = deviceptr_alloc_async_again_omissions,
     .is_generated = true,
@@ -121,9 +123,9 @@ static const Omission deviceptr_alloc_from_pool_omissions[] = {
 static Subject deviceptr_alloc_from_pool_subject = {
     .name = "deviceptr_alloc_from_pool",
     .drive = deviceptr_alloc_from_pool_drive,
-    .calls = NAMES("cuMemAllocFromPoolAsync"),
+    .calls = NAMES("cuStreamIsCapturing", "cuMemAllocFromPoolAsync"),
     .needs = NAMES("cuMemAllocFromPoolAsync", "cuMemFreeAsync", "cuCtxGetCurrent",
-                   "cuCtxSetCurrent"),
+                   "cuCtxSetCurrent", "cuStreamIsCapturing"),
     .release = "cuMemFreeAsync",
     .omissions = deviceptr_alloc_from_pool_omissions,
     .is_generated = true,
@@ -167,9 +169,9 @@ static const Omission deviceptr_alloc_from_pool_again_omissions[] = {
 static Subject deviceptr_alloc_from_pool_again_subject = {
     .name = "deviceptr_alloc_from_pool_again",
     .drive = deviceptr_alloc_from_pool_again_drive,
-    .calls = NAMES("cuMemAllocFromPoolAsync"),
+    .calls = NAMES("cuStreamIsCapturing", "cuMemAllocFromPoolAsync"),
     .needs = NAMES("cuMemAllocFromPoolAsync", "cuMemFreeAsync", "cuCtxGetCurrent",
-                   "cuCtxSetCurrent"),
+                   "cuCtxSetCurrent", "cuStreamIsCapturing"),
     .release = "cuMemFreeAsync",
     .omissions = deviceptr_alloc_from_pool_again_omissions,
     .is_generated = true,
@@ -350,6 +352,47 @@ static Subject deviceptr_create_with_deallocator_subject = {
     .name = "deviceptr_create_with_deallocator",
     .drive = deviceptr_create_with_deallocator_drive,
     .omissions = deviceptr_create_with_deallocator_omissions,
+    .is_generated = true,
+    .allocations = 1,
+};
+
+/* deviceptr_create_with_callback */
+
+static void deviceptr_create_with_callback_drive(void)
+{
+    CUdeviceptr ptr = (CUdeviceptr)trial_object("CUdeviceptr");
+    size_t size = 2;
+    void *owner = trial_host_object();
+    cuh_MRDeallocCallback callback = fixture_deallocator();
+    cuh_DevicePtrHandle out;
+    POISON(out);
+    trial_begin_call(NULL);
+    CUresult status = cuh_deviceptr_create_with_callback(ADDRESS_OF(out), ptr, size, GIVEN(owner),
+                                                         GIVEN(callback));
+    if (trial_end_call(status)) {
+        CHECK(cuh_as_intptr(out) == (intptr_t)ptr);
+        CHECK(*(int *)owner == 1);
+        CHECK_HANDLE(cuh_deallocation_stream(out), cuh_is_empty(got));
+    }
+    CHECK_OUTPUT(out);
+    trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
+    trial_begin_release();
+    cuh_release(&out);
+    CHECK(cuh_is_empty(out));
+}
+
+static const Omission deviceptr_create_with_callback_omissions[] = {
+    {"out", CUDA_ERROR_INVALID_VALUE, true},
+    {"callback", CUDA_ERROR_INVALID_VALUE, true},
+    {"owner", CUDA_SUCCESS, false},
+    {0},
+};
+
+static Subject deviceptr_create_with_callback_subject = {
+    .name = "deviceptr_create_with_callback",
+    .drive = deviceptr_create_with_callback_drive,
+    .omissions = deviceptr_create_with_callback_omissions,
     .is_generated = true,
     .allocations = 1,
 };
@@ -620,6 +663,9 @@ const struct CMUnitTest deviceptr_tests[] = {
     SUBJECT_TEST(deviceptr_create_with_deallocator, success),
     SUBJECT_TEST(deviceptr_create_with_deallocator, missing_arguments),
     SUBJECT_TEST(deviceptr_create_with_deallocator, every_fault),
+    SUBJECT_TEST(deviceptr_create_with_callback, success),
+    SUBJECT_TEST(deviceptr_create_with_callback, missing_arguments),
+    SUBJECT_TEST(deviceptr_create_with_callback, every_fault),
     SUBJECT_TEST(deviceptr_create_with_mr, success),
     SUBJECT_TEST(deviceptr_create_with_mr, missing_arguments),
     SUBJECT_TEST(deviceptr_create_with_mr, every_fault),

@@ -100,6 +100,47 @@ static Subject create_event_handle_for_stream_subject = {
     .switches = true,
 };
 
+/* create_event_handle_noctx */
+
+static void create_event_handle_noctx_drive(void)
+{
+    unsigned int flags = 1;
+    cuh_EventHandle out;
+    POISON(out);
+    trial_begin_call(NULL);
+    CUresult status = cuh_create_event_handle_noctx(ADDRESS_OF(out), flags);
+    if (trial_end_call(status)) {
+        CHECK_HANDLE(cuh_create_event_handle_ref(out.raw), got.box == out.box);
+        CHECK_HANDLE(cuh_get_event_context(out), cuh_is_empty(got));
+        CHECK(cuh_get_event_device_id(out) == -1);
+        CHECK(cuh_get_event_timing_enabled(out) == false);
+        CHECK(cuh_get_event_is_blocking_sync(out) == false);
+        CHECK(cuh_get_event_ipc_enabled(out) == false);
+    }
+    CHECK_OUTPUT(out);
+    trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
+    trial_begin_release();
+    cuh_release(&out);
+    CHECK(cuh_is_empty(out));
+}
+
+static const Omission create_event_handle_noctx_omissions[] = {
+    {"out", CUDA_ERROR_INVALID_VALUE, true},
+    {0},
+};
+
+static Subject create_event_handle_noctx_subject = {
+    .name = "create_event_handle_noctx",
+    .drive = create_event_handle_noctx_drive,
+    .calls = NAMES("cuCtxGetCurrent", "cuEventCreate"),
+    .needs = NAMES("cuCtxGetCurrent", "cuEventCreate", "cuEventDestroy"),
+    .release = "cuEventDestroy",
+    .omissions = create_event_handle_noctx_omissions,
+    .is_generated = true,
+    .allocations = 1,
+};
+
 /* create_event_handle_ipc */
 
 static void create_event_handle_ipc_drive(void)
@@ -289,6 +330,10 @@ const struct CMUnitTest event_tests[] = {
     SUBJECT_TEST(create_event_handle_for_stream, missing_driver_functions),
     SUBJECT_TEST(create_event_handle_for_stream, every_fault),
     SUBJECT_TEST(create_event_handle_for_stream, four_outcomes),
+    SUBJECT_TEST(create_event_handle_noctx, success),
+    SUBJECT_TEST(create_event_handle_noctx, missing_arguments),
+    SUBJECT_TEST(create_event_handle_noctx, missing_driver_functions),
+    SUBJECT_TEST(create_event_handle_noctx, every_fault),
     SUBJECT_TEST(create_event_handle_ipc, success),
     SUBJECT_TEST(create_event_handle_ipc, missing_arguments),
     SUBJECT_TEST(create_event_handle_ipc, missing_driver_functions),

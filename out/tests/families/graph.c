@@ -35,7 +35,8 @@ static const Omission create_graph_handle_omissions[] = {
 static Subject create_graph_handle_subject = {
     .name = "create_graph_handle",
     .drive = create_graph_handle_drive,
-    .needs = NAMES("cuGraphDestroy"),
+    .calls = NAMES("cuCtxGetCurrent"),
+    .needs = NAMES("cuCtxGetCurrent", "cuGraphDestroy"),
     .release = "cuGraphDestroy",
     .omissions = create_graph_handle_omissions,
 };
@@ -506,10 +507,12 @@ static const Omission create_graph_exec_handle_omissions[] = {
 static Subject create_graph_exec_handle_subject = {
     .name = "create_graph_exec_handle",
     .drive = create_graph_exec_handle_drive,
-    .calls = NAMES("cuUserObjectCreate", "cuGraphRetainUserObject", "cuGraphInstantiateWithParams",
-                   "cuGraphReleaseUserObject", "cuUserObjectRelease"),
-    .needs = NAMES("cuUserObjectCreate", "cuGraphRetainUserObject", "cuGraphInstantiateWithParams",
-                   "cuGraphReleaseUserObject", "cuUserObjectRelease", "cuGraphExecDestroy"),
+    .calls = NAMES("cuCtxGetCurrent", "cuUserObjectCreate", "cuGraphRetainUserObject",
+                   "cuGraphInstantiateWithParams", "cuGraphReleaseUserObject",
+                   "cuUserObjectRelease"),
+    .needs = NAMES("cuCtxGetCurrent", "cuUserObjectCreate", "cuGraphRetainUserObject",
+                   "cuGraphInstantiateWithParams", "cuGraphReleaseUserObject",
+                   "cuUserObjectRelease", "cuGraphExecDestroy"),
     .release = "cuGraphExecDestroy",
     .omissions = create_graph_exec_handle_omissions,
 };

@@ -73,6 +73,76 @@ static Subject create_library_handle_from_data_subject = {
     .allocations = 1,
 };
 
+/* load_library_from_file */
+
+static void load_library_from_file_drive(void)
+{
+    const char *path = "sample";
+    cuh_LibraryHandle out;
+    POISON(out);
+    trial_begin_call(NULL);
+    CUresult status = cuh_load_library_from_file(ADDRESS_OF(out), GIVEN(path));
+    trial_end_call(status);
+    CHECK_OUTPUT(out);
+    trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
+    trial_begin_release();
+    cuh_release(&out);
+    CHECK(cuh_is_empty(out));
+}
+
+static const Omission load_library_from_file_omissions[] = {
+    {"out", CUDA_ERROR_INVALID_VALUE, true},
+    {"path", CUDA_ERROR_INVALID_VALUE, true},
+    {0},
+};
+
+static Subject load_library_from_file_subject = {
+    .name = "load_library_from_file",
+    .drive = load_library_from_file_drive,
+    .calls = NAMES("cuLibraryLoadFromFile"),
+    .needs = NAMES("cuLibraryLoadFromFile", "cuLibraryUnload"),
+    .release = "cuLibraryUnload",
+    .omissions = load_library_from_file_omissions,
+    .is_generated = true,
+    .allocations = 1,
+};
+
+/* load_library_from_data */
+
+static void load_library_from_data_drive(void)
+{
+    const void *data = trial_memory();
+    cuh_LibraryHandle out;
+    POISON(out);
+    trial_begin_call(NULL);
+    CUresult status = cuh_load_library_from_data(ADDRESS_OF(out), GIVEN(data));
+    trial_end_call(status);
+    CHECK_OUTPUT(out);
+    trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
+    trial_begin_release();
+    cuh_release(&out);
+    CHECK(cuh_is_empty(out));
+}
+
+static const Omission load_library_from_data_omissions[] = {
+    {"out", CUDA_ERROR_INVALID_VALUE, true},
+    {"data", CUDA_ERROR_INVALID_VALUE, true},
+    {0},
+};
+
+static Subject load_library_from_data_subject = {
+    .name = "load_library_from_data",
+    .drive = load_library_from_data_drive,
+    .calls = NAMES("cuLibraryLoadData"),
+    .needs = NAMES("cuLibraryLoadData", "cuLibraryUnload"),
+    .release = "cuLibraryUnload",
+    .omissions = load_library_from_data_omissions,
+    .is_generated = true,
+    .allocations = 1,
+};
+
 /* create_library_handle_ref */
 
 static void create_library_handle_ref_drive(void)
@@ -101,7 +171,7 @@ static Subject create_library_handle_ref_subject = {
 
 static void create_kernel_handle_drive(void)
 {
-    cuh_LibraryHandle h_library = sample_create_library_handle_from_data();
+    cuh_LibraryHandle h_library = sample_load_library_from_data();
     const char *name = "sample";
     cuh_KernelHandle out;
     POISON(out);
@@ -192,6 +262,14 @@ const struct CMUnitTest library_tests[] = {
     SUBJECT_TEST(create_library_handle_from_data, missing_arguments),
     SUBJECT_TEST(create_library_handle_from_data, missing_driver_functions),
     SUBJECT_TEST(create_library_handle_from_data, every_fault),
+    SUBJECT_TEST(load_library_from_file, success),
+    SUBJECT_TEST(load_library_from_file, missing_arguments),
+    SUBJECT_TEST(load_library_from_file, missing_driver_functions),
+    SUBJECT_TEST(load_library_from_file, every_fault),
+    SUBJECT_TEST(load_library_from_data, success),
+    SUBJECT_TEST(load_library_from_data, missing_arguments),
+    SUBJECT_TEST(load_library_from_data, missing_driver_functions),
+    SUBJECT_TEST(load_library_from_data, every_fault),
     SUBJECT_TEST(create_library_handle_ref, success),
     SUBJECT_TEST(create_kernel_handle, success),
     SUBJECT_TEST(create_kernel_handle, missing_arguments),

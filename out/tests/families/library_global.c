@@ -8,7 +8,7 @@
 static void deviceptr_of_library_global_drive(void)
 {
     cuh_ContextHandle h_context = sample_get_primary_context();
-    cuh_LibraryHandle h_library = sample_create_library_handle_from_data();
+    cuh_LibraryHandle h_library = sample_load_library_from_data();
     const char *name = "sample";
     cuh_DevicePtrHandle out;
     POISON(out);
@@ -61,7 +61,7 @@ static Subject deviceptr_of_library_global_subject = {
 static void deviceptr_of_library_managed_drive(void)
 {
     cuh_ContextHandle h_context = sample_get_primary_context();
-    cuh_LibraryHandle h_library = sample_create_library_handle_from_data();
+    cuh_LibraryHandle h_library = sample_load_library_from_data();
     const char *name = "sample";
     cuh_DevicePtrHandle out;
     POISON(out);

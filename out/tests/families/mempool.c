@@ -31,7 +31,8 @@ static Subject create_mempool_handle_subject = {
     .name = "create_mempool_handle",
     .drive = create_mempool_handle_drive,
     .calls = NAMES("cuMemPoolCreate"),
-    .needs = NAMES("cuMemPoolCreate", "cuDeviceGetCount", "cuMemPoolSetAccess", "cuMemPoolDestroy"),
+    .needs = NAMES("cuMemPoolCreate", "cuDeviceGetCount", "cuMemPoolGetAccess",
+                   "cuMemPoolSetAccess", "cuMemPoolDestroy"),
     .release = "cuMemPoolDestroy",
     .omissions = create_mempool_handle_omissions,
 };

@@ -38,7 +38,7 @@ static Subject create_module_handle_from_data_subject = {
     .name = "create_module_handle_from_data",
     .drive = create_module_handle_from_data_drive,
     .calls = NAMES("cuModuleLoadData"),
-    .needs = NAMES("cuModuleLoadData", "cuModuleUnload"),
+    .needs = NAMES("cuModuleLoadData", "cuModuleUnload", "cuCtxGetCurrent", "cuCtxSetCurrent"),
     .operation = "cuModuleLoadData",
     .release = "cuModuleUnload",
     .omissions = create_module_handle_from_data_omissions,
@@ -46,6 +46,7 @@ static Subject create_module_handle_from_data_subject = {
     .allocations = 1,
     .has_restore_status = true,
     .switches = true,
+    .releases_in_context = true,
 };
 
 /* create_module_handle_from_file */
@@ -83,7 +84,7 @@ static Subject create_module_handle_from_file_subject = {
     .name = "create_module_handle_from_file",
     .drive = create_module_handle_from_file_drive,
     .calls = NAMES("cuModuleLoad"),
-    .needs = NAMES("cuModuleLoad", "cuModuleUnload"),
+    .needs = NAMES("cuModuleLoad", "cuModuleUnload", "cuCtxGetCurrent", "cuCtxSetCurrent"),
     .operation = "cuModuleLoad",
     .release = "cuModuleUnload",
     .omissions = create_module_handle_from_file_omissions,
@@ -91,6 +92,7 @@ static Subject create_module_handle_from_file_subject = {
     .allocations = 1,
     .has_restore_status = true,
     .switches = true,
+    .releases_in_context = true,
 };
 
 /* get_module_context */

@@ -171,6 +171,7 @@ static Subject map_multicast_subject = {
     .needs = NAMES("cuMemMap", "cuMemSetAccess", "cuMemUnmap", "cuStreamIsCapturing",
                    "cuStreamSynchronize", "cuCtxGetCurrent", "cuCtxSetCurrent"),
     .reported = NAMES("cuStreamIsCapturing", "cuStreamSynchronize"),
+    .skipped = NAMES("cuMemSetAccess"),
     .release = "cuMemUnmap",
     .omissions = map_multicast_omissions,
     .is_generated = true,

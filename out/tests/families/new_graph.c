@@ -29,8 +29,8 @@ static const Omission create_empty_graph_omissions[] = {
 static Subject create_empty_graph_subject = {
     .name = "create_empty_graph",
     .drive = create_empty_graph_drive,
-    .calls = NAMES("cuGraphCreate"),
-    .needs = NAMES("cuGraphCreate", "cuGraphDestroy"),
+    .calls = NAMES("cuGraphCreate", "cuCtxGetCurrent"),
+    .needs = NAMES("cuGraphCreate", "cuCtxGetCurrent", "cuGraphDestroy"),
     .release = "cuGraphDestroy",
     .omissions = create_empty_graph_omissions,
 };

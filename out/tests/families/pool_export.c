@@ -12,7 +12,9 @@ static void export_mempool_drive(void)
     POISON(out);
     trial_begin_call(NULL);
     CUresult status = cuh_export_mempool(ADDRESS_OF(out), GIVEN(h_pool));
-    trial_end_call(status);
+    if (trial_end_call(status)) {
+        CHECK_KEPT(h_pool);
+    }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
     CHECK_SHARING(out);

@@ -1,21 +1,23 @@
 /*
  * The main thread is asked first, through a pending call. It runs none while it waits in join(),
  * and before Python 3.13 it overlooks one while it computes. So a helper thread drains what is
- * still there after a moment, and a thread that adds to a long queue drains it itself.
+ * still there after a moment, and a thread that adds to a long queue drains it itself. What a
+ * drain cannot end, such as running work or a release that waits, is the cleanup thread's.
  */
 #include <Python.h>
 
 #include "python_drain.h"
+#include "runtime/cleanup_thread.h"
+#include "runtime/deferred.h"
 #include "runtime/host.h"
 #include "runtime/os.h"
 #include "runtime/steps.h"
 
-#ifdef CUH_HAS_DEFERRED
-
-#include "runtime/deferred.h"
-
 #define GRACE_MICROSECONDS 50000
 #define LONGEST_QUEUE 256
+
+/* A drain is bounded, so that busy threads cannot keep the main one from its own work. */
+#define OWNERS_IN_ONE_DRAIN 512
 
 /* Python's queue of pending calls is short, and others need it too. */
 static bool call_is_pending;
@@ -30,14 +32,14 @@ static int drain_on_the_main_thread(void *unused)
 {
     (void)unused;
     CUH_STORE(&call_is_pending, false, CUH_SEQ_CST);
-    cuh_deferred_drain();
+    cuh_deferred_drain_some(OWNERS_IN_ONE_DRAIN);
     return 0;
 }
 
 static void drain_locked(void *unused)
 {
     (void)unused;
-    cuh_deferred_drain();
+    cuh_deferred_drain_some(OWNERS_IN_ONE_DRAIN);
 }
 
 static void help(void *lock)
@@ -99,6 +101,5 @@ void cuh_python_install_drain(void)
     if (CUH_EXCHANGE(&cuh_deferred_before_adding, before_adding, CUH_RELEASE) == NULL) {
         cuh_os_after_fork(forget_helper);
     }
+    cuh_cleanup_thread_start_when_needed();
 }
-
-#endif

@@ -1,6 +1,7 @@
 #include "python_host.h"
 
 #include "python_drain.h"
+#include "runtime/ending.h"
 #include "runtime/host.h"
 #include "runtime/library.h"
 #include "runtime/report.h"
@@ -210,9 +211,7 @@ CUresult cuh_python_install_host(void)
         .unlock = unlock,
         .relock = relock,
         .report = report,
-#ifdef CUH_HAS_DEFERRED
         .schedule_drain = cuh_python_schedule_drain,
-#endif
         .is_alive = is_alive,
         .run_locked = run_locked,
     };
@@ -222,9 +221,8 @@ CUresult cuh_python_install_host(void)
         CUH_STORE(&cuh_host_lock_probe, probe, CUH_RELEASE);
         CUH_STORE(&cuh_library_chooser, choose_copy, CUH_RELEASE);
         CUH_STORE(&cuh_tracking_describe_caller, describe_caller, CUH_RELEASE);
-#ifdef CUH_HAS_DEFERRED
+        CUH_STORE(&cuh_ending_work_may_need_host, true, CUH_RELAXED);
         cuh_python_install_drain();
-#endif
     }
     return status;
 }

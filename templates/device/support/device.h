@@ -11,6 +11,13 @@
 #define DRIVER(name, version) ((PFN_##name##_v##version)(uintptr_t)device_function(#name, version))
 void *device_function(const char *name, int version);
 
+/* The variant that cuda.h selects. */
+#define RAW(name) ((CUH_TYPE_OF(&(name)))(uintptr_t)device_symbol(SYMBOL_OF(name)))
+#define SYMBOL_OF(name) #name
+void *device_symbol(const char *name);
+
+bool device_is_fake(void);
+
 /* Fails the test unless the call succeeds, or skips it if the device cannot do that at all. */
 #define MUST(call) device_must((call), #call)
 void device_must(CUresult status, const char *call);

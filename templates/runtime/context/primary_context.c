@@ -8,11 +8,15 @@ typedef struct PrimaryBox {
     cuh_Reserve reserve;
     cuh_Twins twins;
     int device_id;
+    uint32_t epoch;
     struct PrimaryBox *next_cached;
 } PrimaryBox;
 
 /* Holds a reference to each of its boxes. */
 static _Thread_local PrimaryBox *cache;
+
+/* After a reset a context must be retained again, so a box of an earlier epoch is no hit. */
+static uint32_t cache_epoch;
 
 /* A host that has gone may have taken its part of the driver's state with it. */
 static CUresult release_primary(cuh_Box *base)
@@ -26,7 +30,7 @@ static CUresult release_primary(cuh_Box *base)
 static const cuh_Kind primary_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_ContextHandle_registry,
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = release_primary,
     .call_name = "cuDevicePrimaryCtxRelease",
     .reserve_offset = offsetof(PrimaryBox, reserve),
@@ -39,14 +43,15 @@ static void clear_at_exit(void *first);
 static bool set_cache(PrimaryBox *first)
 {
     cache = first;
-    return cuh_os_at_thread_exit(clear_at_exit, first);
+    return cuh_os_at_thread_exit(CUH_EXIT_OF_CACHE, clear_at_exit, first);
 }
 
-/* Takes the first box out of the cache, and leaves the caller with the cache's one reference. */
-static cuh_Box *uncache(void)
+/* Takes a box out of the cache, and leaves the caller with the cache's one reference. */
+static cuh_Box *uncache(PrimaryBox **link)
 {
-    PrimaryBox *box = cache;
-    (void)set_cache(box->next_cached);
+    PrimaryBox *box = *link;
+    *link = box->next_cached;
+    (void)set_cache(cache);
     CUH_STORE(&box->reserve.thread, 0, CUH_RELAXED);
     CUH_SUBTRACT(&box->shared.base.references, box->reserve.spare, CUH_RELEASE);
     CUH_STORE(&box->reserve.spare, 0, CUH_RELAXED);
@@ -56,7 +61,25 @@ static cuh_Box *uncache(void)
 void cuh_primary_cache_clear(void)
 {
     while (cache != NULL) {
-        cuh_box_release(uncache());
+        cuh_box_release(uncache(&cache));
+    }
+}
+
+void cuh_primary_caches_expire(void)
+{
+    CUH_ADD(&cache_epoch, 1, CUH_RELAXED);
+    cuh_primary_cache_clear();
+}
+
+/* A reset leaves the count of retains as it was, so the older box still has one to give back. */
+static void drop_expired_twin(PrimaryBox *box)
+{
+    PrimaryBox **link = &box->next_cached;
+    while (*link != NULL && (*link)->device_id != box->device_id) {
+        link = &(*link)->next_cached;
+    }
+    if (*link != NULL) {
+        cuh_box_release(uncache(link));
     }
 }
 
@@ -70,7 +93,7 @@ static void clear_at_exit(void *first)
 static void forget_cache(void)
 {
     while (cache != NULL) {
-        cuh_Box *box = uncache();
+        cuh_Box *box = uncache(&cache);
         if (CUH_SUBTRACT(&box->references, 1, CUH_RELAXED) == 0) {
             free(box);
         }
@@ -91,7 +114,7 @@ static cuh_ContextHandle new_reference(PrimaryBox *box)
 cuh_ContextHandle cuh_primary_context_cached(int device_id)
 {
     for (PrimaryBox *box = cache; box != NULL; box = box->next_cached) {
-        if (box->device_id == device_id) {
+        if (box->device_id == device_id && box->epoch == CUH_LOAD(&cache_epoch, CUH_RELAXED)) {
             return new_reference(box);
         }
     }
@@ -108,6 +131,7 @@ CUresult cuh_primary_context_retain(cuh_ContextHandle *out, int device_id)
         .shared.base = cuh_box_start(&primary_kind),
         .reserve.thread = cuh_os_thread(),
         .device_id = device_id,
+        .epoch = CUH_LOAD(&cache_epoch, CUH_RELAXED),
         .next_cached = cache,
     };
     box->shared.base.counting = CUH_HAS_RESERVE;
@@ -122,6 +146,7 @@ CUresult cuh_primary_context_retain(cuh_ContextHandle *out, int device_id)
     box->shared.base.entry.key = (uintptr_t)raw;
     cuh_registry_add(&box->shared.base);
     *out = new_reference(box);
+    drop_expired_twin(box);
     return CUDA_SUCCESS;
 }
 

@@ -1,32 +1,23 @@
 #include "box.h"
 
-#include "host.h"
-#include "os.h"
+#include "ending.h"
+#include "postponed.h"
 #include "registry.h"
-#include "tracking.h"
-#include "weak.h"
 
 #include <stdlib.h>
-
-/* A release can set off another through a host's hook, to any depth. Past this one they queue. */
-#define MAX_NESTED_RELEASES 16
 
 /* Bounded, since a thread that only releases would otherwise run the count over. */
 #define MAX_SPARE_REFERENCES 1024
 
-typedef struct Releases {
-    unsigned depth;
-    cuh_Entry *postponed;
-} Releases;
-
-static _Thread_local Releases releases;
-
 uint16_t cuh_fork_generation;
-bool cuh_boxes_are_watched;
+cuh_Watcher *cuh_box_watchers;
+
+static cuh_Mutex watchers_mutex;
 
 static void count_fork(void)
 {
     cuh_fork_generation++;
+    watchers_mutex = (cuh_Mutex){0};
 }
 
 CUH_AT_LOAD(watch_forks_for_boxes)
@@ -34,70 +25,42 @@ CUH_AT_LOAD(watch_forks_for_boxes)
     cuh_os_after_fork(count_fork);
 }
 
-CUH_NEVER_INLINE void cuh_box_tell_watchers(cuh_Box *box)
+void cuh_box_watch(cuh_Watcher *watcher)
 {
-    cuh_tracking_forget(box);
-    cuh_weak_expire(box);
+    if (CUH_LOAD(&watcher->is_listed, CUH_ACQUIRE)) {
+        return;
+    }
+    cuh_mutex_lock(&watchers_mutex);
+    if (!watcher->is_listed) {
+        watcher->next = cuh_box_watchers;
+        CUH_STORE(&cuh_box_watchers, watcher, CUH_RELEASE);
+        CUH_STORE(&watcher->is_listed, true, CUH_RELEASE);
+    }
+    cuh_mutex_unlock(&watchers_mutex);
+}
+
+CUH_NEVER_INLINE void cuh_box_tell_watchers(cuh_Box *box, cuh_Outcome outcome)
+{
+    const cuh_Watcher *watcher = CUH_LOAD(&cuh_box_watchers, CUH_ACQUIRE);
+    for (; watcher != NULL; watcher = watcher->next) {
+        watcher->tell(box, outcome);
+    }
 }
 
 CUresult cuh_box_discard(cuh_Box *box, CUresult status)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
+    if (CUH_LOAD(&box->references, CUH_RELAXED) == CUH_UNDO_FAILED) {
+        box->references = 0;
+        cuh_postponed_add(box, CUH_LEAKED);
+        return status;
+    }
     cuh_box_announce_end(box);
     if (kind->drop != NULL) {
         kind->drop(box);
     }
     free(box);
     return status;
-}
-
-static bool still_owns_resource(const cuh_Box *box)
-{
-    const cuh_Kind *kind = cuh_box_kind(box);
-    if (cuh_box_is_inherited(box) && !kind->survives_fork) {
-        return false;
-    }
-    /* One that lists itself must still leave its table. Its cleanup then calls nothing. */
-    if (!cuh_os_may_call_driver() && !kind->lists_itself && !kind->survives_fork) {
-        return false;
-    }
-    return !(box->superseded && kind->skips_superseded);
-}
-
-/* Even bookkeeping calls the driver where it has to switch to a context first. */
-static inline bool destroy_may_wait(const cuh_Box *box)
-{
-    const cuh_Kind *kind = cuh_box_kind(box);
-    return !kind->keeps_host_lock || (kind->place != NULL && kind->place(box).context != NULL);
-}
-
-static inline void destroy_and_free(cuh_Box *box)
-{
-    const cuh_Kind *kind = cuh_box_kind(box);
-    if (kind->destroy != NULL && still_owns_resource(box)) {
-        cuh_HostPause pause = destroy_may_wait(box) ? cuh_host_pause() : (cuh_HostPause){NULL};
-        kind->destroy(box);
-        cuh_host_resume(pause);
-    }
-    (void)cuh_box_discard(box, CUDA_SUCCESS);
-}
-
-static void destroy_and_free_or_postpone(cuh_Box *box)
-{
-    Releases *mine = &releases;
-    if (mine->depth >= MAX_NESTED_RELEASES && !cuh_box_kind(box)->lists_itself) {
-        box->entry.next = mine->postponed;
-        mine->postponed = &box->entry;
-        return;
-    }
-    mine->depth++;
-    destroy_and_free(box);
-    while (mine->postponed != NULL && mine->depth <= MAX_NESTED_RELEASES) {
-        cuh_Box *next = (cuh_Box *)mine->postponed;
-        mine->postponed = next->entry.next;
-        destroy_and_free(next);
-    }
-    mine->depth--;
 }
 
 /*
@@ -110,11 +73,7 @@ CUH_NEVER_INLINE void cuh_box_end(cuh_Box *box)
     if (kind->registry != NULL && !cuh_box_is_inherited(box) && !cuh_registry_release(box)) {
         return;
     }
-    if (kind->is_shallow) {
-        destroy_and_free(box);
-    } else {
-        destroy_and_free_or_postpone(box);
-    }
+    cuh_ending_run(box);
 }
 
 static void drop_reference(cuh_Box *box)

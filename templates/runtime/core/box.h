@@ -3,6 +3,7 @@
 #define CUH_BOX_H
 
 #include "os.h"
+#include "outcome.h"
 
 #include <cuhandle_box.h>
 
@@ -12,6 +13,8 @@ CUH_BEGIN_HIDDEN
 typedef struct cuh_Place {
     CUcontext context;  /* null: wherever the caller is */
     bool ordering_lost; /* it belongs on another thread's per-thread stream */
+    uint64_t thread;    /* whose per-thread stream it belongs on, or zero */
+    CUcontext context_of_wait;
 } cuh_Place;
 
 /* What the boxes of one function have in common. Only `head` is required. */
@@ -21,14 +24,25 @@ typedef struct cuh_Kind {
     size_t reserve_offset; /* of the cuh_Reserve in a box that has one */
 
     struct cuh_Registry *registry;
-    void (*destroy)(cuh_Box *box); /* ends the resource */
-    void (*drop)(cuh_Box *box);    /* lets go of what the box kept alive */
+    cuh_Outcome (*obstacle)(cuh_Box *box); /* CUH_ENDED where nothing stands in the way */
+    cuh_Outcome (*attempt)(cuh_Box *box);  /* ends the resource, if it can */
+    void (*destroy)(cuh_Box *box);         /* ends one whose end cannot be refused */
+    void (*drop)(cuh_Box *box);            /* lets go of what the box kept alive */
 
-    /* Read by cuh_cleanup, the usual `destroy`. */
+    /* Read by cuh_cleanup_attempt, the usual `attempt`. */
     CUresult (*call)(cuh_Box *box);
+    CUresult (*wait)(cuh_Box *box); /* comes first, in a context of its own */
     const char *call_name;
     cuh_Place (*place)(const cuh_Box *box);
+    CUstream (*stream)(const cuh_Box *box); /* that the call is ordered on */
+    size_t capture_offset;                  /* of the id of the capture that it was made in */
+    size_t pool_offset;                     /* of the box of a pool that must outlast the call */
     bool breaks_capture;
+
+    /* Read while collecting. */
+    bool waits_for_device;
+    bool runs_user_code;
+    size_t thread_offset; /* of the number of the one thread that can end it */
 
     bool skips_superseded; /* its destroy would hit whatever took over the raw value */
     bool survives_fork;    /* its destroy touches only this process's memory or descriptors */
@@ -38,7 +52,8 @@ typedef struct cuh_Kind {
     bool is_shallow;       /* what it keeps cannot lead to a long chain of releases */
 
     size_t imports_offset; /* of the cuh_Imports in a box that has them */
-    const size_t *kept;    /* for tracking: the offset of each box that it keeps, up to a zero */
+    size_t frees_offset;   /* of the cuh_Frees in a pool's box */
+    const size_t *kept;    /* the offset of each box that it keeps, up to a zero */
 
     /* Offered the box at its last release. True if it has taken the box for reuse. */
     bool (*recycle)(cuh_Box *box);
@@ -51,8 +66,19 @@ _Static_assert(offsetof(cuh_Kind, twins_offset) == offsetof(cuh_KindFront, twins
 
 #define CUH_KEPT(...) ((const size_t[]){__VA_ARGS__, 0})
 
-/* True once anything, such as a weak reference or tracking, may have to hear of a box's end. */
-extern bool cuh_boxes_are_watched;
+#define CUH_MEMBER_AT(type, box, offset) ((type *)((char *)(box) + (offset)))
+
+/* Hears of each last release, and again whenever one that was postponed is tried. */
+typedef struct cuh_Watcher {
+    void (*tell)(cuh_Box *box, cuh_Outcome outcome);
+    bool is_listed;
+    struct cuh_Watcher *next;
+} cuh_Watcher;
+
+extern cuh_Watcher *cuh_box_watchers;
+
+/* A second call does nothing. */
+void cuh_box_watch(cuh_Watcher *watcher);
 
 /* How many forks lie between the first process and this one. */
 extern uint16_t cuh_fork_generation;
@@ -70,6 +96,14 @@ static inline cuh_Box cuh_box_start(const cuh_Kind *kind)
 static inline bool cuh_box_is_inherited(const cuh_Box *box)
 {
     return box->fork_generation != cuh_fork_generation;
+}
+
+static inline void cuh_box_visit_kept(const cuh_Box *box, void (*visit)(cuh_Box *, void *),
+                                      void *data)
+{
+    for (const size_t *at = cuh_box_kind(box)->kept; at != NULL && *at != 0; at++) {
+        visit(*CUH_MEMBER_AT(cuh_Box *, box, *at), data);
+    }
 }
 
 /* Null unless the box has a reserve that is the calling thread's. */
@@ -120,17 +154,20 @@ static inline void cuh_box_release(cuh_Box *box)
 /* The rest of a last release, for a box that was taken for reuse and is not wanted after all. */
 void cuh_box_end(cuh_Box *box);
 
-void cuh_box_tell_watchers(cuh_Box *box);
+void cuh_box_tell_watchers(cuh_Box *box, cuh_Outcome outcome);
 
 /* Every box passes through this before it is freed or reused. */
 static inline void cuh_box_announce_end(cuh_Box *box)
 {
-    if (CUH_LOAD(&cuh_boxes_are_watched, CUH_RELAXED)) {
-        cuh_box_tell_watchers(box);
+    if (CUH_LOAD(&cuh_box_watchers, CUH_RELAXED) != NULL) {
+        cuh_box_tell_watchers(box, CUH_ENDED);
     }
 }
 
-/* Frees a box that owns no resource and that nobody else has seen. Returns `status`. */
+/* The count of a new box whose resource could neither be delivered nor destroyed again. */
+#define CUH_UNDO_FAILED UINT32_MAX
+
+/* Frees a box that nobody else can see, unless its undo failed: that leaks. Returns `status`. */
 CUresult cuh_box_discard(cuh_Box *box, CUresult status);
 
 CUH_END_HIDDEN

@@ -40,6 +40,34 @@ static inline void cuh_capture_report(const cuh_CaptureGuard *guard, const char 
     }
 }
 
+/* The capture that a stream is in. Its id is zero where there is none, or only a spoilt one. */
+typedef struct cuh_Capture {
+    bool is_open;
+    cuuint64_t id;
+    CUgraph graph;
+} cuh_Capture;
+
+CUresult cuh_capture_describe(cuh_Capture *capture, CUstream stream);
+
+/* The legacy stream beside a blocking capture gives an error, and the capture stays valid. */
+static inline CUresult cuh_capture_find(cuh_Capture *capture, CUstream stream)
+{
+    CUstreamCaptureStatus state = CU_STREAM_CAPTURE_STATUS_NONE;
+    CUresult status = cuh_driver.StreamIsCapturing(stream, &state);
+    *capture = (cuh_Capture){.is_open = state != CU_STREAM_CAPTURE_STATUS_NONE};
+    bool is_active = status == CUDA_SUCCESS && state == CU_STREAM_CAPTURE_STATUS_ACTIVE;
+    return is_active ? cuh_capture_describe(capture, stream) : status;
+}
+
+/* The same, for a caller that only needs the id. */
+static inline CUresult cuh_capture_find_id(cuuint64_t *id, CUstream stream)
+{
+    cuh_Capture capture;
+    CUresult status = cuh_capture_find(&capture, stream);
+    *id = capture.id;
+    return status;
+}
+
 CUH_END_HIDDEN
 
 #endif

@@ -1,8 +1,10 @@
 #include "driver.h"
 
+#include "capture.h"
 #include "host.h"
 #include "os.h"
 
+#include <cudaTypedefs.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -15,6 +17,10 @@ typedef CUresult (*GetProcAddress)(const char *, void **, int, cuuint64_t,
 bool cuh_driver_is_loaded;
 
 static cuh_Mutex loading_mutex;
+
+/* This variant is in every driver, whichever one the lock selects for a spec's own calls. */
+#define CAPTURE_INFO_VERSION 11030
+static PFN_cuStreamGetCaptureInfo_v11030 get_capture_info;
 
 /* Written once, under the mutex. */
 static struct {
@@ -39,23 +45,42 @@ CUH_AT_LOAD(watch_forks_for_driver)
 }
 
 /* Asking at the pinned version, and no other, is what keeps a newer variant out. */
+static bool resolve_function(GetProcAddress get_address, const cuh_DriverFunction *function)
+{
+    CUdriverProcAddressQueryResult found;
+    void *address = NULL;
+    if (function->version > loaded.version ||
+        get_address(function->name, &address, function->version, CU_GET_PROC_ADDRESS_LEGACY_STREAM,
+                    &found) != CUDA_SUCCESS) {
+        address = NULL;
+    }
+    memcpy(function->slot, &address, sizeof address);
+    return address != NULL;
+}
+
 static void resolve_functions(GetProcAddress get_address)
 {
     loaded.missing_count = 0;
     for (size_t i = 0; i < CUH_DRIVER_FUNCTION_COUNT; i++) {
-        const cuh_DriverFunction *function = &cuh_driver_functions[i];
-        CUdriverProcAddressQueryResult found;
-        void *address = NULL;
-        if (function->version > loaded.version ||
-            get_address(function->name, &address, function->version,
-                        CU_GET_PROC_ADDRESS_LEGACY_STREAM, &found) != CUDA_SUCCESS) {
-            address = NULL;
+        if (!resolve_function(get_address, &cuh_driver_functions[i])) {
+            loaded.missing[loaded.missing_count++] = cuh_driver_functions[i].name;
         }
-        if (address == NULL) {
-            loaded.missing[loaded.missing_count++] = function->name;
-        }
-        memcpy(function->slot, &address, sizeof address);
     }
+    cuh_DriverFunction own = {"cuStreamGetCaptureInfo", CAPTURE_INFO_VERSION, &get_capture_info};
+    (void)resolve_function(get_address, &own);
+}
+
+CUresult cuh_capture_describe(cuh_Capture *capture, CUstream stream)
+{
+    if (get_capture_info == NULL) {
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
+    CUstreamCaptureStatus state = CU_STREAM_CAPTURE_STATUS_NONE;
+    CUresult status = get_capture_info(stream, &state, &capture->id, &capture->graph, NULL, NULL);
+    if (state != CU_STREAM_CAPTURE_STATUS_ACTIVE) {
+        *capture = (cuh_Capture){.is_open = state != CU_STREAM_CAPTURE_STATUS_NONE};
+    }
+    return status;
 }
 
 static CUresult fail(CUresult status, const char *why)

@@ -9,12 +9,15 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <link.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __GLIBC__
@@ -27,14 +30,14 @@ enum {
     FUTEX_WAKE_PRIVATE = 129
 };
 
-static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
-static pthread_key_t exit_key;
-static bool has_exit_key;
-static void (*exit_handler)(void *);
+static pthread_once_t exit_keys_once = PTHREAD_ONCE_INIT;
+static pthread_key_t exit_keys[CUH_EXIT_SLOTS];
+static bool has_exit_keys;
+static void (*exit_handlers[CUH_EXIT_SLOTS])(void *);
 
-static void sleep_while(uint32_t *word, uint32_t value)
+static void sleep_while(uint32_t *word, uint32_t value, const struct timespec *at_most)
 {
-    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL);
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, at_most);
 }
 
 static void wake(uint32_t *word, int threads)
@@ -48,7 +51,7 @@ void cuh_mutex_lock(cuh_Mutex *mutex)
         return;
     }
     while (CUH_EXCHANGE(&mutex->state, CUH_LOCKED_WITH_WAITERS, CUH_ACQUIRE) != CUH_UNLOCKED) {
-        sleep_while(&mutex->state, CUH_LOCKED_WITH_WAITERS);
+        sleep_while(&mutex->state, CUH_LOCKED_WITH_WAITERS, NULL);
     }
 }
 
@@ -57,12 +60,23 @@ void cuh_mutex_wake_waiter(cuh_Mutex *mutex)
     wake(&mutex->state, 1);
 }
 
-void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex)
+static void wait_for_signal(cuh_Signal *signal, cuh_Mutex *mutex, const struct timespec *at_most)
 {
     uint32_t seen = CUH_LOAD(&signal->wakings, CUH_RELAXED);
     cuh_mutex_unlock(mutex);
-    sleep_while(&signal->wakings, seen);
+    sleep_while(&signal->wakings, seen, at_most);
     cuh_mutex_lock(mutex);
+}
+
+void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex)
+{
+    wait_for_signal(signal, mutex, NULL);
+}
+
+void cuh_signal_wait_at_most(cuh_Signal *signal, cuh_Mutex *mutex, unsigned milliseconds)
+{
+    struct timespec at_most = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    wait_for_signal(signal, mutex, &at_most);
 }
 
 void cuh_signal_wake_all(cuh_Signal *signal)
@@ -76,21 +90,45 @@ void cuh_os_after_fork(void (*handler)(void))
     pthread_atfork(NULL, NULL, handler);
 }
 
-static void run_exit_handler(void *argument)
+static void exit_cache(void *argument)
 {
-    CUH_LOAD(&exit_handler, CUH_RELAXED)(argument);
+    CUH_LOAD(&exit_handlers[CUH_EXIT_OF_CACHE], CUH_RELAXED)(argument);
 }
 
-static void create_exit_key(void)
+static void exit_number(void *argument)
 {
-    has_exit_key = pthread_key_create(&exit_key, run_exit_handler) == 0;
+    CUH_LOAD(&exit_handlers[CUH_EXIT_OF_NUMBER], CUH_RELAXED)(argument);
 }
 
-bool cuh_os_at_thread_exit(void (*handler)(void *), void *argument)
+static void create_exit_keys(void)
 {
-    CUH_STORE(&exit_handler, handler, CUH_RELAXED);
-    pthread_once(&exit_key_once, create_exit_key);
-    return has_exit_key && pthread_setspecific(exit_key, argument) == 0;
+    has_exit_keys = pthread_key_create(&exit_keys[CUH_EXIT_OF_CACHE], exit_cache) == 0 &&
+                    pthread_key_create(&exit_keys[CUH_EXIT_OF_NUMBER], exit_number) == 0;
+}
+
+bool cuh_os_at_thread_exit(cuh_ExitSlot slot, void (*handler)(void *), void *argument)
+{
+    CUH_STORE(&exit_handlers[slot], handler, CUH_RELAXED);
+    pthread_once(&exit_keys_once, create_exit_keys);
+    return has_exit_keys && pthread_setspecific(exit_keys[slot], argument) == 0;
+}
+
+static void *run_thread(void *function)
+{
+    ((void (*)(void))(uintptr_t)function)();
+    return NULL;
+}
+
+bool cuh_os_start_thread(void (*function)(void))
+{
+    sigset_t every_signal;
+    sigset_t earlier;
+    sigfillset(&every_signal);
+    pthread_sigmask(SIG_SETMASK, &every_signal, &earlier);
+    pthread_t thread;
+    bool has_started = pthread_create(&thread, NULL, run_thread, (void *)(uintptr_t)function) == 0;
+    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    return has_started && pthread_detach(thread) == 0;
 }
 
 const char *cuh_os_trusted_environment(const char *name)
@@ -171,8 +209,11 @@ void cuh_os_describe_code(void *address, char *text, size_t size)
 {
     Dl_info info = {.dli_fname = "?"};
     (void)dladdr(address, &info);
+    /* A program that is not position-independent has its addresses in its file as they are. */
+    const ElfW(Ehdr) *file = info.dli_fbase;
+    uintptr_t base = file != NULL && file->e_type != ET_EXEC ? (uintptr_t)file : 0;
     /* One byte back from a return address is within the call itself. */
-    size_t offset = (uintptr_t)address - (uintptr_t)info.dli_fbase - 1;
+    size_t offset = (uintptr_t)address - base - 1;
     snprintf(text, size, "%s+0x%zx%s%s", info.dli_fname, offset, info.dli_sname != NULL ? " " : "",
              info.dli_sname != NULL ? info.dli_sname : "");
 }
@@ -189,6 +230,11 @@ void cuh_os_pin_layer(void)
 int cuh_os_close(int descriptor)
 {
     return close(descriptor) == 0 ? 0 : errno;
+}
+
+int cuh_os_duplicate(int descriptor)
+{
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
 }
 
 void cuh_os_write_error_line(const char *text)

@@ -14,14 +14,21 @@
 #include <psapi.h>
 
 #define MAX_MODULES 2048
+#define LONGEST_PATH 4096
 
 /* Windows documents no way to ask about the loader's lock. These have not moved since XP. */
 #define PEB_IN_THREAD_BLOCK 0x60
 #define LOADER_LOCK_IN_PEB 0x110
 
-static INIT_ONCE exit_slot_once = INIT_ONCE_STATIC_INIT;
-static DWORD exit_slot;
-static void (*exit_handler)(void *);
+/* Only a fiber's slot has a callback, and it also runs when any thread deletes that fiber. */
+typedef struct ExitSlot {
+    DWORD of_fiber;  /* the id of the thread that set it */
+    DWORD of_thread; /* the handler's argument */
+    void (*handler)(void *);
+} ExitSlot;
+
+static INIT_ONCE exit_slots_once = INIT_ONCE_STATIC_INIT;
+static ExitSlot exit_slots[CUH_EXIT_SLOTS];
 static BOOLEAN(NTAPI *is_process_ending)(void);
 
 uintptr_t cuh_os_thread(void)
@@ -46,8 +53,13 @@ void cuh_mutex_unlock(cuh_Mutex *mutex)
 
 void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex)
 {
+    cuh_signal_wait_at_most(signal, mutex, INFINITE);
+}
+
+void cuh_signal_wait_at_most(cuh_Signal *signal, cuh_Mutex *mutex, unsigned milliseconds)
+{
     SleepConditionVariableSRW((CONDITION_VARIABLE *)&signal->native, (SRWLOCK *)&mutex->native,
-                              INFINITE, 0);
+                              milliseconds, 0);
 }
 
 void cuh_signal_wake_all(cuh_Signal *signal)
@@ -70,8 +82,12 @@ bool cuh_os_may_call_driver(void)
 {
     const CRITICAL_SECTION *loader_lock =
         pointer_at(pointer_at(NtCurrentTeb(), PEB_IN_THREAD_BLOCK), LOADER_LOCK_IN_PEB);
-    return (uintptr_t)loader_lock->OwningThread != GetCurrentThreadId() &&
-           !(is_process_ending != NULL && is_process_ending());
+    return (uintptr_t)loader_lock->OwningThread != GetCurrentThreadId() && !cuh_os_is_exiting();
+}
+
+bool cuh_os_is_exiting(void)
+{
+    return is_process_ending != NULL && is_process_ending();
 }
 
 /* Windows has no fork. */
@@ -81,42 +97,105 @@ void cuh_os_after_fork(void (*handler)(void))
 }
 
 /* An ending process runs this too, once its other threads have died with their locks held. */
-static void WINAPI run_exit_handler(void *argument)
+static void run_exit_slot(ExitSlot *slot, void *thread)
 {
-    if (argument != NULL && cuh_os_may_call_driver()) {
-        CUH_LOAD(&exit_handler, CUH_RELAXED)(argument);
+    void *argument = TlsGetValue(slot->of_thread);
+    if ((uintptr_t)thread == cuh_os_thread() && argument != NULL && !cuh_os_is_exiting()) {
+        TlsSetValue(slot->of_thread, NULL);
+        CUH_LOAD(&slot->handler, CUH_RELAXED)(argument);
     }
 }
 
-static BOOL CALLBACK create_exit_slot(INIT_ONCE *once, void *argument, void **result)
+static void WINAPI exit_cache(void *thread)
+{
+    run_exit_slot(&exit_slots[CUH_EXIT_OF_CACHE], thread);
+}
+
+static void WINAPI exit_number(void *thread)
+{
+    run_exit_slot(&exit_slots[CUH_EXIT_OF_NUMBER], thread);
+}
+
+static bool create_exit_slot(ExitSlot *slot, PFLS_CALLBACK_FUNCTION callback)
+{
+    slot->of_thread = TlsAlloc();
+    slot->of_fiber = FlsAlloc(callback);
+    return slot->of_thread != TLS_OUT_OF_INDEXES && slot->of_fiber != FLS_OUT_OF_INDEXES;
+}
+
+static BOOL CALLBACK create_exit_slots(INIT_ONCE *once, void *argument, void **result)
 {
     (void)once, (void)argument, (void)result;
-    exit_slot = FlsAlloc(run_exit_handler);
-    return exit_slot != FLS_OUT_OF_INDEXES;
+    return create_exit_slot(&exit_slots[CUH_EXIT_OF_CACHE], exit_cache) &&
+           create_exit_slot(&exit_slots[CUH_EXIT_OF_NUMBER], exit_number);
 }
 
-bool cuh_os_at_thread_exit(void (*handler)(void *), void *argument)
+bool cuh_os_at_thread_exit(cuh_ExitSlot slot, void (*handler)(void *), void *argument)
 {
-    CUH_STORE(&exit_handler, handler, CUH_RELAXED);
-    return InitOnceExecuteOnce(&exit_slot_once, create_exit_slot, NULL, NULL) &&
-           FlsSetValue(exit_slot, argument);
+    CUH_STORE(&exit_slots[slot].handler, handler, CUH_RELAXED);
+    return InitOnceExecuteOnce(&exit_slots_once, create_exit_slots, NULL, NULL) &&
+           TlsSetValue(exit_slots[slot].of_thread, argument) &&
+           FlsSetValue(exit_slots[slot].of_fiber, (void *)cuh_os_thread());
 }
 
+static DWORD WINAPI run_thread(void *function)
+{
+    ((void (*)(void))(uintptr_t)function)();
+    return 0;
+}
+
+bool cuh_os_start_thread(void (*function)(void))
+{
+    HANDLE thread = CreateThread(NULL, 0, run_thread, (void *)(uintptr_t)function, 0, NULL);
+    return thread != NULL && CloseHandle(thread);
+}
+
+/* The narrow functions of Windows lose every character that the system's code page lacks. */
+typedef struct WideText {
+    wchar_t text[LONGEST_PATH];
+} WideText;
+
+static WideText widened(const char *text)
+{
+    WideText wide = {{0}};
+    MultiByteToWideChar(CP_UTF8, 0, text, -1, wide.text, LONGEST_PATH - 1);
+    return wide;
+}
+
+static void narrow(const wchar_t *wide, char *text, size_t size)
+{
+    WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, (int)size, NULL, NULL);
+    text[size - 1] = '\0';
+}
+
+static void file_of_module(HMODULE module, char *path, size_t size)
+{
+    WideText wide = {{0}};
+    GetModuleFileNameW(module, wide.text, LONGEST_PATH);
+    narrow(wide.text, path, size);
+}
+
+/* It is asked only while the layer or the driver is being loaded, so one buffer is enough. */
 const char *cuh_os_trusted_environment(const char *name)
 {
-    const char *value = getenv(name);
-    return value != NULL && value[0] != '\0' ? value : NULL;
+    static char value[LONGEST_PATH];
+    WideText variable = widened(name);
+    WideText wide = {{0}};
+    GetEnvironmentVariableW(variable.text, wide.text, LONGEST_PATH);
+    narrow(wide.text, value, sizeof value);
+    return value[0] != '\0' ? value : NULL;
 }
 
 /* The usual search would let a file beside the program stand in for the driver. */
 void *cuh_os_open_driver(const char *file, char *why, size_t why_size)
 {
-    HMODULE library = file != NULL
-                          ? LoadLibraryA(file)
-                          : LoadLibraryExA(CUH_OS_DRIVER_FILE, NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    const char *name = file != NULL ? file : CUH_OS_DRIVER_FILE;
+    WideText wide = widened(name);
+    HMODULE library =
+        LoadLibraryExW(wide.text, NULL, file != NULL ? 0 : LOAD_LIBRARY_SEARCH_SYSTEM32);
     if (library == NULL) {
-        snprintf(why, why_size, "%s cannot be loaded: Windows error %lu",
-                 file != NULL ? file : CUH_OS_DRIVER_FILE, (unsigned long)GetLastError());
+        snprintf(why, why_size, "%s cannot be loaded: Windows error %lu", name,
+                 (unsigned long)GetLastError());
     }
     return library;
 }
@@ -124,7 +203,8 @@ void *cuh_os_open_driver(const char *file, char *why, size_t why_size)
 void *cuh_os_find_open_library(const char *file)
 {
     HMODULE library = NULL;
-    GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN, file, &library);
+    WideText wide = widened(file);
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, wide.text, &library);
     return library;
 }
 
@@ -134,8 +214,8 @@ bool cuh_os_find_nth_open_library(void **library, const char *name, size_t name_
     DWORD size = 0;
     K32EnumProcessModules(GetCurrentProcess(), modules, sizeof modules, &size);
     for (size_t i = 0; i < size / sizeof(HMODULE) && i < MAX_MODULES; i++) {
-        char path[MAX_PATH] = "";
-        GetModuleFileNameA(modules[i], path, sizeof path);
+        char path[LONGEST_PATH] = "";
+        file_of_module(modules[i], path, sizeof path);
         const char *slash = strrchr(path, '\\');
         if (slash != NULL && _strnicmp(slash + 1, name, name_length) == 0 && n-- == 0) {
             *library = cuh_os_find_open_library(path);
@@ -178,7 +258,7 @@ void cuh_os_file_of(cuh_Function function, char *path, size_t size)
 {
     HMODULE module = module_at((uintptr_t)function, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT);
     if (module != NULL) {
-        GetModuleFileNameA(module, path, (DWORD)size);
+        file_of_module(module, path, size);
     }
 }
 
@@ -204,6 +284,12 @@ int cuh_os_close(int descriptor)
 {
     (void)descriptor;
     return ENOSYS;
+}
+
+int cuh_os_duplicate(int descriptor)
+{
+    (void)descriptor;
+    return -1;
 }
 
 void cuh_os_write_error_line(const char *text)

@@ -1,5 +1,6 @@
 part {
   doc = "Counting, registries, contexts, reports and the driver's loader. Every layer has it.",
+  parts = { "deferred" },
   offers = { "fixture_restoration_fails" },
 }
 

@@ -22,8 +22,6 @@ typedef struct cuh_Registry {
     /* How many entries hash to each slot, so that most misses take no lock. A slot's shard guards
      * its changes. */
     uint32_t occupancy[1 << CUH_REGISTRY_SLOT_BITS];
-    /* If set, it gets each box that has left, before that box's resource ends. Atomic. */
-    void (*before_end)(cuh_Box *box);
 } cuh_Registry;
 
 /*
@@ -47,6 +45,9 @@ cuh_Box *cuh_registry_find_or_add(cuh_Box *box, cuh_Reusable reusable);
 
 /* A new reference, or null. With a null `reusable`, any box will do. */
 cuh_Box *cuh_registry_find(cuh_Registry *registry, uintptr_t raw, cuh_Reusable reusable);
+
+/* Whether any box has this raw value, even one whose last release has only just begun. */
+bool cuh_registry_has(cuh_Registry *registry, uintptr_t raw);
 
 static inline uint32_t *cuh_registry_slot(cuh_Registry *registry, uintptr_t raw)
 {

@@ -12,8 +12,7 @@
 
 static uint64_t printed[REMEMBERED_REPORTS];
 
-/* After such a status every release fails alike, which would bury the first report. */
-static bool is_fatal(CUresult status)
+bool cuh_report_is_fatal(CUresult status)
 {
     cuh_ErrorClass class = cuh_error_class(status);
     return class == CUH_ERROR_STICKY || class == CUH_ERROR_CONTEXT_FATAL;
@@ -40,7 +39,7 @@ static bool is_first_time(const char *text)
 
 void cuh_report_to_stderr(const char *text, CUresult status)
 {
-    if (is_fatal(status) && !is_first_time(text)) {
+    if (cuh_report_is_fatal(status) && !is_first_time(text)) {
         return;
     }
     char line[CUH_REPORT_SIZE];
@@ -113,7 +112,7 @@ void cuh_report_format(char text[CUH_REPORT_SIZE], const char *operation, const 
 {
     char call[128];
     char error[192];
-    name_call(call, sizeof call, operation, is_fatal(status) ? NULL : raw);
+    name_call(call, sizeof call, operation, cuh_report_is_fatal(status) ? NULL : raw);
     cuh_describe_status(error, sizeof error, status);
     snprintf(text, CUH_REPORT_SIZE, "%s %.188s: %s", call, detail != NULL ? detail : "failed",
              error);

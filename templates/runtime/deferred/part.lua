@@ -1,5 +1,5 @@
 part {
-  doc = "The queue of work that the driver's own thread hands over.",
+  doc = "Postponed releases, and collecting them. Every layer has it.",
   offers = { "fixture_queue_work", "fixture_work_ran" },
 }
 
@@ -15,6 +15,11 @@ body "cuh_deferred_retry" {
   effect = "fixture_work_ran",
 }
 body "cuh_deferred_drain" {
+  bookkeeping = true,
+  arrange = "fixture_queue_work",
+  effect = "fixture_work_ran",
+}
+body "cuh_deferred_before_reset" {
   bookkeeping = true,
   arrange = "fixture_queue_work",
   effect = "fixture_work_ran",

@@ -10,7 +10,8 @@ typedef struct OwnerList {
 
 typedef struct ExecBox {
     cuh_Box base;
-    OwnerList *list; /* owned by the driver, which keeps it while the exec lives */
+    OwnerList *list;  /* owned by the driver, which keeps it while the exec lives */
+    cuh_Box *context; /* destroying an exec after its context crashes */
 } ExecBox;
 
 typedef struct PreparedOwnersBox {
@@ -53,7 +54,7 @@ static CUresult lend_new_list(Loan *loan, cuh_GraphHandle h_source)
     if (loan->list == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *loan->list = (OwnerList){.item.run = free_list};
+    *loan->list = (OwnerList){.item = {.run = free_list, .only_releases = true}};
     return cuh_graph_add_user_object(&loan->object, loan->source, &loan->list->item);
 }
 
@@ -76,29 +77,38 @@ static CUresult destroy_exec(cuh_Box *base)
 
 static void drop_exec(cuh_Box *base)
 {
-    (void)base;
-    cuh_deferred_retry();
+    cuh_deferred_retry_without_waiting();
+    cuh_box_release(((ExecBox *)base)->context);
 }
 
 static const cuh_Kind exec_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .drop = drop_exec,
     .call = destroy_exec,
     .call_name = "cuGraphExecDestroy",
     .breaks_capture = true,
+    .kept = CUH_KEPT(offsetof(ExecBox, context)),
 };
 
 CUresult cuh_exec_instantiate(cuh_GraphExecHandle *out, cuh_GraphHandle h_source,
                               CUDA_GRAPH_INSTANTIATE_PARAMS *params)
 {
+    if (cuh_graph_if_live(h_source) == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    CUcontext context = NULL;
+    CUresult status = cuh_driver.CtxGetCurrent(&context);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
     ExecBox *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (ExecBox){.base = cuh_box_start(&exec_kind)};
+    *box = (ExecBox){.base = cuh_box_start(&exec_kind), .context = cuh_context_find_box(context)};
     Loan loan;
-    CUresult status = lend_new_list(&loan, h_source);
+    status = lend_new_list(&loan, h_source);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(&box->base, status);
     }

@@ -89,13 +89,15 @@ static CUresult call_graph_destroy(cuh_Box *base)
     return cuh_driver.GraphDestroy((CUgraph)base->entry.key);
 }
 
-static void destroy_if_root(cuh_Box *base)
+static cuh_Outcome destroy_if_root(cuh_Box *base)
 {
-    if (((cuh_GraphBox *)base)->parent == NULL && cuh_box_live_raw(base) != 0) {
-        cuh_HostPause pause = cuh_host_pause();
-        cuh_cleanup(base);
-        cuh_host_resume(pause);
+    if (((cuh_GraphBox *)base)->parent != NULL || cuh_box_live_raw(base) == 0) {
+        return CUH_ENDED;
     }
+    cuh_HostPause pause = cuh_host_pause();
+    cuh_Outcome outcome = cuh_cleanup_attempt(base);
+    cuh_host_resume(pause);
+    return outcome;
 }
 
 static void drop_graph(cuh_Box *base)
@@ -104,7 +106,8 @@ static void drop_graph(cuh_Box *base)
     if (box->parent == NULL) {
         /* Every other box of the hierarchy kept this one, so none is left to lock against. */
         cuh_graph_free_tree(box->graph);
-        cuh_deferred_retry();
+        cuh_deferred_retry_without_waiting();
+        cuh_box_release(box->context);
         return;
     }
     cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
@@ -113,16 +116,17 @@ static void drop_graph(cuh_Box *base)
     }
     cuh_unlock(&cuh_graph_mutex, pause);
     cuh_box_release(box->parent);
+    cuh_box_release(box->context);
 }
 
 static const cuh_Kind graph_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = destroy_if_root,
+    .attempt = destroy_if_root,
     .drop = drop_graph,
     .call = call_graph_destroy,
     .call_name = "cuGraphDestroy",
     .keeps_host_lock = true,
-    .kept = CUH_KEPT(offsetof(cuh_GraphBox, parent)),
+    .kept = CUH_KEPT(offsetof(cuh_GraphBox, parent), offsetof(cuh_GraphBox, context)),
 };
 
 cuh_GraphHandle cuh_graph_start_box(cuh_GraphBox *box, cuh_Graph *graph, cuh_GraphHandle h_parent)
@@ -143,8 +147,14 @@ cuh_GraphHandle cuh_graph_start_box(cuh_GraphBox *box, cuh_Graph *graph, cuh_Gra
     return (cuh_GraphHandle){graph->raw, &box->shared.base};
 }
 
+/* A graph whose nodes have lost their context can be neither cloned nor instantiated. */
 CUresult cuh_graph_adopt(cuh_GraphHandle *out, CUgraph graph)
 {
+    CUcontext context = NULL;
+    CUresult status = cuh_driver.CtxGetCurrent(&context);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
     cuh_GraphBox *box = malloc(sizeof *box);
     cuh_Graph *root = box != NULL ? cuh_graph_new(graph, NULL) : NULL;
     if (root == NULL) {
@@ -152,6 +162,7 @@ CUresult cuh_graph_adopt(cuh_GraphHandle *out, CUgraph graph)
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     *out = cuh_graph_start_box(box, root, (cuh_GraphHandle){0});
+    box->context = cuh_context_find_box(context);
     return CUDA_SUCCESS;
 }
 

@@ -1,6 +1,6 @@
 part {
   doc = "Graph hierarchies, node identity, attachments and execs.",
-  parts = { "deferred" },
+  parts = { "user_object" },
   offers = {
     "fixture_exec_attachment_is_committed",
     "fixture_graph_is_dead",
@@ -53,8 +53,8 @@ role "prepared_exec_attachment" {
 body "cuh_graph_adopt" {
   returns = "CUresult",
   params = { "out GraphHandle *out", "CUgraph graph" },
+  calls = { "cuCtxGetCurrent" },
   release_calls = { "cuGraphDestroy" },
-  bookkeeping = true,
 }
 
 body "cuh_graph_adopt_child" {
@@ -184,6 +184,7 @@ body "cuh_exec_instantiate" {
     "CUDA_GRAPH_INSTANTIATE_PARAMS *params",
   },
   calls = {
+    "cuCtxGetCurrent",
     "cuUserObjectCreate",
     "cuGraphRetainUserObject",
     "cuGraphInstantiateWithParams",

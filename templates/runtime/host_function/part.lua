@@ -1,6 +1,5 @@
 part {
   doc = "Launching a host function that keeps its owners until it has run.",
-  parts = { "deferred" },
   offers = { "fixture_host_function", "fixture_host_function_ran" },
 }
 

@@ -1,6 +1,6 @@
 part {
   doc = "One import for each exported pool allocation.",
-  parts = { "deviceptr" },
+  parts = { "deviceptr", "pool_frees" },
 }
 
 role "memory_pool" { doc = "A memory pool.", type = "MemoryPoolHandle", raw = "CUmemoryPool" }

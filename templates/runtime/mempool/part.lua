@@ -9,5 +9,5 @@ step "cuh_mempool_owning_device" {
 step "cuh_mempool_reset_access" {
   doc = "Takes away any access that a new pool inherited, ignoring failures.",
   params = { "CUmemoryPool pool", "const CUmemPoolProps *props" },
-  calls = { "cuDeviceGetCount", "cuMemPoolSetAccess" },
+  calls = { "cuDeviceGetCount", "cuMemPoolGetAccess", "cuMemPoolSetAccess" },
 }

@@ -6,6 +6,14 @@ int cuh_mempool_owning_device(const CUmemPoolProps *props)
     return props->location.type == CU_MEM_LOCATION_TYPE_DEVICE ? props->location.id : -1;
 }
 
+/* A needless revocation makes compute-sanitizer report every later write to the pool. */
+static bool shows_access(CUmemoryPool pool, CUmemLocation location)
+{
+    CUmemAccess_flags flags = CU_MEM_ACCESS_FLAGS_PROT_NONE;
+    return cuh_driver.MemPoolGetAccess(&flags, pool, &location) != CUDA_SUCCESS ||
+           flags != CU_MEM_ACCESS_FLAGS_PROT_NONE;
+}
+
 /* One device a call: the driver refuses a whole request over a single entry that it dislikes. */
 static void revoke_access(CUmemoryPool pool, int owning_device)
 {
@@ -14,10 +22,10 @@ static void revoke_access(CUmemoryPool pool, int owning_device)
         return;
     }
     for (int device = 0; device < count; device++) {
-        if (device != owning_device) {
-            CUmemAccessDesc access = {.flags = CU_MEM_ACCESS_FLAGS_PROT_NONE};
-            access.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
-            access.location.id = device;
+        CUmemAccessDesc access = {.flags = CU_MEM_ACCESS_FLAGS_PROT_NONE};
+        access.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+        access.location.id = device;
+        if (device != owning_device && shows_access(pool, access.location)) {
             (void)cuh_driver.MemPoolSetAccess(pool, &access, 1);
         }
     }

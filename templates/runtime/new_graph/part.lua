@@ -3,7 +3,7 @@ part { doc = "Creating an empty graph.", parts = { "graph" } }
 body "cuh_graph_create" {
   returns = "CUresult",
   params = { "out GraphHandle *out", "unsigned int flags" },
-  calls = { "cuGraphCreate" },
+  calls = { "cuGraphCreate", "cuCtxGetCurrent" },
   release_calls = { "cuGraphDestroy" },
   amounts_to = "cuGraphCreate(out, flags)",
 }

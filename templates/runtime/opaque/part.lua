@@ -5,5 +5,6 @@ step "cuh_buffer_free" {
   params = { "void *buffer" },
   bookkeeping = true,
   survives_fork = true,
+  any_caller = true,
   samples = { buffer = "fixture_buffer" },
 }

@@ -6,4 +6,5 @@ step "cuh_wait_for_stream" {
   params = { "CUstream stream" },
   calls = { "cuStreamIsCapturing", "cuStreamSynchronize" },
   waits = true,
+  any_caller = true,
 }

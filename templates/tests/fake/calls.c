@@ -15,7 +15,8 @@ typedef struct Callback {
 } Callback;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static FakeCall *in_progress;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static _Thread_local FakeCall *in_progress;
 static Callback *callbacks;
 static Callback *last_callback;
 static void (*violation_handler)(const char *);
@@ -27,10 +28,12 @@ static struct Settings {
     CUresult countdown_failure;
     CUresult sticky;
     bool callbacks_held;
+    bool is_trusting;
     size_t calls;
 } settings;
 
 static _Thread_local bool in_callback;
+static _Thread_local bool in_host_function;
 static bool is_initialized;
 
 void fake_lock(void)
@@ -43,9 +46,35 @@ static void unlock_only(void)
     pthread_mutex_unlock(&mutex);
 }
 
+static void unlock_in_child(void)
+{
+    changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    fake_forget_host_functions();
+    unlock_only();
+}
+
 CUH_AT_LOAD(watch_forks)
 {
-    fake_system_around_fork(fake_lock, unlock_only);
+    fake_system_around_fork(fake_lock, unlock_only, unlock_in_child);
+}
+
+void fake_await_change(void)
+{
+    pthread_cond_wait(&changed, &mutex);
+}
+
+void fake_announce_change(void)
+{
+    pthread_cond_broadcast(&changed);
+}
+
+void fake_call_host_function(CUhostFn function, void *data)
+{
+    fake_unlock();
+    in_host_function = true;
+    function(data);
+    in_host_function = false;
+    fake_lock();
 }
 
 static void unlock_and_call_back(bool even_if_held)
@@ -135,6 +164,13 @@ static bool survives_faults(const char *name)
     return describes_errors(name) || strncmp(name, "cu", 2) != 0;
 }
 
+/* Driver 580 lets a few more through, which its header does not promise. */
+static bool serves_host_functions(const char *name)
+{
+    return describes_errors(name) || strncmp(name, "cu", 2) != 0 ||
+           strcmp(name, "cuThreadExchangeStreamCaptureMode") == 0;
+}
+
 static void inject_failure(FakeFunction *function)
 {
     if (settings.countdown > 0 && !describes_errors(function->name) && --settings.countdown == 0) {
@@ -168,7 +204,9 @@ bool fake_enter(FakeCall *call)
     call->function->calls++;
     settings.calls++;
     if (in_callback) {
-        fake_violation("called from a host function or the destructor of a user object");
+        fake_violation("called from the destructor of a user object");
+    } else if (in_host_function && !serves_host_functions(call->name)) {
+        fake_refuse(CUDA_ERROR_NOT_PERMITTED);
     }
     inject_failure(call->function);
     return call->status == CUDA_SUCCESS;
@@ -199,6 +237,16 @@ CUresult builtin_cuInit(unsigned int flags)
 void fake_fault_device(void)
 {
     settings.sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
+}
+
+CUresult fake_device_fault(void)
+{
+    return settings.sticky;
+}
+
+bool fake_is_trusting(void)
+{
+    return settings.is_trusting;
 }
 
 #define LOCKED(statement)                                                                          \
@@ -233,6 +281,11 @@ void fake_go_sticky(CUresult status)
     LOCKED(settings.sticky = status);
 }
 
+void fake_trust_arguments(void)
+{
+    LOCKED(settings.is_trusting = true);
+}
+
 void fake_hold_callbacks(bool held)
 {
     LOCKED(settings.callbacks_held = held);
@@ -248,9 +301,9 @@ size_t fake_call_count(const char *name)
 void fake_reset(void)
 {
     fake_lock();
-    settings = (struct Settings){0};
     fake_reset_captures();
     fake_finish_all_work();
+    settings = (struct Settings){0};
     for (FakeFunction *const *function = fake_functions; *function != NULL; function++) {
         (*function)->calls = 0;
         (*function)->next_failure = CUDA_SUCCESS;

@@ -20,6 +20,10 @@ typedef struct FakeMaking {
     size_t size;
     uintptr_t parents[2];
     uintptr_t draws_on;
+    unsigned flags;
+    const void *description;
+    size_t description_size;
+    uintptr_t address;                     /* of memory that is mapped already, or zero */
     uintptr_t repeated[FAKE_MAX_REPEATED]; /* what the ending call must be given again */
     uintptr_t key;                         /* tells one set of arguments from another */
     bool is_made_once;  /* equal arguments give the same object, which needs as many ends */

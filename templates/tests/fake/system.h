@@ -17,7 +17,7 @@ void fake_system_name_self_in(const char *variable);
 void *fake_system_map(size_t size);
 void fake_system_unmap(void *memory, size_t size);
 
-/* Calls `before` ahead of each fork, and `after` in both processes. */
-void fake_system_around_fork(void (*before)(void), void (*after)(void));
+/* Calls `before` ahead of each fork, and one of the others in each process after it. */
+void fake_system_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
 
 #endif

@@ -1,165 +1,136 @@
-/*
- * Work on streams. The fake runs no device code, but it remembers what each stream's work uses
- * until somebody waits for that stream. Taking such memory away is a device fault, as on a GPU.
- */
-#include "functions.h"
-
-#include <stdlib.h>
-
-typedef struct Work {
-    uintptr_t stream; /* zero for every default stream */
-    uintptr_t uses;
-    uintptr_t pool; /* that the memory came from, even once it is freed in stream order */
-    CUhostFn function;
-    void *data;
-    struct Work *next;
-} Work;
-
-static Work *running;
-
-static uintptr_t key_of(CUstream stream)
-{
-    return (uintptr_t)stream > (uintptr_t)CU_STREAM_PER_THREAD ? (uintptr_t)stream : 0;
-}
-
-static void append(Work work)
-{
-    Work **link = &running;
-    for (; *link != NULL; link = &(*link)->next) {
-        if ((*link)->stream == work.stream && (*link)->uses == work.uses &&
-            (*link)->pool == work.pool && work.function == NULL) {
-            return;
-        }
-    }
-    *link = malloc(sizeof work);
-    **link = work;
-}
-
-void fake_add_work(CUstream stream, uintptr_t uses)
-{
-    const FakeObject *memory = fake_memory_at(uses);
-    if (!fake_call_failed()) {
-        append((Work){
-            .stream = key_of(stream), .uses = uses, .pool = memory != NULL ? memory->draws_on : 0});
-    }
-}
+/* Launches, events and waits. The fake runs no device code, so a kernel takes no time. */
+#include "queues.h"
 
 void fake_start_work(CUstream stream, uintptr_t uses)
 {
     fake_lock();
-    fake_add_work(stream, uses);
+    FakeQueue *queue = fake_queue_of(stream);
+    if (queue != NULL) {
+        fake_submit(queue, (FakeWork){.kind = FAKE_UNTIL_AWAITED, .to.address = uses});
+    }
     fake_unlock();
 }
 
-/* True if there was any. */
-static bool finish(uintptr_t stream, bool of_every_stream)
+static CUresult submit_to(CUstream stream, FakeWork work)
 {
-    bool was_busy = false;
-    for (Work **link = &running; *link != NULL;) {
-        Work *work = *link;
-        if (!of_every_stream && work->stream != stream) {
-            link = &work->next;
-            continue;
-        }
-        if (work->function != NULL) {
-            fake_queue_callback(work->function, work->data);
-        }
-        was_busy = true;
-        *link = work->next;
-        free(work);
+    FakeQueue *queue = fake_queue_for_work(stream);
+    if (queue != NULL) {
+        fake_submit(queue, work);
     }
-    return was_busy;
-}
-
-void fake_finish_all_work(void)
-{
-    finish(0, true);
-}
-
-void fake_take_from_work(uintptr_t start, size_t size, bool is_pulled)
-{
-    for (Work *work = running; work != NULL; work = work->next) {
-        if (work->uses == start || (work->uses > start && work->uses < start + size)) {
-            work->uses = 0;
-            if (is_pulled) {
-                fake_fault_device();
-            }
-        }
-    }
-}
-
-bool fake_work_draws_on(uintptr_t pool)
-{
-    const Work *work = running;
-    while (work != NULL && work->pool != pool) {
-        work = work->next;
-    }
-    return work != NULL;
-}
-
-/* A default stream is the current context's. */
-static CUresult check_stream(CUstream stream)
-{
-    return key_of(stream) != 0 || fake_current_context() != NULL ? CUDA_SUCCESS
-                                                                 : CUDA_ERROR_INVALID_CONTEXT;
+    return CUDA_SUCCESS;
 }
 
 CUresult builtin_cuCtxSynchronize(void)
 {
-    fake_finish_all_work();
-    return CUDA_SUCCESS;
+    fake_finish_work_in((FakeObject *)fake_current_context());
+    return fake_device_fault();
+}
+
+static FakeMoment now_on(CUstream stream)
+{
+    FakeQueue *queue = fake_queue_for_work(stream);
+    bool can_ask = queue != NULL && fake_check_not_capturing(queue);
+    return can_ask ? fake_submit(queue, (FakeWork){0}) : (FakeMoment){0};
 }
 
 CUresult builtin_cuStreamSynchronize(CUstream stream)
 {
-    CUresult status = fake_spoil_capture_of(stream) ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
-                                                    : check_stream(stream);
-    if (status == CUDA_SUCCESS) {
-        finish(key_of(stream), false);
-    }
-    return status;
+    fake_await(now_on(stream));
+    return fake_device_fault();
 }
 
-/* The work is done by the next query, so that a loop of them ends. */
+/* What fake_start_work began is done by the next query, so that a loop of them ends. */
 CUresult builtin_cuStreamQuery(CUstream stream)
 {
-    return finish(key_of(stream), false) ? CUDA_ERROR_NOT_READY : check_stream(stream);
+    return fake_ask_about(now_on(stream)) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
+CUresult builtin_cuStreamGetId(CUstream stream, unsigned long long *id)
+{
+    const FakeQueue *queue = fake_queue_of(stream);
+    if (queue != NULL && queue->capture != NULL) {
+        return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+    }
+    FAKE_GIVE(id, queue->id);
+    return CUDA_SUCCESS;
+}
+
+static bool are_of_two_contexts(const FakeObject *first, const FakeObject *second)
+{
+    return first != second && first != NULL && second != NULL &&
+           first->resource != &resource_green_context &&
+           second->resource != &resource_green_context;
 }
 
 CUresult builtin_cuEventRecord(CUevent event, CUstream stream)
 {
     FakeObject *object = fake_use("CUevent", (uintptr_t)event);
-    if (object != NULL) {
-        object->key = key_of(stream) + 1;
+    FakeQueue *queue = object != NULL ? fake_queue_for_work(stream) : NULL;
+    if (queue == NULL || are_of_two_contexts(object->context, queue->context)) {
+        return CUDA_ERROR_INVALID_HANDLE;
     }
-    return object != NULL ? check_stream(stream) : CUDA_ERROR_INVALID_HANDLE;
+    object->capture_id = fake_capture_id(queue);
+    object->moment = queue->capture != NULL ? (FakeMoment){queue, queue->captured}
+                                            : fake_submit(queue, (FakeWork){0});
+    return CUDA_SUCCESS;
 }
 
-/* Finishes the work of the stream that the event was last recorded on, and tells if there was any.
- */
-static bool finish_recorded(CUevent event)
+static FakeMoment moment_of(CUevent event)
 {
     const FakeObject *object = fake_use("CUevent", (uintptr_t)event);
-    return object != NULL && object->key != 0 && finish(object->key - 1, false);
+    if (object == NULL) {
+        fake_refuse(CUDA_ERROR_INVALID_HANDLE);
+    }
+    bool can_ask = object != NULL && fake_check_event_is_outside_captures(object);
+    return can_ask ? object->moment : (FakeMoment){0};
 }
 
 CUresult builtin_cuEventSynchronize(CUevent event)
 {
-    finish_recorded(event);
-    return CUDA_SUCCESS;
+    fake_await(moment_of(event));
+    return fake_device_fault();
 }
 
 CUresult builtin_cuEventQuery(CUevent event)
 {
-    return finish_recorded(event) ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+    return fake_ask_about(moment_of(event)) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
 }
 
-/* The earlier work is finished here and now, which is one of the orders that a GPU can choose. */
+static CUresult time_between(float *milliseconds, CUevent start, CUevent end)
+{
+    const CUevent events[] = {start, end};
+    for (size_t i = 0; i < 2; i++) {
+        FakeMoment moment = moment_of(events[i]);
+        if (moment.queue == NULL || (((FakeObject *)events[i])->flags & CU_EVENT_DISABLE_TIMING)) {
+            return CUDA_ERROR_INVALID_HANDLE;
+        }
+        if (!fake_is_passed(moment)) {
+            return CUDA_ERROR_NOT_READY;
+        }
+    }
+    *milliseconds = 1;
+    return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end)
+{
+    return milliseconds != NULL ? time_between(milliseconds, start, end) : CUDA_ERROR_INVALID_VALUE;
+}
+
 CUresult builtin_cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags)
 {
     (void)flags;
-    finish_recorded(event);
-    return check_stream(stream);
+    const FakeObject *object = fake_use("CUevent", (uintptr_t)event);
+    FakeQueue *queue = object != NULL ? fake_queue_for_work(stream) : NULL;
+    if (queue == NULL) {
+        return CUDA_ERROR_INVALID_HANDLE;
+    }
+    if (object->capture_id != 0 || queue->capture != NULL) {
+        fake_join_capture(queue, object);
+    } else {
+        fake_submit(queue, (FakeWork){.kind = FAKE_WAIT, .awaited = object->moment});
+    }
+    return CUDA_SUCCESS;
 }
 
 CUresult builtin_cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y,
@@ -171,22 +142,37 @@ CUresult builtin_cuLaunchKernel(CUfunction function, unsigned int grid_x, unsign
     if (function == NULL || !(grid_x && grid_y && grid_z && block_x && block_y && block_z)) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    fake_refuse(check_stream(stream));
-    fake_add_work(stream, (uintptr_t)function);
-    return CUDA_SUCCESS;
+    return submit_to(stream, (FakeWork){.node_type = CU_GRAPH_NODE_TYPE_KERNEL});
+}
+
+CUresult builtin_cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function,
+                                  void **arguments, void **extra)
+{
+    if (config == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    return builtin_cuLaunchKernel(function, config->gridDimX, config->gridDimY, config->gridDimZ,
+                                  config->blockDimX, config->blockDimY, config->blockDimZ,
+                                  config->sharedMemBytes, config->hStream, arguments, extra);
+}
+
+/* The attributes that tell of the compiled code cannot be set. */
+CUresult builtin_cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value)
+{
+    bool is_writable = attribute >= CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES &&
+                       attribute < CU_FUNC_ATTRIBUTE_MAX;
+    if (function == NULL) {
+        return CUDA_ERROR_INVALID_HANDLE;
+    }
+    return is_writable && value >= -1 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult builtin_cuLaunchHostFunc(CUstream stream, CUhostFn function, void *data)
 {
-    const Work *earlier = running;
-    while (earlier != NULL && earlier->stream != key_of(stream)) {
-        earlier = earlier->next;
+    if (function == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
     }
-    CUresult status = check_stream(stream);
-    if (status == CUDA_SUCCESS && earlier != NULL) {
-        append((Work){.stream = key_of(stream), .function = function, .data = data});
-    } else if (status == CUDA_SUCCESS) {
-        fake_queue_callback(function, data);
-    }
-    return status;
+    FakeWork work = {FAKE_HOST_FUNCTION, CU_GRAPH_NODE_TYPE_HOST, .function = function,
+                     .data = data};
+    return submit_to(stream, work);
 }

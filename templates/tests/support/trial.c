@@ -3,6 +3,8 @@
 #include "allocations.h"
 #include "recording_host.h"
 #include "runtime/driver.h"
+#include "runtime/ending.h"
+#include "runtime/postponed.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -10,6 +12,9 @@
 /* Neither is a status that the layer gives of its own accord. */
 static const CUresult fault_statuses[MAX_FAULTS] = {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
                                                     CUDA_ERROR_OPERATING_SYSTEM};
+
+/* An address may have a byte or two that look like poison, but not this many in a row. */
+#define POISON_RUN 4
 
 /* What the contract says must come of the faults so far. */
 typedef struct Expected {
@@ -158,14 +163,21 @@ static CUresult record(Event event)
     return CUDA_SUCCESS;
 }
 
+/* The events behind queued work are the runtime's own, and no part of any one function's contract.
+ */
+static bool is_watching(void)
+{
+    return trial.stage != PREPARING && !(cuh_ending_limits() & CUH_AMONG_TIMELINES);
+}
+
 static bool on_allocation(void)
 {
-    return trial.stage != PREPARING && record((Event){.name = ALLOCATION}) != CUDA_SUCCESS;
+    return is_watching() && record((Event){.name = ALLOCATION}) != CUDA_SUCCESS;
 }
 
 static CUresult on_driver_call(const FakeCall *call)
 {
-    if (trial.stage == PREPARING) {
+    if (!is_watching()) {
         return CUDA_SUCCESS;
     }
     if (host_lock_is_held) {
@@ -295,7 +307,13 @@ bool trial_end_call(CUresult status)
 void trial_check_output(const char *name, const void *output, size_t size)
 {
     const unsigned char *bytes = output;
-    if (trial.gave_nothing ? bytes[0] != 0 || bytes[size - 1] != 0 : bytes[size - 1] == 0xa5) {
+    size_t zeros = 0;
+    size_t poisoned = 0;
+    for (size_t i = 0; i < size; i++) {
+        zeros += bytes[i] == 0;
+        poisoned = bytes[i] == 0xa5 ? poisoned + 1 : poisoned >= POISON_RUN ? poisoned : 0;
+    }
+    if (trial.gave_nothing ? zeros < size : poisoned >= (size < POISON_RUN ? size : POISON_RUN)) {
         trial_complain("%s is %s", name, trial.gave_nothing ? "not empty" : "left unset");
     }
 }
@@ -348,6 +366,17 @@ static void fail_with_complaint(void)
              plan->null_restore_status ? " with a null restore_status" : "", trial.complaint);
 }
 
+/* What a failed release keeps stays alive on purpose. Letting it go shows that nothing else does.
+ */
+static void free_leaks(void)
+{
+    size_t reports = recording.report_count;
+    arguments_settle();
+    size_t leaks = cuh_postponed_free_leaks();
+    trial_check(leaks == 0 || trial.expected.may_leak, "nothing leaks unless a release fails");
+    recording.report_count = leaks > 0 ? reports : recording.report_count;
+}
+
 static int lowest_free_descriptor(void)
 {
     int descriptor = dup(STDERR_FILENO);
@@ -365,10 +394,12 @@ Trace trial_run(const Subject *subject, Plan plan)
     trial.home = home.open != NULL ? home.open() : (CUcontext)fake_new("CUcontext");
     trial.elsewhere = (CUcontext)fake_new("CUcontext");
     fake_set_current_context(trial.home);
+    fake_trust_arguments();
     fake_intercept(on_driver_call, NULL);
 
     subject->drive();
     end_stage(trial.elsewhere);
+    free_leaks();
     arguments_tidy(trial.expected.may_leak);
     check_reports();
     size_t contexts = home.open != NULL ? 1 : 2;

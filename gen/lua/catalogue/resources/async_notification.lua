@@ -9,6 +9,7 @@ return {
   made_by = {
     {
       "cuDeviceRegisterAsyncNotification(device, callback, data, out)",
+      callback = "void *information, void *data, void *registration",
       samples = { callback = "(CUasyncCallback)sample_callback" },
     },
   },

@@ -9,6 +9,7 @@ return {
   made_by = {
     {
       "cuCoredumpRegisterCompleteCallback(callback, data, out)",
+      callback = "void *data, int process, CUdevice device",
       samples = { callback = "(CUcoredumpStatusCallback)sample_callback" },
     },
   },

@@ -6,6 +6,7 @@ local driver_580 = facts.driver_580
 return {
   name = "graph",
   type = "CUgraph",
+  ends_with_context = driver_580(true),
   use = "use_graph",
   made_by = {
     { "cuGraphCreate(out, flags)" },

@@ -6,6 +6,7 @@ local driver_580 = facts.driver_580
 return {
   name = "executable graph",
   type = "CUgraphExec",
+  ends_with_context = driver_580(true),
   use = "use_exec",
   made_by = {
     {

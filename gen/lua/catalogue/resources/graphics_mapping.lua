@@ -7,6 +7,7 @@ return {
   name = "graphics mapping",
   type = "CUgraphicsResource",
   is_attachment = true,
+  is_tied_to_thread = driver_580(true),
   needs_hardware = "a buffer from a graphics API",
   made_by = {
     { "cuGraphicsMapResources(count, it, stream)", parents = { it = "graphics resource" } },

@@ -7,6 +7,8 @@ local assumed, driver_580 = facts.assumed, facts.driver_580
 return {
   name = "graphics resource",
   type = "CUgraphicsResource",
+  ends_with_context = assumed(true),
+  is_tied_to_thread = driver_580(true),
   needs_hardware = "a buffer from a graphics API",
   made_by = {},
   lent_by = {},

@@ -8,6 +8,7 @@ return {
   name = "imported memory pool",
   type = "CUmemoryPool",
   made_twice = driver_580("one_owner"),
+  outlasts_frees = driver_580(true),
   use = "use_imported_pool",
   made_by = {
     {

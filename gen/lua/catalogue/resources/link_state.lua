@@ -8,6 +8,7 @@ return {
   name = "link state",
   type = "CUlinkState",
   lives_in_context = true,
+  is_tied_to_thread = driver_580(true),
   use = "use_link_state",
   made_by = { { "cuLinkCreate(count, options, values, out)" } },
   lent_by = {},

@@ -9,6 +9,7 @@ return {
   made_by = {
     {
       "cuLogsRegisterCallback(callback, data, out)",
+      callback = "void *data, int level, char *message, size_t length",
       samples = { callback = "(CUlogsCallback)sample_callback" },
     },
   },

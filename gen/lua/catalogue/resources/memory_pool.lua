@@ -6,6 +6,7 @@ local driver_580 = facts.driver_580
 return {
   name = "memory pool",
   type = "CUmemoryPool",
+  outlasts_frees = driver_580(true),
   use = "use_pool",
   made_by = {
     { "cuMemPoolCreate(out, properties)", samples = { properties = "sample_pool_properties()" } },

@@ -25,6 +25,7 @@ return {
     {
       "cuModuleUnload(it)",
       needs_context = driver_580(false),
+      wants_context = facts.header(true),
       breaks_capture = driver_580(true),
       running_work = driver_580("waits"),
     },

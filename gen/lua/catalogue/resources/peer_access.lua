@@ -8,6 +8,7 @@ return {
   type = "CUcontext",
   is_attachment = true,
   lives_in_context = true,
+  made_twice = header("refused"),
   needs_hardware = "a second GPU",
   made_by = { { "cuCtxEnablePeerAccess(it, flags)", parents = { it = "primary context" } } },
   lent_by = {},

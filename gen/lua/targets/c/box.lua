@@ -4,6 +4,7 @@ local calls = require("model.calls")
 local ctype = require("toolkit.ctype")
 local handles = require("model.handles")
 local list = require("util.list")
+local lives = require("model.lives")
 local slots = require("model.slots")
 
 ---@class BoxLayout
@@ -20,6 +21,22 @@ local function library_call(fn)
   return fn.releases[1] and fn.releases[1].callee.kind == "library" and fn.releases[1] or nil
 end
 
+--- The release's calls, but for a wait that the runtime makes first.
+---@param fn Function
+---@return Call[]
+local function main_calls(fn)
+  return list.filter(fn.releases, function(call)
+    return call ~= fn.release_facts.early_wait
+  end)
+end
+
+--- A release that is postponed halfway must not repeat a call. Only a wait can be made again.
+---@param fn Function
+---@return boolean
+local function counts_calls(fn)
+  return #fn.releases - #list.pluck(list.pluck(fn.releases, "callee"), "waits") > 1
+end
+
 ---@param model Model
 ---@param fn Function
 ---@return BoxLayout
@@ -27,7 +44,15 @@ local function layout_of(model, fn)
   local own = list.filter(fn.slots, function(slot)
     return not slot.is_field
   end)
+  local facts, ours = fn.release_facts, model.prefix
   local extras = list.of(
+    facts.made_on and ("cuuint64_t %scapture"):format(ours),
+    facts.counts_frees and ("%sFrees %sfrees"):format(ours, ours),
+    facts.shared and ("%sSharer %ssharer"):format(ours, ours),
+    facts.is_tied_to_thread and ("uint64_t %sthread"):format(ours),
+    facts.relayed and ("%sFunction %srelayed"):format(ours, ours),
+    facts.relayed and ("void *%srelayed_data"):format(ours),
+    counts_calls(fn) and ("int %scalls_made"):format(ours),
     fn.has_twins and model.prefix .. "Twins twins",
     fn.has_one_owner and model.prefix .. "Imports imports",
     library_call(fn) and model.prefix .. "LibraryCopy library_copy"
@@ -110,7 +135,20 @@ local function initializers(model, fn, layout)
   for _, slot in ipairs(layout.own) do
     add(slot.name, slot)
   end
-  local library = library_call(fn)
+  local function add_ours(member, value)
+    table.insert(result.initial, { member = model.prefix .. member, value = value })
+  end
+  local library, relayed = library_call(fn), fn.release_facts.relayed
+  if fn.release_facts.is_tied_to_thread then
+    add_ours("thread", model.prefix .. "thread_number()")
+  end
+  if relayed then
+    local function given(name)
+      return c.argument(assert(lives.argument(relayed.call, relayed.entry, name)), c.in_call(fn))
+    end
+    add_ours("relayed", ("(%sFunction)%s"):format(model.prefix, given("callback")))
+    add_ours("relayed_data", given("data"))
+  end
   if library then
     local value = ("%slibrary_choose(&%s%s_library, %s)"):format(
       model.prefix,
@@ -145,11 +183,12 @@ local function in_release(fn, layout, uses)
 end
 
 ---@param model Model
+---@param fn Function
 ---@param call Call
 ---@param resolve Resolver
 ---@return table
-local function release_call_view(model, call, resolve)
-  local text = c.call(call, resolve)
+local function release_call_view(model, fn, call, resolve)
+  local text = c.call_for_box(model, fn, call, resolve)
   if call.callee.kind == "library" then
     local library = ("(&%s%s_library, box->library_copy, "):format(model.prefix, call.callee.name)
     text =
@@ -166,9 +205,11 @@ local function release_view(model, fn, layout)
   if #fn.releases == 0 then
     return false
   end
-  local uses = { box = library_call(fn) ~= nil }
-  local views = list.map(fn.releases, function(call)
-    return release_call_view(model, call, in_release(fn, layout, uses))
+  local uses =
+    { box = library_call(fn) ~= nil or fn.release_facts.shared ~= nil or counts_calls(fn) }
+  local views = list.map(main_calls(fn), function(call, index)
+    local view = release_call_view(model, fn, call, in_release(fn, layout, uses))
+    return list.merge(view, { number = counts_calls(fn) and index })
   end)
   local fallible = list.filter_map(fn.releases, function(call)
     return call.callee.returns
@@ -200,10 +241,73 @@ local function place_view(fn, layout)
   if not context then
     return false
   end
-  local member = c.source(context, in_release(fn, layout, {}))
+  local function member_of(argument)
+    return (c.source(argument, in_release(fn, layout, {})):gsub("%.handle$", ""))
+  end
+  local wait = fn.release_facts.early_wait
+  local awaited = wait
+    and list.find(wait.arguments, function(argument)
+      return argument.type and argument.type.kind == "deallocation_stream"
+    end)
   return {
+    awaited = awaited and member_of(awaited) or false,
     is_stream = context.type.kind == "deallocation_stream",
-    member = member:gsub("%.handle$", ""),
+    member = member_of(context),
+  }
+end
+
+--- A function of the kind that gives one expression of the box.
+---@param fn Function
+---@param layout BoxLayout
+---@param spell fun(resolve: Resolver): string
+---@return table
+local function expression_view(fn, layout, spell)
+  local uses, raw = {}, fn.handle.raw.text
+  local text = spell(in_release(fn, layout, uses))
+  return {
+    text = text,
+    uses_box = uses.box or false,
+    raw = uses.raw and ctype.declare(raw, ("raw = (%s)base->entry.key"):format(raw)) or false,
+  }
+end
+
+---@param fn Function
+---@return table|false
+local function relay_view(fn)
+  local life = fn.release_facts.relayed
+  if not life then
+    return false
+  end
+  local parameters = life.entry.callback --[[@as string]]
+  return {
+    parameters = parameters,
+    types = parameters:gsub("%s*[%w_]+%f[,\0]", ""),
+    arguments = parameters:gsub("[^,]-([%w_]+)%f[,\0]", " %1"):sub(2),
+  }
+end
+
+--- What tells the runtime when the release is safe.
+---@param fn Function
+---@param layout BoxLayout
+---@return table
+local function safety_view(fn, layout)
+  local facts = fn.release_facts
+  return {
+    stream = facts.stream and expression_view(fn, layout, function(resolve)
+      return c.argument(facts.stream, resolve)
+    end) or false,
+    wait = facts.early_wait and expression_view(fn, layout, function(resolve)
+      return c.call(facts.early_wait, resolve)
+    end) or false,
+    made_on = facts.made_on and c.argument(facts.made_on, c.in_call(fn)) or false,
+    pool = facts.pool and (facts.pool.is_field and layout.field_prefix or "") .. facts.pool.name
+      or false,
+    relay = relay_view(fn),
+    is_shared = facts.shared ~= nil,
+    counts_frees = facts.counts_frees,
+    waits_for_device = facts.waits_for_device,
+    runs_user_code = facts.runs_user_code,
+    is_tied_to_thread = facts.is_tied_to_thread,
   }
 end
 
@@ -223,7 +327,12 @@ local function drop_view(fn, layout)
       or field.type.kind == "handle" and slots.of(fn, field)
   end)
   local fields = holds_fields and fn.handle.c_name .. "_drop_fields" or false
-  return { kept = kept, fields = fields, name = #kept > 0 and fn.name .. "_drop" or fields }
+  return {
+    kept = kept,
+    fields = fields,
+    is_own = #kept > 0 or fn.release_facts.shared ~= nil,
+    name = (#kept > 0 or fn.release_facts.shared) and fn.name .. "_drop" or fields,
+  }
 end
 
 --- Where the box has its references to other boxes. A deallocation stream can be set later.
@@ -273,7 +382,8 @@ return function(model, fn)
   local members = list.map(layout.own, function(slot)
     return ctype.declare(slot.type.c_name, slot.name)
   end)
-  return list.merge(initializers(model, fn, layout), {
+  return list.merge(initializers(model, fn, layout), safety_view(fn, layout), {
+    is_context = fn.handle.role == "context",
     type = layout.type,
     base = layout.base,
     head = #fn.handle.fields > 0 and fn.handle.c_name .. "Box shared" or model.prefix .. "Box base",

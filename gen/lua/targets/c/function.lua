@@ -43,17 +43,18 @@ local function output_views(fn)
   end)
 end
 
+---@param model Model
 ---@param fn Function
 ---@param undo Call
 ---@return table
-local function undo_view(fn, undo)
+local function undo_view(model, fn, undo)
   local named = list.find(undo.arguments, function(argument)
     local type = argument.type
     return type and (type.category ~= "record" or argument.as_raw)
   end)
   return {
     name = undo.callee.name,
-    call = c.call(undo, c.in_call(fn)),
+    call = c.call_for_box(model, fn, undo, c.in_call(fn)),
     raw = named and c.argument(named, c.in_call(fn)) or "0",
     gives_status = undo.callee.returns ~= nil,
     breaks_capture = #list.pluck(undo.callee.calls or { undo.callee }, "breaks_capture") > 0,
@@ -61,21 +62,22 @@ local function undo_view(fn, undo)
 end
 
 --- Each action, with what to undo if it fails. The second result undoes them all.
+---@param model Model
 ---@param fn Function
 ---@return table[] actions
 ---@return table[] undos
-local function action_views(fn)
+local function action_views(model, fn)
   local undos, resolve = {}, c.in_call(fn)
   local actions = list.map(fn.actions, function(call, index)
     local view = {
-      is_first = index == 1,
-      call = c.call(call, resolve),
+      is_first = index == 1 and not fn.release_facts.made_on,
+      call = c.call_for_box(model, fn, call, resolve),
       if_green = call.if_green and c.call(call.if_green, resolve) or false,
       gives_status = call.callee.returns ~= nil,
       undos = call.callee.returns and undos or {},
     }
     undos = list.concat(
-      { call.undo and list.merge(undo_view(fn, call.undo), { of = call }) },
+      { call.undo and list.merge(undo_view(model, fn, call.undo), { of = call }) },
       list.filter(undos, function(undo)
         return undo.of ~= call.cancels
       end)
@@ -123,7 +125,7 @@ end
 ---@param fn Function
 ---@return table
 local function generated_work(model, fn)
-  local resolve, actions, undos = c.in_call(fn), action_views(fn)
+  local resolve, actions, undos = c.in_call(fn), action_views(model, fn)
   local raw = fn.raw
     or fn.making and { value = { origin = "raw", name = "raw", type = fn.handle.raw } }
   local box = fn.is_maker and not fn.borrowed and box_view(model, fn)
@@ -190,6 +192,19 @@ local function tracked_views(fn)
   end)
 end
 
+--- Whether it makes something that takes memory, and so is a good moment to give other memory back.
+---@param model Model
+---@param fn Function
+---@return boolean
+local function allocates(model, fn)
+  return list.find(fn.owned, function(life)
+    local ending = model.catalogue.endings[life.entry.resource][1]
+    return life.entry.resource.is_memory
+      or lives.argument(life.call, life.entry, "size")
+      or ending and ending.running_work.value == "waits"
+  end) ~= nil
+end
+
 --- Whether the host's lock is given up for the whole call.
 ---@param fn Function
 ---@return boolean
@@ -229,6 +244,12 @@ return function(model, fn)
     body = fn.body and fn.body.c_name or false,
     cached = fn.body and fn.body.c_cached or false,
     pauses = pauses(fn),
+    allocates = allocates(model, fn),
+    -- Only what the catalogue or a part of ours vouches for is sure to leave nothing when it fails.
+    tries_again = fn.owned[1] ~= nil
+      or fn.word == "factory" and fn.body and fn.body.offered and #fn.needs > 0
+      or false,
+    restore_status = fn.context and "restore_status" or "NULL",
     tracked = tracked_views(fn),
     needs_descriptors = fn.needs_descriptors,
     recycles = fn.recycles and {

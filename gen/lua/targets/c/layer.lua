@@ -52,6 +52,7 @@ local function handle_view(model, handle)
     has_as_cu = not (is_opaque or is_descriptor),
     has_as_intptr = not is_opaque,
     is_descriptor = is_descriptor,
+    may_be_context = is_opaque or handle.role == "context",
     has_spares = handle.role == "context" and model.included.spares ~= nil,
     raw_can_die = handle.raw_can_die,
     has_registry = handle.has_registry,
@@ -168,6 +169,16 @@ local function driver_view(callee)
   }
 end
 
+--- The C name of a type that has a registry, and a context in `field` if that is given.
+---@param handle Handle?
+---@param field string?
+---@return string|false
+local function registered(handle, field)
+  local has_field = handle
+    and (not field or handles.is_context((handles.field(handle, field) or {}).type))
+  return handle and has_field and handle.has_registry and handle.c_name or false
+end
+
 ---@param model Model
 ---@return table
 local function layer_view(model)
@@ -192,6 +203,7 @@ local function layer_view(model)
         name = transaction.name,
         type = transaction.c_name,
         doc = transaction.doc,
+        may_be_context = false,
       })
     end),
     callbacks = list.map(model.callbacks, function(callback)
@@ -217,6 +229,8 @@ local function layer_view(model)
       return view.value
     end),
     deallocation_stream = model.included.deviceptr and model.roles.stream.c_name or false,
+    registered_context = registered(model.roles.context),
+    registered_stream = registered(model.roles.stream, "context"),
     namespace = model.names.prefix,
     spare_kinds = math.max(#list.pluck(model.functions, "recycles"), 1),
     package = model.names.package,

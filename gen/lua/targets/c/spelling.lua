@@ -1,5 +1,6 @@
 -- How the model's values and calls are spelled in C.
 local calls = require("model.calls")
+local catalogue = require("catalogue.index")
 local list = require("util.list")
 
 local c = {}
@@ -69,6 +70,39 @@ function c.call(call, resolve)
     return c.argument(argument, resolve)
   end)
   return ("%s(%s)"):format(call.callee.c_name, table.concat(arguments, ", "))
+end
+
+--- As `c.call`, but through the runtime where the layer shares or relays what the call is about.
+---@param model Model
+---@param fn Function
+---@param call Call
+---@param resolve Resolver
+---@return string
+function c.call_for_box(model, fn, call, resolve)
+  local shared, relayed = fn.release_facts.shared, fn.release_facts.relayed
+  local name, arguments =
+    call.callee.c_name, list.map(call.arguments, function(argument)
+      return c.argument(argument, resolve)
+    end)
+  local sharer = ("&box->%ssharer"):format(model.prefix)
+  if shared and call == shared.call then
+    local context = c.source(fn.release_context, resolve)
+    local is_raw = fn.release_context.value.origin == "local"
+    name = model.prefix .. "sharer_join"
+    arguments = list.concat({ sharer, is_raw and context or context .. ".raw" }, arguments)
+  elseif shared and call.callee.name == model.catalogue.endings[shared.entry.resource][1].name then
+    name, arguments = model.prefix .. "sharer_leave", list.concat({ sharer }, arguments)
+  elseif relayed and call == relayed.call then
+    local at = catalogue.position(relayed.entry, "callback") --[[@as integer]]
+    local relay = ("(%s)(%sFunction)%s_relay"):format(
+      call.callee.params[at].text,
+      model.prefix,
+      fn.name
+    )
+    arguments[at] = ("%s != NULL ? %s : NULL"):format(arguments[at], relay)
+    arguments[catalogue.position(relayed.entry, "data")] = "box"
+  end
+  return ("%s(%s)"):format(name, table.concat(arguments, ", "))
 end
 
 --- Whether the driver gives the raw value as a `void *`, though the handle holds an integer.

@@ -94,10 +94,45 @@ local function throwing_view(fn)
   }
 end
 
+--- A function that ends in an array of handles and its length also takes the handles one by one.
+---@param fn Function
+---@return table?
+local function variadic_view(fn)
+  local array = fn.parameters[#fn.parameters - 1]
+  if not (fn.is_fallible and array and array.type.element and not returned_by(fn)) then
+    return nil
+  end
+  local leading = table.move(fn.parameters, 1, #fn.parameters - 2, 1, {})
+  local function each_then_comma(words)
+    return #words > 0 and table.concat(words, ", ") .. ", " or ""
+  end
+  return {
+    name = fn.name,
+    parameters = each_then_comma(list.map(leading, declaration_of)),
+    arguments = each_then_comma(list.pluck(leading, "name")),
+  }
+end
+
+--- The function that adopts a pointer with its deleter, on which `make_opaque` is built.
+---@param model Model
+---@return string|false
+local function adopter_with_deleter(model)
+  local found = list.find(model.functions, function(fn)
+    return fn.releases[1]
+      and fn.releases[1].callee.name == "cuh_deleter_run"
+      and fn.returns.text == "OpaqueHandle"
+      and #fn.parameters == 3
+      and fn.params[1].type.text == "void *"
+  end)
+  return found and found.name or false
+end
+
 ---@param model Model
 ---@return table
 return function(model)
   return {
+    variadic = list.filter_map(model.functions, variadic_view),
+    adopter_with_deleter = adopter_with_deleter(model),
     comparisons = { "==", "!=", "<", "<=", ">", ">=" },
     functions = list.map(model.functions, plain_view),
     throwing = list.filter_map(model.functions, function(fn)

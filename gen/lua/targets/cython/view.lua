@@ -1,4 +1,5 @@
 -- The interface as Cython declares it: the C layer as it is, and the self-releasing handles.
+local cpp_view = require("targets.cpp.view")
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
 local signature = require("model.signature")
@@ -13,7 +14,7 @@ local OWN_NAMES =
 ---@param type Type
 ---@return string
 local function handles_type(type)
-  return type.kind == "host" and "PyObject *" or type.text
+  return type.kind == "host" and "PyObject *" or type.element and type.c_name or type.text
 end
 
 ---@param parameter Parameter
@@ -50,12 +51,15 @@ end
 
 ---@param fn Function
 ---@param view table The function's view for C.
+---@param is_variadic boolean?
 ---@return table
-local function function_view(fn, view)
+local function function_view(fn, view, is_variadic)
   local parameters = fn.parameters
   local declared = table.concat(list.map(parameters, handles_parameter), ", ")
   return {
     name = fn.name,
+    -- Cython has no overloads, so a variadic form in C++ takes the plain name.
+    own_name = is_variadic and "_" .. fn.name or fn.name,
     doc = fn.doc,
     c_result = view.result,
     c_parameters = #parameters > 0 and view.parameters or "",
@@ -131,7 +135,11 @@ end
 ---@return table
 return function(model, layer)
   local oldest, package = oldest_bindings(model), model.names.package
+  local cpp = cpp_view(model)
+  local variadic = list.set(list.pluck(cpp.variadic, "name"))
   return {
+    variadic = cpp.variadic,
+    adopter_with_deleter = cpp.adopter_with_deleter,
     oldest_bindings = text.version(oldest),
     supports_cuda_12 = oldest < 13000,
     oldest_bindings_13 = text.version(math.max(oldest, 13000)),
@@ -149,7 +157,7 @@ return function(model, layer)
       return handle.declaration and handle_view(handle, layer.handles[index])
     end),
     functions = list.map(model.functions, function(fn, index)
-      return function_view(fn, layer.functions[index])
+      return function_view(fn, layer.functions[index], variadic[fn.name])
     end),
     callbacks = list.map(model.callbacks, function(callback)
       local parameters = signature.of_values(callback.params)

@@ -33,6 +33,7 @@ local function skipped_calls(model, fn)
       or pushes_context(fn)
       or fn.owned[1] and (call.ending or is_undo[call])
       or call.cancels
+      or call.ending and call.ending.resource.is_memory
     local is_everyday = builtins.by_hand[name]
       and not (life or call == fn.making or name == "cuCtxGetCurrent" or call.ending)
     return not is_real
@@ -54,6 +55,7 @@ function expectations.ended_parameters(fn, listed)
     local others = not call.ending
       and call.callee.kind ~= "driver"
       and not fn.borrows_without
+      and not call.callee.name:find("^cuh_deallocator_") -- its sample callback frees nothing
       and call.arguments
     for _, argument in ipairs(it and { it } or others or {}) do
       local name = lives.identity(fn, argument)
@@ -100,7 +102,10 @@ function expectations.of_calls(model, round)
   return {
     needs = name_list(list.pluck(list.concat(fn.needs, { green and green.callee or nil }), "name")),
     calls = name_list(
-      list.pluck(fn.body and fn.calls or call_lists.driver_functions(fallible), "name")
+      list.concat(
+        list.of(fn.release_facts.made_on and "cuStreamIsCapturing"),
+        list.pluck(fn.body and fn.calls or call_lists.driver_functions(fallible), "name")
+      )
     ),
     reported = name_list(
       list.pluck(

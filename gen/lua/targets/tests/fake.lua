@@ -105,6 +105,11 @@ local function making_view(faked, entry)
   local resource, position = entry.resource, catalogue.position(entry, "out")
   local out = faked.params[position]
   local is_made, twice = entry.part == "makes", entry.made_twice and entry.made_twice.value or "new"
+  local flags = faked.params[catalogue.position(entry, "flags")]
+  local described = resource.name ~= "memory pool"
+    and is_made
+    and (catalogue.position(entry, "shape") or catalogue.position(entry, "properties"))
+  twice = twice == "refused" and "new" or twice
   local type = out
     and (
       out.text == "void *" and resource.type or ctype.make(out.base, false, out.pointers - 1).text
@@ -127,12 +132,17 @@ local function making_view(faked, entry)
           ),
         parents = words(faked, entry, list.keys(entry.parents or {})),
         draws_on = word(faked, entry, list.keys(entry.draws_on or {})[1] or ""),
+        flags = is_made and flags and flags.pointers == 0 and ("(unsigned)a%d"):format(
+          catalogue.position(entry, "flags")
+        ),
+        description = described and "a" .. described,
+        description_size = described and "sizeof *a" .. described,
         repeated = is_made and words(faked, entry, repeated_names(faked, resource)),
         key = (not is_made or twice ~= "new") and key_of(faked, entry),
         is_made_once = twice ~= "new" and "true",
         has_one_owner = twice == "one_owner" and "true",
       },
-      "resource in_context pushes_context it size parents draws_on repeated key is_made_once has_one_owner"
+      "resource in_context pushes_context it size parents draws_on flags description description_size repeated key is_made_once has_one_owner"
     ),
   }
 end
@@ -154,7 +164,8 @@ end
 ---@return table[]
 local function use_views(faked)
   return list.filter_map(faked.params, function(type, position)
-    return type.pointers == 0
+    return faked.name ~= "cuCtxGetId"
+      and type.pointers == 0
       and faked.resource_types[type.base]
       and type.base ~= "CUdeviceptr"
       and { type = type.base, position = position }
@@ -243,6 +254,7 @@ local function variant_view(faked, variant, hand_written)
     name = faked.name,
     entry = ("entry_%s_v%d"):format(faked.name, variant.version),
     symbol = not LOADER[faked.name] and variant.symbol
+      or builtins.by_hand[faked.name] == variant.version and builtins.older_symbols[faked.name]
       or ("%s_%d"):format(faked.name, variant.version),
     version = variant.version,
     parameters = #declared > 0 and table.concat(declared, ", ") or "void",
@@ -264,7 +276,10 @@ local function function_view(model, name, resource_types, offered)
   local selected = locked
     and (used or not locked.deprecated)
     and lock.variant(locked, locked.selected)
-  local variants = list.unique(list.of(used and used.variant, selected))
+  local by_hand = selected
+    and builtins.older_symbols[name]
+    and lock.variant(locked, builtins.by_hand[name])
+  local variants = list.unique(list.of(used and used.variant, by_hand, selected))
   return variants[1]
     and {
       name = name,
@@ -281,7 +296,12 @@ local function function_view(model, name, resource_types, offered)
         }
         local hand_written = index == 1 and offered["fake_" .. name] and "fake_" .. name
           or builtins.by_hand[name] == variant.version and "builtin_" .. name
-        return variant_view(faked, variant, hand_written or false)
+          or (builtins.later[name] or {})[variant.version]
+        return list.merge(variant_view(faked, variant, hand_written or false), {
+          has_own_guard = index > 1
+            and builtins.later[name] ~= nil
+            and variant.version > OLDEST_TOOLKIT,
+        })
       end),
     }
 end

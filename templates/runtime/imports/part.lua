@@ -1,0 +1,1 @@
+part { doc = "One owner for an object whose imports the driver counts." }

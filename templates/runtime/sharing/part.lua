@@ -1,0 +1,4 @@
+part {
+  doc = "Peer access that several handles share.",
+  calls = { "cuCtxDisablePeerAccess", "cuCtxEnablePeerAccess" },
+}

@@ -1,0 +1,1 @@
+part { doc = "Listing the handles that are alive." }

@@ -1,0 +1,55 @@
+/* A record of each live box, kept beside the boxes and only while tracking is on. */
+#ifndef CUH_TRACKING_H
+#define CUH_TRACKING_H
+
+#include "box.h"
+
+#include <cuhandle_tracking.h>
+
+CUH_BEGIN_HIDDEN
+
+extern bool cuh_tracking_is_on;
+
+/* Set by a host that can say where its own code is. It writes one line, or nothing. */
+typedef void (*cuh_CallerDescriber)(char *text, size_t size);
+extern cuh_CallerDescriber cuh_tracking_describe_caller;
+
+void cuh_tracking_add(cuh_Box *box, const char *type, const char *function, size_t bytes);
+
+/* An empty or borrowed handle is passed over, and so is a box that is tracked already. */
+static inline void cuh_track(cuh_Box *box, const char *type, const char *function, size_t bytes)
+{
+    if (CUH_LOAD(&cuh_tracking_is_on, CUH_RELAXED)) {
+        cuh_tracking_add(box, type, function, bytes);
+    }
+}
+
+/*
+ * A reference to `kept` that lies outside any box, as a graph's attachment does. `holder` is the
+ * memory that has it, and `keeper` the handle that answers for it, or null for a stream's work. A
+ * holder lets go of its newest reference first.
+ */
+void cuh_tracking_hold(cuh_Box *kept, const void *holder, cuh_Box *keeper);
+void cuh_tracking_let_go(cuh_Box *kept, const void *holder);
+
+/* The caller's stack as lines of text that last for good, or null without memory. */
+const char *cuh_tracking_stack(void);
+
+/* The live handles at one moment, roots first. */
+typedef struct cuh_Census {
+    const cuh_LiveHandle **order;
+    size_t count;
+    size_t leak_count; /* of the roots, those that were not left to the process's exit on purpose */
+    cuh_LiveHandle *handles;
+    const cuh_LiveHandle **keepers; /* of all handles, one's after another's */
+} cuh_Census;
+
+CUresult cuh_census_take(cuh_Census *census);
+void cuh_census_free(cuh_Census *census);
+
+/* `moment` ends the heading. It prints nothing if no handle has leaked. */
+CUresult cuh_census_print(const char *moment);
+
+CUH_END_HIDDEN
+
+#endif

@@ -1,0 +1,4 @@
+part {
+  doc = "Handing owners to a graph.",
+  calls = { "cuGraphRetainUserObject", "cuUserObjectCreate", "cuUserObjectRelease" },
+}

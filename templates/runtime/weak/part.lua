@@ -1,0 +1,1 @@
+part { doc = "Weak references." }

@@ -1,0 +1,50 @@
+/* Scenarios must hold on a GPU and on the fake driver alike. Each has a process of its own. */
+#ifndef SCENARIO_H
+#define SCENARIO_H
+
+#include "device/samples.h"
+
+#include <stdatomic.h>
+
+#define SCENARIO(name)                                                                             \
+    static void name(void);                                                                        \
+    __attribute__((constructor)) static void register_##name(void)                                 \
+    {                                                                                              \
+        scenario_add(#name, name);                                                                 \
+    }                                                                                              \
+    static void name(void)
+
+/* It starts in `primary`, and fails if anything is reported. */
+void scenario_add(const char *name, void (*run)(void));
+extern cuh_ContextHandle primary;
+
+cuh_StreamHandle new_stream(unsigned int flags);
+cuh_DevicePtrHandle new_pool_memory(cuh_MemoryPoolHandle pool, cuh_StreamHandle stream);
+cuh_MemoryPoolHandle new_pool(void);
+cuh_DevicePtrHandle new_staging_buffer(void);
+cuh_DevicePtrHandle new_mapping(cuh_StreamHandle stream);
+
+/* An owner that adds one to `count` when it ends. */
+cuh_OpaqueHandle new_witness(atomic_int *count);
+
+/* Keeps an owner, and takes over the caller's reference. */
+void keep(cuh_StreamHandle stream, cuh_OpaqueHandle owner);
+
+/* All later work on the stream waits until the gate is opened. */
+typedef atomic_uint Gate;
+Gate *close_gate(CUstream stream);
+void open_gate(Gate *gate);
+
+void begin_capture(CUstream stream);
+CUgraph end_capture(CUstream stream);
+size_t count_nodes(CUgraph graph, CUgraphNodeType type);
+
+/* How many handles of this type tracking lists, with these words in their reason if not null. */
+size_t count_listed(const char *type, const char *words);
+
+/* The driver ends a user object on a thread of its own, some time later. */
+void retry_until(const atomic_int *count, int wanted);
+
+void on_another_thread(void *(*function)(void *), void *argument);
+
+#endif
