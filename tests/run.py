@@ -84,6 +84,7 @@ def jobs():
         options = ["--one-process"] * (folder != "build")
         yield f"{folder}: functions", program, [f"{folder}/tests/test_functions", *options], env
     yield "growth", program, ["build/tests/test_growth"], {}
+    yield "schedules", program, ["build/tests/test_schedules"], {}
     asks = DRIVER.exists() and not os.environ.get("CUHANDLE_DRIVER")
     yield (
         "cross-check",
@@ -142,7 +143,7 @@ def main():
         chosen = jobs()
         targets = ["build/address/suites", "build/address/tests/test_scale", "build/thread/suites"]
         targets += ["build/tests/test_scale", "build/tests/test_growth", "build/tests/test_sticky"]
-        targets += ["build/device-tests/all", "gpu-tests"]
+        targets += ["build/tests/test_schedules", "build/device-tests/all", "gpu-tests"]
     if subprocess.call(["tools/layer-ninja", "--quiet", "build/suites", *targets]):
         print("0 passed, 1 failed, 0 skipped")
         return 1

@@ -76,10 +76,12 @@ CUresult cuh_create_array_handle(cuh_OpaqueArrayHandle *out, cuh_ContextHandle h
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = create_array_handle_run(out, h_context, desc, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_array_handle_run(out, h_context, desc, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -251,12 +253,13 @@ CUresult cuh_create_mipmapped_array_handle(cuh_MipmappedArrayHandle *out,
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = create_mipmapped_array_handle_run(out, h_context, desc, num_levels,
-                                                        restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_mipmapped_array_handle_run(out, h_context, desc, num_levels,
                                                    restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

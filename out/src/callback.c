@@ -84,10 +84,11 @@ CUresult cuh_register_log_callback(cuh_LogCallbackHandle *out, CUlogsCallback ca
     }
     *out = (cuh_LogCallbackHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = register_log_callback_run(out, callback, user_data);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = register_log_callback_run(out, callback, user_data);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -179,10 +180,11 @@ CUresult cuh_register_notification_callback(cuh_NotificationHandle *out, CUdevic
     }
     *out = (cuh_NotificationHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = register_notification_callback_run(out, device, callback, user_data);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = register_notification_callback_run(out, device, callback, user_data);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }

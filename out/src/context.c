@@ -122,10 +122,11 @@ CUresult cuh_create_green_ctx_handle(cuh_GreenCtxHandle *out, CUdevResource *res
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_green_ctx_handle_run(out, resources, nbResources, dev, flags);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_green_ctx_handle_run(out, resources, nbResources, dev, flags);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }

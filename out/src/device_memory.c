@@ -85,10 +85,12 @@ CUresult cuh_deviceptr_alloc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_conte
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = deviceptr_alloc_run(out, h_context, size, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = deviceptr_alloc_run(out, h_context, size, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -176,10 +178,12 @@ CUresult cuh_deviceptr_alloc_managed(cuh_DevicePtrHandle *out, cuh_ContextHandle
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = deviceptr_alloc_managed_run(out, h_context, size, flags, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = deviceptr_alloc_managed_run(out, h_context, size, flags, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -274,12 +278,13 @@ CUresult cuh_deviceptr_alloc_pitched(cuh_DevicePtrHandle *out, cuh_ContextHandle
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = deviceptr_alloc_pitched_run(out, h_context, width, height, element_size,
-                                                  pitch, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = deviceptr_alloc_pitched_run(out, h_context, width, height, element_size, pitch,
                                              restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     if (status != CUDA_SUCCESS) {
         *pitch = 0;
@@ -381,10 +386,12 @@ CUresult cuh_deviceptr_open_ipc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_co
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = deviceptr_open_ipc_run(out, h_context, ipc_handle, flags, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = deviceptr_open_ipc_run(out, h_context, ipc_handle, flags, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

@@ -88,10 +88,11 @@ CUresult cuh_deviceptr_alloc_async(cuh_DevicePtrHandle *out, size_t size, cuh_St
     *out = (cuh_DevicePtrHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = deviceptr_alloc_async_run(out, size, h_stream);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = deviceptr_alloc_async_run(out, size, h_stream);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -197,10 +198,11 @@ CUresult cuh_deviceptr_alloc_from_pool(cuh_DevicePtrHandle *out, size_t size,
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = deviceptr_alloc_from_pool_run(out, size, h_pool, h_stream);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = deviceptr_alloc_from_pool_run(out, size, h_pool, h_stream);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -280,10 +282,11 @@ CUresult cuh_deviceptr_alloc_host(cuh_DevicePtrHandle *out, size_t size)
     *out = (cuh_DevicePtrHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = deviceptr_alloc_host_run(out, size);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = deviceptr_alloc_host_run(out, size);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -327,10 +330,12 @@ CUresult cuh_deviceptr_alloc_raw(CUdeviceptr *ptr, size_t size, cuh_ContextHandl
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = deviceptr_alloc_raw_run(ptr, size, h_context, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = deviceptr_alloc_raw_run(ptr, size, h_context, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     if (status != CUDA_SUCCESS) {
         *ptr = 0;

@@ -79,12 +79,13 @@ CUresult cuh_create_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx, 
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_event_handle_run(out, h_ctx, flags, timing_enabled, is_blocking_sync,
-                                              ipc_enabled, device_id, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_event_handle_run(out, h_ctx, flags, timing_enabled, is_blocking_sync,
                                          ipc_enabled, device_id, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -165,10 +166,12 @@ CUresult cuh_create_event_handle_for_stream(cuh_EventHandle *out, CUstream strea
     }
     *out = (cuh_EventHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_event_handle_for_stream_run(out, stream, flags, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_event_handle_for_stream_run(out, stream, flags, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -247,10 +250,11 @@ CUresult cuh_create_event_handle_noctx(cuh_EventHandle *out, unsigned int flags)
     }
     *out = (cuh_EventHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_event_handle_noctx_run(out, flags);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_event_handle_noctx_run(out, flags);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -337,10 +341,11 @@ CUresult cuh_create_event_handle_ipc(cuh_EventHandle *out, const CUipcEventHandl
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_event_handle_ipc_run(out, ipc_handle, is_blocking_sync);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_event_handle_ipc_run(out, ipc_handle, is_blocking_sync);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }

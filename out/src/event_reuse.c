@@ -86,10 +86,12 @@ CUresult cuh_acquire_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx,
         return CUDA_SUCCESS;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = acquire_event_handle_run(out, h_ctx, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = acquire_event_handle_run(out, h_ctx, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

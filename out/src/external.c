@@ -77,10 +77,12 @@ CUresult cuh_import_external_memory(cuh_ExternalMemoryHandle *out, cuh_ContextHa
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = import_external_memory_run(out, h_context, description, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = import_external_memory_run(out, h_context, description, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -174,10 +176,12 @@ CUresult cuh_map_external_buffer(cuh_DevicePtrHandle *out, cuh_ExternalMemoryHan
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = map_external_buffer_run(out, h_external, description, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = map_external_buffer_run(out, h_external, description, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -275,11 +279,12 @@ CUresult cuh_map_external_mipmapped_array(cuh_MipmappedArrayHandle *out,
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = map_external_mipmapped_array_run(out, h_external, description,
-                                                       restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = map_external_mipmapped_array_run(out, h_external, description, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -395,12 +400,13 @@ CUresult cuh_import_external_semaphore(cuh_ExternalSemaphoreHandle *out,
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = import_external_semaphore_run(out, h_context, description, h_stream,
-                                                    restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = import_external_semaphore_run(out, h_context, description, h_stream,
                                                restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

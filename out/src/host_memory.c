@@ -88,11 +88,12 @@ CUresult cuh_deviceptr_alloc_host_with_flags(cuh_DevicePtrHandle *out, cuh_Conte
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = deviceptr_alloc_host_with_flags_run(out, h_context, size, flags,
-                                                          restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = deviceptr_alloc_host_with_flags_run(out, h_context, size, flags, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -184,12 +185,13 @@ CUresult cuh_register_host_memory(cuh_HostRegistrationHandle *out, cuh_ContextHa
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = register_host_memory_run(out, h_context, memory, size, flags, owner,
-                                               restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = register_host_memory_run(out, h_context, memory, size, flags, owner,
                                           restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

@@ -69,10 +69,11 @@ CUresult cuh_create_mempool_handle(cuh_MemoryPoolHandle *out, const CUmemPoolPro
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_mempool_handle_run(out, props);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_mempool_handle_run(out, props);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -142,10 +143,11 @@ CUresult cuh_create_mempool_handle_ipc(cuh_MemoryPoolHandle *out, int fd,
     }
     *out = (cuh_MemoryPoolHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_mempool_handle_ipc_run(out, fd, handle_type);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_mempool_handle_ipc_run(out, fd, handle_type);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }

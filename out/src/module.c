@@ -84,10 +84,12 @@ CUresult cuh_create_module_handle_from_data(cuh_ModuleHandle *out, cuh_ContextHa
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = create_module_handle_from_data_run(out, h_context, image, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_module_handle_from_data_run(out, h_context, image, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -173,10 +175,12 @@ CUresult cuh_create_module_handle_from_file(cuh_ModuleHandle *out, cuh_ContextHa
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = create_module_handle_from_file_run(out, h_context, path, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_module_handle_from_file_run(out, h_context, path, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

@@ -58,10 +58,11 @@ CUresult cuh_create_multicast_handle(cuh_MulticastHandle *out,
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_multicast_handle_run(out, properties);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_multicast_handle_run(out, properties);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -196,12 +197,12 @@ CUresult cuh_bind_multicast_memory(cuh_MulticastBindingHandle *out, cuh_Multicas
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = bind_multicast_memory_run(out, h_multicast, offset, h_memory, memory_offset,
-                                                size, device, h_stream);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = bind_multicast_memory_run(out, h_multicast, offset, h_memory, memory_offset, size,
                                            device, h_stream);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -323,12 +324,12 @@ CUresult cuh_map_multicast(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_ra
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = map_multicast_run(out, h_range, offset, size, h_multicast, access,
-                                        access_count, h_stream);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = map_multicast_run(out, h_range, offset, size, h_multicast, access, access_count,
                                    h_stream);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }

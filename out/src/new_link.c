@@ -85,10 +85,12 @@ CUresult cuh_create_link_state(cuh_CuLinkHandle *out, cuh_ContextHandle h_contex
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_link_state_run(out, h_context, count, options, values, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_link_state_run(out, h_context, count, options, values, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

@@ -65,10 +65,11 @@ CUresult cuh_create_context_handle(cuh_ContextHandle *out, unsigned int flags, C
     *out = (cuh_ContextHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = create_context_handle_run(out, flags, device);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_context_handle_run(out, flags, device);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }

@@ -117,10 +117,12 @@ CUresult cuh_enable_peer_access(cuh_PeerAccessHandle *out, cuh_ContextHandle h_c
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = enable_peer_access_run(out, h_context, h_peer, h_stream, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = enable_peer_access_run(out, h_context, h_peer, h_stream, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

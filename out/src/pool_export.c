@@ -72,10 +72,11 @@ CUresult cuh_export_mempool(cuh_FileDescriptorHandle *out, cuh_MemoryPoolHandle 
         return CUDA_ERROR_NOT_SUPPORTED;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = export_mempool_run(out, h_pool);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = export_mempool_run(out, h_pool);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }

@@ -83,10 +83,12 @@ CUresult cuh_create_stream_handle(cuh_StreamHandle *out, cuh_ContextHandle h_ctx
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_stream_handle_run(out, h_ctx, flags, priority, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_stream_handle_run(out, h_ctx, flags, priority, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

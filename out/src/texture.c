@@ -105,12 +105,13 @@ CUresult cuh_create_tex_object_handle_array(cuh_TexObjectHandle *out, cuh_Contex
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_tex_object_handle_array_run(out, h_context, res, tex, h_backing,
-                                                         restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_tex_object_handle_array_run(out, h_context, res, tex, h_backing,
                                                     restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -217,12 +218,13 @@ CUresult cuh_create_tex_object_handle_mipmap(cuh_TexObjectHandle *out, cuh_Conte
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_tex_object_handle_mipmap_run(out, h_context, res, tex, h_backing,
-                                                          restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_tex_object_handle_mipmap_run(out, h_context, res, tex, h_backing,
                                                      restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -329,12 +331,13 @@ CUresult cuh_create_tex_object_handle_linear(cuh_TexObjectHandle *out, cuh_Conte
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_tex_object_handle_linear_run(out, h_context, res, tex, h_backing,
-                                                          restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_tex_object_handle_linear_run(out, h_context, res, tex, h_backing,
                                                      restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -436,10 +439,12 @@ CUresult cuh_create_surf_object_handle(cuh_SurfObjectHandle *out, cuh_ContextHan
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = create_surf_object_handle_run(out, h_context, res, h_backing, restore_status);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, restore_status)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_surf_object_handle_run(out, h_context, res, h_backing, restore_status);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 &&
+             cuh_deferred_make_room(status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

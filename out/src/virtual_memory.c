@@ -59,10 +59,11 @@ CUresult cuh_create_physical_memory(cuh_PhysicalMemoryHandle *out, size_t size,
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = create_physical_memory_run(out, size, properties);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = create_physical_memory_run(out, size, properties);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -124,10 +125,11 @@ CUresult cuh_export_physical_memory(cuh_FileDescriptorHandle *out,
         return CUDA_ERROR_NOT_SUPPORTED;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = export_physical_memory_run(out, h_memory);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = export_physical_memory_run(out, h_memory);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -184,10 +186,11 @@ CUresult cuh_import_physical_memory(cuh_PhysicalMemoryHandle *out, int fd)
     }
     *out = (cuh_PhysicalMemoryHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = import_physical_memory_run(out, fd);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = import_physical_memory_run(out, fd);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -247,10 +250,11 @@ CUresult cuh_reserve_address_range(cuh_AddressRangeHandle *out, size_t size, siz
     *out = (cuh_AddressRangeHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = reserve_address_range_run(out, size, alignment, wanted);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = reserve_address_range_run(out, size, alignment, wanted);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -378,12 +382,12 @@ CUresult cuh_map_memory(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range
     }
     cuh_HostPause pause = cuh_host_pause();
     cuh_deferred_collect_before_allocating();
-    CUresult status = map_memory_run(out, h_range, offset, size, h_memory, access, access_count,
-                                     h_stream);
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
+    CUresult status;
+    int tries = 0;
+    do {
         status = map_memory_run(out, h_range, offset, size, h_memory, access, access_count,
                                 h_stream);
-    }
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     cuh_host_resume(pause);
     return status;
 }

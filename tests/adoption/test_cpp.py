@@ -40,7 +40,8 @@ def test_every_function_is_there_and_every_fallible_one_twice():
     families = header[header.index("/* Family:") : header.index("/* What the generic")]
     defined = re.findall(r"inline \S+ (\w+)\(", (ROOT / "out/include/cuhandle.hpp").read_text())
     for result, name in re.findall(r"(\S+) cuh_(\w+)\(", families):
-        assert defined.count(name) == (2 if result == "CUresult" else 1), name
+        forms = 2 if name == "keep_until_done" else 1  # for an array, and for handles one by one
+        assert defined.count(name) == forms * (2 if result == "CUresult" else 1), name
 
 
 def test_example_compiles_under_nvcc(tmp_path):

@@ -153,8 +153,6 @@ def test_editing_one_function_recompiles_one_file(project):
 def test_cmake_builds_and_runs_the_generated_tests(project):
     project.keep_only("context")
     project("generate")
-    run(
-        "cmake", "-G", "Ninja", "-S", "out", "-B", "b", "-DCMAKE_UNITY_BUILD=ON", cwd=project.folder
-    )
+    run("cmake", "-G", "Ninja", "-S", "out", "-B", "b", cwd=project.folder, env={"CC": COMPILE})
     run("ninja", "-C", "b", cwd=project.folder)
     assert "100% tests passed" in run("ctest", "--test-dir", "b", cwd=project.folder).stdout

@@ -1,6 +1,6 @@
-"""The loops that run.py times: cuda.core's layer, from Cython. Only `bookkeeping` holds the GIL."""
+"""The loops that run.py times: cuda.core's layer, from Cython. Only the last two hold the GIL."""
 
-from cuda.bindings.cydriver cimport CU_EVENT_DISABLE_TIMING, CU_STREAM_NON_BLOCKING, CUevent
+from cuda.bindings.cydriver cimport CU_EVENT_DISABLE_TIMING, CU_STREAM_NON_BLOCKING, CUdeviceptr, CUevent
 from libc.stdint cimport uintptr_t
 from libcpp.vector cimport vector
 
@@ -15,9 +15,13 @@ from cuda.core._resource_handles cimport (
     create_stream_handle,
     deviceptr_alloc_async,
     deviceptr_create_ref,
+    deviceptr_create_with_mr,
     deviceptr_create_with_owner,
     get_current_context,
+    get_legacy_stream,
     get_primary_context,
+    register_mr_dealloc_callback,
+    set_deallocation_stream,
 )
 
 cdef StreamHandle kept_stream
@@ -138,4 +142,20 @@ def bookkeeping(long count):
     owner = object()
     for i in range(count):
         made = deviceptr_create_with_owner(i + 1, owner)
+        made.reset()
+
+
+cdef void deallocate(object mr, CUdeviceptr ptr, size_t size, const StreamHandle &stream) noexcept:
+    mr(size)
+
+
+def buffer(long count):
+    """What a library's Buffer does when Python makes it and drops it."""
+    cdef DevicePtrHandle made
+    cdef long i
+    resource = abs
+    register_mr_dealloc_callback(deallocate)
+    for i in range(count):
+        made = deviceptr_create_with_mr(i + 1, 64, resource)
+        set_deallocation_stream(made, get_legacy_stream())
         made.reset()

@@ -1,7 +1,7 @@
-"""The loops that run.py times: this layer, from Cython. Only `bookkeeping` holds the GIL."""
+"""The loops that run.py times: this layer, from Cython. Only the last two hold the GIL."""
 
 from cpython.object cimport PyObject
-from cuda.bindings.cydriver cimport CU_EVENT_DISABLE_TIMING, CU_STREAM_NON_BLOCKING, CUevent
+from cuda.bindings.cydriver cimport CU_EVENT_DISABLE_TIMING, CU_STREAM_NON_BLOCKING, CUdeviceptr, CUevent
 from libc.stdint cimport uintptr_t
 from libcpp.vector cimport vector
 
@@ -16,11 +16,16 @@ from cuhandle.handles cimport (
     create_event_handle,
     create_event_handle_ref,
     create_stream_handle,
+    cuh_StreamHandle,
     deviceptr_alloc_async,
     deviceptr_create_ref,
+    deviceptr_create_with_mr,
     deviceptr_create_with_owner,
     get_current_context,
+    get_legacy_stream,
     get_primary_context,
+    register_mr_dealloc_callback,
+    set_deallocation_stream,
 )
 
 cdef StreamHandle kept_stream
@@ -151,4 +156,20 @@ def bookkeeping(long count):
     owner = object()
     for i in range(count):
         HANDLE_RETURN(deviceptr_create_with_owner(&made, i + 1, <PyObject *>owner))
+        made.reset()
+
+
+cdef void deallocate(PyObject *mr, CUdeviceptr ptr, size_t size, cuh_StreamHandle stream) noexcept:
+    (<object>mr)(size)
+
+
+def buffer(long count):
+    """What a library's Buffer does when Python makes it and drops it."""
+    cdef DevicePtrHandle made
+    cdef long i
+    resource = abs
+    register_mr_dealloc_callback(deallocate)
+    for i in range(count):
+        HANDLE_RETURN(deviceptr_create_with_mr(&made, i + 1, 64, <PyObject *>resource))
+        HANDLE_RETURN(set_deallocation_stream(made, get_legacy_stream()))
         made.reset()

@@ -1,15 +1,7 @@
 /* The loops that run.py times: raw driver calls, and this layer from C. */
-#include <cudaTypedefs.h>
-#include <cuhandle.h>
+#include "loops.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define ALLOCATION_SIZE 1024
-#define LOOP(name)                                                                                 \
-    void name(long count);                                                                         \
-    void name(long count)
 
 static struct {
     PFN_cuCtxGetCurrent_v4000 get_current;
@@ -31,16 +23,7 @@ static long crowd_size;
 static _Thread_local cuh_ContextHandle context;
 static _Thread_local cuh_StreamHandle recording, waiting;
 
-static void must(CUresult status)
-{
-    if (status != CUDA_SUCCESS) {
-        fprintf(stderr, "the benchmark met %s\n", cuh_error_name(status));
-        exit(EXIT_FAILURE);
-    }
-}
-
-/* The same addresses that the layer calls, so that neither side has an extra jump. */
-static void resolve(void *slot, const char *name, int version)
+void resolve(void *slot, const char *name, int version)
 {
     cuh_DriverInfo info = {.size = sizeof info};
     must(cuh_driver_info(&info));

@@ -26,6 +26,7 @@ class Case(NamedTuple):
     threads: int = 1
     others: int = FEW  # events that each layer has alive meanwhile
     beside_busy_thread: bool = False
+    needs_gpu: bool = False
 
 
 CASES = [
@@ -37,6 +38,9 @@ CASES = [
     Case("record and wait alone, 8 threads", "one_event", THREADS),
     Case("stream", "stream"),
     Case("asynchronous allocation", "allocation"),
+    Case("allocation from an owned pool", "pool_allocation", needs_gpu=True),
+    Case("empty kernel and a keep of four", "kernel", needs_gpu=True),
+    Case("buffer with a callback and a default stream", "buffer"),
     Case("ref, no registry", "plain_ref"),
     Case("ref, miss", "miss"),
     Case("ref, hit", "hit"),
@@ -56,8 +60,11 @@ AGAINST_RAW = [
     "reused event, recorded and waited for, 8 threads",
     "stream",
     "asynchronous allocation",
+    "allocation from an owned pool",
+    "empty kernel and a keep of four",
 ]
 AGAINST_CORE = [
+    "buffer with a callback and a default stream",
     "ref, no registry",
     "ref, miss",
     "ref, hit",
@@ -99,6 +106,8 @@ class Bench:
             os.environ["CUHANDLE_DRIVER"] = str(modules.HERE / "null_driver.so")
         self.c = ctypes.CDLL(str(modules.HERE / "loops.so"))
         self.c.set_up()
+        if self.on_gpu:
+            self.c.set_up_keeping()
         self.cython = modules.this_layer()
         self.core = modules.cuda_core() if self.on_gpu else None
         for module in filter(None, (self.cython, self.core)):
@@ -213,7 +222,7 @@ def main():
     print(f"Nanoseconds a pass: the median of {ROUNDS} rounds, and its quartiles.\n")
     print("| | " + " | ".join(SIDES) + " |\n|---" + "|---" * len(SIDES) + "|")
     usual = [case for case in CASES if case.others == FEW and not case.beside_busy_thread]
-    samples = bench.measure(usual)
+    samples = bench.measure([case for case in usual if bench.on_gpu or not case.needs_gpu])
     with busy_python_thread():
         samples |= bench.measure([case for case in CASES if case.beside_busy_thread])
     samples |= bench.measure([case for case in CASES if case.others != FEW])

@@ -2,7 +2,7 @@
 #include "../bench/graph_driver.h"
 #include "../bench/graph_work.h"
 #include "fake.h"
-#include "suite.h"
+#include "growth.h"
 
 #include <stdio.h>
 
@@ -17,26 +17,39 @@ void count_step(void) __asm__("__sanitizer_cov_trace_pc");
 void count_step(void)
 {
     if (++steps == step_limit) {
-        fail_msg("ten times the nodes take over %d times the steps", MOST_GROWTH);
+        fail_msg("ten times as many take over %d times the steps", MOST_GROWTH);
     }
 }
 
-static unsigned long steps_for(const Work *work, int nodes, unsigned long limit)
+static unsigned long steps_for(void (*run)(int), int count, unsigned long limit)
 {
     steps = 0;
     step_limit = limit;
-    graph_work_run(work->layer, nodes);
+    run(count);
+    step_limit = 0;
     return steps;
+}
+
+void assert_linear(const char *title, void (*run)(int count), int few)
+{
+    printf("%s: ", title);
+    unsigned long for_few = steps_for(run, few, 0);
+    assert_true(for_few > (unsigned long)few);
+    unsigned long for_many = steps_for(run, few * 10, for_few * MOST_GROWTH);
+    printf("%.2f times the steps\n", (double)for_many / (double)for_few);
+}
+
+static const Work *current_work;
+
+static void run_current_work(int nodes)
+{
+    graph_work_run(current_work->layer, nodes);
 }
 
 TEST(work_on_a_graph_grows_with_its_nodes_and_no_faster)
 {
-    for (const Work *work = graph_work; work->title != NULL; work++) {
-        printf("%s: ", work->title);
-        unsigned long few = steps_for(work, MOST_NODES / 10, 0);
-        assert_true(few > MOST_NODES / 10);
-        unsigned long many = steps_for(work, MOST_NODES, few * MOST_GROWTH);
-        printf("%.2f times the steps\n", (double)many / (double)few);
+    for (current_work = graph_work; current_work->title != NULL; current_work++) {
+        assert_linear(current_work->title, run_current_work, MOST_NODES / 10);
     }
 }
 

@@ -17,7 +17,6 @@ VERBS = (
 UNUSED_ENDINGS = {
     "cuCoredumpDeregisterCompleteCallback": "Its types would rule out the cuda-bindings of CUDA 12.",
     "cuCoredumpDeregisterStartCallback": "Its types would rule out the cuda-bindings of CUDA 12.",
-    "cuLibraryUnload": "As in cuda.core, a library stays loaded until the process ends.",
     "cuTexRefDestroy": "Texture references are deprecated.",
 }
 

@@ -53,7 +53,9 @@ CASES = [
         'release = "cuLinkDestroy(raw)"',
         'no_release = "No."',
         [
+            ("behavioural", "create_culink_handle", "driver calls"),
             ("behavioural", "create_culink_handle", "release"),
+            ("behavioural", "create_culink_handle", "keeps alive"),
             ("compatible", "create_culink_handle", "never released"),
             ("compatible", "create_culink_handle", "minimum driver"),
         ],
@@ -65,10 +67,10 @@ CASES = [
         [],  # the catalogue has it released there anyway
     ),
     (
-        "module",
-        '  create = "cuModuleLoadData',
-        '  release_context = "h_context", create = "cuModuleLoadData',
-        [("behavioural", "create_module_handle_from_data", "releases in context")],
+        "array",
+        '  create = "cuArray3DCreate',
+        '  release_context = "h_context", create = "cuArray3DCreate',
+        [("behavioural", "create_array_handle", "releases in context")],
     ),
     (
         "context",

@@ -42,7 +42,9 @@ never
 """
     assert (
         render(project, text)
-        == '<create_culink_handle>\n  The last release calls cuLinkDestroy.\nref\n% {{0}} "\\\n'
+        == "<create_culink_handle>\n  The last release calls cuLinkDestroy.\nref\n"
+        + "never\n" * 3  # the functions that every layer has
+        + '% {{0}} "\\\n'
     )
 
 

@@ -36,6 +36,8 @@ def test_every_c_function_of_a_family_has_its_name_here():
         re.M,
     )
     only_here = {"init", "register_warning_category", "attach_rollback_failure"}
+    # One that takes any number of handles is a C++ template around the function with an underscore.
+    declared = [name.removeprefix("_") for name in declared]
     assert set(declared) == set(re.findall(r" cuh_(\w+)\(", families)) | only_here
 
 

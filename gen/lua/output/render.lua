@@ -5,7 +5,7 @@ local definitions = require("output.definitions")
 local host = require("host")
 local list = require("util.list")
 local naming = require("output.naming")
-local yielding = require("output.yielding")
+local yielding = require("spec.released.yielding")
 local targets = require("targets.all")
 
 local render = {}

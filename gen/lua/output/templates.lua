@@ -4,7 +4,8 @@ local files = require("util.files")
 local host = require("host")
 local list = require("util.list")
 local read_parts = require("spec.parts")
-local released = require("output.released_names")
+local released = require("spec.released.templates_0_1_0")
+local released_0_2_0 = require("spec.released.templates_0_2_0")
 local terminal = require("util.terminal")
 local text = require("util.text")
 
@@ -22,10 +23,10 @@ local OPEN_FOLDERS = {
   "^%l+/parts/",
 }
 
---- Today's name for a file that release 0.1.0 would have read under `name`.
+--- The name in release 0.2.0 of a file that release 0.1.0 would have read under `name`.
 ---@param name string
 ---@return string
-local function current_name(name)
+local function name_in_0_2_0(name)
   if released.files[name] then
     return released.files[name][1]
   end
@@ -35,6 +36,13 @@ local function current_name(name)
     end
   end
   return name
+end
+
+---@param name string
+---@return string
+local function current_name(name)
+  local later = name_in_0_2_0(name)
+  return released_0_2_0.moved[later] or later
 end
 
 ---@param contents string
@@ -56,12 +64,13 @@ end
 local function add_override(all, name, path)
   local contents, current, as_released =
     files.normalize(files.read(path)), current_name(name), released.files[name]
+  local checksum = text.checksum(contents)
   local is_open = list.find(OPEN_FOLDERS, function(pattern)
     return current:find(pattern)
   end)
   if not name:find("^[%w_][%w_./-]*$") then
     Problems.exit_now(path, 1, "a template's name is letters, digits, '_', '-' and '.'")
-  elseif as_released and text.checksum(contents) == as_released[2] then
+  elseif checksum == (as_released or {})[2] or checksum == released_0_2_0.checksums[name] then
     return -- An unchanged copy asks for nothing, and would only hold back that file's fixes.
   elseif not (all[current] or is_open) then
     Problems.exit_now(

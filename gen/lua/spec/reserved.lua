@@ -1,6 +1,7 @@
 -- Names that a spec cannot use, because some generated file could not.
 local Problems = require("util.problems")
 local list = require("util.list")
+local newer_names = require("spec.released.newer_names")
 local text = require("util.text")
 
 local reserved = {}
@@ -49,13 +50,6 @@ local LAYER_NAMES = list.set(text.words([[init version set_host driver_info erro
   release Box Host DriverInfo ErrorClass OpaqueHandle HostObject DeallocationStream HANDLE_RETURN
   HANDLE_RUNTIME_RETURN register_warning_category attach_rollback_failure as_c as_handle capi cydriver
   std make_error str PyObject CUDAWarning CUresult]]))
-
---- Names that a spec of format 1 was free to use: in C after the prefix, and in C++ and Cython.
-reserved.NEWER = {
-  prefixed = list.set(text.words([[identity use_count track track_handles visit_live_handles
-    print_live_handles LiveHandle]])),
-  bare = list.set(text.words("Error StickyError Handle Owner Weak check adopted")),
-}
 
 local PYTHON_WORDS = list.set(text.words([[False None True and as assert async await break cdef
   cimport class continue cpdef ctypedef def del elif else except finally for from global if import
@@ -111,10 +105,7 @@ end
 ---@param format integer The spec's.
 function reserved.check_symbol(name, format)
   reserved.check(name)
-  if
-    LAYER_NAMES[name]
-    or format > 1 and (reserved.NEWER.prefixed[name] or reserved.NEWER.bare[name])
-  then
+  if LAYER_NAMES[name] or format > 1 and (newer_names.prefixed[name] or newer_names.bare[name]) then
     Problems.fail_check("'%s' is reserved: every layer has it", name)
   end
 end

@@ -6,7 +6,7 @@ local list = require("util.list")
 local load = require("spec.load")
 local shapes = require("spec.shapes")
 local text = require("util.text")
-local translate_format_1 = require("spec.format_1")
+local translate_format_1 = require("spec.released.format_1")
 
 ---@class Spec
 ---@field folder string

@@ -29,7 +29,8 @@ static inline cuh_CaptureGuard cuh_capture_relax(void)
 static inline void cuh_capture_restore(cuh_CaptureGuard *guard)
 {
     if (guard->relaxed) {
-        guard->status = cuh_driver.ThreadExchangeStreamCaptureMode(&guard->previous);
+        CUstreamCaptureMode previous = guard->previous;
+        guard->status = cuh_driver.ThreadExchangeStreamCaptureMode(&previous);
     }
 }
 

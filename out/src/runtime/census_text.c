@@ -112,7 +112,8 @@ CUresult cuh_census_print(const char *moment)
 {
     cuh_Census census;
     CUresult status = cuh_census_take(&census);
-    census.count = census.leak_count > 0 ? census.count : 0;
+    bool is_at_exit = *moment != '\0';
+    census.count = is_at_exit && census.leak_count == 0 ? 0 : census.count;
     if (census.count > 0) {
         char line[TEXT_SIZE];
         snprintf(line, sizeof line, "%zu %s alive%s:", census.count,

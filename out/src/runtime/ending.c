@@ -89,7 +89,7 @@ CUH_NEVER_INLINE static cuh_Outcome check_limits(const cuh_Box *box, unsigned li
 }
 
 /* The layer's own events do not keep their context, so they have to go before it. */
-static inline cuh_Outcome clear_context(cuh_Box *context)
+CUH_NEVER_INLINE static cuh_Outcome clear_context(cuh_Box *context)
 {
     (void)context;
     cuh_Outcome outcome = CUH_ENDED;
@@ -173,7 +173,7 @@ static inline cuh_Outcome settle(cuh_Box *box, unsigned limits)
     return outcome;
 }
 
-void cuh_ending_run(cuh_Box *box)
+CUH_FLATTEN void cuh_ending_run(cuh_Box *box)
 {
     Releases *mine = &releases;
     const cuh_Kind *kind = cuh_box_kind(box);

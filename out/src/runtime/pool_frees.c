@@ -9,7 +9,8 @@ static cuh_Frees *frees_of(cuh_Box *pool)
     return offset != 0 ? CUH_MEMBER_AT(cuh_Frees, pool, offset) : NULL;
 }
 
-CUresult cuh_pool_mark_free(cuh_Box *pool, CUstream stream, CUresult *restore_status)
+CUH_NEVER_INLINE CUresult cuh_pool_mark_free(cuh_Box *pool, CUstream stream,
+                                             CUresult *restore_status)
 {
     cuh_Frees *frees = frees_of(pool);
     if (frees == NULL) {

@@ -83,7 +83,7 @@ static BoxList *list_for(const cuh_Box *box, cuh_Outcome why)
     return cuh_outcome_is_postponed(why) ? &postponed.by_reason[why] : &postponed.leaked;
 }
 
-void cuh_postponed_add(cuh_Box *box, cuh_Outcome why)
+CUH_NEVER_INLINE void cuh_postponed_add(cuh_Box *box, cuh_Outcome why)
 {
     BoxList *list = list_for(box, why);
     cuh_box_tell_watchers(box, why);
@@ -202,7 +202,7 @@ void cuh_postponed_await_settling(uint64_t seen)
     cuh_mutex_unlock(&postponed.mutex);
 }
 
-void cuh_postponed_note_settled(void)
+CUH_NEVER_INLINE void cuh_postponed_note_settled(void)
 {
     if (!cuh_os_is_exiting()) {
         cuh_HostPause pause = cuh_lock(&postponed.mutex);

@@ -5087,8 +5087,6 @@ CUresult entry_cuMulticastCreate_v12010(CUmemGenericAllocationHandle *a1,
     if (fake_should_act()) {
         uintptr_t made = fake_make((FakeMaking){
             .resource = &resource_multicast_object,
-            .description = a2,
-            .description_size = sizeof *a2,
         });
         FAKE_GIVE(a1, (CUmemGenericAllocationHandle)made);
     }

@@ -56,7 +56,9 @@ static inline void call_in_stream_order(cuh_Box *box, cuh_Cleanup *cleanup)
 #ifdef CUH_HAS_POOL_FREES
     if (step->called == CUDA_SUCCESS && kind->pool_offset != 0 && !capture.is_open) {
         cuh_Box *pool = *CUH_MEMBER_AT(cuh_Box *, box, kind->pool_offset);
-        cleanup->marked = cuh_pool_mark_free(pool, kind->stream(box), &step->restored);
+        CUresult restored = CUDA_SUCCESS;
+        cleanup->marked = cuh_pool_mark_free(pool, kind->stream(box), &restored);
+        step->restored = restored;
     }
 #endif
 }

@@ -160,10 +160,26 @@ static CUresult take_event(CUevent *event, cuh_Site *site, CUresult *restore_sta
     return status;
 }
 
+/* Of a run of frees from one pool only the last matters, so they share an event. */
+static bool take_over_newest(cuh_Timeline *timeline, cuh_Mark *mark)
+{
+    if (mark->sequel.countdown == NULL || timeline->count == 0 || timeline->waiters > 0) {
+        return false;
+    }
+    const cuh_Mark *newest = cuh_timeline_at(timeline, timeline->count - 1);
+    if (!newest->is_recorded || newest->sequel.countdown != mark->sequel.countdown) {
+        return false;
+    }
+    mark->event = newest->event;
+    CUH_SUBTRACT(newest->sequel.countdown, 1, CUH_RELAXED);
+    timeline->count--;
+    return true;
+}
+
 static CUresult add_unrecorded(cuh_Timeline *timeline, cuh_Mark *mark, CUresult *restore_status)
 {
     CUresult status = make_room_for_mark(timeline);
-    if (status == CUDA_SUCCESS) {
+    if (status == CUDA_SUCCESS && !take_over_newest(timeline, mark)) {
         status = take_event(&mark->event, timeline->site, restore_status);
     }
     if (status != CUDA_SUCCESS) {

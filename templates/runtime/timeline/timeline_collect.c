@@ -2,7 +2,7 @@
 #include "timeline_records.h"
 
 /* A successful query can cost a third of a launch, so only one glance in this many asks. */
-#define GLANCES_FOR_ONE_LOOK 16
+#define GLANCES_FOR_ONE_LOOK 32
 
 /* A glance leaves the stale timelines once this many have had nothing for it. */
 #define FRUITLESS_LOOKS 2

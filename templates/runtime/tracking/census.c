@@ -140,6 +140,13 @@ static bool link_keepers(cuh_Census *census, cuh_Record **records)
     return true;
 }
 
+/* The program has done its part for these, so they alone make no report at exit. */
+static bool is_ready_to_run(cuh_Outcome outcome)
+{
+    return outcome == CUH_WOULD_WAIT || outcome == CUH_WOULD_RUN_USER_CODE ||
+           outcome == CUH_LEFT_TO_EXIT;
+}
+
 static bool take_locked(cuh_Census *census, cuh_Record **records)
 {
     census->count = gather(records);
@@ -158,7 +165,7 @@ static bool take_locked(cuh_Census *census, cuh_Record **records)
         handle->size = sizeof *handle;
         handle->is_root = references_to(box_of(records[i])) > handle->keeper_count ||
                           records[i]->outcome != CUH_ENDED;
-        census->leak_count += handle->is_root && records[i]->outcome != CUH_LEFT_TO_EXIT;
+        census->leak_count += handle->is_root && !is_ready_to_run(records[i]->outcome);
         qsort((void *)handle->keepers, handle->keeper_count, sizeof(cuh_LiveHandle *), by_address);
     }
     return true;

@@ -66,18 +66,31 @@ void fake_take_memory(FakeObject *object)
 }
 
 /* Reserved addresses can be used only where something is mapped. */
+static FakeObject *mapping_at(uintptr_t address)
+{
+    FakeObject *attachment = fake_attachment_over(address, 1);
+    return attachment != NULL && attachment->resource == &resource_mapping ? attachment : NULL;
+}
+
+/* Mappings that touch each other serve as one. */
+static bool is_attached(uintptr_t address, size_t size)
+{
+    for (uintptr_t end = address + size; fake_attachment_over(address, end - address) == NULL;) {
+        const FakeObject *mapping = mapping_at(address);
+        if (mapping == NULL) {
+            return false;
+        }
+        address = mapping->key + fake_rounded(mapping->size);
+    }
+    return true;
+}
+
 bool fake_is_usable(uintptr_t address, size_t size)
 {
     const FakeObject *object = fake_memory_at(address);
     bool is_within = object != NULL && address + size <= object->value + object->size;
     return size == 0 || (is_within && object->resource != &resource_address_range) ||
-           fake_attachment_over(address, size) != NULL;
-}
-
-static FakeObject *mapping_at(uintptr_t address)
-{
-    FakeObject *attachment = fake_attachment_over(address, 1);
-    return attachment != NULL && attachment->resource == &resource_mapping ? attachment : NULL;
+           is_attached(address, size);
 }
 
 CUresult builtin_cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *out, void *address)

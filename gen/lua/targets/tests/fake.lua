@@ -13,6 +13,9 @@ local OLDEST_TOOLKIT = 12000
 local LOADER = list.set({ "cuDriverGetVersion", "cuGetProcAddress" })
 
 --- One variant of a function, while its behaviour is worked out.
+--- The fake remembers what these were made with, since a driver call gives it back.
+local IS_ASKED_FOR_ITS_DESCRIPTION = list.set({ "array", "mipmapped array", "physical memory" })
+
 ---@class Faked
 ---@field model Model
 ---@field name string
@@ -106,7 +109,7 @@ local function making_view(faked, entry)
   local out = faked.params[position]
   local is_made, twice = entry.part == "makes", entry.made_twice and entry.made_twice.value or "new"
   local flags = faked.params[catalogue.position(entry, "flags")]
-  local described = resource.name ~= "memory pool"
+  local described = IS_ASKED_FOR_ITS_DESCRIPTION[resource.name]
     and is_made
     and (catalogue.position(entry, "shape") or catalogue.position(entry, "properties"))
   twice = twice == "refused" and "new" or twice

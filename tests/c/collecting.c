@@ -1,0 +1,212 @@
+/* What each kind of call may collect, and what a keep does when a call within it fails. */
+#include "support.h"
+
+static bool work_is_running;
+
+static CUresult answer_queries(const FakeCall *call)
+{
+    bool is_query = strcmp(call->name, "cuEventQuery") == 0;
+    return is_query && work_is_running ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+
+static void keep(cuh_StreamHandle stream, cuh_OpaqueHandle owner)
+{
+    OK(cuh_keep_until_done(stream, &owner, 1));
+    cuh_release(&owner);
+}
+
+static cuh_OpaqueHandle new_object(int *holds)
+{
+    cuh_OpaqueHandle object;
+    OK(cuh_make_opaque_py(&object, holds));
+    return object;
+}
+
+static void allocate_many_times(cuh_StreamHandle stream)
+{
+    for (int i = 0; i < 200; i++) {
+        cuh_DevicePtrHandle memory;
+        OK(cuh_deviceptr_alloc_async(&memory, 1, stream));
+        cuh_release(&memory);
+    }
+}
+
+static cuh_StreamHandle new_stream_with_its_context(void)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_release(&context);
+    return stream;
+}
+
+static unsigned allocations_until_failure;
+
+static bool fail_at_zero(void)
+{
+    return allocations_until_failure-- == 1;
+}
+
+/* Gives false once the fault comes too late to be met. */
+static bool keep_with_fault(unsigned driver_call, unsigned allocation, bool captures)
+{
+    int holds = 0;
+    CUgraph graph = NULL;
+    cuh_StreamHandle stream = new_stream_with_its_context();
+    cuh_OpaqueHandle owner = new_object(&holds);
+    if (captures) {
+        OK(cuStreamBeginCapture(stream.raw, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    }
+    work_is_running = true;
+    fake_fail_call(driver_call, CUDA_ERROR_UNKNOWN);
+    allocations_until_failure = allocation;
+    allocations_intercept(allocation > 0 ? fail_at_zero : NULL);
+    CUresult status = cuh_keep_until_done(stream, &owner, 1);
+    allocations_intercept(NULL);
+    fake_fail_call(0, CUDA_SUCCESS);
+    cuh_release(&owner);
+    work_is_running = status == CUDA_SUCCESS;
+    cuh_retry_deferred_cleanup();
+    assert_int_equal(holds, status == CUDA_SUCCESS);
+
+    work_is_running = false;
+    if (captures) {
+        OK(cuStreamEndCapture(stream.raw, &graph));
+        OK(cuGraphDestroy(graph));
+    }
+    cuh_release(&stream);
+    cuh_retry_deferred_cleanup();
+    assert_int_equal(holds, 0);
+    recording.reports[0] = (Report){0};
+    return status != CUDA_SUCCESS;
+}
+
+TEST(keep_that_fails_anywhere_keeps_nothing)
+{
+    fake_intercept(answer_queries, NULL);
+    for (int captures = 0; captures < 2; captures++) {
+        unsigned call = 1, allocation = 1;
+        while (keep_with_fault(call, 0, captures)) {
+            call++;
+        }
+        while (keep_with_fault(0, allocation, captures)) {
+            allocation++;
+        }
+        assert_true(call > 4 && allocation > 1);
+    }
+}
+
+TEST(keep_ignores_empty_owners_and_refuses_bad_arguments)
+{
+    cuh_StreamHandle stream = new_stream_with_its_context();
+    calls();
+    OK(cuh_keep_until_done(stream, (cuh_OpaqueHandle[2]){0}, 2));
+    OK(cuh_keep_until_done(stream, NULL, 0));
+    ASSERT_CALLS("");
+    assert_int_equal(cuh_keep_until_done(stream, NULL, 1), CUDA_ERROR_INVALID_VALUE);
+    cuh_release(&stream);
+}
+
+TEST(allocation_ends_driver_resources_but_runs_no_code_of_the_program)
+{
+    int holds = 0;
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_EventHandle event = new_event(context);
+    uintptr_t raw = (uintptr_t)event.raw;
+    fake_intercept(answer_queries, NULL);
+    work_is_running = true;
+    keep(stream, new_object(&holds));
+    keep(stream, cuh_as_opaque(event));
+    cuh_release(&event);
+    work_is_running = false;
+    allocate_many_times(stream);
+    assert_false(fake_is_alive(raw));
+    assert_int_equal(holds, 1);
+    keep(stream, EMPTY(OpaqueHandle));
+    assert_int_equal(holds, 0);
+    cuh_release(&stream);
+    cuh_release(&context);
+}
+
+TEST(releases_that_wait_are_left_alone_until_more_than_256_are_queued)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    for (int queued = 1; queued <= 257; queued++) {
+        cuh_DevicePtrHandle staging = new_host_memory(context);
+        keep(stream, cuh_as_opaque(staging));
+        cuh_release(&staging);
+        if (queued == 256) {
+            allocate_many_times(stream);
+            assert_int_equal(fake_call_count("cuMemFreeHost"), 0);
+        }
+    }
+    allocate_many_times(stream);
+    assert_int_not_equal(fake_call_count("cuMemFreeHost"), 0);
+    cuh_release(&stream);
+    cuh_release(&context);
+}
+
+TEST(factory_that_lacks_memory_collects_and_tries_once_more)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_DevicePtrHandle memory = new_host_memory(context);
+    keep(stream, cuh_as_opaque(memory));
+    cuh_release(&memory);
+    fake_fail_function("cuMemAlloc", CUDA_ERROR_OUT_OF_MEMORY);
+    OK(cuh_deviceptr_alloc(&memory, context, 1, NULL));
+    assert_int_equal(fake_call_count("cuMemFreeHost"), 1);
+    cuh_release(&memory);
+
+    fake_fail_function("cuMemAlloc", CUDA_ERROR_OUT_OF_MEMORY);
+    assert_int_equal(cuh_deviceptr_alloc(&memory, context, 1, NULL), CUDA_ERROR_OUT_OF_MEMORY);
+    assert_int_equal(fake_call_count("cuMemAlloc"), 3);
+    cuh_release(&stream);
+    cuh_release(&context);
+}
+
+static void retry(void *unused)
+{
+    (void)unused;
+    cuh_retry_deferred_cleanup();
+}
+
+TEST(graphics_resource_is_never_collected_on_another_thread)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_GraphicsResourceHandle resource;
+    fake_set_current_context(context.raw);
+    uintptr_t raw = fake_new("CUgraphicsResource");
+    OK(cuh_create_graphics_resource_handle(&resource, (CUgraphicsResource)raw));
+    keep(stream, cuh_as_opaque(resource));
+    cuh_release(&resource);
+    on_another_thread(retry, NULL);
+    assert_true(fake_is_alive(raw));
+    cuh_retry_deferred_cleanup();
+    assert_false(fake_is_alive(raw));
+    cuh_release(&stream);
+    cuh_release(&context);
+}
+
+TEST(run_of_frees_from_one_pool_shares_one_event)
+{
+    cuh_StreamHandle stream = new_stream_with_its_context();
+    cuh_MemoryPoolHandle pool = new_pool();
+    uintptr_t raw = (uintptr_t)pool.raw;
+    fake_intercept(answer_queries, NULL);
+    work_is_running = true;
+    for (int i = 0; i < 100; i++) {
+        cuh_DevicePtrHandle memory;
+        OK(cuh_deviceptr_alloc_from_pool(&memory, 1, pool, stream));
+        cuh_release(&memory);
+    }
+    assert_int_equal(fake_call_count("cuEventCreate"), 1);
+    cuh_release(&pool);
+    assert_true(fake_is_alive(raw));
+    work_is_running = false;
+    cuh_retry_deferred_cleanup();
+    assert_false(fake_is_alive(raw));
+    cuh_release(&stream);
+}
