@@ -254,6 +254,7 @@ if(WIN32)
 endif()
 cuhandle_add_test(device_tests
   tests/device/catalogue.c
+  tests/device/context_loss.c
   tests/device/device.c
   tests/device/exporter.c
   tests/device/factories.c

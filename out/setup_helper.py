@@ -40,8 +40,11 @@ def _files(folder: Path, pattern: str) -> list[str]:
     return sorted(path.as_posix() for path in folder.rglob(pattern))
 
 
-def extension() -> Extension:
-    """The one module that holds the C layer, with its symbols hidden. Pass it to cythonize."""
+def extension(limited_api: bool = False) -> Extension:
+    """The one module that holds the C layer, with its symbols hidden. Pass it to cythonize.
+
+    With `limited_api` it is built for the stable ABI of Python 3.11 and later.
+    """
     package = Path(PACKAGE_DIR)
     is_msvc = sysconfig.get_platform().startswith("win")
     gcc_flags = ["-fvisibility=hidden", "-fno-plt", "-flto"]
@@ -63,6 +66,8 @@ def extension() -> Extension:
         extra_link_args=[] if is_msvc else ["-flto"],
         libraries=[] if sys.platform == "win32" else ["dl"],
         language="c++",
+        define_macros=[("Py_LIMITED_API", "0x030B0000")] if limited_api else [],
+        py_limited_api=limited_api,
     )
 
 

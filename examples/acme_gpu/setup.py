@@ -18,6 +18,7 @@ setup(
     packages=["acme.gpu", layer["PACKAGE"]],
     package_dir={"": "src", layer["PACKAGE"]: layer["PACKAGE_DIR"]},
     include_package_data=False,
+    cmdclass={"build_py": layer["BuildWithHeaders"]},  # so that others can cimport the layer
     ext_modules=cythonize(
         [layer["extension"](), stream],
         include_path=[layer["CYTHON_PATH"]],

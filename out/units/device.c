@@ -7,6 +7,7 @@
 #endif
 
 #include "../tests/device/catalogue.c"
+#include "../tests/device/context_loss.c"
 #include "../tests/device/device.c"
 #include "../tests/device/exporter.c"
 #include "../tests/device/factories.c"

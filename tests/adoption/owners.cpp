@@ -4,7 +4,9 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <set>
+#include <string>
 #include <unordered_set>
 #include <vector>
 
@@ -69,6 +71,34 @@ static void use_graphs(const cuh::ContextHandle &context)
     CLAIM(graph.get() == nullptr && graph.identity() == identity);
 }
 
+static CUresult deny_that_work_is_done(const FakeCall *call)
+{
+    return std::string(call->name) == "cuEventQuery" ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+
+static void keep_for_work(const cuh::ContextHandle &context)
+{
+    auto shared = std::make_shared<int>(7);
+    cuh::StreamHandle stream;
+    cuh::OpaqueHandle copied, moved;
+    CLAIM(cuh::create_stream_handle(&stream, context, CU_STREAM_NON_BLOCKING, 0) == CUDA_SUCCESS);
+    CLAIM(cuh::make_opaque(&copied, shared) == CUDA_SUCCESS);
+    CLAIM(cuh::make_opaque(&moved, std::make_unique<std::shared_ptr<int>>(shared)) == CUDA_SUCCESS);
+    fake_intercept(deny_that_work_is_done, nullptr);
+    CLAIM(cuh::keep_until_done(std::nothrow, stream, copied, stream, moved) == CUDA_SUCCESS);
+#ifdef __cpp_exceptions
+    cuh::keep_until_done(stream, cuh::make_opaque(std::vector{shared}), cuh::EventHandle());
+#endif
+    long while_running = shared.use_count();
+    copied.reset();
+    moved.reset();
+    cuh::retry_deferred_cleanup();
+    CLAIM(while_running >= 3 && shared.use_count() == while_running);
+    fake_intercept(nullptr, nullptr);
+    cuh::retry_deferred_cleanup();
+    CLAIM(shared.use_count() == 1);
+}
+
 #ifdef __cpp_exceptions
 template <typename Call> static cuh::Error error_of(Call call, bool is_sticky = false)
 {
@@ -111,6 +141,7 @@ int main() // NOLINT(bugprone-exception-escape): an exception is meant to fail t
     CLAIM(cuh::get_primary_context(&context, 0) == CUDA_SUCCESS);
     own_and_share(context);
     use_graphs(context);
+    keep_for_work(context);
 #ifdef __cpp_exceptions
     throw_errors();
 #endif

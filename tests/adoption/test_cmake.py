@@ -9,6 +9,7 @@ from project import run, toolkit
 
 LIBRARY = """cmake_minimum_required(VERSION 3.16)
 project(mine C)
+set(CMAKE_C_STANDARD 99) # which the layer has to raise for its clients
 add_subdirectory(out)
 add_library(mine STATIC mine.c)
 target_link_libraries(mine PUBLIC cuhandle::cuhandle)
@@ -31,7 +32,7 @@ target_link_libraries(main mine)
 def library(project):
     project.keep_only("context", "stream")
     project("generate")
-    project.write("mine.c", DEFAULT)
+    project.write("mine.c", "#if __STDC_VERSION__ < 201112L\n#error\n#endif\n" + DEFAULT)
     project.write("CMakeLists.txt", LIBRARY)
     return project
 

@@ -5,6 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
+
 from project import BUILD, COMPILE, FAKE_DRIVER, HANDLEGEN, ROOT, cuda_include, dead_links, run
 
 
@@ -67,8 +69,12 @@ def test_example_of_the_fake_driver_passes_as_c_and_as_cpp(project):
         run(project.folder / "mine", env={"LD_LIBRARY_PATH": FAKE_DRIVER.parent})
 
 
-def test_growing_buffer_keeps_its_bytes(project):
-    source, program = ROOT / "examples/growing_buffer/growing_buffer.c", project.folder / "grow"
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [("growing_buffer", "The bytes at the seam are 1 and 2."), ("pipeline", "0 1 4 9 16 25 36 49")],
+)
+def test_example_in_c_prints_what_it_should(project, name, printed):
+    source, program = ROOT / f"examples/{name}/{name}.c", project.folder / name
     flags = ["-Wall", "-Wextra", "-Werror", f"-I{ROOT}/out/include", "-I", cuda_include()]
     run(
         "cc",
@@ -82,4 +88,4 @@ def test_growing_buffer_keeps_its_bytes(project):
         program,
     )
     env = {"CUHANDLE_DRIVER": FAKE_DRIVER, "LD_LIBRARY_PATH": FAKE_DRIVER.parent}
-    assert run(program, env=env).stdout == "The bytes at the seam are 1 and 2.\n"
+    assert run(program, env=env).stdout == printed + "\n"

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #define OWNERS 4
-#define MOST_STREAMS 1000
+#define MOST_STREAMS 1001
 
 static const char EMPTY_KERNEL[] =
     ".version 7.0\n.target sm_52\n.address_size 64\n.visible .entry empty() { ret; }\n";
@@ -24,6 +24,7 @@ static cuh_StreamHandle streams[MOST_STREAMS];
 static cuh_OpaqueHandle owners[OWNERS];
 static cuh_MemoryPoolHandle pool;
 static cuh_DevicePtrHandle gate;
+static long piled_streams;
 
 void set_up_keeping(void);
 void set_up_keeping(void)
@@ -92,22 +93,29 @@ LOOP(c_pool_allocation)
     }
 }
 
+/* Behind the pile, and on each of its streams in turn. */
 LOOP(keep_alone)
 {
     for (; count > 0; count--) {
-        must(cuh_keep_until_done(streams[0], owners, OWNERS));
+        must(cuh_keep_until_done(streams[1 + count % piled_streams], owners, OWNERS));
     }
 }
 
-/* Stops `stream_count` other streams, and leaves `count` keeps pending on each. */
+/*
+ * Stops `stream_count` other streams, and leaves `count` keeps pending on each. Making a stream can
+ * wait for the device, so all are made first.
+ */
 void pile_up(long stream_count, long count);
 void pile_up(long stream_count, long count)
 {
     cuh_ContextHandle context;
     must(cuh_get_primary_context(&context, 0));
-    atomic_store((atomic_uint *)(uintptr_t)gate.raw, 0);
     for (long i = 1; i <= stream_count; i++) {
         must(cuh_create_stream_handle(&streams[i], context, CU_STREAM_NON_BLOCKING, 0, NULL));
+    }
+    piled_streams = stream_count;
+    atomic_store((atomic_uint *)(uintptr_t)gate.raw, 0);
+    for (long i = 1; i <= stream_count; i++) {
         must(raw.wait_for_value(streams[i].raw, gate.raw, 1, CU_STREAM_WAIT_VALUE_EQ));
         for (long kept = 0; kept < count; kept++) {
             must(cuh_keep_until_done(streams[i], owners, OWNERS));

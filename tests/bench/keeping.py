@@ -12,8 +12,12 @@ from pathlib import Path
 from run import cell, has_gpu
 
 ROUNDS = 21
-PASSES = 20_000
-PILES = {"nothing": (0, 0), "a million keeps": (1, 1_000_000), "999 other streams": (999, 1)}
+PASSES = 1000
+PILES = {
+    "one keep": (1, 1),
+    "a million keeps": (1, 1_000_000),
+    "one on each of 1,000 streams": (1000, 1),
+}
 
 
 def nanoseconds(loop: Callable[[int], object], count: int = PASSES) -> float:
@@ -35,7 +39,7 @@ def print_memory(loops: ctypes.CDLL) -> None:
 
 
 def print_growth(loops: ctypes.CDLL) -> None:
-    print("\n| Pending elsewhere | Nanoseconds for a keep alone |\n|---|---|")
+    print("\n| Pending at the start | Nanoseconds for a keep alone |\n|---|---|")
     for title, pile in PILES.items():
         loops.pile_up(*map(ctypes.c_long, pile))
         print(f"| {title} | {cell([nanoseconds(loops.keep_alone) for _ in range(ROUNDS)])} |")
@@ -73,9 +77,9 @@ def main() -> None:
     loops.set_up()
     loops.set_up_keeping()
     print_memory(loops)
-    print_growth(loops)
     if importlib.util.find_spec("torch"):
         print_beside_pytorch(loops)
+    print_growth(loops)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """The generated tests fail for a real mistake, and say where it is declared."""
 
+import shutil
 from xml.etree import ElementTree
 
 import pytest
 
-from project import FAKE_DRIVER, optional, run
+from project import FAKE_DRIVER, optional, run, toolkit
 
 BODIES = """#include "layer.h"
 CUresult cuh_crashing_body(int *value)
@@ -82,3 +83,37 @@ def test_they_build_without_a_warning_and_pass_on_cmocka_2(project):
     flags = f"-isystem {cmocka}/include -B{cmocka}/lib -L{cmocka}/lib -Wl,-rpath,{cmocka}/lib"
     project.ninja("test", compiler=f"cc {flags}")
     assert str(cmocka) in run("ldd", project.out / "build/tests/test_functions").stdout
+
+
+@pytest.mark.plain_only
+def test_factory_that_queues_work_on_what_it_makes_passes(project):
+    shutil.rmtree(project.spec)
+    project("init", "--only", "deviceptr", "small")
+    (project.folder / "small/spec").rename(project.spec)
+    project.write(
+        "spec/zeroed.lua",
+        """
+        factory "create_hoarding_pool" {
+          doc = "Creates a pool that holds on to freed memory.",
+          returns = "MemoryPoolHandle",
+          params = { "const CUmemPoolProps *props", "void *limit" },
+          create = {
+            "cuMemPoolCreate(out, props)",
+            "cuMemPoolSetAttribute(raw, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, limit)",
+          },
+        }
+        factory "allocate_zeros" {
+          doc = "Allocates from a pool, and queues a memset.",
+          returns = "DevicePtrHandle",
+          params = { "size_t size", "MemoryPoolHandle h_pool", "StreamHandle h_stream" },
+          create = {
+            "cuMemAllocFromPoolAsync(out, size, h_pool, h_stream)",
+            "cuMemsetD8Async(raw, 0, size, h_stream)",
+          },
+        }
+        """,
+    )
+    project("update", "--cuda-home", toolkit("13.2"))
+    project.ninja("build/tests/test_functions")
+    done = run(project.out / "build/tests/test_functions", "create_hoarding*", "allocate_zeros*")
+    assert "OK ] allocate_zeros" in done.stdout and "OK ] create_hoarding_pool" in done.stdout

@@ -1,4 +1,4 @@
-"""The spec, the lock and the templates of release 0.1.0 still work."""
+"""The spec, the lock and the templates of each release still work."""
 
 import shutil
 import tarfile
@@ -74,3 +74,38 @@ def test_c_of_the_release_keeps_its_names_for_the_runtime(released):
 def test_mistake_in_a_translated_key_keeps_its_line(released):
     released.edit("context", "cuDevResourceGenerateDesc(&desc", "cuDevResourceGenerateDes(&desc")
     assert released("generate", status=2).stderr.startswith("spec/context.lua:50: error: ")
+
+
+@pytest.fixture
+def released_0_2_0(project):
+    shutil.rmtree(project.spec)
+    for name in ("spec", "templates"):
+        with tarfile.open(RELEASED.with_name("release-0.2.0") / f"{name}.tar.gz") as archive:
+            archive.extractall(project.folder, filter="data")
+    return project
+
+
+@pytest.mark.plain_only
+def test_spec_and_templates_of_0_2_0_build_with_names_that_the_layer_has_gained(released_0_2_0):
+    project = released_0_2_0
+    project("diff", "spec", ROOT / "spec")
+    lines = [
+        f'status "{name}" {{ doc = "Mine.", params = {{ "StreamHandle h" }}, '
+        'call = "cuStreamSynchronize(h)" }'
+        for name in ("keep_until_done", "prepare_for_reset", "make_opaque", "thread_number")
+    ] + [
+        f'handle "{name}" {{ doc = "Mine.", raw = "CUmodule" }}' for name in ("Timeline", "Capture")
+    ]
+    project.write("spec/mine.lua", "\n".join(lines))
+    assert project("generate", "--templates", "templates").stderr == ""
+    project.ninja("test")
+    with_old_folder = snapshot(project.out)
+    project("generate")
+    assert snapshot(project.out) == with_old_folder
+
+
+def test_edited_file_of_0_2_0_that_has_moved_takes_effect(released_0_2_0):
+    with (released_0_2_0.folder / "templates/runtime/core/weak.h").open("a") as file:
+        file.write("/* mine */\n")
+    released_0_2_0("generate", "--templates", "templates")
+    assert "/* mine */" in (released_0_2_0.out / "src/runtime/weak.h").read_text()

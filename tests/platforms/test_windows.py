@@ -30,7 +30,13 @@ def test_generated_tests_pass(dll):
     listed = run(BUILD / "tests/test_functions", "--list").stdout.splitlines()
     done = start("windows", dll / "test_functions.exe")
     skipped = re.findall(r"^skipped: (\w+) needs file descriptors", done.stdout, re.M)
-    assert sorted(skipped) == ["create_fd_handle", "export_mempool", "export_physical_memory"]
+    assert sorted(skipped) == [
+        "create_fd_handle",
+        "export_mempool",
+        "export_physical_memory",
+        "import_external_memory_from_fd",
+        "import_external_semaphore_from_fd",
+    ]
     assert passed(done) == len(listed) - len(skipped)
     assert passed(start("windows", dll / "test_sticky.exe", "*_header_*")) == 2
 
@@ -74,11 +80,41 @@ def test_threads_end_releases_its_primary_context(dll):
     assert start("windows", program, "thread").stdout.split() == ["1", "0"]
 
 
+def test_release_under_the_loaders_lock_at_a_threads_exit_runs_at_the_next_retry(dll):
+    link(dll, "plugin.dll", "-shared", HERE / "windows_plugin.c")
+    program = link(dll, "rules.exe", HERE / "windows_rules.c")
+    assert "2 alive, and 1 after a retry" in start("windows", program, "exit").stdout
+
+
+def test_fiber_that_is_deleted_on_another_thread_frees_nothing_of_the_first(dll):
+    program = link(dll, "rules.exe", HERE / "windows_rules.c")
+    assert start("windows", program, "fiber").stdout.split() == ["1", "1"]
+
+
+def test_paths_need_not_fit_the_code_page(dll):
+    folder = dll / "\u9a71\u52a8"
+    folder.mkdir()
+    shutil.copy(dll / "libcuhandle_fake.dll", folder / "driver.dll")
+    program = link(dll, "rules.exe", HERE / "windows_rules.c")
+    env = {"CUHANDLE_DRIVER": f"Z:{folder}/driver.dll", "LC_ALL": "C.UTF-8"}
+    assert start("windows", program, "load", env=env).stdout.strip().endswith("driver.dll")
+
+
 @pytest.mark.parametrize(("name", "left"), [("nvrtc64_130_0.dll", "0"), ("unknown.dll", "1")])
 def test_compiler_library_is_found_by_the_dll_name_in_the_spec(dll, name, left):
     run(MINGW, "-shared", ROOT / "tests/c/compiler_copy.c", "-o", dll / name)
     program = link(dll, "compiler.exe", HERE / "windows_compiler.c")
     assert start("windows", program, name).stdout.strip() == left
+
+
+def test_second_compiler_library_is_noticed_in_a_folder_with_a_chinese_name(dll):
+    name = "nvrtc64_130_0.dll"
+    (dll / "\u5e93").mkdir()
+    for folder in (dll, dll / "\u5e93"):
+        run(MINGW, "-shared", ROOT / "tests/c/compiler_copy.c", "-o", folder / name)
+    program = link(dll, "compiler.exe", HERE / "windows_compiler.c")
+    done = start("windows", program, "both", name, cwd=dll, env={"LC_ALL": "C.UTF-8"})
+    assert done.stdout.strip() == "1" and "several copies" in done.stderr
 
 
 def test_cpp_header_works_on_the_dll(dll):

@@ -15,6 +15,8 @@ BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void *reserved)
     (void)self, (void)reserved;
     if (reason == DLL_PROCESS_ATTACH) {
         printf("at load: %s\n", cuh_error_name(cuh_init()));
+    } else if (reason == DLL_THREAD_DETACH) {
+        cuh_release(&kept); /* as the destructor of a thread_local does */
     } else if (reason == DLL_PROCESS_DETACH) {
         size_t before = fake_call_count(NULL);
         cuh_release(&kept);

@@ -35,6 +35,29 @@ static DWORD WINAPI use_primary_context(void *unused)
     return 0;
 }
 
+static DWORD WINAPI do_nothing(void *unused)
+{
+    (void)unused;
+    return 0;
+}
+
+static DWORD WINAPI delete_fiber(void *fiber)
+{
+    DeleteFiber(fiber);
+    return 0;
+}
+
+static void WINAPI use_context_and_return(void *home)
+{
+    use_primary_context(NULL);
+    SwitchToFiber(home);
+}
+
+static void run_thread(LPTHREAD_START_ROUTINE function, void *argument)
+{
+    WaitForSingleObject(CreateThread(NULL, 0, function, argument, 0, NULL), INFINITE);
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
@@ -48,8 +71,19 @@ int main(int argc, char **argv)
     if (strcmp(argv[1], "plugin") == 0) {
         FreeLibrary(load_plugin_with_a_stream());
         load_plugin_with_a_stream();
+    } else if (strcmp(argv[1], "exit") == 0) {
+        load_plugin_with_a_stream();
+        run_thread(do_nothing, NULL);
+        printf("%zu alive, ", fake_live_objects());
+        cuh_retry_deferred_cleanup();
+        printf("and %zu after a retry\n", fake_live_objects());
+    } else if (strcmp(argv[1], "fiber") == 0) {
+        void *fiber = CreateFiber(0, use_context_and_return, ConvertThreadToFiber(NULL));
+        SwitchToFiber(fiber);
+        run_thread(delete_fiber, fiber);
+        printf("%zu\n", fake_live_objects());
     } else {
-        WaitForSingleObject(CreateThread(NULL, 0, use_primary_context, NULL, 0, NULL), INFINITE);
+        run_thread(use_primary_context, NULL);
         printf("%zu\n", fake_live_objects());
     }
     return 0;

@@ -1,4 +1,7 @@
-"""A package is built for each base of StickyCUDAError: one as a wheel, one from a git URL."""
+"""A package is built for each base of StickyCUDAError: one as a wheel, one from a git URL.
+
+The second also drops owners only on the main thread.
+"""
 
 import importlib.util
 from pathlib import Path
@@ -40,7 +43,7 @@ def default_site(tmp_path_factory):
 def base_exception_site(tmp_path_factory):
     site = new_site(tmp_path_factory)
     project = Project(site.parent / "repository")
-    project.set_layer("sticky_base_exception = true,")
+    project.set_layer('sticky_base_exception = true, python_cleanup = "main_thread",')
     project("generate")
     project.commit()
     pip("install", "--target", site, f"git+file://{project.folder}#subdirectory=out")

@@ -4,6 +4,7 @@
 from cpython.object cimport PyObject
 from cuda.bindings cimport cydriver
 from libc.stdint cimport intptr_t
+from libcpp.memory cimport make_shared, shared_ptr
 from libcpp.vector cimport vector
 
 from cuhandle.handles cimport HANDLE_RETURN, ContextHandle, StreamHandle, create_stream_handle
@@ -235,3 +236,45 @@ def check_while_another_thread_has_the_gil():
     pthread_create(&thread, NULL, succeed_on_a_thread, &result)
     pthread_join(thread, NULL)
     return result
+
+
+cdef shared_ptr[int] shared = make_shared[int](7)
+
+
+def keep(Stream stream, owner, Buffer buffer):
+    cdef h.OpaqueHandle of_python, of_cpp
+    HANDLE_RETURN(h.make_opaque_py(&of_python, <PyObject *>owner))
+    with nogil:
+        HANDLE_RETURN(h.make_opaque(&of_cpp, shared))
+        HANDLE_RETURN(h.keep_until_done(stream.handle, of_python, of_cpp, buffer.handle))
+
+
+def shared_owners():
+    return shared.use_count() - 1
+
+
+cdef extern from "<unistd.h>" nogil:
+    int usleep(unsigned microseconds)
+
+
+cdef void take_the_gil_for_ever(void *unused) noexcept nogil:
+    while True:
+        with gil:
+            pass
+        usleep(1000)
+
+
+cdef h.DevicePtrHandle alive_at_exit
+
+
+def leave_work_that_takes_the_gil(Stream stream):
+    cdef h.OpaqueHandle none
+    HANDLE_RETURN(h.deviceptr_alloc(&alive_at_exit, h_ctx, 64))
+    HANDLE_RETURN(h.launch_host_function(stream.handle, take_the_gil_for_ever, NULL, none, none))
+
+
+cdef class Allocation:
+    cdef h.DevicePtrHandle handle
+
+    def __init__(self):
+        HANDLE_RETURN(h.deviceptr_alloc(&self.handle, h_ctx, 64))

@@ -6,7 +6,7 @@ import tarfile
 import pytest
 
 from building import PRELUDE, compile_module, pip, runner
-from project import RELEASED, ROOT, Project, run
+from project import RELEASED, ROOT, Project, replace, run
 
 CLIENT = """
 from {package}.handles cimport HANDLE_RETURN, ContextHandle, get_primary_context, init
@@ -24,30 +24,39 @@ assert package.CUDAError.__module__ == "{package}"
 """
 
 
-def small_layer(project, package):
+def small_layer(project, package, more=""):
     project.keep_only("context")
-    project.set_layer(f'package = "{package}",')
+    project.set_layer(f'package = "{package}", {more}')
     project("generate")
     return project.write("user.pyx", CLIENT.format(package=package))
 
 
 @pytest.mark.one_python
-def test_package_with_dots_and_an_underscore_installs_and_serves_a_client(project, empty_site):
+def test_package_with_dots_for_the_limited_api_installs_and_serves_a_client(project, empty_site):
     source = small_layer(project, "acme.gpu._handles")
+    replace(project.out / "setup.py", '"extension"]()', '"extension"](limited_api=True)')
     pip("install", "--target", empty_site, project.out)
-    compile_module(source, empty_site, package="acme.gpu._handles")
+    assert (empty_site / "acme/gpu/_handles/handles.abi3.so").exists()
+    compile_module(source, empty_site, "-DPy_LIMITED_API=0x030B0000", package="acme.gpu._handles")
     runner(empty_site)(CATCHING.format(package="acme.gpu._handles"), prelude="")
 
 
 @pytest.mark.one_python
-def test_editable_install_serves_a_client(project, empty_site):
-    source = small_layer(project, "_mine")
+def test_editable_install_serves_a_client_and_raises_the_class_of_the_spec(project, empty_site):
+    source = small_layer(project, "_mine", 'error_class = "builtins.LookupError",')
     pip("install", "--target", empty_site, "--editable", project.out)
     (empty_site / "sitecustomize.py").write_text(
         f"import site; site.addsitedir({str(empty_site)!r})"
     )
     compile_module(source, empty_site, package="_mine")
-    runner(empty_site)(CATCHING.format(package="_mine"), prelude="")
+    code = """
+        import pytest, user, _mine
+        with pytest.raises(_mine.CUDAError) as raised:
+            user.retain(99)
+        assert type(raised.value) is LookupError and issubclass(_mine.StickyCUDAError, LookupError)
+        assert (raised.value.code, raised.value.sticky) == (101, False)
+    """
+    runner(empty_site)(code, prelude="")
 
 
 def test_example_library_carries_the_layer_in_its_wheel(tmp_path, empty_site):
@@ -60,6 +69,7 @@ def test_example_library_carries_the_layer_in_its_wheel(tmp_path, empty_site):
     pip("wheel", "--wheel-dir", tmp_path, folder)
     shutil.rmtree(folder)
     pip("install", "--target", empty_site, next(tmp_path.glob("acme_gpu-*.whl")))
+    assert (empty_site / "acme/gpu/_handles/include/cuhandle.h").exists()
     code = """
         import ctypes, os, pickle, pytest
         from acme import gpu

@@ -20,6 +20,8 @@ local validate = require("spec.validate")
 ---@field library string
 ---@field package string
 ---@field error_base string?
+---@field error_class string?
+---@field python_cleanup string
 ---@field warning_base string?
 ---@field explain_error string?
 
@@ -73,8 +75,15 @@ local function read_names(declaration, problems)
       problems:check(declaration, key, check_layer_name, body[key])
     end
   end
-  for _, key in ipairs({ "package", "error_base", "warning_base", "explain_error" }) do
+  for _, key in ipairs({ "package", "error_base", "error_class", "warning_base", "explain_error" }) do
     problems:check(declaration, key, reserved.check_python, body[key] or "")
+  end
+  if body.error_class and body.error_base then
+    problems:at(declaration, "error_class", "give either 'error_class' or 'error_base', not both")
+  end
+  local python_cleanup = body.python_cleanup or "any_thread"
+  if python_cleanup ~= "any_thread" and python_cleanup ~= "main_thread" then
+    problems:at(declaration, "python_cleanup", "'python_cleanup' is any_thread or main_thread")
   end
   local library = body.library or "cuhandle"
   return {
@@ -82,6 +91,8 @@ local function read_names(declaration, problems)
     library = library,
     package = body.package or library,
     error_base = body.error_base,
+    error_class = body.error_class,
+    python_cleanup = python_cleanup,
     warning_base = body.warning_base,
     explain_error = body.explain_error,
   }

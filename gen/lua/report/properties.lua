@@ -316,6 +316,16 @@ local function of_layer(model)
         is_loosened = was_none,
       },
       {
+        label = "class of CUDAError",
+        impact = "breaking",
+        text = model.names.error_class or "",
+      },
+      {
+        label = "thread that drops Python's owners",
+        impact = "behavioural",
+        text = model.names.python_cleanup,
+      },
+      {
         label = "base of CUDAWarning",
         impact = "breaking",
         text = model.names.warning_base or "",

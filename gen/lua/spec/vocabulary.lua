@@ -61,6 +61,16 @@ return {
         "An exception class of your own, which `CUDAError` derives from. It is made with the message alone.",
         '"acme.gpu.errors.CUDAError"'
       ),
+      error_class = optional(
+        "member",
+        "An exception class of your own, which is `CUDAError` itself, in place of `error_base`.",
+        '"acme.gpu.errors.CUDAError"'
+      ),
+      python_cleanup = optional(
+        "name",
+        "Where Python drops the owners of finished work: `any_thread`, the default, or `main_thread`.",
+        '"main_thread"'
+      ),
       warning_base = optional(
         "member",
         "A warning class of your own, which `CUDAWarning` derives from.",

@@ -12,7 +12,10 @@
 #include "runtime/tracking.h"
 #include "runtime/weak.h"
 
+#include <stdio.h>
+#ifndef Py_LIMITED_API
 #include <frameobject.h>
+#endif
 
 typedef struct Message {
     const char *text;
@@ -38,16 +41,51 @@ static bool is_alive(void)
     return Py_IsInitialized();
 }
 
+#ifdef Py_LIMITED_API
+
+#define RUNNING_VERSION Py_Version
+
+static PyThreadState *(*current_state)(void);
+
+/* The limited API cannot ask whether a thread has the GIL, but every CPython exports this. */
+static bool find_current_state(void)
+{
+    const char *name =
+        Py_Version >= 0x030D0000 ? "PyThreadState_GetUnchecked" : "_PyThreadState_UncheckedGet";
+    PyObject *ctypes = PyImport_ImportModule("ctypes");
+    PyObject *library = ctypes != NULL ? PyObject_GetAttrString(ctypes, "pythonapi") : NULL;
+    PyObject *function = library != NULL ? PyObject_GetAttrString(library, name) : NULL;
+    PyObject *address =
+        function != NULL ? PyObject_CallMethod(ctypes, "addressof", "O", function) : NULL;
+    if (address != NULL) {
+        current_state = *(PyThreadState * (**)(void)) PyLong_AsVoidPtr(address);
+    }
+    Py_XDECREF(address);
+    Py_XDECREF(function);
+    Py_XDECREF(library);
+    Py_XDECREF(ctypes);
+    PyErr_Clear();
+    return current_state != NULL;
+}
+
+#else
+
+#define RUNNING_VERSION PY_VERSION_HEX
+#define find_current_state() true
 #if PY_VERSION_HEX < 0x030D0000
-#define PyThreadState_GetUnchecked _PyThreadState_UncheckedGet
+#define current_state _PyThreadState_UncheckedGet
+#else
+#define current_state PyThreadState_GetUnchecked
+#endif
+
 #endif
 
 /* Before 3.12 the state is that of whichever thread holds the GIL. */
 static bool holds_gil(void)
 {
-    PyThreadState *state = PyThreadState_GetUnchecked();
+    PyThreadState *state = current_state();
     return state != NULL &&
-           (PY_VERSION_HEX >= 0x030C0000 || state == PyGILState_GetThisThreadState());
+           (RUNNING_VERSION >= 0x030C0000 || state == PyGILState_GetThisThreadState());
 }
 
 /*
@@ -106,7 +144,11 @@ static void hold_locked(void *object)
 
 static void hold(void *object)
 {
-    run_locked(hold_locked, object);
+    if (holds_gil()) {
+        hold_locked(object);
+    } else {
+        run_locked(hold_locked, object);
+    }
 }
 
 static void drop_locked(void *object)
@@ -114,9 +156,24 @@ static void drop_locked(void *object)
     Py_DECREF((PyObject *)object);
 }
 
+/* Only the last reference runs code. Without a GIL, any one may turn out to be the last. */
+static bool drop_runs_nothing(PyObject *object)
+{
+#ifdef Py_GIL_DISABLED
+    (void)object;
+    return false;
+#else
+    return holds_gil() && Py_REFCNT(object) > 1;
+#endif
+}
+
 static void drop(void *object)
 {
-    run_locked(drop_locked, object);
+    if (drop_runs_nothing(object)) {
+        drop_locked(object);
+    } else {
+        run_locked(drop_locked, object);
+    }
 }
 
 /* A warning that a filter turns into an error is left set, for the unraisable hook. */
@@ -185,10 +242,12 @@ static void describe_caller_locked(void *argument)
     const Line *line = argument;
     PyFrameObject *frame = PyEval_GetFrame();
     if (frame != NULL) {
-        PyCodeObject *code = PyFrame_GetCode(frame);
-        const char *file = PyUnicode_AsUTF8(code->co_filename);
+        PyObject *code = (PyObject *)PyFrame_GetCode(frame);
+        PyObject *name = PyObject_GetAttrString(code, "co_filename");
+        const char *file = name != NULL ? PyUnicode_AsUTF8AndSize(name, NULL) : NULL;
         snprintf(line->text, line->size, "%s:%d", file != NULL ? file : "?",
                  PyFrame_GetLineNumber(frame));
+        Py_XDECREF(name);
         Py_DECREF(code);
         PyErr_Clear();
     }
@@ -218,9 +277,12 @@ CUresult cuh_python_install_host(void)
         .is_alive = is_alive,
         .run_locked = run_locked,
     };
+    if (!find_current_state()) {
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
     CUresult status = cuh_host() != NULL ? CUDA_SUCCESS : cuh_set_host(&host);
     if (status == CUDA_SUCCESS) {
-        cuh_LockProbe probe = (cuh_LockProbe)PyThreadState_GetUnchecked;
+        cuh_LockProbe probe = (cuh_LockProbe)current_state;
         CUH_STORE(&cuh_host_lock_probe, probe, CUH_RELEASE);
         CUH_STORE(&cuh_library_chooser, choose_copy, CUH_RELEASE);
         CUH_STORE(&cuh_tracking_describe_caller, describe_caller, CUH_RELEASE);

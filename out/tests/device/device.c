@@ -116,16 +116,25 @@ static CUstream made_once(CUstream *stream)
     return *stream;
 }
 
+static CUstream first_stream, other_stream;
+
 CUstream device_stream(void)
 {
-    static CUstream stream;
-    return made_once(&stream);
+    return made_once(&first_stream);
 }
 
 CUstream device_other_stream(void)
 {
-    static CUstream stream;
-    return made_once(&stream);
+    return made_once(&other_stream);
+}
+
+void device_reset(void)
+{
+    CUcontext primary = NULL;
+    MUST(DRIVER(cuDevicePrimaryCtxReset, 11000)(0));
+    MUST(DRIVER(cuDevicePrimaryCtxRetain, 7000)(&primary, 0));
+    device_set_context(primary);
+    first_stream = other_stream = NULL;
 }
 
 void device_launch(const char *kernel, CUstream stream, uint64_t argument)

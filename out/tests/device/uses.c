@@ -75,7 +75,7 @@ static void store_to(uintptr_t raw, CUstream stream)
     device_launch("store", stream, raw);
 }
 
-const Use use_memory = {back_with_memory, write_and_read, store_to};
+const Use use_memory = {.prepare = back_with_memory, .show = write_and_read, .queue = store_to};
 
 static void allow_mapping(uintptr_t raw)
 {
@@ -83,7 +83,7 @@ static void allow_mapping(uintptr_t raw)
     back_with_memory(raw);
 }
 
-const Use use_mapping = {allow_mapping, write_and_read, store_to};
+const Use use_mapping = {.prepare = allow_mapping, .show = write_and_read, .queue = store_to};
 
 static void map_and_unmap(CUdeviceptr range, CUmemGenericAllocationHandle memory)
 {
@@ -183,7 +183,7 @@ static void paint_array(uintptr_t raw, CUstream stream)
     }
 }
 
-const Use use_array = {back_with_array, show_array, paint_array};
+const Use use_array = {.prepare = back_with_array, .show = show_array, .queue = paint_array};
 
 static void back_with_mipmap(uintptr_t raw)
 {
@@ -262,7 +262,23 @@ static void add_node(uintptr_t raw)
     MUST(DRIVER(cuGraphAddEmptyNode, 10000)(&(CUgraphNode){NULL}, (CUgraph)raw, NULL, 0));
 }
 
-const Use use_graph = {.show = add_node};
+static void add_memset_node(uintptr_t raw)
+{
+    CUDA_MEMSET_NODE_PARAMS params = {.elementSize = 1, .width = 1, .height = 1};
+    MUST(DRIVER(cuMemAlloc, 3020)(&params.dst, 1));
+    MUST(DRIVER(cuGraphAddMemsetNode, 10000)(&(CUgraphNode){NULL}, (CUgraph)raw, NULL, 0, &params,
+                                             device_current_context()));
+}
+
+static void add_node_and_clone(uintptr_t raw)
+{
+    CUgraph clone = NULL;
+    add_node(raw);
+    MUST(DRIVER(cuGraphClone, 10000)(&clone, (CUgraph)raw));
+    MUST(DRIVER(cuGraphDestroy, 10000)(clone));
+}
+
+const Use use_graph = {.show = add_node_and_clone, .fill = add_memset_node};
 
 static void launch_exec(uintptr_t raw, CUstream stream)
 {

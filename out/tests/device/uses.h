@@ -7,11 +7,12 @@
 
 #include "device.h"
 
-/* Each member may be null. The last two run with the primary context current. */
+/* Each member may be null. All but the first run with the primary context current. */
 typedef struct Use {
     void (*prepare)(uintptr_t raw); /* what any owner does once, before using it */
     void (*show)(uintptr_t raw);    /* a call that the driver refuses for a dead one */
     void (*queue)(uintptr_t raw, CUstream stream); /* work that uses it, without waiting for that */
+    void (*fill)(uintptr_t raw); /* gives it contents that belong to the current context */
 } Use;
 
 extern const Use use_address_range, use_array, use_context, use_descriptor, use_event, use_exec,

@@ -22,6 +22,7 @@
 /* Python's queue of pending calls is short, and others need it too. */
 static bool call_is_pending;
 
+static bool is_main_thread_only;
 static bool helper_is_wanted;
 static bool helper_is_woken;
 
@@ -69,6 +70,9 @@ static void start_helper(void *unused)
 
 static void before_adding(void)
 {
+    if (is_main_thread_only) {
+        return;
+    }
     if (!CUH_EXCHANGE(&helper_is_wanted, true, CUH_RELAXED)) {
         cuh_host_run(start_helper, NULL);
     }
@@ -94,6 +98,11 @@ static void forget_helper(void)
 {
     call_is_pending = helper_is_wanted = helper_is_woken = false;
     wake_up = NULL;
+}
+
+void cuh_python_drain_only_on_the_main_thread(void)
+{
+    is_main_thread_only = true;
 }
 
 void cuh_python_install_drain(void)

@@ -34,6 +34,9 @@ CUcontext device_enter(void);
 CUcontext device_current_context(void);
 void device_set_context(CUcontext context);
 
+/* Ends the primary context with all that lives in it, and enters a new one. */
+void device_reset(void);
+
 /* Two non-blocking streams of that context. */
 CUstream device_stream(void);
 CUstream device_other_stream(void);

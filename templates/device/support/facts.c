@@ -33,7 +33,7 @@ static void skip_if_obstructed(const Making *making)
     }
 }
 
-static void start(const Making *making)
+void start_with(const Making *making)
 {
     skip_if_obstructed(making);
     device_start();
@@ -58,7 +58,7 @@ uintptr_t make_raw(const Making *making)
 void check_making(void **state)
 {
     const Making *making = *state;
-    start(making);
+    start_with(making);
     uintptr_t first = make_raw(making);
     device_finish();
     if (making->use->show != NULL) {
@@ -124,7 +124,7 @@ void check_ending(void **state)
 {
     const Ending *ending = *state;
     const char *resource = ending->making->resource;
-    start(ending->making);
+    start_with(ending->making);
     bool is_said_to_wait = strcmp(ending->running_work, "waits") == 0;
     if (waits(ending) != is_said_to_wait) {
         disagree(ending->function, resource, "running_work",

@@ -15,6 +15,7 @@ typedef struct Making {
     const char *obstacle; /* why not */
     const Use *use;
     bool needs_context;
+    bool is_lost_with_context;
     bool is_repeatable; /* a second call can have the very same arguments */
     bool gives_the_same_twice;
 } Making;
@@ -28,11 +29,15 @@ typedef struct Ending {
     const char *running_work;
 } Ending;
 
+/* Loads the driver, or skips the test if the call cannot be tried. */
+void start_with(const Making *making);
+
 /* Makes a resource for another call to use. */
 uintptr_t make_raw(const Making *making);
 extern uintptr_t latest_raw;
 
 void check_making(void **state);
 void check_ending(void **state);
+void check_context_loss(void **state);
 
 #endif

@@ -8,8 +8,12 @@ local text = require("util.text")
 local OLDEST_BINDINGS = 12080
 
 --- What the exceptions' module calls the things that a spec names in the library's own code.
-local OWN_NAMES =
-  { error_base = "_ErrorBase", warning_base = "_WarningBase", explain_error = "_explain" }
+local OWN_NAMES = {
+  error_base = "_ErrorBase",
+  error_class = "CUDAError",
+  warning_base = "_WarningBase",
+  explain_error = "_explain",
+}
 
 ---@param type Type
 ---@return string
@@ -151,6 +155,8 @@ return function(model, layer)
     end),
     error_base = model.names.error_base and OWN_NAMES.error_base or "Exception",
     warning_base = model.names.warning_base and OWN_NAMES.warning_base or "RuntimeWarning",
+    has_own_error = model.names.error_class ~= nil,
+    cleans_on_main_thread = model.names.python_cleanup == "main_thread",
     explains = model.names.explain_error ~= nil,
     driver_types = driver_types(model),
     typed_handles = list.filter_map(model.handles, function(handle, index)

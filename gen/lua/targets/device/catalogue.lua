@@ -63,6 +63,7 @@ local function ending_view(model, making, ending)
       name = ending.name,
       identifier = ("%s_by_%s"):format(text.identifier(ending.resource.name), ending.name),
       title = ("%s: ends %s"):format(ending.name, ending.resource.name),
+      title_of_loss = ("%s: %s after its context"):format(ending.name, ending.resource.name),
       version = variant.version,
       arguments = table.concat(values, ", "),
       uses_it = list.set(ending.arguments).it or false,
@@ -111,6 +112,7 @@ local function making_view(model, entry)
     result = resource.is_attachment and "it" or "out",
     use = resource.use or "use_nothing",
     needs_context = tostring(entry.in_context or entry.needs_context ~= nil),
+    is_lost_with_context = tostring(entry.in_context or resource.ends_with_context ~= nil),
     is_repeatable = tostring(not (resource.is_attachment or entry.parents or entry.draws_on)),
     gives_the_same_twice = tostring(entry.made_twice ~= nil and entry.made_twice.value ~= "new"),
     endings = list.filter_map(

@@ -1,0 +1,72 @@
+"""Queued work as an owner, with no call that collects."""
+
+from building import runner
+
+
+def test_owners_stay_while_the_work_runs_and_then_go_without_any_call(python):
+    python("""
+        import faulthandler
+        faulthandler.dump_traceback_later(60, exit=True)
+        stream, owner, gate = first.Stream(), Owner(), threading.Event()
+        alive, before = weakref.ref(owner), live()
+        wait = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda data: gate.wait() and None)
+        assert fake.cuLaunchHostFunc(ctypes.c_void_p(stream.raw), wait, None) == 0
+        first.keep(stream, owner, first.Buffer(1, stream))
+        del owner
+        for _ in range(100):
+            first.keep(stream, None, first.Buffer(1, stream))
+        assert alive() and first.shared_owners() == 101
+
+        gate.set()
+        while alive() or first.shared_owners() or live() > before:
+            time.sleep(0.001)
+    """)
+
+
+def test_exit_is_clean_behind_a_host_function_that_takes_the_gil(python):
+    python("""
+        import signal
+        signal.alarm(60)
+        stream, allocation = first.Stream(), first.Allocation()
+        first.leave_work_that_takes_the_gil(stream)
+    """)
+
+
+def test_spec_can_have_every_owner_dropped_on_the_main_thread(base_exception_site):
+    runner(base_exception_site)("""
+        import faulthandler
+        faulthandler.dump_traceback_later(120, exit=True)
+        stream, droppers = first.Stream(), []
+
+        class Witness:
+            def __del__(self):
+                droppers.append(threading.current_thread())
+
+        def work():
+            for _ in range(600):
+                first.Graph(fake.fake_new(b"CUgraph")).attach(Witness(), stream, True)
+
+        worker = threading.Thread(target=work)
+        worker.start()
+        worker.join()
+        while len(droppers) < 600:
+            time.sleep(0.001)
+        assert set(droppers) == {threading.main_thread()}
+    """)
+
+
+def test_one_drain_does_a_bounded_amount(base_exception_site):
+    runner(base_exception_site)("""
+        stream, alive, counts = first.Stream(), weakref.WeakSet(), []
+        fake.fake_hold_callbacks(True)
+        for _ in range(3000):
+            owner = Owner()
+            alive.add(owner)
+            first.Graph(fake.fake_new(b"CUgraph")).attach(owner, stream, True)
+        del owner
+        fake.fake_run_callbacks()
+        while not counts or counts[-1]:
+            counts.append(len(alive))
+            time.sleep(0)
+        assert any(0 < count < 3000 for count in counts), counts
+    """)
