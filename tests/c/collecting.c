@@ -208,5 +208,6 @@ TEST(run_of_frees_from_one_pool_shares_one_event)
     work_is_running = false;
     cuh_retry_deferred_cleanup();
     assert_false(fake_is_alive(raw));
+    assert_int_equal(fake_call_count("cuEventSynchronize"), 1); /* which a real driver needs */
     cuh_release(&stream);
 }

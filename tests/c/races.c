@@ -79,6 +79,14 @@ typedef struct Import {
 
 static const CUmemPoolPtrExportData export_data;
 
+static Import new_import(void)
+{
+    cuh_ContextHandle context = new_context(0);
+    Import job = {.pool = new_pool(), .stream = new_stream(context)};
+    cuh_release(&context);
+    return job;
+}
+
 static void import(void *data)
 {
     Import *job = data;
@@ -93,7 +101,7 @@ static void release_import(void *data)
 
 TEST(import_waits_for_a_free_that_is_inside_the_driver)
 {
-    Import old = {.pool = new_pool()};
+    Import old = new_import();
     Import new = old;
     Worker releaser, importer;
     import(&old);
@@ -106,11 +114,12 @@ TEST(import_waits_for_a_free_that_is_inside_the_driver)
     assert_true(fake_is_alive(new.pointer.raw));
     cuh_release(&new.pointer);
     cuh_release(&new.pool);
+    cuh_release(&new.stream);
 }
 
 TEST(import_waits_for_a_release_that_has_not_reached_the_lock)
 {
-    Import old = {.pool = new_pool()};
+    Import old = new_import();
     Import new = old;
     Worker importer;
     import(&old);
@@ -119,12 +128,12 @@ TEST(import_waits_for_a_release_that_has_not_reached_the_lock)
     assert_true(worker_is_stuck(&importer));
     assert_int_equal(fake_call_count("cuMemPoolImportPointer"), 1);
 
-    cuh_box_kind(old.pointer.box)->destroy(old.pointer.box);
-    (void)cuh_box_discard(old.pointer.box, CUDA_SUCCESS);
+    cuh_box_end(old.pointer.box);
     worker_join(&importer);
     assert_true(fake_is_alive(new.pointer.raw));
     cuh_release(&new.pointer);
     cuh_release(&new.pool);
+    cuh_release(&new.stream);
 }
 
 static void import_pool(void *pool)
@@ -165,7 +174,7 @@ static void import_on_the_legacy_stream(void *data)
 TEST(two_first_imports_share_one_mapping)
 {
     cuh_ContextHandle context = new_context(0);
-    Import slow = {.pool = new_pool()};
+    Import slow = {.pool = new_pool(), .stream = new_stream(context)};
     Import fast = slow;
     Worker importer;
     importers_context = context.raw;
@@ -177,6 +186,7 @@ TEST(two_first_imports_share_one_mapping)
     cuh_release(&slow.pointer);
     cuh_release(&fast.pointer);
     cuh_release(&fast.pool);
+    cuh_release(&fast.stream);
     cuh_release(&context);
 }
 
@@ -205,7 +215,7 @@ static void import_with_the_host_lock(void *data)
 /* The classic inversion: one has the layer's lock and must report, the other the host's. */
 TEST(host_lock_and_layer_lock_never_wait_on_each_other)
 {
-    Import old = {.pool = new_pool()};
+    Import old = new_import();
     Import new = old;
     Import from_hook = old;
     Worker releaser, importer;
@@ -226,6 +236,7 @@ TEST(host_lock_and_layer_lock_never_wait_on_each_other)
     cuh_release(&from_hook.pointer);
     cuh_release(&new.pointer);
     cuh_release(&new.pool);
+    cuh_release(&new.stream);
 }
 
 static void look_up_with_the_host_lock(void *raw)
@@ -362,7 +373,9 @@ TEST(child_forked_while_other_threads_are_inside_the_layer)
 {
     static Inheritance all;
     all.import.pool = new_pool();
-    import(&all.import);
+    importers_context = enter_foreign_context();
+    import_on_the_legacy_stream(&all.import);
+    fake_set_current_context(NULL);
     OK(cuh_get_primary_context(&all.context, 0));
     all.stream = new_stream(all.context);
     all.graph = new_graph();

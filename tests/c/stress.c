@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define THREADS 16
+#define LONGEST_CHAIN 8
 #define SLOTS_PER_FAMILY 4
 
 typedef enum Family {
@@ -40,6 +41,8 @@ typedef struct Slot {
 
 static Slot slots[FAMILY_COUNT][SLOTS_PER_FAMILY];
 static HostObject owner;
+static pthread_barrier_t all_are_here;
+static CUcontext for_empty_streams;
 static long operations_each;
 static long made_count[FAMILY_COUNT];
 
@@ -96,17 +99,23 @@ static void put(Family family, cuh_OpaqueHandle handle)
         MAKE(type, family, function(&h, (__typeof__(h.raw))raw) ? (fake_delete(raw), 1) : 0);      \
     } while (0)
 
+/* A pool leaks on purpose if no event can be put behind its free. */
+static bool is_marking(void)
+{
+    return cuh_ending_limits() & CUH_AMONG_TIMELINES;
+}
+
 /* Only creations fail, so that any leak is the layer's. */
 static CUresult inject(const FakeCall *call)
 {
     bool creates = strstr(call->name, "Create") || strstr(call->name, "Alloc") ||
                    strstr(call->name, "Retain") || strstr(call->name, "Import");
-    return creates && below(16) == 0 ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS;
+    return creates && !is_marking() && below(16) == 0 ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS;
 }
 
 static bool fail_allocation(void)
 {
-    return seed != 0 && !cuh_tracking_is_on && below(32) == 0;
+    return seed != 0 && !cuh_tracking_is_on && !is_marking() && below(32) == 0;
 }
 
 static void use_contexts(unsigned choice)
@@ -264,11 +273,28 @@ static void use_spares(unsigned choice)
     }
 }
 
+/* A graphics resource is collected only by its maker, which therefore stays until nothing is left.
+ */
+static void wind_down(bool empties_the_slots)
+{
+    pthread_barrier_wait(&all_are_here);
+    for (size_t family = 0; empties_the_slots && family < FAMILY_COUNT; family++) {
+        for (size_t i = 0; i < SLOTS_PER_FAMILY; i++) {
+            cuh_release(&slots[family][i].handle);
+        }
+    }
+    for (int link = 0; link < LONGEST_CHAIN; link++) {
+        pthread_barrier_wait(&all_are_here);
+        cuh_retry_deferred_cleanup();
+    }
+}
+
 static void work(void *number)
 {
     void (*const uses[])(unsigned) = {use_contexts, use_memory, use_arrays,
                                       use_code,     use_others, use_spares};
     seed = (unsigned)(uintptr_t)number + 1;
+    fake_set_current_context(for_empty_streams);
     for (long i = 0; i < operations_each; i++) {
         bool with_host_lock = below(8) == 0;
         if (with_host_lock) {
@@ -282,27 +308,28 @@ static void work(void *number)
             host_unlock();
         }
     }
+    wind_down(number == NULL);
 }
 
 static void stress(void)
 {
     const char *wanted = getenv("STRESS_OPERATIONS");
     operations_each = (wanted != NULL ? strtol(wanted, NULL, 10) : 48000) / THREADS;
+    for_empty_streams = enter_foreign_context();
     fake_intercept(inject, NULL);
     allocations_intercept(fail_allocation);
     Worker workers[THREADS];
+    OK(pthread_barrier_init(&all_are_here, NULL, THREADS));
     for (uintptr_t i = 0; i < THREADS; i++) {
         worker_start(&workers[i], work, (void *)i);
     }
     for (size_t i = 0; i < THREADS; i++) {
         worker_join(&workers[i]);
     }
+    pthread_barrier_destroy(&all_are_here);
     allocations_intercept(NULL);
     for (size_t family = 0; family < FAMILY_COUNT; family++) {
         assert_true(made_count[family] > operations_each / 60);
-        for (size_t i = 0; i < SLOTS_PER_FAMILY; i++) {
-            cuh_release(&slots[family][i].handle);
-        }
     }
     cuh_retry_deferred_cleanup();
     assert_int_equal(owner.holds, 0);

@@ -54,8 +54,8 @@ CASES = [
         'no_release = "No."',
         [
             ("behavioural", "create_culink_handle", "driver calls"),
-            ("behavioural", "create_culink_handle", "release"),
             ("behavioural", "create_culink_handle", "keeps alive"),
+            ("behavioural", "create_culink_handle", "release"),
             ("compatible", "create_culink_handle", "never released"),
             ("compatible", "create_culink_handle", "minimum driver"),
         ],

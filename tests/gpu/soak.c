@@ -174,5 +174,5 @@ SCENARIO(soak)
         cuh_retry_deferred_cleanup();
     }
     printf("%ld results were right\n", (long)checked);
-    assert_true(checked >= THREADS * (FEW_ROUNDS - 1));
+    assert_true(checked >= (long)THREADS * (FEW_ROUNDS - 1));
 }

@@ -55,18 +55,20 @@ def test_spec_can_have_every_owner_dropped_on_the_main_thread(base_exception_sit
     """)
 
 
-def test_one_drain_does_a_bounded_amount(base_exception_site):
+def test_drain_returns_to_the_main_thread_although_owners_keep_coming(base_exception_site):
     runner(base_exception_site)("""
-        stream, alive, counts = first.Stream(), weakref.WeakSet(), []
-        fake.fake_hold_callbacks(True)
-        for _ in range(3000):
-            owner = Owner()
-            alive.add(owner)
-            first.Graph(fake.fake_new(b"CUgraph")).attach(owner, stream, True)
-        del owner
-        fake.fake_run_callbacks()
-        while not counts or counts[-1]:
-            counts.append(len(alive))
+        import faulthandler
+        faulthandler.dump_traceback_later(60, exit=True)
+        stream, dropped, is_over = first.Stream(), [], False
+
+        class Breeder:
+            def __del__(self):
+                dropped.append(None)
+                if not is_over:
+                    first.Graph(fake.fake_new(b"CUgraph")).attach(Breeder(), stream, True)
+
+        Breeder()
+        while len(dropped) < 100:
             time.sleep(0)
-        assert any(0 < count < 3000 for count in counts), counts
+        is_over = True
     """)

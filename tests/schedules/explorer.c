@@ -159,7 +159,9 @@ static void *serve(void *thread)
     self = thread;
     sem_wait(&self->turn);
     for (;;) {
-        self->body();
+        if (self->body != NULL) {
+            self->body();
+        }
         self->body = NULL;
         take_turns();
     }

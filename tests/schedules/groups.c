@@ -76,6 +76,20 @@ static void make_imported_pool(void)
     first.box = import_pool().box;
 }
 
+static void make_context_with_a_mark(void)
+{
+    cuh_ContextHandle own;
+    cuh_StreamHandle stream;
+    cuh_OpaqueHandle owner;
+    must(cuh_create_context_handle(&own, 0, 0));
+    must(cuh_create_stream_handle(&stream, own, CU_STREAM_NON_BLOCKING, 0, NULL));
+    must(cuh_make_opaque_malloc(&owner, malloc(1)));
+    must(cuh_keep_until_done(stream, &owner, 1));
+    cuh_release(&owner);
+    cuh_release(&stream);
+    first.box = own.box;
+}
+
 static void release_first(void)
 {
     cuh_release(&first);
@@ -165,6 +179,8 @@ static const Group groups[] = {
     GROUP("import", make_imported_pool, release_first, import_again),
     GROUP("postpone and import", make_imported_pool, postpone_first_and_retry, import_again),
     GROUP("postpone and lock", make_watched_stream, postpone_first_and_retry, lock_weak),
+    GROUP("collect and end the context", make_context_with_a_mark, release_first,
+          cuh_retry_deferred_cleanup),
     GROUP("postpone and retry", make_stream, postpone_first_and_retry, cuh_retry_deferred_cleanup),
 };
 

@@ -64,7 +64,6 @@ void cuh_timeline_end_if_empty(cuh_Timeline *timeline)
     cuh_Site *site = timeline->site;
     cuh_timeline_move(timeline, NULL);
     cuh_table_remove(&cuh_timelines.by_stream, &timeline->entry);
-    CUH_SUBTRACT(&cuh_timelines.count, 1, CUH_SEQ_CST);
     free(timeline->marks);
     free(timeline);
     if (--site->timeline_count == 0) {
@@ -74,6 +73,8 @@ void cuh_timeline_end_if_empty(cuh_Timeline *timeline)
         cuh_table_remove(&cuh_timelines.sites, &site->entry);
         free(site);
     }
+    /* Last, since a context that sees no timeline ends without taking the mutex. */
+    CUH_SUBTRACT(&cuh_timelines.count, 1, CUH_SEQ_CST);
 }
 
 /* The headers of 12.6 and 12.9 say that cuStreamGetCtx refuses a green context's stream. */

@@ -82,11 +82,19 @@ static size_t count_recorded(const cuh_Timeline *timeline)
     return count;
 }
 
+/* Taking a pool's mark can trim the pool, so a glance leaves one that the next free would reuse. */
+static size_t count_worth_asking(const Harvest *harvest, const cuh_Timeline *timeline)
+{
+    size_t count = count_recorded(timeline);
+    bool is_busy = !harvest->is_exact && timeline->queue == &cuh_timelines.fresh;
+    return count - (is_busy && count > 0 && cuh_timeline_at(timeline, count - 1)->sequel.countdown);
+}
+
 /* It gallops from the oldest mark, so its cost does not grow with those that are still pending. */
 static size_t count_passed(Harvest *harvest, cuh_Timeline *timeline)
 {
     size_t passed = 0;
-    size_t limit = count_recorded(timeline);
+    size_t limit = count_worth_asking(harvest, timeline);
     size_t step = limit / 2 < GLANCES_FOR_ONE_LOOK ? (limit + 1) / 2 : GLANCES_FOR_ONE_LOOK;
     while (passed < limit) {
         size_t index = (passed + step < limit ? passed + step : limit) - 1;
@@ -108,10 +116,14 @@ static void take_first_mark(Harvest *harvest, cuh_Timeline *timeline)
     timeline->first++;
     timeline->count--;
     harvest->count++;
-    cuh_timeline_spare_event(timeline->site, mark.event);
     if (mark.sequel.countdown != NULL) {
+        /* This returns at once. After a mere query, driver 580 still crashes at the pool's end. */
+        if (!timeline->site->is_gone) {
+            (void)cuh_driver.EventSynchronize(mark.event);
+        }
         CUH_SUBTRACT(mark.sequel.countdown, 1, CUH_RELEASE);
     }
+    cuh_timeline_spare_event(timeline->site, mark.event);
     if (mark.sequel.owners != NULL) {
         *harvest->end = &mark.sequel.owners->item;
         harvest->end = &mark.sequel.owners->item.next;

@@ -122,7 +122,7 @@ const Making by_cuExternalMemoryGetMappedBuffer = {
     .make = call_cuExternalMemoryGetMappedBuffer,
     .use = &use_memory,
     .needs_context = false,
-    .is_lost_with_context = false,
+    .is_lost_with_context = true,
     .is_repeatable = false,
     .gives_the_same_twice = false,
 };
@@ -1083,7 +1083,7 @@ const Making by_cuExternalMemoryGetMappedMipmappedArray = {
     .make = call_cuExternalMemoryGetMappedMipmappedArray,
     .use = &use_mipmapped_array,
     .needs_context = false,
-    .is_lost_with_context = false,
+    .is_lost_with_context = true,
     .is_repeatable = false,
     .gives_the_same_twice = false,
 };

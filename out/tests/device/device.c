@@ -131,7 +131,11 @@ CUstream device_other_stream(void)
 void device_reset(void)
 {
     CUcontext primary = NULL;
-    MUST(DRIVER(cuDevicePrimaryCtxReset, 11000)(0));
+    CUresult status = DRIVER(cuDevicePrimaryCtxReset, 11000)(0);
+    if (status == CUDA_ERROR_NOT_PERMITTED) {
+        runner_skip("the driver refuses a reset while this resource lives");
+    }
+    MUST(status);
     MUST(DRIVER(cuDevicePrimaryCtxRetain, 7000)(&primary, 0));
     device_set_context(primary);
     first_stream = other_stream = NULL;

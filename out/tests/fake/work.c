@@ -54,7 +54,7 @@ CUresult builtin_cuStreamGetId(CUstream stream, unsigned long long *id)
     if (queue != NULL && queue->capture != NULL) {
         return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     }
-    FAKE_GIVE(id, queue->id);
+    FAKE_GIVE(id, queue != NULL ? queue->id : 0);
     return CUDA_SUCCESS;
 }
 

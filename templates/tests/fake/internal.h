@@ -36,10 +36,10 @@ typedef struct FakeObject {
     bool is_reset;        /* a primary context, until it is retained again */
     bool is_from_pool;    /* its memory outlives it */
     unsigned flags;       /* as it was made with */
+    unsigned pool_access; /* a bit for each device. It outlives the object, as on a real driver */
     void *description;    /* a copy of the shape or the properties that it was made with */
     FakeMoment moment;    /* of an event's last record, or of the free of pool memory */
     uint64_t capture_id;  /* of the capture that recorded an event, or allocated memory */
-    unsigned pool_access; /* a bit for each device. It outlives the object, as on a real driver */
     const struct FakeResource *resource; /* null where any call of its type may end it */
     uintptr_t value;                     /* its own address, or that of its memory */
     size_t size;

@@ -2,7 +2,7 @@
 local list = require("util.list")
 local text = require("util.text")
 
-return {
+local newer_names = {
   --- New in 0.2.0, so only format 1 may have them: in C after the prefix, and in C++ and Cython.
   prefixed = list.set(text.words([[identity use_count track track_handles visit_live_handles
     print_live_handles LiveHandle]])),
@@ -30,3 +30,14 @@ return {
     timelines_leave timelines_visit]])),
   latest_bare = list.set({ "make_opaque" }),
 }
+
+--- How generated code calls one of the runtime's latest names, which the spec may have taken.
+---@param model Model
+---@param name string
+---@return string
+function newer_names.of_runtime(model, name)
+  local is_taken = model.function_named[name] or model.declared[name]
+  return model.prefix .. name .. (is_taken and "_" or "")
+end
+
+return newer_names

@@ -5,6 +5,7 @@ local ctype = require("toolkit.ctype")
 local handles = require("model.handles")
 local list = require("util.list")
 local lives = require("model.lives")
+local newer_names = require("spec.released.newer_names")
 local slots = require("model.slots")
 
 ---@class BoxLayout
@@ -47,8 +48,8 @@ local function layout_of(model, fn)
   local facts, ours = fn.release_facts, model.prefix
   local extras = list.of(
     facts.made_on and ("cuuint64_t %scapture"):format(ours),
-    facts.counts_frees and ("%sFrees %sfrees"):format(ours, ours),
-    facts.shared and ("%sSharer %ssharer"):format(ours, ours),
+    facts.counts_frees and ("%s %sfrees"):format(newer_names.of_runtime(model, "Frees"), ours),
+    facts.shared and ("%s %ssharer"):format(newer_names.of_runtime(model, "Sharer"), ours),
     facts.is_tied_to_thread and ("uint64_t %sthread"):format(ours),
     facts.relayed and ("%sFunction %srelayed"):format(ours, ours),
     facts.relayed and ("void *%srelayed_data"):format(ours),
@@ -140,7 +141,7 @@ local function initializers(model, fn, layout)
   end
   local library, relayed = library_call(fn), fn.release_facts.relayed
   if fn.release_facts.is_tied_to_thread then
-    add_ours("thread", model.prefix .. "thread_number()")
+    add_ours("thread", newer_names.of_runtime(model, "thread_number") .. "()")
   end
   if relayed then
     local function given(name)

@@ -2,6 +2,7 @@
 local calls = require("model.calls")
 local catalogue = require("catalogue.index")
 local list = require("util.list")
+local newer_names = require("spec.released.newer_names")
 
 local c = {}
 
@@ -88,10 +89,11 @@ function c.call_for_box(model, fn, call, resolve)
   if shared and call == shared.call then
     local context = c.source(fn.release_context, resolve)
     local is_raw = fn.release_context.value.origin == "local"
-    name = model.prefix .. "sharer_join"
+    name = newer_names.of_runtime(model, "sharer_join")
     arguments = list.concat({ sharer, is_raw and context or context .. ".raw" }, arguments)
   elseif shared and call.callee.name == model.catalogue.endings[shared.entry.resource][1].name then
-    name, arguments = model.prefix .. "sharer_leave", list.concat({ sharer }, arguments)
+    name, arguments =
+      newer_names.of_runtime(model, "sharer_leave"), list.concat({ sharer }, arguments)
   elseif relayed and call == relayed.call then
     local at = catalogue.position(relayed.entry, "callback") --[[@as integer]]
     local relay = ("(%s)(%sFunction)%s_relay"):format(

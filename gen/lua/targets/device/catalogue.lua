@@ -73,6 +73,18 @@ local function ending_view(model, making, ending)
     }
 end
 
+--- What needs a parent is lost with that, and keeps the context through it.
+---@param model Model
+---@param entry Entry
+---@return boolean
+local function is_lost_with_context(model, entry)
+  local lost_parent = list.find(list.keys(entry.parents or {}), function(name)
+    local parent = arguments.resource(model.catalogue, entry, name)
+    return parent and parent.lives_in_context
+  end)
+  return entry.in_context or entry.resource.ends_with_context ~= nil or lost_parent ~= nil
+end
+
 ---@param model Model
 ---@param entry Entry
 ---@return table?
@@ -112,7 +124,7 @@ local function making_view(model, entry)
     result = resource.is_attachment and "it" or "out",
     use = resource.use or "use_nothing",
     needs_context = tostring(entry.in_context or entry.needs_context ~= nil),
-    is_lost_with_context = tostring(entry.in_context or resource.ends_with_context ~= nil),
+    is_lost_with_context = tostring(is_lost_with_context(model, entry)),
     is_repeatable = tostring(not (resource.is_attachment or entry.parents or entry.draws_on)),
     gives_the_same_twice = tostring(entry.made_twice ~= nil and entry.made_twice.value ~= "new"),
     endings = list.filter_map(
