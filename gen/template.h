@@ -1,4 +1,4 @@
-/* The template compiler. docs/templates.md has the syntax. */
+/* The template compiler. docs/spec/templates.md has the syntax. */
 #ifndef TEMPLATE_H
 #define TEMPLATE_H
 

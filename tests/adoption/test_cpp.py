@@ -53,7 +53,7 @@ def test_example_compiles_under_nvcc(tmp_path):
 
 
 def test_manual_example_runs(project):
-    example = re.search(r"```cpp\n(.*?)```", (ROOT / "docs/cpp.md").read_text(), re.S)[1]
+    example = re.search(r"```cpp\n(.*?)```", (ROOT / "docs/calling/cpp.md").read_text(), re.S)[1]
     source = f"#include <cuhandle.hpp>\nvoid launch(CUstream) {{}}\nint main() {{\n{example}return status; }}"
     run("g++", *STRICT, project.write("a.cpp", source), *LIBRARIES, "-o", project.folder / "a")
     run(project.folder / "a", env=ON_FAKE)

@@ -51,7 +51,7 @@ def without_addresses(text):
 
 @pytest.fixture
 def manual():
-    return re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/leaks.md").read_text(), re.S)
+    return re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/calling/leaks.md").read_text(), re.S)
 
 
 def test_manuals_leak_prints_what_the_manual_shows(project, manual):

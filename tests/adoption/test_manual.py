@@ -31,7 +31,7 @@ def test_tutorial(project):
     for role in ("AUTHOR", "COMMITTER"):
         env |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.invalid"}
     output, lines_seen = [], 0
-    for language, text in blocks("docs/tutorial.md"):
+    for language, text in blocks("docs/spec/tutorial.md"):
         if language == "sh":
             output = run("sh", "-e", "-c", text, cwd=project.folder, env=env).stdout.splitlines()
         elif language == "lua":
@@ -44,7 +44,7 @@ def test_tutorial(project):
 
 
 def test_every_link_leads_to_a_file():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("out/docs/*.md")]
+    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("out/docs/*.md")]
     assert dead_links(pages) == []
 
 
@@ -58,7 +58,7 @@ def test_every_key_has_an_example():
 
 
 def test_example_of_the_fake_driver_passes_as_c_and_as_cpp(project):
-    (_, source), _ = blocks("docs/fake-driver.md")
+    (_, source), _ = blocks("docs/calling/fake-driver.md")
     folders = [ROOT / "out/include", ROOT / "out/tests/fake", cuda_include()]
     flags = ["-Wall", "-Wextra", "-Werror", *(f"-I{folder}" for folder in folders)]
     libraries = [BUILD / "libcuhandle.a", FAKE_DRIVER, "-ldl", "-pthread"]

@@ -242,7 +242,7 @@ def test_manual_shows_the_real_update_from_13_0_to_13_2(project):
     relock(project, "13.0")
     project.commit()
     project.copy_headers("13.2", "cuda-13.2")
-    page = (ROOT / "docs/updating.md").read_text()
+    page = (ROOT / "docs/spec/updating.md").read_text()
     sessions = re.findall(r"```console\n\$ handlegen (.*)\n([^$]*?)```", page)
     assert len(sessions) == 2
     for command, shown in sessions:

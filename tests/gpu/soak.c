@@ -4,6 +4,8 @@
  */
 #include "scenario.h"
 
+#include "recording_host.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +13,7 @@
 
 #define THREADS 16
 #define FEW_ROUNDS 40
+#define ROUNDS_UNTIL_A_LIST 20000
 #define BATCH 8
 #define KERNEL_NANOSECONDS 200000
 
@@ -169,7 +172,13 @@ SCENARIO(soak)
             throw_away(mailboxes[i]);
         }
     }
-    while (count_listed("DevicePtrHandle", NULL) + count_listed("MemoryPoolHandle", NULL) > 0) {
+    for (long round = 0;
+         count_listed("DevicePtrHandle", NULL) + count_listed("MemoryPoolHandle", NULL) > 0;
+         round++) {
+        assert_string_equal(recording.reports[0].text, "");
+        if (round == ROUNDS_UNTIL_A_LIST) {
+            MUST(cuh_print_live_handles());
+        }
         device_finish();
         cuh_retry_deferred_cleanup();
     }

@@ -143,7 +143,9 @@ def test_client_that_was_compiled_against_release_0_1_0_still_runs(default_site,
 
 
 def test_module_in_the_migration_guide_works(default_site, python, tmp_path):
-    blocks = re.findall(r"```cython\n(.*?)```", (ROOT / "docs/migrating.md").read_text(), re.S)
+    blocks = re.findall(
+        r"```cython\n(.*?)```", (ROOT / "docs/calling/migrating.md").read_text(), re.S
+    )
     source = tmp_path / "migrated.pyx"
     source.write_text(blocks[-1])
     compile_module(source, default_site)

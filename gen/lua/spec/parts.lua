@@ -27,7 +27,7 @@ local function word(shapes, namespace)
   return { doc = "", keys = keys, namespace = namespace }
 end
 
---- docs/templates.md describes these words.
+--- docs/spec/templates.md describes these words.
 ---@type Vocabulary
 local WORDS = {
   part = word({ doc = "text", parts = "names", offers = "names", calls = "names" }),
