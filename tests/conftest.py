@@ -3,7 +3,12 @@ import pytest
 from project import Project
 
 # Each of these takes long to build, so its tests go to one worker, and go first.
-SHARED_BUILDS = ["default_site", "python_either", "installed"]
+SHARED_BUILDS = {
+    "default_site": "python",
+    "base_exception_site": "python",
+    "python_either": "python",
+    "installed": "installed",
+}
 
 
 @pytest.fixture
@@ -15,5 +20,5 @@ def project(tmp_path):
 def pytest_collection_modifyitems(items):
     for item in items:
         for name in set(SHARED_BUILDS) & set(item.fixturenames):
-            item.add_marker(pytest.mark.xdist_group(name.replace("python_either", "default_site")))
+            item.add_marker(pytest.mark.xdist_group(SHARED_BUILDS[name]))
             break

@@ -253,24 +253,18 @@ def shared_owners():
     return shared.use_count() - 1
 
 
-cdef extern from "<unistd.h>" nogil:
-    int usleep(unsigned microseconds)
-
-
-cdef void take_the_gil_for_ever(void *unused) noexcept nogil:
-    while True:
-        with gil:
-            pass
-        usleep(1000)
+cdef void call_with_the_gil(void *function) noexcept nogil:
+    with gil:
+        (<object>function)()
 
 
 cdef h.DevicePtrHandle alive_at_exit
 
 
-def leave_work_that_takes_the_gil(Stream stream):
+def leave_work_that_takes_the_gil(Stream stream, function):
     cdef h.OpaqueHandle none
     HANDLE_RETURN(h.deviceptr_alloc(&alive_at_exit, h_ctx, 64))
-    HANDLE_RETURN(h.launch_host_function(stream.handle, take_the_gil_for_ever, NULL, none, none))
+    HANDLE_RETURN(h.launch_host_function(stream.handle, call_with_the_gil, <void *>function, none, none))
 
 
 cdef class Allocation:

@@ -28,7 +28,15 @@ def test_exit_is_clean_behind_a_host_function_that_takes_the_gil(python):
         import signal
         signal.alarm(60)
         stream, allocation = first.Stream(), first.Allocation()
-        first.leave_work_that_takes_the_gil(stream)
+        has_begun = threading.Event()
+
+        def never_finish():
+            has_begun.set()
+            while True:
+                time.sleep(0.001)
+
+        first.leave_work_that_takes_the_gil(stream, never_finish)
+        has_begun.wait()
     """)
 
 
