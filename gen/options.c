@@ -27,8 +27,8 @@ static const struct option options[] = {
 static const Command commands[] = {
     {"generate", "sotcd", 0, "no arguments"},
     {"update", "sotHDnf", 0, "no arguments"},
-    {"diff", "sf", 2, "OLD and NEW"},
-    {"explain", "s", 1, "one NAME"},
+    {"diff", "stf", 2, "OLD and NEW"},
+    {"explain", "st", 1, "one NAME"},
     {"init", "OW", 1, "one DIR"},
     {"add", "st", 1, "one FAMILY"},
 };
@@ -38,8 +38,8 @@ static const char usage[] =
     "  handlegen generate [--spec DIR] [--out DIR] [--templates DIR] [--check] [--depfile FILE]\n"
     "  handlegen update   [--spec DIR] [--out DIR] [--templates DIR] [--cuda-home DIR]\n"
     "                     [--driver FILE] [--dry-run] [--format text|markdown|json]\n"
-    "  handlegen diff     OLD NEW [--spec DIR] [--format text|markdown|json]\n"
-    "  handlegen explain  NAME [--spec DIR]\n"
+    "  handlegen diff     OLD NEW [--spec DIR] [--templates DIR] [--format text|markdown|json]\n"
+    "  handlegen explain  NAME [--spec DIR] [--templates DIR]\n"
     "  handlegen init     DIR [--only FAMILY,...] [--workflows OWNER/NAME@REVISION]\n"
     "  handlegen add      FAMILY [--spec DIR] [--templates DIR]\n"
     "\n"

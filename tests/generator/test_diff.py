@@ -200,3 +200,18 @@ def test_another_prefix_is_printed_as_it_is(project):
         (project.folder / f"before/{family}.lua").unlink()
     printed = project("diff", "before", "spec").stdout
     assert "acme_wait_for_stream(" in printed and "cuh_" not in printed
+
+
+def test_diff_and_explain_take_the_users_own_runtime_part(project):
+    project.write(
+        "mine/runtime/own/part.lua",
+        'part { doc = "Mine." }\nstep "cuh_trace" { doc = "Logs.", params = { "int value" } }',
+    )
+    project.write(
+        "spec/mine.lua",
+        'status "traced" { doc = "Mine.", params = { "StreamHandle h", "int value" }, '
+        'call = { "cuStreamSynchronize(h)", "cuh_trace(value)" } }',
+    )
+    assert "cuh_trace" in project("explain", "traced", status=2).stderr
+    assert "spec/mine.lua:1" in project("explain", "traced", "--templates", "mine").stdout
+    assert "traced: added" in project("diff", OLD, "spec", "--templates", "mine").stdout

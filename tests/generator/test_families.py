@@ -1,10 +1,11 @@
 """Starting with a few families, adding more, and switching targets off."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from project import ROOT, snapshot
+from project import ROOT, cuda_include, run, snapshot
 
 COMMON = {"layer", "errors", "toolkit.lock"}
 FAMILIES = sorted({path.stem for path in (ROOT / "spec").iterdir()} - COMMON)
@@ -104,3 +105,53 @@ def test_another_librarys_destroy_states_what_it_takes(project):
     project.write("spec/tensor.lua", OTHER_LIBRARY % ('takes = "value"', "raw"))
     project("generate")
     assert "OK ] adopt_tensor: success" in project.ninja("test", env={"VERBOSE": 1}).stdout
+
+
+def test_several_adds_at_once_each_bring_what_is_still_missing(project):
+    start(project, "context")
+    wanted = ["event", "host_function", "keep", "peer_access"]  # which all need streams
+    with ThreadPoolExecutor(len(wanted)) as pool:
+        list(pool.map(lambda family: project("add", family), wanted))
+    assert families_of(project) >= {"stream", *wanted}
+    project("generate")
+
+
+@pytest.mark.plain_only
+def test_default_of_a_field_causes_no_warning(project):
+    project.keep_only("context")
+    project.write(
+        "spec/mine.lua",
+        """
+        handle "Mine" {
+          doc = "Mine.",
+          raw = "CUmodule",
+          fields = { "unsigned int mask = -1", "size_t most = 18446744073709551615" },
+        }
+        wrap "adopt_mine" {
+          doc = "Mine.",
+          returns = "Mine",
+          params = { "CUmodule module" },
+          raw = "module",
+          release = "cuModuleUnload(raw)",
+        }
+        accessor "get_mask" {
+          doc = "Mine.",
+          returns = "unsigned int",
+          params = { "Mine h" },
+          field = "mask",
+        }
+        """,
+    )
+    project("generate")
+    sources = [project.out / "src/mine.c", project.out / "src/runtime/types.c"]
+    headers = [f"-I{project.out}/include", f"-I{project.out}/src", "-isystem", cuda_include()]
+    run(
+        "cc",
+        "-fsyntax-only",
+        "-Wall",
+        "-Wextra",
+        "-Wsign-conversion",
+        "-Werror",
+        *headers,
+        *sources,
+    )

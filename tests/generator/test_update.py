@@ -350,3 +350,17 @@ def test_decisions_come_first_in_every_format(project, form, heading):
     assert (
         text.index(heading) < text.index('sticky "CUDA_ERROR_DOOM"') < text.index("Worth knowing")
     )
+
+
+def test_spec_and_output_may_be_one_folder(project):
+    options = ["--spec", "spec", "--out", "spec", "--cuda-home", toolkit("13.2")]
+    (project.spec / "toolkit.lock.lua").unlink()
+    project("update", *options)
+    assert (project.spec / "toolkit.lock.lua").exists() and (project.spec / "src").is_dir()
+
+
+def test_toolkit_before_12_gets_one_line(project):
+    include = project.copy_headers("12.0")
+    replace(include / "cuda.h", "#define CUDA_VERSION 12000", "#define CUDA_VERSION 11080")
+    (line,) = project("update", "--cuda-home", include.parent, status=2).stderr.splitlines()
+    assert line.endswith("the layer needs toolkit 12.0 or later, and this is 11.8")

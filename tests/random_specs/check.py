@@ -16,6 +16,14 @@ from invent import invent_family, invent_layer
 HANDLEGEN = ROOT / "build/handlegen"
 BATCH = 63
 
+# What the seeds of CI do not reach. A new word or key must be invented, or else be added here.
+UNUSED_IN_CI = set(
+    """accept aliases any_caller cached cython_module error_base error_class explain_error may_call
+    now omit package prefix python_cleanup raw_can_die sticky_base_exception survives_fork
+    warning_base windows_files without""".split()
+)
+SEEDS_OF_CI = (0, 60)
+
 
 def run(folder, *command, **env):
     return subprocess.run(
@@ -110,8 +118,12 @@ def main():
         f"{accepted} of {count} accepted; {len(failures)} builds failed",
         sep="\n",
     )
-    print("Never used:", ", ".join(unused_vocabulary(specs)) or "nothing")
-    return 1 if failures or accepted <= count / 2 else 0
+    unused = unused_vocabulary(specs)
+    print("Never used:", ", ".join(unused) or "nothing")
+    is_list_wrong = (first, count) == SEEDS_OF_CI and set(unused) != UNUSED_IN_CI
+    if is_list_wrong:
+        print("UNUSED_IN_CI is wrong about:", *sorted(UNUSED_IN_CI.symmetric_difference(unused)))
+    return 1 if failures or is_list_wrong or accepted <= count / 2 else 0
 
 
 if __name__ == "__main__":

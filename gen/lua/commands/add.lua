@@ -23,8 +23,9 @@ local function names_in(spec)
 end
 
 ---@param options Options
----@return integer exit_code
-return function(options)
+---@param folder Folder The spec's, locked.
+---@return string[] added
+local function add(options, folder)
   local all_parts = templates.parts(templates.load(options.templates))
   local spec = build.from(options.spec, all_parts).spec
   local layer = spec.by_word.layer[1]
@@ -49,11 +50,20 @@ return function(options)
   -- A family that collides with the user's own declarations is refused before it is written.
   build.from(options.spec, all_parts, sources)
 
-  Folder.with(options.spec, true, function(folder)
-    for _, name in ipairs(names) do
-      folder:stage(name, shipped[name])
-    end
-    folder:commit()
+  for _, name in ipairs(names) do
+    folder:stage(name, shipped[name])
+  end
+  folder:commit()
+  return names
+end
+
+---@param options Options
+---@return integer exit_code
+return function(options)
+  files.require_folder(options.spec, "spec")
+  -- What is missing depends on what another `add` has written, so the lock comes before the reading.
+  local names = Folder.with(options.spec, true, function(folder)
+    return add(options, folder)
   end)
   terminal.say(
     "%s: added %s. Next, run: handlegen generate",

@@ -22,12 +22,13 @@ local text = require("util.text")
 local IMPACTS = { "breaking", "behavioural", "compatible" }
 
 ---@param operand string
----@param folder string
+---@param options Options
 ---@return Model
-local function model_of(operand, folder)
+local function model_of(operand, options)
+  local folder = options.spec
   local sources = host.kind(operand) ~= "folder" and read_revision(operand, folder) or nil
   local label = sources and operand .. ":" .. folder or operand
-  local model = build.from(label, templates.parts(templates.load()), sources)
+  local model = build.from(label, templates.parts(templates.load(options.templates)), sources)
   host.end_budget()
   return model
 end
@@ -207,8 +208,7 @@ end
 ---@param options Options
 ---@return integer exit_code
 return function(options)
-  local differences =
-    compare(model_of(options[1], options.spec), model_of(options[2], options.spec))
+  local differences = compare(model_of(options[1], options), model_of(options[2], options))
   FORMATS[options.format](differences)
   return count(differences).breaking > 0 and 1 or 0
 end

@@ -76,7 +76,8 @@ end
 ---@param options Options
 ---@return integer exit_code
 return function(options)
-  local model, name = build.from(options.spec, templates.parts(templates.load())), options[1]
+  local parts = templates.parts(templates.load(options.templates))
+  local model, name = build.from(options.spec, parts), options[1]
   host.end_budget()
   local items = find(model, name)
   if #items == 0 then

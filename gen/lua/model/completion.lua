@@ -6,11 +6,11 @@ local checks_of = require("model.checks")
 local endings = require("model.endings")
 local keeping = require("model.keeping")
 local keeps_key = require("model.keys.keeps")
+local keys = require("model.keys")
 local list = require("util.list")
 local lives = require("model.lives")
 local parts = require("model.parts")
 local reserved = require("spec.reserved")
-local recycles_key = require("model.keys.recycles")
 local release_context_key = require("model.keys.release_context")
 local release_facts = require("model.release_facts")
 local signature = require("model.signature")
@@ -257,8 +257,10 @@ local STAGES = {
   { derive_release_facts },
   { gather_driver_functions },
   { derive_interface },
-  { recycles_key.check, "recycles" },
 }
+for _, key in ipairs(keys) do
+  list.extend(STAGES, list.of(key.check and { key.check, key.name }))
+end
 
 ---@param reading Reading
 ---@return boolean passed

@@ -12,6 +12,10 @@ Folder.__index = Folder
 
 Folder.STAGING_SUFFIX = ".handlegen-tmp"
 
+--- The folders that this run has locked. Locking one again would wait for ever.
+---@type table<string, integer>
+local held = {}
+
 ---@param path string
 ---@return string
 local function staging_path(path)
@@ -36,17 +40,26 @@ end
 ---@param work fun(folder: Folder): any
 ---@return any result Of `work`.
 function Folder.with(path, to_write, work)
-  local descriptor, why = host.open_folder(path, to_write)
+  local real_path = host.real_path(path)
+  local outer = held[real_path]
+  local descriptor, why = outer, nil
+  if not outer then
+    descriptor, why = host.open_folder(path, to_write)
+  end
   if not descriptor then
     Problems.exit_on_system_failure(("cannot open %s: %s"):format(path, why))
   end
   ---@cast descriptor -nil
   local folder = setmetatable({ path = path, descriptor = descriptor, staged = {} }, Folder)
+  held[real_path] = descriptor
   local finished, result = pcall(work, folder)
+  held[real_path] = outer
   for _, staged in ipairs(folder.staged) do
     host.remove(descriptor, staging_path(staged))
   end
-  host.close_folder(descriptor)
+  if not outer then
+    host.close_folder(descriptor)
+  end
   if not finished then
     error(result, 0)
   end

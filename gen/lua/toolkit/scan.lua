@@ -53,6 +53,10 @@ function scan.finish(include, process, evidence)
   local found = read_prototypes(declarations)
   if not found.version then
     Problems.exit_now(include .. "/cuda.h", 1, "the header does not define CUDA_VERSION")
+  elseif found.version < 12000 then
+    local message = "the layer needs toolkit 12.0 or later, and this is %d.%d"
+    local major, minor = math.floor(found.version / 1000), math.floor(found.version % 1000 / 10)
+    Problems.exit_now(include .. "/cuda.h", nil, message:format(major, minor))
   end
   return {
     include = include,

@@ -5,7 +5,11 @@ local types = require("model.types")
 ---@param reading Reading
 local function read(reading)
   local fn = reading.fn
-  fn.params = types.params(reading.model, fn.declaration) or Problems.fail_check() or {}
+  local params = types.params(reading.model, fn.declaration)
+  if not params then
+    return Problems.fail_check()
+  end
+  fn.params = params
   for _, param in ipairs(fn.params) do
     reading.scope.values[param.name] = param
     if param.type.kind == "handle" then

@@ -130,7 +130,7 @@ local function initializers(model, fn, layout)
     if slot then
       add(member, slot)
     elseif field.default then
-      table.insert(result.initial, { member = member, value = field.default })
+      table.insert(result.initial, { member = member, value = c.default(field) })
     end
   end
   for _, slot in ipairs(layout.own) do

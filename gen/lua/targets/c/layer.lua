@@ -27,7 +27,7 @@ local function field_view(model, field)
     member = ctype.declare(field.type.c_name, field.name),
     type = type,
     path = field.name .. (field.type.kind == "deallocation_stream" and ".handle" or ""),
-    default = held and ("(%s){0}"):format(type) or field.default or c.zero(field.type),
+    default = held and ("(%s){0}"):format(type) or c.default(field) or c.zero(field.type),
     is_handle = held ~= nil,
   }
 end

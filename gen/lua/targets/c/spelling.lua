@@ -129,4 +129,17 @@ function c.in_call(fn)
   end
 end
 
+--- A number that some integer type cannot hold gets a cast, so that no compiler warns of it.
+---@param field Value
+---@return string?
+function c.default(field)
+  local number = tonumber(field.default or "")
+  local lowest = field.type.text == "int" and -2147483647 or 0
+  local highest = field.type.text == "int" and 2147483647 or 127
+  if not number or number >= lowest and number <= highest then
+    return field.default
+  end
+  return ("(%s)%s%s"):format(field.type.c_name, field.default, number > 0 and "u" or "")
+end
+
 return c
