@@ -133,10 +133,11 @@ function handle(name) end
 ---@field explain_error? string # A function of your own, which takes an error's `code` and `api`. The text that it gives, unless that is `None`, is added to the message.
 ---@field format integer # The version of the spec's language, 2 or 1.
 ---@field library? string # Names the library and its header. The default is `cuhandle`.
+---@field notice? string # Your licence or SPDX lines, which start each generated file but the reference's pages.
 ---@field omit? string[] # Families to leave out, by file name without `.lua`.
 ---@field package? string # Names the Python package, which may lie inside another. The default is the library's name.
 ---@field prefix? string # Starts every C name, before an underscore. The default is `cuh`.
----@field python_cleanup? string # Where Python drops the owners of finished work: `any_thread`, the default, or `main_thread`.
+---@field python_cleanup? "any_thread"|"main_thread" # Where Python drops the owners of finished work: `any_thread`, the default, or `main_thread`.
 ---@field sticky_base_exception? boolean # `StickyCUDAError` derives from `BaseException`, so `except Exception` lets it pass.
 ---@field warning_base? string # A warning class of your own, which `CUDAWarning` derives from.
 ---@field without? string[] # Kinds of output to leave out: `cpp`, which `python` needs, `python`, `docs`, `tests` or `device_tests`.

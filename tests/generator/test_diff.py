@@ -160,7 +160,7 @@ def test_revisions_with_the_spec_in_a_subfolder(project):
     project.commit()
     (project.folder / "lib/my spec/nvvm.lua").unlink()
     project.commit()
-    assert "4 compatible" in project("diff", "HEAD", "HEAD~1", "--spec", "lib/my spec").stdout
+    assert "5 compatible" in project("diff", "HEAD", "HEAD~1", "--spec", "lib/my spec").stdout
     assert (
         "does not exist in this revision"
         in project("diff", "HEAD", "HEAD", "--spec", "x", status=2).stderr
@@ -215,3 +215,14 @@ def test_diff_and_explain_take_the_users_own_runtime_part(project):
     assert "cuh_trace" in project("explain", "traced", status=2).stderr
     assert "spec/mine.lua:1" in project("explain", "traced", "--templates", "mine").stdout
     assert "traced: added" in project("diff", OLD, "spec", "--templates", "mine").stdout
+
+
+def test_dropped_file_name_of_a_library_is_a_change(project):
+    project.edit("nvrtc", ', "libnvrtc.so.12"', "")
+    assert changes(project, 0) == [("behavioural", "nvrtcDestroyProgram", "files")]
+
+
+def test_leaving_a_kind_of_output_out_is_a_break_and_bringing_it_back_is_none(project):
+    project.set_layer('without = { "python" },')
+    assert changes(project, 1) == [("breaking", "layer", "output left out")]
+    assert "output left out" in project("diff", "spec", OLD).stdout

@@ -173,3 +173,19 @@ def test_runs_at_once_leave_one_whole_output(project):
         project("generate", "--check", "--spec", spec, status=None) for spec in ("spec", "other")
     ]
     assert sorted(check.returncode for check in checks) == [0, 1]
+
+
+def test_notice_starts_each_source_file_which_is_still_known_as_ours(project):
+    project.keep_only("context")
+    project.set_layer(f'notice = "SPDX-License-Identifier: MIT\\nNo */ warranty{"." * 60}",')
+    project("generate")
+    files = snapshot(project.out)
+    assert files["src/context.c"].startswith(b"/* SPDX-License-Identifier: MIT */\n/* No * / w")
+    for name, contents in files.items():
+        if not name.endswith((".md", ".handlegen-files")):
+            assert b"SPDX-License-Identifier: MIT" in contents[:60], name
+
+    (project.out / ".handlegen-files").unlink()
+    project.edit("layer", "MIT", "BSD-2-Clause")
+    project("generate")
+    assert "BSD-2-Clause" in (project.out / "src/context.c").read_text()

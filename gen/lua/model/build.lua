@@ -22,6 +22,7 @@ local validate = require("spec.validate")
 ---@field error_base string?
 ---@field error_class string?
 ---@field python_cleanup string
+---@field notice string?
 ---@field warning_base string?
 ---@field explain_error string?
 
@@ -81,10 +82,6 @@ local function read_names(declaration, problems)
   if body.error_class and body.error_base then
     problems:at(declaration, "error_class", "give either 'error_class' or 'error_base', not both")
   end
-  local python_cleanup = body.python_cleanup or "any_thread"
-  if python_cleanup ~= "any_thread" and python_cleanup ~= "main_thread" then
-    problems:at(declaration, "python_cleanup", "'python_cleanup' is any_thread or main_thread")
-  end
   local library = body.library or "cuhandle"
   return {
     prefix = body.prefix or "cuh",
@@ -92,7 +89,8 @@ local function read_names(declaration, problems)
     package = body.package or library,
     error_base = body.error_base,
     error_class = body.error_class,
-    python_cleanup = python_cleanup,
+    python_cleanup = body.python_cleanup or "any_thread",
+    notice = body.notice,
     warning_base = body.warning_base,
     explain_error = body.explain_error,
   }

@@ -52,12 +52,6 @@ local function is_ignored(path, name)
     or files.is_editor_litter(name) and not is_ours
 end
 
----@param contents string
----@return boolean
-local function has_banner(contents)
-  return contents:sub(1, 100):find(render.MARK, 1, true) ~= nil
-end
-
 --- Refuses a link, or anything else, that stands where a file or one of its folders must go.
 ---@param root string
 ---@param present table<string, FileKind>
@@ -108,7 +102,7 @@ local function compare(root, outputs, to_write)
     local old = read(path)
     if old ~= outputs[path] then
       table.insert(result.changes, { path = path, old = old, new = outputs[path] })
-      if to_write and old and old ~= "" and not (listed[path] or has_banner(old)) then
+      if to_write and old and old ~= "" and not (listed[path] or render.has_banner(old)) then
         problems:add(
           files.join(root, path),
           nil,
@@ -124,7 +118,7 @@ local function compare(root, outputs, to_write)
     elseif not outputs[path] and present[path] ~= "folder" then
       -- The manifest alone is not trusted, since a pull request can list anything in it.
       local old = listed[path] and read(path)
-      if old and has_banner(old) then
+      if old and render.has_banner(old) then
         table.insert(result.changes, { path = path, old = old })
       else
         table.insert(result.foreign_files, path)

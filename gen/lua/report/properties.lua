@@ -297,6 +297,36 @@ local function was_none(old)
   return old == ""
 end
 
+---@param old string
+---@param new string
+---@return boolean
+local function has_lost_words_only(old, new)
+  local earlier = list.set(text.words((old:gsub(",", ""))))
+  return not list.find(text.words((new:gsub(",", ""))), function(word)
+    return not earlier[word]
+  end)
+end
+
+---@param declaration Declaration
+---@return Item
+local function of_library(declaration)
+  local function property(key)
+    local value = declaration.body[key]
+    local shown = type(value) == "table" and table.concat(value, ", ") or value or ""
+    return { label = key, impact = "behavioural", text = shown }
+  end
+  return {
+    kind = "library",
+    name = declaration.name,
+    declaration = declaration,
+    departure = "compatible",
+    properties = list.map(
+      { "files", "windows_files", "takes", "aliases", "cython_module" },
+      property
+    ),
+  }
+end
+
 ---@param model Model
 ---@return Item
 local function of_layer(model)
@@ -331,6 +361,17 @@ local function of_layer(model)
         text = model.names.warning_base or "",
         is_loosened = was_none,
       },
+      {
+        label = "output left out",
+        impact = "breaking",
+        text = table.concat(list.keys(list.set(model.without)), ", "),
+        is_loosened = has_lost_words_only,
+      },
+      {
+        label = "notice",
+        impact = "compatible",
+        text = (model.names.notice or ""):gsub("\n", " "),
+      },
       { label = "explains errors", impact = "compatible", text = model.names.explain_error or "" },
       { label = "toolkit", impact = "compatible", text = text.version(model.facts.version) },
     },
@@ -351,6 +392,9 @@ function properties.all(model)
   end
   for _, declared in pairs(model.declared) do
     add(properties.of_type(declared))
+  end
+  for _, declaration in ipairs(model.spec.by_word.library) do
+    add(of_library(declaration))
   end
   for _, callee in pairs(model.driver) do
     add(of_driver_function(callee))

@@ -86,6 +86,14 @@ return {
     wanted = "one line of UTF-8 text",
     annotation = "string",
   },
+  lines = {
+    fits = function(value)
+      return type(value) == "string" and value:find("%S") and text.is_plain((value:gsub("\n", " ")))
+    end,
+    wanted = "lines of UTF-8 text",
+    annotation = "string",
+  },
+  cleanup_thread = one_of("any_thread", "main_thread"),
   name = { fits = is_name, wanted = "a C name", annotation = "string" },
   dotted = {
     fits = is_dotted,

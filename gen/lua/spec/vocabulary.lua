@@ -67,7 +67,7 @@ return {
         '"acme.gpu.errors.CUDAError"'
       ),
       python_cleanup = optional(
-        "name",
+        "cleanup_thread",
         "Where Python drops the owners of finished work: `any_thread`, the default, or `main_thread`.",
         '"main_thread"'
       ),
@@ -80,6 +80,11 @@ return {
         "member",
         "A function of your own, which takes an error's `code` and `api`. The text that it gives, unless that is `None`, is added to the message.",
         '"acme.gpu.errors.explain"'
+      ),
+      notice = optional(
+        "lines",
+        "Your licence or SPDX lines, which start each generated file but the reference's pages.",
+        '"SPDX-License-Identifier: MIT"'
       ),
       omit = optional(
         "names",
