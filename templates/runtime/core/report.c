@@ -118,8 +118,9 @@ void cuh_report_format(char text[CUH_REPORT_SIZE], const char *operation, const 
              error);
 }
 
-void cuh_report_status(const char *operation, const uintptr_t *raw, CUresult status,
-                       const char *detail)
+/* Inlined into a release at each of its uses, the buffers would fill a small stack. */
+CUH_NEVER_INLINE void cuh_report_status(const char *operation, const uintptr_t *raw,
+                                        CUresult status, const char *detail)
 {
     if (cuh_report_is_due(status)) {
         char text[CUH_REPORT_SIZE];
@@ -139,7 +140,7 @@ void cuh_report_code(const char *operation, const uintptr_t *raw, long code)
     }
 }
 
-void cuh_report_text(const char *text)
+CUH_NEVER_INLINE void cuh_report_text(const char *text)
 {
     if (text != NULL) {
         deliver(text, CUDA_SUCCESS);
