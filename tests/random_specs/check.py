@@ -18,9 +18,29 @@ BATCH = 63
 
 # What the seeds of CI do not reach. A new word or key must be invented, or else be added here.
 UNUSED_IN_CI = set(
-    """accept aliases any_caller cached cython_module error_base error_class explain_error may_call
-    notice now omit package prefix python_cleanup raw_can_die sticky_base_exception survives_fork
-    warning_base windows_files without""".split()
+    [
+        "accept",
+        "aliases",
+        "any_caller",
+        "cached",
+        "cython_module",
+        "error_base",
+        "error_class",
+        "explain_error",
+        "may_call",
+        "notice",
+        "now",
+        "omit",
+        "package",
+        "prefix",
+        "python_cleanup",
+        "raw_can_die",
+        "sticky_base_exception",
+        "survives_fork",
+        "warning_base",
+        "windows_files",
+        "without",
+    ]
 )
 SEEDS_OF_CI = (0, 60)
 

@@ -13,7 +13,7 @@ Folder.__index = Folder
 Folder.STAGING_SUFFIX = ".handlegen-tmp"
 
 --- The folders that this run has locked. Locking one again would wait for ever.
----@type table<string, integer>
+---@type table<string, integer?>
 local held = {}
 
 ---@param path string
@@ -42,6 +42,7 @@ end
 function Folder.with(path, to_write, work)
   local real_path = host.real_path(path)
   local outer = held[real_path]
+  ---@type integer?, string?
   local descriptor, why = outer, nil
   if not outer then
     descriptor, why = host.open_folder(path, to_write)

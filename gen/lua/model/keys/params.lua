@@ -7,8 +7,9 @@ local function read(reading)
   local fn = reading.fn
   local params = types.params(reading.model, fn.declaration)
   if not params then
-    return Problems.fail_check()
+    Problems.fail_check()
   end
+  ---@cast params -nil
   fn.params = params
   for _, param in ipairs(fn.params) do
     reading.scope.values[param.name] = param
