@@ -139,6 +139,8 @@ static bool look_at(Harvest *harvest, cuh_Timeline *timeline)
     for (size_t i = 0; i < passed; i++) {
         take_first_mark(harvest, timeline);
     }
+    /* Otherwise keeps that go round many busy streams would cost a query each. */
+    timeline->patience = passed > 0 ? 0 : GLANCES_FOR_ONE_LOOK;
     cuh_timeline_move(timeline, &cuh_timelines.stale);
     cuh_timeline_end_if_empty(timeline);
     return passed > 0;

@@ -189,7 +189,9 @@ static CUresult add_unrecorded(cuh_Timeline *timeline, cuh_Mark *mark, CUresult 
     }
     *cuh_timeline_at(timeline, timeline->count++) = *mark;
     timeline->unrecorded++;
-    if (timeline->queue != &cuh_timelines.fresh) {
+    if (timeline->patience > 0 && mark->sequel.countdown == NULL) {
+        timeline->patience--;
+    } else if (timeline->queue != &cuh_timelines.fresh) {
         cuh_timeline_move(timeline, &cuh_timelines.fresh);
     }
     return CUDA_SUCCESS;

@@ -34,6 +34,7 @@ typedef struct cuh_Timeline {
     size_t capacity;
     size_t unrecorded; /* marks whose threads are still in cuEventRecord */
     size_t waiters;    /* threads in cuEventSynchronize, for which its events must stay */
+    size_t patience;   /* more marks that it takes to be worth another look */
     bool has_failed;   /* a query did, and was reported */
     struct cuh_TimelineQueue *queue;
     struct cuh_Timeline *previous;
@@ -49,7 +50,7 @@ typedef struct cuh_Timelines {
     cuh_Mutex mutex;
     cuh_Table sites;
     cuh_Table by_stream;
-    cuh_TimelineQueue fresh; /* marked since anybody looked */
+    cuh_TimelineQueue fresh; /* marked often enough since anybody looked */
     cuh_TimelineQueue stale;
     size_t count;     /* atomic */
     uint32_t glances; /* atomic */
