@@ -90,21 +90,21 @@ static void declare(lua_State *S, int word)
     lua_remove(S, -2);
 }
 
-static int take_body(lua_State *S)
+static int take_settings(lua_State *S)
 {
     lua_settop(S, 1);
-    lua_setfield(S, lua_upvalueindex(1), "body");
+    lua_setfield(S, lua_upvalueindex(1), "settings");
     return 0;
 }
 
-/* word "name" { body }, word "name" or word { body } */
+/* word "name" { settings }, word "name" or word { settings } */
 static int call_word(lua_State *S)
 {
     lua_settop(S, 1);
     declare(S, lua_upvalueindex(1));
     lua_pushvalue(S, 1);
-    lua_setfield(S, -2, lua_istable(S, 1) ? "body" : "name");
-    lua_pushcclosure(S, take_body, 1);
+    lua_setfield(S, -2, lua_istable(S, 1) ? "settings" : "name");
+    lua_pushcclosure(S, take_settings, 1);
     return lua_istable(S, 1) ? 0 : 1;
 }
 

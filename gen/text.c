@@ -66,8 +66,8 @@ static void add_declaration(const Declaration *declaration, void *data)
         set_boolean(L, "deprecated", declaration->is_deprecated);
         if (declaration->body != NULL) {
             lua_pushlstring(L, declaration->body, declaration->body_size);
-            lua_setfield(L, -2, "body");
-            set_integer(L, "body_line", declaration->body_line);
+            lua_setfield(L, -2, "braces");
+            set_integer(L, "braces_line", declaration->body_line);
         }
         append_to_list(L);
     }

@@ -8,8 +8,8 @@
 ---@field line integer
 ---@field text string
 ---@field deprecated boolean
----@field body string? From after its first opening brace through the closing one.
----@field body_line integer?
+---@field braces string? From after its first opening brace through the closing one.
+---@field braces_line integer?
 
 ---@class DriverProbe
 ---@field version integer

@@ -7,7 +7,7 @@ local other_calls = require("catalogue.other_calls")
 
 --- One call's part in the life of one resource.
 ---@class Entry: Beginning, Ending
----@field part "makes"|"lends"|"ends"
+---@field verb "makes"|"lends"|"ends"
 ---@field name string Of the function.
 ---@field arguments string[]
 ---@field resource Resource
@@ -28,27 +28,27 @@ catalogue.COVERS = 13020
 
 ---@param self Catalogue
 ---@param resource Resource
----@param part string
+---@param verb string
 ---@param written Beginning|Ending
-function catalogue.add(self, resource, part, written)
+function catalogue.add(self, resource, verb, written)
   local name, inside = written[1]:match("^(%S+)%((.*)%)$")
   local endings = self.endings[resource] or {}
   local entry = list.merge(
     written,
-    { part = part, name = name, arguments = {}, resource = resource, is_usual = #endings == 0 }
+    { verb = verb, name = name, arguments = {}, resource = resource, is_usual = #endings == 0 }
   )
   for argument in inside:gmatch("[^,%s]+") do
     table.insert(entry.arguments, argument)
   end
-  entry.made_twice = entry.made_twice or part == "makes" and resource.made_twice or nil
+  entry.made_twice = entry.made_twice or verb == "makes" and resource.made_twice or nil
   if entry.in_context == nil then
-    entry.in_context = part == "makes" and resource.lives_in_context or false
+    entry.in_context = verb == "makes" and resource.lives_in_context or false
   end
   self.resources[resource.name], self.endings[resource] = resource, endings
   self.entries[name] = list.concat(self.entries[name] or {}, { entry })
   self.makings[resource] =
-    list.concat(self.makings[resource] or {}, { part == "makes" and entry or nil })
-  endings[#endings + 1] = part == "ends" and entry or nil
+    list.concat(self.makings[resource] or {}, { verb == "makes" and entry or nil })
+  endings[#endings + 1] = verb == "ends" and entry or nil
 end
 
 --- A copy that a spec's `driver` declarations can amend.

@@ -110,7 +110,7 @@ local function compare(old_model, new_model)
       })
     end
   end
-  local changes = layout_changes.between(old_model.facts, new_model.facts)
+  local changes = layout_changes.between(old_model.toolkit, new_model.toolkit)
   list.extend(found, list.map(changes, layout_difference))
   local sorted = {}
   for _, impact in ipairs(IMPACTS) do
@@ -138,10 +138,10 @@ end
 ---@return string
 local function summary(differences)
   local counts = count(differences)
-  local parts = list.filter_map(IMPACTS, function(impact)
+  local phrases = list.filter_map(IMPACTS, function(impact)
     return counts[impact] > 0 and ("%d %s"):format(counts[impact], impact)
   end)
-  return #parts > 0 and table.concat(parts, ", ") or "no change"
+  return #phrases > 0 and table.concat(phrases, ", ") or "no change"
 end
 
 ---@param words string?

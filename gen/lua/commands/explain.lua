@@ -21,16 +21,16 @@ end
 ---@return Item
 local function explain_code(model, code)
   local item, waiver = properties.of_code(model, code), model.errors.waivers[code.name]
-  local mark = model.errors.evidence.body[code.class]
+  local mark = model.errors.evidence.settings[code.class]
   local why = mark and ("its comment in the toolkit says '%s'"):format(mark)
     or "its comment in the toolkit marks no class"
   add(item, "why", why)
-  add(item, "reason", item.declaration and item.declaration.body.reason or "")
+  add(item, "reason", item.declaration and item.declaration.settings.reason or "")
   if waiver then
     add(
       item,
       "waived",
-      ("that would make it %s. %s"):format(errors.spell(code.class), waiver.body.reason)
+      ("that would make it %s. %s"):format(errors.spell(code.class), waiver.settings.reason)
     )
     item.declaration = waiver
   end
@@ -59,7 +59,7 @@ local function find(model, name)
   local declared = model.declared[name] or model.declared[bare]
   local found =
     list.of(fn and properties.of_function(fn), declared and explain_type(model, declared))
-  for _, codes in ipairs({ model.facts.driver_codes, model.facts.runtime_codes }) do
+  for _, codes in ipairs({ model.toolkit.driver_codes, model.toolkit.runtime_codes }) do
     for _, code in ipairs(codes) do
       if
         code.name == name

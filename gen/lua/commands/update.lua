@@ -25,7 +25,7 @@ local write = require("output.write")
 
 --- A symbol that a newer cuda.h no longer declares is still a fact about its variant.
 ---@param scan Scan
----@param old Facts?
+---@param old Toolkit?
 local function carry_symbols_over(scan, old)
   for name, locked in pairs(old and old.functions or {}) do
     for _, variant in ipairs(scan.functions[name] and scan.functions[name].variants or {}) do
@@ -62,17 +62,17 @@ end
 
 --- The model on `facts`, or else the failure. The error classes are `update`'s to compare.
 ---@param spec Spec
----@param facts Facts?
+---@param toolkit Toolkit?
 ---@param parts table<string, Part>
 ---@return Model? model
 ---@return table? failure
-local function try_model(spec, facts, parts)
-  if not facts then
+local function try_model(spec, toolkit, parts)
+  if not toolkit then
     return nil, nil
   end
   local broken = spec.broken
   spec.broken = {}
-  local built, result = pcall(build.model, spec, facts, parts, Problems.new(), true)
+  local built, result = pcall(build.model, spec, toolkit, parts, Problems.new(), true)
   spec.broken = broken
   if not built and type(result) ~= "table" then
     error(result, 0)
@@ -143,7 +143,7 @@ return function(options)
 
   local old_model, old_failure = try_model(spec, old, parts)
   local spec_errors = errors.read(spec)
-  local scan = scanner.finish(include, preprocessor, spec_errors.evidence.body)
+  local scan = scanner.finish(include, preprocessor, spec_errors.evidence.settings)
   refuse_unreadable(spec, scan)
   carry_symbols_over(scan, old)
   local is_older = old ~= nil and scan.version < old.version
@@ -153,7 +153,10 @@ return function(options)
   if not is_older then
     next_model, failure = try_model(spec, scan, parts)
   end
-  local model = old_model or next_model or error(old_failure or failure, 0)
+  local model = old_model or next_model
+  if not model then
+    error(old_failure or failure, 0)
+  end
   local used = list.values((next_model or model).driver)
   local uses = reach(next_model or model, all)
   measure(scan, uses)
@@ -188,7 +191,10 @@ return function(options)
     table.insert(finding.is_decision and result.decisions or result.notes, finding)
   end
   if #result.decisions == 0 then
-    conclude(options, next_model or error(failure, 0), all, new_lock, result)
+    if not next_model then
+      error(failure, 0)
+    end
+    conclude(options, next_model, all, new_lock, result)
   end
   report[options.format](result)
   return #result.decisions > 0 and 1 or 0

@@ -28,7 +28,7 @@ local validate = require("spec.validate")
 
 ---@class Model
 ---@field spec Spec
----@field facts Facts
+---@field toolkit Toolkit
 ---@field catalogue Catalogue
 ---@field problems Problems
 ---@field sticky_base_exception boolean
@@ -70,29 +70,29 @@ end
 ---@param problems Problems
 ---@return Names
 local function read_names(declaration, problems)
-  local body = declaration.body
+  local settings = declaration.settings
   for _, key in ipairs({ "prefix", "library" }) do
-    if body[key] then
-      problems:check(declaration, key, check_layer_name, body[key])
+    if settings[key] then
+      problems:check(declaration, key, check_layer_name, settings[key])
     end
   end
   for _, key in ipairs({ "package", "error_base", "error_class", "warning_base", "explain_error" }) do
-    problems:check(declaration, key, reserved.check_python, body[key] or "")
+    problems:check(declaration, key, reserved.check_python, settings[key] or "")
   end
-  if body.error_class and body.error_base then
+  if settings.error_class and settings.error_base then
     problems:at(declaration, "error_class", "give either 'error_class' or 'error_base', not both")
   end
-  local library = body.library or "cuhandle"
+  local library = settings.library or "cuhandle"
   return {
-    prefix = body.prefix or "cuh",
+    prefix = settings.prefix or "cuh",
     library = library,
-    package = body.package or library,
-    error_base = body.error_base,
-    error_class = body.error_class,
-    python_cleanup = body.python_cleanup or "any_thread",
-    notice = body.notice,
-    warning_base = body.warning_base,
-    explain_error = body.explain_error,
+    package = settings.package or library,
+    error_base = settings.error_base,
+    error_class = settings.error_class,
+    python_cleanup = settings.python_cleanup or "any_thread",
+    notice = settings.notice,
+    warning_base = settings.warning_base,
+    explain_error = settings.explain_error,
   }
 end
 
@@ -105,9 +105,9 @@ local function load_what_the_parts_call(model)
     for _, step in ipairs(part.step) do
       model.problems:check(layer, nil, callees.find, model, step.name, layer)
     end
-    for _, body in ipairs(list.pluck(part.body, "body")) do
+    for _, settings in ipairs(list.pluck(part.body, "settings")) do
       for _, key in ipairs({ "calls", "may_call", "release_calls" }) do
-        callees.listed(model, body[key], layer, key)
+        callees.listed(model, settings[key], layer, key)
       end
     end
   end
@@ -115,22 +115,22 @@ end
 
 --- Ends the command if anything is wrong with the spec.
 ---@param spec Spec
----@param facts Facts
+---@param toolkit Toolkit
 ---@param all_parts table<string, Part>
 ---@param problems Problems
 ---@param skips_errors boolean? Leaves unchecked what `update` compares itself.
 ---@return Model
-function build.model(spec, facts, all_parts, problems, skips_errors)
+function build.model(spec, toolkit, all_parts, problems, skips_errors)
   local layer = spec.by_word.layer[1]
   local names = read_names(layer, problems)
   ---@type Model
   local model = {
     spec = spec,
-    facts = facts,
+    toolkit = toolkit,
     catalogue = catalogue.load(),
     problems = problems,
-    sticky_base_exception = layer.body.sticky_base_exception or false,
-    without = layer.body.without or {},
+    sticky_base_exception = layer.settings.sticky_base_exception or false,
+    without = layer.settings.without or {},
     names = names,
     prefix = names.prefix .. "_",
     errors = errors.read(spec),

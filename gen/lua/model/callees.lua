@@ -47,7 +47,7 @@ callees.CORE = {
 ---@param name string
 ---@return LockedFunction
 local function find_locked(model, name)
-  local locked = model.facts.functions[name]
+  local locked = model.toolkit.functions[name]
   if not locked then
     if model.spec.broken[name] then
       Problems.fail_check()
@@ -55,7 +55,7 @@ local function find_locked(model, name)
     local hint = text.suggest(
       name,
       name:find("^cuh_") and list.set(list.extend(list.keys(model.steps), list.keys(model.offers)))
-        or model.facts.functions
+        or model.toolkit.functions
     )
     local what = name:find("^cuh_") and "step" or "driver function"
     Problems.fail_check("unknown %s '%s'%s", what, name, hint)
@@ -74,7 +74,7 @@ function callees.driver(model, name, user)
   end
   local locked = find_locked(model, name)
   local stated = model.driver_declarations[name]
-  local settings = stated and stated.body or {}
+  local settings = stated and stated.settings or {}
   local variant = lock.variant(locked, settings.version or locked.selected)
   if not variant then
     Problems.fail_check(
@@ -128,7 +128,7 @@ end
 ---@param model Model
 ---@param declaration Declaration
 local function check_driver_declaration(model, declaration)
-  local locked, version = find_locked(model, declaration.name), declaration.body.version
+  local locked, version = find_locked(model, declaration.name), declaration.settings.version
   if version and not lock.variant(locked, version) then
     local versions = table.concat(list.pluck(locked.variants, "version"), ", ")
     Problems.fail_check("no variant has version %d; the lock has %s", version, versions)
@@ -140,7 +140,7 @@ end
 ---@param declaration Declaration
 ---@param user Declaration Where the spec is answerable for the driver functions that it needs.
 local function add_step(model, declaration, user)
-  local body = declaration.body
+  local settings = declaration.settings
   local values = types.params(model, declaration, declaration ~= user and roles.translate or nil)
   model.spec.broken[declaration.name] = true
   if not values then
@@ -155,13 +155,13 @@ local function add_step(model, declaration, user)
     params = list.map(values, function(value)
       return value.direction == "in" and value.type or types.with_pointers(model, value.type, 1)
     end),
-    returns = body.returns and types.named(model, body.returns),
-    calls = callees.listed(model, body.calls, user, "calls"),
-    waits = body.waits,
-    bookkeeping = body.bookkeeping,
-    survives_fork = body.survives_fork,
-    any_caller = body.any_caller,
-    samples = body.samples,
+    returns = settings.returns and types.named(model, settings.returns),
+    calls = callees.listed(model, settings.calls, user, "calls"),
+    waits = settings.waits,
+    bookkeeping = settings.bookkeeping,
+    survives_fork = settings.survives_fork,
+    any_caller = settings.any_caller,
+    samples = settings.samples,
   }
   model.spec.broken[declaration.name] = nil
 end
@@ -198,8 +198,10 @@ function callees.build(model)
       name = declaration.name,
       declaration = declaration,
       c_name = model.prefix .. "library_destroy",
-      library = declaration.body,
-      params = { types.named(model, declaration.body.takes == "value" and "void *" or "void **") },
+      library = declaration.settings,
+      params = {
+        types.named(model, declaration.settings.takes == "value" and "void *" or "void **"),
+      },
       calls = {},
     }
   end

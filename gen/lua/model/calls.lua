@@ -25,7 +25,6 @@ local types = require("model.types")
 ---@field written string As the spec has it, which is how its line is found.
 ---@field undo Call? Reverses it when a later call fails.
 ---@field if_green Call? Replaces it on a green context.
----@field green_context Argument? What `if_green` depends on.
 ---@field ending Entry? How the catalogue says that it ends a resource.
 ---@field cancels Call? The earlier action whose resource it ends.
 ---@field through Argument? For a library's destroy, the function that the caller supplies.

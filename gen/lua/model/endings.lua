@@ -84,7 +84,7 @@ local function check_adoption(model, fn, call)
       lives.identity(fn, life.subject) == lives.identity(fn, it)
       and not entry.resource.is_attachment
     then
-      if entry.part == "lends" then
+      if entry.verb == "lends" then
         Problems.fail_check(
           "%s only lends its %s, so %s must not end it",
           entry.name,
@@ -114,6 +114,7 @@ end
 
 --- Finds what each call begins or ends, and gives each call that needs one its undo.
 ---@param reading Reading
+---@return Additions
 function endings.follow_actions(reading)
   local model, fn = reading.model, reading.fn
   local scope = list.merge(reading.scope, { values = list.merge(reading.scope.values) })
@@ -129,7 +130,7 @@ function endings.follow_actions(reading)
     call.ending = not call.cancels and check_adoption(model, fn, call) or nil
     local life = lives.begun_by(model, call)
     fn.lives[#fn.lives + 1] = life
-    if life and life.entry.part == "makes" then
+    if life and life.entry.verb == "makes" then
       local is_followed = fn.context and not fn.is_maker and not fn.irreversible
         or list.find(table.move(fn.actions, index + 1, #fn.actions, 1, {}), function(later)
           return later.callee.returns
@@ -172,6 +173,7 @@ function endings.follow_actions(reading)
       check_adoption(model, fn, call.undo)
     end
   end
+  return { lives = fn.lives, owned = fn.owned }
 end
 
 --- The name by which a release reaches the stream that its work runs on. A stream parameter that
@@ -367,6 +369,7 @@ local function note_what_is_unchecked(reading)
 end
 
 ---@param reading Reading
+---@return Additions
 function endings.follow_release(reading)
   check_for_orphans(reading)
   fill_stream_of_stated_release(reading)
@@ -390,6 +393,12 @@ function endings.follow_release(reading)
     check_release(reading)
   end
   note_what_is_unchecked(reading)
+  return {
+    releases = fn.releases,
+    no_release = fn.no_release,
+    slots = fn.slots,
+    unchecked = fn.unchecked,
+  }
 end
 
 return endings

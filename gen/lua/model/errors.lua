@@ -34,12 +34,12 @@ function errors.read(spec)
     for _, declaration in ipairs(spec.by_word[word]) do
       table.insert(result.declared, declaration)
       result.by_name[declaration.name] = declaration
-      result.by_number[declaration.body.number] = declaration
+      result.by_number[declaration.settings.number] = declaration
     end
   end
   table.sort(result.declared, function(a, b)
-    if a.body.number ~= b.body.number then
-      return a.body.number < b.body.number
+    if a.settings.number ~= b.settings.number then
+      return a.settings.number < b.settings.number
     end
     return a.name < b.name
   end)
@@ -77,10 +77,10 @@ local function declaration_for(code, declaration, new_in, description)
     return ('ordinary "%s" { number = %d, reason = "TODO" }'):format(code.name, code.number)
   end
   -- Without a driver to ask, the name's last word is the best guess at its description.
-  local keyword = declaration and declaration.body.keyword
+  local keyword = declaration and declaration.settings.keyword
     or description and description:match("^[%w -]*%w")
     or code.name:match("[^_]*$"):lower()
-  local since = declaration and declaration.body.since or not declaration and new_in
+  local since = declaration and declaration.settings.since or not declaration and new_in
   local format = '%s "%s" { number = %d, keyword = "%s"%s }'
   return format:format(
     code.class,
@@ -92,16 +92,16 @@ local function declaration_for(code, declaration, new_in, description)
 end
 
 ---@param spec_errors Errors
----@param facts Facts
+---@param toolkit Toolkit
 ---@param found Disagreement[]
 ---@param is_older boolean
-local function compare_numbers(spec_errors, facts, found, is_older)
+local function compare_numbers(spec_errors, toolkit, found, is_older)
   local code_named = {}
-  for _, code in ipairs(facts.driver_codes) do
+  for _, code in ipairs(toolkit.driver_codes) do
     code_named[code.name] = code
   end
   for _, declaration in ipairs(spec_errors.declared) do
-    local name, number = declaration.name, declaration.body.number
+    local name, number = declaration.name, declaration.settings.number
     local code = code_named[name]
     if not code and not is_older then
       table.insert(found, {
@@ -129,20 +129,20 @@ end
 
 --- Where the spec and a toolkit's facts differ. An older toolkit may lack what the spec has.
 ---@param spec_errors Errors
----@param facts Facts
----@param old Facts? The lock that `facts` are compared with.
+---@param toolkit Toolkit
+---@param old Toolkit? The lock that `toolkit` are compared with.
 ---@param descriptions table<integer, string> A driver's, for suggesting a keyword.
 ---@return Disagreement[]
-function errors.disagreements(spec_errors, facts, old, descriptions)
-  local is_older = old ~= nil and facts.version < old.version
-  local old_names = list.set(list.pluck((old or facts).driver_codes, "name"))
+function errors.disagreements(spec_errors, toolkit, old, descriptions)
+  local is_older = old ~= nil and toolkit.version < old.version
+  local old_names = list.set(list.pluck((old or toolkit).driver_codes, "name"))
   local found, driver_class, unsettled = {}, {}, {}
-  compare_numbers(spec_errors, facts, found, is_older)
+  compare_numbers(spec_errors, toolkit, found, is_older)
   local function is_waived(code, class)
     local waiver = spec_errors.waivers[code.name]
-    return code.class == class or waiver and waiver.body.marked == code.class
+    return code.class == class or waiver and waiver.settings.marked == code.class
   end
-  for _, code in ipairs(facts.driver_codes) do
+  for _, code in ipairs(toolkit.driver_codes) do
     local declaration = spec_errors.by_name[code.name]
     local class = errors.class_of(declaration)
     driver_class[code.number] = class
@@ -158,13 +158,13 @@ function errors.disagreements(spec_errors, facts, old, descriptions)
         edit = declaration_for(
           code,
           declaration,
-          not old_names[code.name] and facts.version or nil,
+          not old_names[code.name] and toolkit.version or nil,
           descriptions[code.number]
         ),
       })
     end
   end
-  for _, code in ipairs(facts.runtime_codes) do
+  for _, code in ipairs(toolkit.runtime_codes) do
     local class = driver_class[code.number] or errors.class_of(spec_errors.by_number[code.number])
     -- Settling the driver's code settles a runtime code that says the same.
     if not is_waived(code, class) and unsettled[code.number] ~= code.class then
@@ -187,11 +187,11 @@ end
 ---@param model Model
 function errors.check(model)
   local spec, problems = model.spec, model.problems
-  for _, found in ipairs(errors.disagreements(model.errors, model.facts, nil, {})) do
+  for _, found in ipairs(errors.disagreements(model.errors, model.toolkit, nil, {})) do
     local is_code_declared = found.declaration.name == found.subject
     local subject = is_code_declared and "" or found.subject .. ": "
     local number = found.code and found.code.number
-    local twin = list.find(model.facts.driver_codes, function(code)
+    local twin = list.find(model.toolkit.driver_codes, function(code)
       return code.number == number
     end)
     if not (spec.broken[found.subject] or twin and spec.broken[twin.name]) then
@@ -200,7 +200,7 @@ function errors.check(model)
     end
   end
   local known = {}
-  for _, codes in ipairs({ model.facts.driver_codes, model.facts.runtime_codes }) do
+  for _, codes in ipairs({ model.toolkit.driver_codes, model.toolkit.runtime_codes }) do
     for _, code in ipairs(codes) do
       known[code.name] = true
     end

@@ -43,10 +43,11 @@ local reserved = require("spec.reserved")
 ---@field lives Life[] What its calls make or lend.
 ---@field owned Life[] Those that it made, and has not ended by the time it returns.
 ---@field current_context Argument? The caller's context, where it asks for that to keep it.
+---@field green_context Argument? What `if_green` depends on.
 ---@field unchecked string[] What the catalogue could not check.
 ---@field unused Value[] Parameters, which only a spec of format 1 may leave unused.
 ---@field has_one_owner boolean Making the same object again gives the same handle.
----@field release_facts ReleaseFacts
+---@field release_safety ReleaseSafety
 ---@field parameters Parameter[]
 ---@field checks Check[]
 ---@field calls Callee[] The driver functions that the call itself may reach.
@@ -77,7 +78,7 @@ end
 ---@param declaration Declaration
 ---@param problems Problems
 local function check_combinations(declaration, problems)
-  local written = declaration.body
+  local written = declaration.settings
   for _, group in ipairs(language.function_words[declaration.word].needs) do
     if not has_any(group, written) then
       problems:at(declaration, nil, "a %s needs %s", declaration.word, either(group))
@@ -112,7 +113,7 @@ end
 local function read_keys(reading)
   local fn, all_passed = reading.fn, true
   for _, key in ipairs(keys) do
-    local value = fn.declaration.body[key.name]
+    local value = fn.declaration.settings[key.name]
     if value and not key.read then
       fn[key.name] = value
     elseif

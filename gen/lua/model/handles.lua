@@ -93,23 +93,23 @@ end
 ---@param handle Handle
 local function complete(model, handle)
   local declaration = handle.declaration --[[@as Declaration]]
-  local body = declaration.body
+  local settings = declaration.settings
   local problems, before = model.problems, model.problems:count()
   handle.is_valid = problems:check(declaration, "raw", function()
-    handle.raw = types.named(model, body.raw)
+    handle.raw = types.named(model, settings.raw)
     local category = handle.raw.category
     if handle.raw.kind ~= "plain" or category ~= "pointer" and category ~= "integer" then
       Problems.fail_check("the raw type must be a pointer or an integer, not '%s'", handle.raw.text)
     end
   end)
-  for _, written in ipairs(body.fields or {}) do
+  for _, written in ipairs(settings.fields or {}) do
     handle.is_valid = problems:check(declaration, "fields", add_field, model, handle, written)
       and handle.is_valid
   end
-  if body.skips_superseded and not body.registry then
+  if settings.skips_superseded and not settings.registry then
     problems:at(declaration, "skips_superseded", "'skips_superseded' needs 'registry'")
   end
-  if body.python and not body.python:find("^%a%w*%.%a[%w_]*$") then
+  if settings.python and not settings.python:find("^%a%w*%.%a[%w_]*$") then
     problems:at(declaration, "python", "'python' must read module.Class")
   end
   handle.is_valid = handle.is_valid and problems:count() == before
@@ -135,24 +135,24 @@ end
 ---@param model Model
 ---@param kind string
 ---@param name string
----@param body table The keys of its declaration.
+---@param settings table The keys of its declaration.
 ---@return Handle
-local function declare(model, kind, name, body)
+local function declare(model, kind, name, settings)
   -- The other fields are filled in once every type has its name.
   ---@diagnostic disable-next-line: missing-fields
   model.declared[name] = {
     kind = kind,
     name = name,
     c_name = model.prefix .. name,
-    doc = body.doc,
-    role = body.role,
+    doc = settings.doc,
+    role = settings.role,
     fields = {},
-    has_registry = body.registry or false,
-    skips_superseded = body.skips_superseded or false,
-    raw_can_die = body.raw_can_die or false,
-    null_is_none = body.null_is_none or false,
-    python = body.python,
-    sample = body.tests and body.tests.sample,
+    has_registry = settings.registry or false,
+    skips_superseded = settings.skips_superseded or false,
+    raw_can_die = settings.raw_can_die or false,
+    null_is_none = settings.null_is_none or false,
+    python = settings.python,
+    sample = settings.tests and settings.tests.sample,
     is_valid = true,
   }
   return model.declared[name]
@@ -172,7 +172,7 @@ function handles.build(model)
       lists[word]
       and model.problems:check(declaration, nil, reserved.check_symbol, name, model.spec.format)
     then
-      local declared = declare(model, word, name, declaration.body)
+      local declared = declare(model, word, name, declaration.settings)
       declared.declaration = declaration
       table.insert(lists[word], declared)
     end

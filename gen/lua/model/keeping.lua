@@ -26,25 +26,26 @@ end
 
 --- A context parameter that no call takes is the one to run in, if a call needs one.
 ---@param reading Reading
+---@return Additions
 function keeping.choose_context(reading)
   local model, fn = reading.model, reading.fn
   local function any_action(holds)
     return list.find(fn.actions, holds)
   end
-  local spare = list.filter(fn.params, function(param)
+  local unpassed = list.filter(fn.params, function(param)
     return handles.is_context(param.type)
       and not any_action(function(call)
         return calls.use_of(call, param)
       end)
   end)
   if
-    fn.declaration.body.context == nil
-    and #spare == 1
+    fn.declaration.settings.context == nil
+    and #unpassed == 1
     and any_action(function(call)
       return needs_context(model, call)
     end)
   then
-    fn.context = calls.argument(model, reading.scope, spare[1].name)
+    fn.context = calls.argument(model, reading.scope, unpassed[1].name)
   end
   local switch = any_action(function(call)
     local life = lives.begun_by(model, call)
@@ -67,6 +68,7 @@ function keeping.choose_context(reading)
       later.callee.name
     )
   end
+  return { context = fn.context }
 end
 
 --- Keeps a value unless it is kept already, in the handle's field for it if there is one.
@@ -129,7 +131,7 @@ local function check_no_other_context_is_shown(reading)
       and giver
       and giver.callee.name ~= "cuCtxGetCurrent"
   end)
-  if shown and reading.model.spec.format > 1 and reading.fn.declaration.body.context == nil then
+  if shown and reading.model.spec.format > 1 and reading.fn.declaration.settings.context == nil then
     local message =
       "it keeps '%s' as its context, but is made in the caller's; add context = \"%s\""
     Problems.fail_check(message, shown.source.text, shown.source.text)
@@ -204,11 +206,24 @@ local function takes_over_something_in_a_context(model, fn)
       ~= nil
 end
 
+--- Keeping the current context takes a query and a local too.
+---@param fn Function
+---@return Additions
+local function what_is_kept(fn)
+  return {
+    slots = fn.slots,
+    queries = fn.queries,
+    locals = fn.locals,
+    current_context = fn.current_context,
+  }
+end
+
 ---@param reading Reading
+---@return Additions?
 function keeping.keep_what_it_lives_in(reading)
   local model, fn = reading.model, reading.fn
   if not fn.is_maker or fn.borrowed then
-    return
+    return nil
   end
   if fn.raw and fn.raw.value and fn.raw.value.type.kind == "host" then
     keep(reading, fn.raw)
@@ -222,7 +237,7 @@ function keeping.keep_what_it_lives_in(reading)
     if in_context then
       check_no_other_context_is_shown(reading)
       keep_context(reading)
-    elseif life and life.entry.part == "makes" and life.entry.resource.ends_with_context then
+    elseif life and life.entry.verb == "makes" and life.entry.resource.ends_with_context then
       keep_context(reading)
     end
     local pool = life and fn.releases[1] and lives.pool_of(model, life)
@@ -245,6 +260,7 @@ function keeping.keep_what_it_lives_in(reading)
   if takes_over_something_in_a_context(model, fn) then
     keep_context(reading)
   end
+  return what_is_kept(fn)
 end
 
 --- The stream that a release is ordered on or waits for, if there is one.
@@ -264,6 +280,7 @@ local function release_stream(fn)
 end
 
 ---@param reading Reading
+---@return Additions
 function keeping.place_release(reading)
   local model, fn = reading.model, reading.fn
   local stream = release_stream(fn)
@@ -294,6 +311,7 @@ function keeping.place_release(reading)
   elseif not stated and list.pluck(list.pluck(fn.releases, "ending"), "wants_context")[1] then
     fn.release_context = keep_context(reading)
   end
+  return list.merge(what_is_kept(fn), { release_context = fn.release_context })
 end
 
 return keeping

@@ -16,13 +16,13 @@ local MEASURES = list.set({ "size", "height", "alignment", "offset", "memory_off
 
 ---@param model Model
 ---@param call Call
----@param part string?
+---@param verb string?
 ---@return Entry[]
-function lives.entries(model, call, part)
+function lives.entries(model, call, verb)
   return list.filter(
     catalogue.entries_of(model.catalogue, call.callee.name, #call.arguments),
     function(entry)
-      return entry.part == part or not part and entry.part ~= "ends"
+      return entry.verb == verb or not verb and entry.verb ~= "ends"
     end
   )
 end
@@ -154,7 +154,7 @@ function lives.ending_by(model, fn, life, call)
     return entry.resource == resource
       and (not it or lives.identity(fn, it) == lives.identity(fn, life.subject))
   end)
-  if not ending or life.entry.part ~= "makes" then
+  if not ending or life.entry.verb ~= "makes" then
     return nil
   end
   for _, name in ipairs(catalogue.repeated(life.entry, ending)) do

@@ -16,7 +16,7 @@ function roles.assign(model)
   local rules = {}
   for _, part in ipairs(list.values(model.parts)) do
     for _, declaration in ipairs(part.role) do
-      rules[declaration.name] = declaration.body
+      rules[declaration.name] = declaration.settings
     end
   end
   for _, declared in
@@ -28,7 +28,7 @@ function roles.assign(model)
     local rule, rival = rules[role], model.roles[role]
     if not rule then
       model.problems:at(declaration, "role", "unknown role '%s'%s", role, text.suggest(role, rules))
-    elseif word_for(rule) ~= declared.kind or rule.raw and rule.raw ~= declaration.body.raw then
+    elseif word_for(rule) ~= declared.kind or rule.raw and rule.raw ~= declaration.settings.raw then
       local wanted = word_for(rule) .. (rule.raw and " of " .. rule.raw or "")
       model.problems:at(declaration, "role", "the role '%s' is for a %s", role, wanted)
     elseif rival and not rule.is_shared then
@@ -53,7 +53,7 @@ end
 ---@param role Declaration
 ---@return string?
 function roles.shortcoming(model, role)
-  local rule, declared = role.body, model.roles[role.name]
+  local rule, declared = role.settings, model.roles[role.name]
   if not declared then
     return not rule.is_shared and ('a %s with role = "%s"'):format(word_for(rule), role.name) or nil
   end
@@ -68,7 +68,7 @@ function roles.shortcoming(model, role)
     end
   end
   for _, flag in ipairs({ "registry", "raw_can_die" }) do
-    if rule[flag] and not declared.declaration.body[flag] then
+    if rule[flag] and not declared.declaration.settings[flag] then
       return ("%s to have %s = true"):format(declared.name, flag)
     end
   end

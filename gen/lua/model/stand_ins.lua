@@ -31,7 +31,7 @@ end
 local function types_that_may_be_new(model)
   local used = {}
   for _, type in pairs(model.types) do
-    used[type.base] = model.facts.types[type.base]
+    used[type.base] = model.toolkit.types[type.base]
   end
   for _, callee in pairs(model.driver) do
     for _, type in ipairs(callee.variant.version <= OLDEST_TOOLKIT and callee.params or {}) do
@@ -45,7 +45,7 @@ end
 function stand_ins.check(model)
   for _, declaration in ipairs(model.spec.by_word.stand_in) do
     local name = declaration.name
-    if not (model.facts.types[name] or (model.facts.constants or {})[name]) then
+    if not (model.toolkit.types[name] or (model.toolkit.constants or {})[name]) then
       local message = "the lock has no such type or constant; run update on a toolkit that has it"
       model.problems:at(declaration, nil, message)
     end
@@ -56,15 +56,15 @@ end
 ---@param model Model
 ---@return table<string, StandIn>
 function stand_ins.of(model)
-  local found, functions = {}, list.values(model.facts.functions)
+  local found, functions = {}, list.values(model.toolkit.functions)
   for _, name in ipairs(types_that_may_be_new(model)) do
     found[name] = { name = name, before = first_version_of(functions, name) or 0 }
   end
   for _, declaration in ipairs(model.spec.by_word.stand_in) do
     local name = declaration.name
-    local constant = (model.facts.constants or {})[name]
-    found[name] = (constant or model.facts.types[name])
-      and { name = name, before = declaration.body.before, value = constant and constant.value }
+    local constant = (model.toolkit.constants or {})[name]
+    found[name] = (constant or model.toolkit.types[name])
+      and { name = name, before = declaration.settings.before, value = constant and constant.value }
   end
   for name, stand_in in pairs(found) do
     found[name] = stand_in.before > OLDEST_TOOLKIT and stand_in or nil

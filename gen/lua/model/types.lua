@@ -35,7 +35,7 @@ local function reject_unknown(model, name)
     Problems.fail_check()
   end
   local known = {}
-  for _, names in ipairs({ model.declared, model.facts.types, ctype.BUILTIN, BUILT_IN_KINDS }) do
+  for _, names in ipairs({ model.declared, model.toolkit.types, ctype.BUILTIN, BUILT_IN_KINDS }) do
     for key in pairs(names) do
       known[key] = true
     end
@@ -53,10 +53,10 @@ function types.of(model, written)
   end
   local base, declared = written.base, model.declared[written.base]
   local kind = declared and declared.kind or BUILT_IN_KINDS[base] or "plain"
-  if kind == "plain" and not (ctype.BUILTIN[base] or model.facts.types[base]) then
+  if kind == "plain" and not (ctype.BUILTIN[base] or model.toolkit.types[base]) then
     reject_unknown(model, base)
   end
-  local resolved = ctype.resolve(written, model.facts.types)
+  local resolved = ctype.resolve(written, model.toolkit.types)
   local is_pointer = resolved.pointers > 0 or kind == "host" or kind == "callback"
   type = ctype.make(base, written.const, written.pointers) --[[@as Type]]
   type.kind, type.declared, type.resolved = kind, declared, resolved
@@ -143,7 +143,7 @@ function types.params(model, declaration, translate)
   local seen, is_valid = {}, true
   -- Hand-written functions have no generated variables for a name to collide with.
   local is_generated = declaration.word ~= "procedure" and declaration.word ~= "step"
-  local params = list.filter_map(declaration.body.params or {}, function(written)
+  local params = list.filter_map(declaration.settings.params or {}, function(written)
     local value
     is_valid = model.problems:check(declaration, "params", function()
       value = types.value(model, translate and translate(model, written) or written)

@@ -13,7 +13,7 @@ local definitions = {}
 function definitions.offered(model, templates)
   local offered = {}
   for name, offer in pairs(model.offers) do
-    local cached = offer.declaration and offer.declaration.body.cached
+    local cached = offer.declaration and offer.declaration.settings.cached
     offered[name] = model.included[offer.part.name] and true or nil
     offered[cached or name] = offered[name]
   end

@@ -69,22 +69,27 @@ function Engine:compile(name)
   return self.compiled[name]
 end
 
----@param name string
----@param scope table
----@return string
-function Engine:render(name, scope)
-  local output = host.new_text()
-  local passed, failure = pcall(self.compiled[name] or self:compile(name), output, scope)
-  if passed then
-    return tostring(output)
-  end
+---@private
+---@param failure any
+function Engine:blame(failure)
   local culprit, line, why = tostring(failure):match("^([^:]+):(%d+): (.*)")
   if not self.templates[culprit] then
     error(failure, 0)
   end
   why = why:gsub("^attempt to index a %a+ value %(%a+ ('.*')%)", "%1 is missing")
   Problems.exit_now(self.templates[culprit].path, math.tointeger(tonumber(line)), why)
-  error("unreachable")
+end
+
+---@param name string
+---@param scope table
+---@return string
+function Engine:render(name, scope)
+  local output = host.new_text()
+  local passed, failure = pcall(self.compiled[name] or self:compile(name), output, scope)
+  if not passed then
+    self:blame(failure)
+  end
+  return tostring(output)
 end
 
 return Engine

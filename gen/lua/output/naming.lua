@@ -7,7 +7,7 @@ local list = require("util.list")
 ---@param part Part
 ---@param names table<string, string> Gains them.
 local function add_role_names(model, part, names)
-  for _, type in ipairs(list.pluck(list.pluck(part.role, "body"), "type")) do
+  for _, type in ipairs(list.pluck(list.pluck(part.role, "settings"), "type")) do
     names[type] = model.role_names[type]
     names[type .. "Box"] = model.role_names[type] and model.role_names[type] .. "Box"
   end

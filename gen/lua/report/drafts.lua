@@ -155,7 +155,7 @@ local function is_plain(model, entry)
   local resource = entry.resource
   local ending = model.catalogue.endings[resource][1]
   return ending ~= nil
-    and model.facts.functions[ending.name] ~= nil
+    and model.toolkit.functions[ending.name] ~= nil
     and ending.running_work.value ~= "pulls"
     and not (resource.is_attachment or entry.pushes_context or resource.type == "CUcontext" or entry.name == "cuMemPoolImportPointer")
     and not (ending.needs_context.value and not model.roles.context)
@@ -168,7 +168,7 @@ end
 local function draft_from_the_catalogue(model, signatures, is_wanted, drafts)
   for _, create in ipairs(list.filter(signatures, is_wanted)) do
     local entry = catalogue.entries_of(model.catalogue, create.name, #create.types)[1]
-    if entry and entry.part == "makes" and is_plain(model, entry) then
+    if entry and entry.verb == "makes" and is_plain(model, entry) then
       local raw = entry.resource.type
       drafts[raw] = drafts[raw] or new_draft(model, raw, entry.resource)
       if drafts[raw] then
@@ -211,14 +211,14 @@ end
 --- `old` is the lock to compare with. Without one, every uncovered pair is new.
 ---@param model Model
 ---@param scan Scan
----@param old Facts?
+---@param old Toolkit?
 ---@return Finding[]
 return function(model, scan, old)
   local signatures, drafts = list.filter_map(list.values(scan.functions), signature_of), {}
   local function is_wanted(signature)
     return not (model.driver[signature.name] or old and old.functions[signature.name])
   end
-  local on_new_toolkit = list.merge(model, { facts = scan })
+  local on_new_toolkit = list.merge(model, { toolkit = scan })
   draft_from_the_catalogue(on_new_toolkit, signatures, is_wanted, drafts)
   draft_by_names(on_new_toolkit, signatures, is_wanted, drafts)
   return list.map(list.values(drafts), function(draft)

@@ -55,7 +55,7 @@ end
 ---@return string
 local function pin(model, name, version)
   local declared = model.driver_declarations[name]
-  local extra = declared and declared.body.breaks_capture and ", breaks_capture = true" or ""
+  local extra = declared and declared.settings.breaks_capture and ", breaks_capture = true" or ""
   return ('driver "%s" { version = %d%s }'):format(name, version, extra)
 end
 
@@ -108,7 +108,7 @@ end
 
 ---@param model Model
 ---@param callee Callee
----@param old Facts
+---@param old Toolkit
 ---@param scan Scan
 ---@param found Finding[]
 local function compare_function(model, callee, old, scan, found)
@@ -152,7 +152,7 @@ local function compare_function(model, callee, old, scan, found)
 end
 
 ---@param model Model
----@param old Facts
+---@param old Toolkit
 ---@param scan Scan
 ---@return Finding[]
 function findings.of_functions(model, old, scan)
@@ -177,7 +177,8 @@ local function compare_codes(spec_errors, old, new, is_older, found)
   for _, code in ipairs(new) do
     local before = locked[code.name]
     local waiver = spec_errors.waivers[code.name]
-    local is_stated = spec_errors.by_name[code.name] or waiver and waiver.body.number == code.number
+    local is_stated = spec_errors.by_name[code.name]
+      or waiver and waiver.settings.number == code.number
     if before and before.number ~= code.number and not is_stated then
       local is_driver = code.name:find("^CUDA_")
       table.insert(found, {
@@ -213,7 +214,7 @@ local function compare_codes(spec_errors, old, new, is_older, found)
 end
 
 ---@param spec_errors Errors
----@param old Facts?
+---@param old Toolkit?
 ---@param scan Scan
 ---@param probe DriverProbe?
 ---@return Finding[]
@@ -241,16 +242,16 @@ function findings.of_codes(spec_errors, old, scan, probe)
 end
 
 ---@param spec_errors Errors
----@param facts Facts
+---@param toolkit Toolkit
 ---@param probe DriverProbe
 ---@param add fun(kind: string, subject: string, message: string, declaration: Declaration?, edit: string?)
-local function compare_driver_codes(spec_errors, facts, probe, add)
+local function compare_driver_codes(spec_errors, toolkit, probe, add)
   local known = {}
-  for _, code in ipairs(facts.driver_codes) do
+  for _, code in ipairs(toolkit.driver_codes) do
     known[code.number] = true
     local name, declaration = probe.names[code.number], spec_errors.by_number[code.number]
     local keyword, description =
-      declaration and declaration.body.keyword, probe.strings[code.number] or ""
+      declaration and declaration.settings.keyword, probe.strings[code.number] or ""
     if name and name ~= code.name then
       local message = ("the driver calls %d %s"):format(code.number, name)
       add(
@@ -283,15 +284,15 @@ local function compare_driver_codes(spec_errors, facts, probe, add)
 end
 
 ---@param spec_errors Errors
----@param facts Facts The lock as it will stand.
+---@param toolkit Toolkit The lock as it will stand.
 ---@param used Callee[]
 ---@param probe DriverProbe
 ---@return Finding[]
-function findings.of_driver(spec_errors, facts, used, probe)
+function findings.of_driver(spec_errors, toolkit, used, probe)
   local found = {}
   local function add(kind, subject, message, declaration, edit)
-    local scanned = facts.functions[subject]
-      or list.find(facts.driver_codes, function(code)
+    local scanned = toolkit.functions[subject]
+      or list.find(toolkit.driver_codes, function(code)
         return code.name == subject
       end)
     local place = declaration and findings.spec_place(declaration)
@@ -305,7 +306,7 @@ function findings.of_driver(spec_errors, facts, used, probe)
       edit = edit,
     })
   end
-  compare_driver_codes(spec_errors, facts, probe, add)
+  compare_driver_codes(spec_errors, toolkit, probe, add)
   for _, callee in ipairs(used) do
     local version = callee.variant.version
     if version > probe.version then

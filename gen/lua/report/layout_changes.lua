@@ -118,8 +118,8 @@ local function compare_layout(old, new)
 end
 
 --- What happens to the members that the layer does not name is told once for each enum.
----@param old Facts
----@param new Facts
+---@param old Toolkit
+---@param new Toolkit
 ---@return LayoutChange[]
 local function compare_constants(old, new)
   local changes, of_enum = {}, {}
@@ -166,8 +166,8 @@ local function compare_constants(old, new)
 end
 
 --- Only what both sides record can be compared.
----@param old Facts
----@param new Facts
+---@param old Toolkit
+---@param new Toolkit
 ---@return LayoutChange[]
 function layout_changes.between(old, new)
   if not (old.layouts and new.layouts) then
@@ -180,13 +180,13 @@ function layout_changes.between(old, new)
 end
 
 --- What an `accept` must quote to mean this layout or value, and no other.
----@param facts Facts
+---@param toolkit Toolkit
 ---@param name string
 ---@return string
-function layout_changes.fingerprint(facts, name)
-  local layout = facts.layouts[name]
+function layout_changes.fingerprint(toolkit, name)
+  local layout = toolkit.layouts[name]
   if not layout then
-    return tostring(facts.constants[name].value)
+    return tostring(toolkit.constants[name].value)
   end
   local rows = layout_rows.of_layout(list.merge(layout, { is_taken = false }))
   return ("%010x"):format(text.checksum(table.concat(rows, "\n")))

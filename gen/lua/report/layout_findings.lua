@@ -6,20 +6,20 @@ local text = require("util.text")
 
 --- Whether the spec accepts the layout or value that the newer toolkit has.
 ---@param model Model
----@param newer Facts
+---@param newer Toolkit
 ---@param name string
 ---@return boolean
 local function is_accepted(model, newer, name)
   return list.find(model.spec.by_word.accept, function(declaration)
     return declaration.name == name
-      and declaration.body.now == layout_changes.fingerprint(newer, name)
+      and declaration.settings.now == layout_changes.fingerprint(newer, name)
   end) ~= nil
 end
 
 --- Against an older toolkit only grave changes count, since the lock knew the others already.
 ---@param model Model
 ---@param uses table<string, Use>
----@param old Facts
+---@param old Toolkit
 ---@param scan Scan
 ---@return Finding[]
 local function changed(model, uses, old, scan)
@@ -48,21 +48,22 @@ local function changed(model, uses, old, scan)
   end)
 end
 
----@param facts Facts
+---@param toolkit Toolkit
 ---@param name string
 ---@return boolean
-local function has(facts, name)
-  return (facts.types[name] or (facts.constants or {})[name]) ~= nil
-    or list.find(facts.driver_codes, function(code)
-      return code.name == name
-    end) ~= nil
+local function has(toolkit, name)
+  return (toolkit.types[name] or (toolkit.constants or {})[name]) ~= nil
+    or list.find(toolkit.driver_codes, function(code)
+        return code.name == name
+      end)
+      ~= nil
 end
 
 --- Why the layer would not compile on this toolkit for want of `name`, and what would settle it.
 ---@param name string
 ---@param use Use
 ---@param stand_in StandIn?
----@param old Facts
+---@param old Toolkit
 ---@param scan Scan
 ---@return string? message
 ---@return string? edit
@@ -88,7 +89,7 @@ end
 
 ---@param model Model
 ---@param uses table<string, Use>
----@param old Facts
+---@param old Toolkit
 ---@param scan Scan
 ---@return Finding[]
 local function missing(model, uses, old, scan)
@@ -112,7 +113,7 @@ end
 
 --- A change goes unseen where the lock was written before the layer used the name.
 ---@param uses table<string, Use>
----@param old Facts
+---@param old Toolkit
 ---@param scan Scan
 ---@return Finding?
 local function uncompared(uses, old, scan)
@@ -137,7 +138,7 @@ end
 
 ---@param model Model
 ---@param uses table<string, Use>
----@param old Facts?
+---@param old Toolkit?
 ---@param scan Scan
 ---@return Finding[]
 return function(model, uses, old, scan)

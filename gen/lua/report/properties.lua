@@ -131,12 +131,12 @@ local function gist_of(all)
     "never released",
     "unchecked",
   })
-  local parts = list.filter_map(all, function(property)
+  local phrases = list.filter_map(all, function(property)
     return wanted[property.label]
       and property.text ~= ""
       and property.label .. ": " .. property.text
   end)
-  return #parts > 0 and table.concat(parts, " / ") or "calls, keeps and releases nothing"
+  return #phrases > 0 and table.concat(phrases, " / ") or "calls, keeps and releases nothing"
 end
 
 ---@param fn Function
@@ -311,7 +311,7 @@ end
 ---@return Item
 local function of_library(declaration)
   local function property(key)
-    local value = declaration.body[key]
+    local value = declaration.settings[key]
     local shown = type(value) == "table" and table.concat(value, ", ") or value or ""
     return { label = key, impact = "behavioural", text = shown }
   end
@@ -373,7 +373,7 @@ local function of_layer(model)
         text = (model.names.notice or ""):gsub("\n", " "),
       },
       { label = "explains errors", impact = "compatible", text = model.names.explain_error or "" },
-      { label = "toolkit", impact = "compatible", text = text.version(model.facts.version) },
+      { label = "toolkit", impact = "compatible", text = text.version(model.toolkit.version) },
     },
   }
 end
@@ -399,7 +399,7 @@ function properties.all(model)
   for _, callee in pairs(model.driver) do
     add(of_driver_function(callee))
   end
-  for _, codes in ipairs({ model.facts.driver_codes, model.facts.runtime_codes }) do
+  for _, codes in ipairs({ model.toolkit.driver_codes, model.toolkit.runtime_codes }) do
     for _, code in ipairs(codes) do
       add(properties.of_code(model, code))
     end

@@ -57,7 +57,7 @@ return function(model, templates)
   local uses = {}
   for _, declaration in ipairs(model.spec.declarations) do
     if WORDS_WITH_C[declaration.word] or model.function_named[declaration.name] then
-      gather(uses, declaration, declaration.body)
+      gather(uses, declaration, declaration.settings)
     end
   end
   for _, callee in ipairs(list.values(model.driver)) do

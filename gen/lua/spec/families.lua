@@ -39,7 +39,7 @@ end
 ---@param words table<string, boolean>
 local function gather_role_types(part, all_parts, words)
   for _, role in ipairs(part.role) do
-    gather_words(role.body.type, words)
+    gather_words(role.settings.type, words)
   end
   for _, name in ipairs(part.parts) do
     gather_role_types(all_parts[name], all_parts, words)
@@ -51,7 +51,7 @@ end
 ---@return string[]
 local function names_used_by(declaration, all_parts)
   local words = {}
-  gather_words(declaration.body, words)
+  gather_words(declaration.settings, words)
   for name, part in pairs(all_parts) do
     local offered = list.concat(part.offers, list.pluck(list.concat(part.step, part.body), "name"))
     local is_used = declaration.word == "runtime" and declaration.name == name
@@ -69,7 +69,7 @@ end
 ---@param declaration Declaration
 ---@return string[]
 function families.names_given_by(declaration)
-  local makes_opaque = declaration.word == "wrap" and declaration.body.returns == "OpaqueHandle"
+  local makes_opaque = declaration.word == "wrap" and declaration.settings.returns == "OpaqueHandle"
   return list.of(declaration.name, makes_opaque and "OpaqueHandle" or nil)
 end
 

@@ -13,7 +13,7 @@ local BODIES = list.set({ "cuh_deferred_retry", "cuh_deferred_drain", "cuh_defer
 return function(declarations, vocabulary, problems)
   local taken = {}
   for _, declaration in ipairs(declarations) do
-    local body = type(declaration.body) == "table" and declaration.body.body
+    local body = type(declaration.settings) == "table" and declaration.settings.body
     taken[tostring(declaration.name)] = true
     taken[type(body) == "table" and body.name or body or ""] = true
   end
@@ -24,7 +24,7 @@ return function(declarations, vocabulary, problems)
     is_shipped = true,
   }
   return list.filter(load.declarations({ source }, vocabulary, problems), function(declaration)
-    local body = declaration.body.body
+    local body = declaration.settings.body
     return BODIES[body] and not (taken[body] or taken[declaration.name])
   end)
 end

@@ -15,7 +15,7 @@ local text = require("util.text")
 ---@class Declaration
 ---@field word string
 ---@field name any
----@field body any
+---@field settings any The table after its name.
 ---@field line integer
 ---@field last_line integer?
 ---@field source Source

@@ -73,8 +73,9 @@ return function(manifests)
       validate.declaration(declaration, WORDS[declaration.word], problems)
       problems:exit_if_any()
       if declaration.word == "part" then
-        part.parts, part.offers = declaration.body.parts or {}, declaration.body.offers or {}
-        part.calls = declaration.body.calls
+        part.parts, part.offers =
+          declaration.settings.parts or {}, declaration.settings.offers or {}
+        part.calls = declaration.settings.calls
       else
         table.insert(part[declaration.word] --[[@as table]], declaration)
       end

@@ -81,7 +81,7 @@ end
 ---@param model Model? Its types' names are taken too.
 function reserved.check_variable(name, model)
   reserved.check(name)
-  if model and (model.facts.types[name] or model.declared[name]) then
+  if model and (model.toolkit.types[name] or model.declared[name]) then
     Problems.fail_check("'%s' is the name of a type; choose another", name)
   elseif model and model.spec.format > 1 and name:find("^%u[%u%d_]+$") then
     Problems.fail_check("'%s' could be a macro of some header; write it in lower case", name)

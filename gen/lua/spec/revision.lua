@@ -53,7 +53,9 @@ return function(revision, folder)
     total = total + entry.size
     load.check_size(path, entry.size, total)
     local contents = git("cat-file", "blob", entry.object)
-      or Problems.exit_on_system_failure("git cannot read " .. path)
+    if not contents then
+      Problems.exit_on_system_failure("git cannot read " .. path)
+    end
     return { name = name, path = path, text = contents }
   end)
 end

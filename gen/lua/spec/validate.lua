@@ -28,7 +28,7 @@ local function read_format(declarations)
   local formats = {}
   for _, declaration in ipairs(declarations) do
     local newest = validate.FORMATS[declaration.word]
-    local format = newest and type(declaration.body) == "table" and declaration.body.format
+    local format = newest and type(declaration.settings) == "table" and declaration.settings.format
     if math.type(format) == "integer" and (format < 1 or format > newest) then
       local advice = format > newest and "; upgrade handlegen" or ""
       local what = declaration.word == "lock" and "lock" or "spec"
@@ -97,13 +97,13 @@ function validate.declaration(declaration, word, problems)
   elseif not word.namespace and declaration.name ~= nil then
     problems:at(declaration, nil, "'%s' takes no name", declaration.word)
   elseif not (word.keys or word.has_rows) then
-    if declaration.body ~= nil then
+    if declaration.settings ~= nil then
       problems:at(declaration, nil, "'%s' takes no table", declaration.word)
     end
-  elseif type(declaration.body) ~= "table" then
+  elseif type(declaration.settings) ~= "table" then
     problems:at(declaration, nil, "the declaration has no table")
   elseif word.keys then
-    check_keys(declaration, declaration.body, word, problems)
+    check_keys(declaration, declaration.settings, word, problems)
   end
 end
 
@@ -113,21 +113,21 @@ end
 ---@return Declaration[]
 local function without_omitted(declarations, sources, problems)
   local layer = list.find(declarations, function(declaration)
-    return declaration.word == "layer" and type(declaration.body) == "table"
+    return declaration.word == "layer" and type(declaration.settings) == "table"
   end)
-  if not (layer and shapes.names.fits(layer.body.omit)) then
+  if not (layer and shapes.names.fits(layer.settings.omit)) then
     return declarations
   end
   local families = {}
   for _, source in ipairs(sources) do
     families[source.name:sub(1, -5)] = true
   end
-  for _, name in ipairs(layer.body.omit) do
+  for _, name in ipairs(layer.settings.omit) do
     if not families[name] then
       problems:at(layer, "omit", "unknown family '%s'%s", name, text.suggest(name, families))
     end
   end
-  local omitted = list.set(layer.body.omit)
+  local omitted = list.set(layer.settings.omit)
   return list.filter(declarations, function(declaration)
     return not omitted[declaration.source.name:sub(1, -5)]
   end)

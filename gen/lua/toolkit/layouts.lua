@@ -34,7 +34,7 @@ local members = require("toolkit.members")
 ---@class Survey
 ---@field scan Scan
 ---@field typedefs table<string, ScannedDeclaration>
----@field bodies table<string, ScannedDeclaration> By tag, such as "struct CUmemLocation_st".
+---@field tagged table<string, ScannedDeclaration> By tag, such as "struct CUmemLocation_st".
 ---@field plain_names table<string, string> The shortest typedef of each tag.
 ---@field constants table<string, Constant> Each one in the header, without its value.
 ---@field questions { expression: string, take: fun(value: integer) }[]
@@ -59,11 +59,11 @@ local function note_type(survey, found)
     and (found.text:match("%( %* ([%w_]+) %)") or found.text:match("([%w_]+)$"))
   local keyword, tag = found.text:match("(%a+) ([%w_]*) ?{}")
   survey.typedefs[name or ""] = found
-  if not (found.body and keyword) then
+  if not (found.braces and keyword) then
     return
   end
   tag = keyword .. " " .. (tag ~= "" and tag or name or "")
-  survey.bodies[tag] = found
+  survey.tagged[tag] = found
   for _, member in ipairs(keyword == "enum" and members.of_enum(found) or {}) do
     survey.constants[member.path] = {
       name = member.path,
@@ -81,7 +81,7 @@ end
 local function survey_of(scan)
   ---@type Survey
   local survey =
-    { scan = scan, typedefs = {}, bodies = {}, plain_names = {}, constants = {}, questions = {} }
+    { scan = scan, typedefs = {}, tagged = {}, plain_names = {}, constants = {}, questions = {} }
   for _, name in ipairs(list.keys(scan.types)) do
     local definition = scan.types[name]
     local shortest = survey.plain_names[definition]
@@ -134,12 +134,12 @@ end
 local function reach(survey, layouts, written, is_taken)
   local types = survey.scan.types
   local definition = types[written] or written
-  local body, plain = survey.bodies[definition], written:gsub("_v%d+$", "")
-  local name = body and survey.plain_names[definition]
+  local defined, plain = survey.tagged[definition], written:gsub("_v%d+$", "")
+  local name = defined and survey.plain_names[definition]
     or types[plain] == definition and plain
     or written
-  local found = body or survey.typedefs[name]
-  local is_incomplete = not body and definition:find("^struct [%w_]+$")
+  local found = defined or survey.typedefs[name]
+  local is_incomplete = not defined and definition:find("^struct [%w_]+$")
   if layouts[name] then
     layouts[name].is_taken = layouts[name].is_taken or is_taken
   end
@@ -158,10 +158,10 @@ local function reach(survey, layouts, written, is_taken)
   layouts[name] = layout
   ask(survey, layout, "size", ("sizeof(%s)"):format(name))
   ask(survey, layout, "alignment", ("_Alignof(%s)"):format(name))
-  if not body then
+  if not defined then
     spell_type(survey, layout, ctype.make(name, false, 0), "")
   end
-  for position, member in ipairs(body and keyword ~= "enum" and members.of_record(body) or {}) do
+  for position, member in ipairs(defined and keyword ~= "enum" and members.of_record(defined) or {}) do
     local type = member.type --[[@as CType]]
     local field = { path = member.path, in_union = member.in_union, line = member.line }
     layout.fields[position] = field

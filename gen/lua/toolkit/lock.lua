@@ -29,7 +29,7 @@ local validate = require("spec.validate")
 ---@field line integer?
 ---@field written string? The selected variant's parameters with their names, from a scan.
 
----@class Facts
+---@class Toolkit
 ---@field version integer
 ---@field driver_codes Code[]
 ---@field runtime_codes Code[]
@@ -61,7 +61,7 @@ local function read_rows(spec, word, pattern, problems, take)
     problems:at(spec.by_word.lock[1], nil, "the lock has no '%s'", word)
     return
   end
-  for index, row in ipairs(declaration.body) do
+  for index, row in ipairs(declaration.settings) do
     local a, b, c, d, e = tostring(row):match(pattern)
     if not (a and take(a, b, c, d, e)) then
       local message = "this row is damaged: delete the lock and run 'handlegen update'"
@@ -128,7 +128,7 @@ end
 --- Nil where the spec has no lock.
 ---@param spec Spec
 ---@param problems Problems
----@return Facts?
+---@return Toolkit?
 function lock.read(spec, problems)
   local header = spec.by_word.lock[1]
   if not header then
@@ -145,40 +145,40 @@ function lock.read(spec, problems)
       return true
     end
   )
-  ---@type Facts
-  local facts = {
-    version = header.body.toolkit,
+  ---@type Toolkit
+  local toolkit = {
+    version = header.settings.toolkit,
     driver_codes = read_codes(spec, "driver_codes", problems),
     runtime_codes = read_codes(spec, "runtime_codes", problems),
     types = types,
     functions = read_functions(spec, problems),
   }
-  if header.body.format > 1 then
-    facts.layouts, facts.constants = {}, {}
+  if header.settings.format > 1 then
+    toolkit.layouts, toolkit.constants = {}, {}
     read_rows(spec, "layouts", ".*", problems, function(row)
-      return layout_rows.read_layout(facts.layouts, row)
+      return layout_rows.read_layout(toolkit.layouts, row)
     end)
     read_rows(spec, "constants", ".*", problems, function(row)
-      return layout_rows.read_constant(facts.constants, row)
+      return layout_rows.read_constant(toolkit.constants, row)
     end)
   end
   if problems:count() > before then
     problems:exit_if_any()
   end
-  return facts
+  return toolkit
 end
 
 ---@param spec Spec
 ---@param problems Problems
----@return Facts
+---@return Toolkit
 function lock.require(spec, problems)
-  local facts = lock.read(spec, problems)
-  if not facts then
+  local toolkit = lock.read(spec, problems)
+  if not toolkit then
     problems:exit_if_any()
     local path = files.join(spec.folder, load.LOCK)
     Problems.exit_now(path, 1, "the spec has no lock; 'handlegen update' writes it from a toolkit")
   end
-  return facts --[[@as Facts]]
+  return toolkit --[[@as Toolkit]]
 end
 
 ---@param word string
@@ -195,11 +195,11 @@ local function code_row(code)
   return code.number .. " " .. code.name .. (code.class ~= "ordinary" and " " .. code.class or "")
 end
 
----@param facts Facts
+---@param toolkit Toolkit
 ---@return string[]
-local function function_rows(facts)
+local function function_rows(toolkit)
   local rows = {}
-  for _, locked in ipairs(list.values(facts.functions)) do
+  for _, locked in ipairs(list.values(toolkit.functions)) do
     for _, variant in ipairs(locked.variants) do
       local marks = variant.version ~= locked.selected and ""
         or locked.deprecated and " selected deprecated"
@@ -217,33 +217,33 @@ local function function_rows(facts)
 end
 
 --- One fact to a line, so that an update's diff is small.
----@param facts Facts
+---@param toolkit Toolkit
 ---@return string
-function lock.format(facts)
-  local type_rows = list.map(list.keys(facts.types), function(name)
-    return name .. " = " .. facts.types[name]
+function lock.format(toolkit)
+  local type_rows = list.map(list.keys(toolkit.types), function(name)
+    return name .. " = " .. toolkit.types[name]
   end)
   local code_legend = "The number, the name, and any class that its comment implies."
   return table.concat({
     "-- Facts read from a CUDA Toolkit. Do not edit: run 'handlegen update'.\n\n",
-    ("lock { format = %d, toolkit = %d }\n"):format(validate.FORMATS.lock, facts.version),
-    section("driver_codes", code_legend, list.map(facts.driver_codes, code_row)),
-    section("runtime_codes", code_legend, list.map(facts.runtime_codes, code_row)),
+    ("lock { format = %d, toolkit = %d }\n"):format(validate.FORMATS.lock, toolkit.version),
+    section("driver_codes", code_legend, list.map(toolkit.driver_codes, code_row)),
+    section("runtime_codes", code_legend, list.map(toolkit.runtime_codes, code_row)),
     section("driver_types", "What each typedef stands for.", type_rows),
     section(
       "driver_functions",
       "The name, the version, the symbol if cuda.h declares one, and the parameter types.",
-      function_rows(facts)
+      function_rows(toolkit)
     ),
     section(
       "layouts",
       "The types that the layer reaches, each with its fields. Sizes and offsets are in bytes.",
-      layout_rows.of_layouts(assert(facts.layouts))
+      layout_rows.of_layouts(assert(toolkit.layouts))
     ),
     section(
       "constants",
       "The constants that the layer names, and the other members of the enums that it reaches.",
-      layout_rows.of_constants(assert(facts.constants))
+      layout_rows.of_constants(assert(toolkit.constants))
     ),
   })
 end

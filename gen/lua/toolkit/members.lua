@@ -1,4 +1,4 @@
--- The members of a struct, a union or an enum, from its preprocessed body. The compiler works out
+-- The members of a struct, a union or an enum, from its preprocessed text. The compiler works out
 -- their places and values, so only their names and types are read here.
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
@@ -24,8 +24,8 @@ local DECORATIONS = list.set({ "__attribute__", "_Alignas" })
 ---@param found ScannedDeclaration
 ---@return Token[]
 local function tokens_of(found)
-  local tokens, line = {}, found.body_line or found.line
-  for written in (found.body .. "\n"):gmatch("([^\n]*)\n") do
+  local tokens, line = {}, found.braces_line or found.line
+  for written in (found.braces .. "\n"):gmatch("([^\n]*)\n") do
     local spaced = written:find("^%s*#") and "" or written:gsub("[^%w_%s]", " %0 ")
     for word in spaced:gmatch("%S+") do
       tokens[#tokens + 1] = { text = word, line = line }

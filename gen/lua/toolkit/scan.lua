@@ -6,7 +6,7 @@ local list = require("util.list")
 local read_explanations = require("toolkit.explanations")
 local read_prototypes = require("toolkit.prototypes")
 
----@class Scan: Facts
+---@class Scan: Toolkit
 ---@field include string
 ---@field declarations ScannedDeclaration[]
 ---@field unreadable table<string, ScannedDeclaration>

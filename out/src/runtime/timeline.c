@@ -47,10 +47,10 @@ static void destroy_event(const cuh_Site *site, CUevent event)
     }
 }
 
-void cuh_timeline_spare_event(cuh_Site *site, CUevent event)
+void cuh_timeline_retire_event(cuh_Site *site, CUevent event)
 {
-    if (site->spare_count < CUH_SPARE_MARK_EVENTS) {
-        site->spares[site->spare_count++] = event;
+    if (site->idle_count < CUH_IDLE_MARK_EVENTS) {
+        site->idle_events[site->idle_count++] = event;
     } else {
         destroy_event(site, event);
     }
@@ -67,8 +67,8 @@ void cuh_timeline_end_if_empty(cuh_Timeline *timeline)
     free(timeline->marks);
     free(timeline);
     if (--site->timeline_count == 0) {
-        while (site->spare_count > 0) {
-            destroy_event(site, site->spares[--site->spare_count]);
+        while (site->idle_count > 0) {
+            destroy_event(site, site->idle_events[--site->idle_count]);
         }
         cuh_table_remove(&cuh_timelines.sites, &site->entry);
         free(site);
@@ -151,8 +151,8 @@ static CUresult make_room_for_mark(cuh_Timeline *timeline)
 
 static CUresult take_event(CUevent *event, cuh_Site *site, CUresult *restore_status)
 {
-    if (site->spare_count > 0) {
-        *event = site->spares[--site->spare_count];
+    if (site->idle_count > 0) {
+        *event = site->idle_events[--site->idle_count];
         return CUDA_SUCCESS;
     }
     cuh_Scope scope;
@@ -214,7 +214,7 @@ static void conclude_record(cuh_Timeline *timeline, CUevent event, CUresult stat
     for (timeline->count--; index < timeline->count; index++) {
         *cuh_timeline_at(timeline, index) = *cuh_timeline_at(timeline, index + 1);
     }
-    cuh_timeline_spare_event(timeline->site, event);
+    cuh_timeline_retire_event(timeline->site, event);
     cuh_timeline_end_if_empty(timeline);
 }
 

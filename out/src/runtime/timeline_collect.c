@@ -123,7 +123,7 @@ static void take_first_mark(Harvest *harvest, cuh_Timeline *timeline)
         }
         CUH_SUBTRACT(mark.sequel.countdown, 1, CUH_RELEASE);
     }
-    cuh_timeline_spare_event(timeline->site, mark.event);
+    cuh_timeline_retire_event(timeline->site, mark.event);
     if (mark.sequel.owners != NULL) {
         *harvest->end = &mark.sequel.owners->item;
         harvest->end = &mark.sequel.owners->item.next;

@@ -10,7 +10,7 @@
 
 CUH_BEGIN_HIDDEN
 
-#define CUH_SPARE_MARK_EVENTS 256
+#define CUH_IDLE_MARK_EVENTS 256
 
 /* A context that has marks. Somebody else may destroy or reset it, which its id then shows. */
 typedef struct cuh_Site {
@@ -18,8 +18,8 @@ typedef struct cuh_Site {
     unsigned long long id;
     bool is_gone; /* and its events with it */
     size_t timeline_count;
-    size_t spare_count;
-    CUevent spares[CUH_SPARE_MARK_EVENTS];
+    size_t idle_count;
+    CUevent idle_events[CUH_IDLE_MARK_EVENTS];
 } cuh_Site;
 
 typedef struct cuh_Mark {
@@ -69,7 +69,7 @@ static inline cuh_Mark *cuh_timeline_at(const cuh_Timeline *timeline, size_t ind
 /* Takes it out of its queue, and puts it last in `queue` unless that is null. */
 void cuh_timeline_move(cuh_Timeline *timeline, cuh_TimelineQueue *queue);
 
-void cuh_timeline_spare_event(cuh_Site *site, CUevent event);
+void cuh_timeline_retire_event(cuh_Site *site, CUevent event);
 void cuh_timeline_end_if_empty(cuh_Timeline *timeline);
 
 CUH_END_HIDDEN

@@ -64,22 +64,22 @@ end
 ---@param declaration Declaration The part's.
 ---@return table
 local function fit_offer(reading, declaration)
-  local model, fn, facts = reading.model, reading.fn, declaration.body
+  local model, fn, declared = reading.model, reading.fn, declaration.settings
   local theirs = signature.of_values(types.params(model, declaration, roles.translate) or {})
   local ours, names = signature.of_function(model, fn), {}
   if declaration.word ~= "body" then
     Problems.fail_check("%s is a step, not a body", declaration.name)
-  elseif types_of(theirs) ~= types_of(ours) or (facts.returns ~= nil) ~= fn.is_fallible then
+  elseif types_of(theirs) ~= types_of(ours) or (declared.returns ~= nil) ~= fn.is_fallible then
     Problems.fail_check(
       "%s is %s (%s), and this function is %s (%s)",
       declaration.name,
-      facts.returns or "void",
+      declared.returns or "void",
       types_of(theirs),
       signature.result(fn),
       types_of(ours)
     )
   end
-  local may_be_empty = list.set(facts.optional or {})
+  local may_be_empty = list.set(declared.optional or {})
   for position, parameter in ipairs(theirs) do
     local own = ours[position]
     names[parameter.name] = own.name
@@ -94,16 +94,16 @@ local function fit_offer(reading, declaration)
   local offered = {
     keeps = {},
     samples = {},
-    release_context = facts.release_context,
-    reports = facts.reports,
-    arrange = facts.arrange,
-    effect = facts.effect,
-    amounts_to = facts.amounts_to and (facts.amounts_to:gsub("[%w_]+", names)),
+    release_context = declared.release_context,
+    reports = declared.reports,
+    arrange = declared.arrange,
+    effect = declared.effect,
+    amounts_to = declared.amounts_to and (declared.amounts_to:gsub("[%w_]+", names)),
   }
-  for key, name in pairs(facts.keeps or {}) do
+  for key, name in pairs(declared.keeps or {}) do
     offered.keeps[key] = names[name]
   end
-  for name, sample in pairs(facts.samples or {}) do
+  for name, sample in pairs(declared.samples or {}) do
     offered.samples[names[name]] = sample
   end
   return offered
@@ -117,12 +117,12 @@ local function read(reading, value)
   local stated = type(value) == "table" and value or { name = value }
   local offer = parts.take_offer(model, stated.name)
   local declaration = offer and offer.declaration
-  local facts = declaration and declaration.body or {}
+  local declared = declaration and declaration.settings or {}
   local function listed(key)
-    local names = list.unique(list.concat(facts[key] or {}, stated[key] or {}))
+    local names = list.unique(list.concat(declared[key] or {}, stated[key] or {}))
     return callees.listed(model, names, fn.declaration, key)
   end
-  local cached = stated.cached or facts.cached
+  local cached = stated.cached or declared.cached
   if cached and not fn.is_maker then
     Problems.fail_check("only a factory or a wrap can have 'cached'")
   end
@@ -134,7 +134,7 @@ local function read(reading, value)
     calls = listed("calls"),
     may_call = listed("may_call"),
     release_calls = listed("release_calls"),
-    bookkeeping = (declaration and facts or stated).bookkeeping or false,
+    bookkeeping = (declaration and declared or stated).bookkeeping or false,
     offered = declaration and fit_offer(reading, declaration),
   }
 end

@@ -5,7 +5,7 @@ local calls = require("model.calls")
 ---@param name string
 local function read(reading, name)
   local fn, owner = reading.fn, calls.lookup(reading.scope, name)
-  if owner.type.kind ~= "host" or not fn.declaration.body.raw or #fn.actions > 0 then
+  if owner.type.kind ~= "host" or not fn.declaration.settings.raw or #fn.actions > 0 then
     Problems.fail_check("'borrows_without' needs a host object, and a 'raw' with no 'create'")
   end
   fn.borrows_without, owner.optional = owner, true

@@ -18,7 +18,7 @@ local function read(reading, value)
     end
   end)
   scope.values.out, scope.values.raw, scope.new_locals = nil, nil, nil
-  if (fn.making ~= nil) == (fn.declaration.body.raw ~= nil) then
+  if (fn.making ~= nil) == (fn.declaration.settings.raw ~= nil) then
     Problems.fail_check("the raw value must come from either 'out' in the call or the key 'raw'")
   end
   for _, call in ipairs(fn.actions) do

@@ -16,7 +16,11 @@ local function read(reading)
     if param.type.kind == "handle" then
       handles.require_valid(param.type)
     end
-    if param.direction ~= "in" and param.type.kind ~= "plain" and not fn.declaration.body.body then
+    if
+      param.direction ~= "in"
+      and param.type.kind ~= "plain"
+      and not fn.declaration.settings.body
+    then
       Problems.fail_check("only a 'body' can fill in '%s'", param.name)
     end
   end

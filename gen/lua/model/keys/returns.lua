@@ -15,7 +15,7 @@ local function read(reading, written)
   if
     fn.handle
     and fn.handle.raw_can_die
-    and not fn.declaration.body.body
+    and not fn.declaration.settings.body
     and fn.word ~= "accessor"
   then
     Problems.fail_check(

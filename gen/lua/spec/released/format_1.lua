@@ -33,43 +33,45 @@ local ROLES = {
 }
 
 --- Moves each of `names` that the declaration has into a new table, and gives that.
----@param body table
+---@param settings table
 ---@param names string
 ---@return table?
-local function take(body, names)
+local function take(settings, names)
   local taken = {}
   for _, name in ipairs(text.words(names)) do
-    taken[name], body[name] = body[name], nil
+    taken[name], settings[name] = settings[name], nil
   end
   return next(taken) and taken or nil
 end
 
----@param body table
-local function translate_function(body)
-  if body.green_create and body.create then
-    body.create, body.green_create = { body.create, if_green = body.green_create }, nil
+---@param settings table
+local function translate_function(settings)
+  if settings.green_create and settings.create then
+    settings.create, settings.green_create =
+      { settings.create, if_green = settings.green_create }, nil
   end
-  if body.prepare and body.create then
-    body.create, body.prepare = { body.prepare, body.create }, nil
+  if settings.prepare and settings.create then
+    settings.create, settings.prepare = { settings.prepare, settings.create }, nil
   end
-  if body.undo and body.call then
-    body.call, body.undo = { body.call, undo = body.undo }, nil
+  if settings.undo and settings.call then
+    settings.call, settings.undo = { settings.call, undo = settings.undo }, nil
   end
-  if body.before_release and body.release then
-    body.release, body.before_release = { body.before_release, body.release }, nil
+  if settings.before_release and settings.release then
+    settings.release, settings.before_release = { settings.before_release, settings.release }, nil
   end
-  if body.shares and body.keeps == nil then
-    body.keeps, body.shares = { body.shares }, nil
+  if settings.shares and settings.keeps == nil then
+    settings.keeps, settings.shares = { settings.shares }, nil
   end
-  local facts = type(body.body) == "string" and take(body, "cached calls may_call release_calls")
-  if facts then
-    facts.name, body.body = body.body, facts
+  local described = type(settings.body) == "string"
+    and take(settings, "cached calls may_call release_calls")
+  if described then
+    described.name, settings.body = settings.body, described
   end
   -- Format 1 never ran a function in a context that it did not name.
-  if body.context == nil and (body.create or body.call) then
-    body.context = false
+  if settings.context == nil and (settings.create or settings.call) then
+    settings.context = false
   end
-  body.tests = body.tests or take(body, "samples also_with reports")
+  settings.tests = settings.tests or take(settings, "samples also_with reports")
 end
 
 ---@param declarations Declaration[]
@@ -78,37 +80,41 @@ local function assign_roles(declarations)
     local chosen, is_stated
     for _, declaration in ipairs(declarations) do
       local name = declaration.name
-      is_stated = is_stated or declaration.body.role == rule.role
+      is_stated = is_stated or declaration.settings.role == rule.role
       if declaration.word == rule.word and name == rule.name then
         chosen = declaration
-      elseif declaration.word == rule.word and rule.raw and declaration.body.raw == rule.raw then
+      elseif
+        declaration.word == rule.word
+        and rule.raw
+        and declaration.settings.raw == rule.raw
+      then
         local is_first = not chosen or chosen.name ~= rule.name and name < chosen.name
         chosen = is_first and declaration or chosen
       end
     end
     if chosen and not is_stated then
-      chosen.body.role = chosen.body.role or rule.role
+      chosen.settings.role = chosen.settings.role or rule.role
     end
   end
 end
 
 ---@param declaration Declaration
 local function translate(declaration)
-  local word, body = declaration.word, declaration.body
+  local word, settings = declaration.word, declaration.settings
   if FUNCTION_WORDS[word] then
-    translate_function(body)
+    translate_function(settings)
   elseif word == "handle" or word == "transaction" then
-    body.tests = body.tests or take(body, "sample")
-    body.role = body.role or body.raw == "int" and "descriptor" or nil
+    settings.tests = settings.tests or take(settings, "sample")
+    settings.role = settings.role or settings.raw == "int" and "descriptor" or nil
   elseif word == "library" then
-    body.takes = body.takes or "address"
-    body.cython_module = body.cython_module or CYTHON_MODULES[declaration.name]
+    settings.takes = settings.takes or "address"
+    settings.cython_module = settings.cython_module or CYTHON_MODULES[declaration.name]
   elseif word == "driver" then
     -- Format 1 had no catalogue, so this could only ask for a guard.
-    body.reason = body.reason
-      or body.breaks_capture and "A spec of format 1 asks for a guard."
+    settings.reason = settings.reason
+      or settings.breaks_capture and "A spec of format 1 asks for a guard."
       or nil
-    body.breaks_capture = body.breaks_capture or nil
+    settings.breaks_capture = settings.breaks_capture or nil
   end
 end
 
@@ -116,24 +122,25 @@ end
 ---@param declaration Declaration
 ---@param all Declaration[]
 local function correct(declaration, all)
-  local body = declaration.body
-  if tostring(body.before_release):find("^%s*cuh_mempool_revoke_access%s*%(") then
+  local settings = declaration.settings
+  if tostring(settings.before_release):find("^%s*cuh_mempool_revoke_access%s*%(") then
     -- Revoking a pool's access at its release faulted work that was still queued.
-    local properties = tostring(body.create):match("^%s*cuMemPoolCreate%s*%(%s*out%s*,(.*)%)%s*$")
-    body.before_release = nil
-    body.create = properties
-        and { body.create, ("cuh_mempool_reset_access(raw,%s)"):format(properties) }
-      or body.create
+    local properties =
+      tostring(settings.create):match("^%s*cuMemPoolCreate%s*%(%s*out%s*,(.*)%)%s*$")
+    settings.before_release = nil
+    settings.create = properties
+        and { settings.create, ("cuh_mempool_reset_access(raw,%s)"):format(properties) }
+      or settings.create
   end
-  local registers_streams = tostring(body.prepare):find("^%s*cuStreamGetCtx%s*%([^,]*,[^,]*$")
+  local registers_streams = tostring(settings.prepare):find("^%s*cuStreamGetCtx%s*%([^,]*,[^,]*$")
     and list.find(all, function(other)
-      local fields = type(other.body.fields) == "table" and other.body.fields or {}
+      local fields = type(other.settings.fields) == "table" and other.settings.fields or {}
       return other.name == "StreamHandle"
-        and other.body.registry
+        and other.settings.registry
         and fields[1] == "ContextHandle context"
     end)
   if registers_streams then
-    body.prepare = body.prepare:gsub("cuStreamGetCtx", "cuh_stream_context")
+    settings.prepare = settings.prepare:gsub("cuStreamGetCtx", "cuh_stream_context")
   end
 end
 
@@ -141,13 +148,14 @@ end
 ---@param declaration Declaration
 ---@return Declaration?
 local function companion_of(declaration)
-  local name, body = declaration.name, declaration.body
-  local library = type(body.release) == "string" and body.release:match("^([%w_]+)%(&raw%)$")
-  if name == "create_child_graph_handle" and body.returns == "GraphHandle" then
+  local name, settings = declaration.name, declaration.settings
+  local library = type(settings.release) == "string"
+    and settings.release:match("^([%w_]+)%(&raw%)$")
+  if name == "create_child_graph_handle" and settings.returns == "GraphHandle" then
     return list.merge(declaration, {
       word = "status",
       name = "graph_record_move",
-      body = {
+      settings = {
         doc = "Records that the driver moved a root graph into a node. `h_child` then keeps its parent.",
         params = { "GraphHandle h_child", "GraphHandle h_parent", "CUgraphNode owner_node" },
         body = "cuh_graph_move",
@@ -156,14 +164,14 @@ local function companion_of(declaration)
   elseif
     CYTHON_MODULES[library]
     and declaration.word == "wrap"
-    and type(body.params) == "table"
+    and type(settings.params) == "table"
   then
     return list.merge(declaration, {
       name = name .. "_with_destroy",
-      body = list.merge(body, {
+      settings = list.merge(settings, {
         doc = ("Adopts an object that the %s at the address `destroy` ends."):format(library),
-        params = list.concat(body.params, { "void *destroy" }),
-        release = { body.release, through = "destroy" },
+        params = list.concat(settings.params, { "void *destroy" }),
+        release = { settings.release, through = "destroy" },
       }),
     })
   end
@@ -185,7 +193,7 @@ return function(declarations)
     return not (declaration.word == "step" and RELEASED_STEPS[declaration.name])
   end)
   local named = list.filter(declarations, function(declaration)
-    return type(declaration.name) == "string" and type(declaration.body) == "table"
+    return type(declaration.name) == "string" and type(declaration.settings) == "table"
   end)
   for _, declaration in ipairs(named) do
     correct(declaration, named)

@@ -26,7 +26,7 @@ local newer_names = {
     primary_caches_expire registry_has report_is_fatal sharer_forget sharer_join sharer_leave
     signal_wait_at_most spares_free_shared spares_leave thread_is_alive thread_is_current
     thread_number thread_number_if_any timeline_at timeline_end_if_empty timeline_mark
-    timeline_move timeline_spare_event timelines timelines_await timelines_collect timelines_exist
+    timeline_move timeline_retire_event timelines timelines_await timelines_collect timelines_exist
     timelines_leave timelines_visit]])),
   latest_bare = list.set({ "make_opaque" }),
 }

@@ -27,7 +27,7 @@ end
 ---@return Call[]
 local function main_calls(fn)
   return list.filter(fn.releases, function(call)
-    return call ~= fn.release_facts.early_wait
+    return call ~= fn.release_safety.early_wait
   end)
 end
 
@@ -45,14 +45,14 @@ local function layout_of(model, fn)
   local own = list.filter(fn.slots, function(slot)
     return not slot.is_field
   end)
-  local facts, ours = fn.release_facts, model.prefix
+  local safety, ours = fn.release_safety, model.prefix
   local extras = list.of(
-    facts.made_on and ("cuuint64_t %scapture"):format(ours),
-    facts.counts_frees and ("%s %sfrees"):format(newer_names.of_runtime(model, "Frees"), ours),
-    facts.shared and ("%s %ssharer"):format(newer_names.of_runtime(model, "Sharer"), ours),
-    facts.is_tied_to_thread and ("uint64_t %sthread"):format(ours),
-    facts.relayed and ("%sFunction %srelayed"):format(ours, ours),
-    facts.relayed and ("void *%srelayed_data"):format(ours),
+    safety.made_on and ("cuuint64_t %scapture"):format(ours),
+    safety.counts_frees and ("%s %sfrees"):format(newer_names.of_runtime(model, "Frees"), ours),
+    safety.shared and ("%s %ssharer"):format(newer_names.of_runtime(model, "Sharer"), ours),
+    safety.is_tied_to_thread and ("uint64_t %sthread"):format(ours),
+    safety.relayed and ("%sFunction %srelayed"):format(ours, ours),
+    safety.relayed and ("void *%srelayed_data"):format(ours),
     counts_calls(fn) and ("int %scalls_made"):format(ours),
     fn.has_twins and model.prefix .. "Twins twins",
     fn.has_one_owner and model.prefix .. "Imports imports",
@@ -139,8 +139,8 @@ local function initializers(model, fn, layout)
   local function add_ours(member, value)
     table.insert(result.initial, { member = model.prefix .. member, value = value })
   end
-  local library, relayed = library_call(fn), fn.release_facts.relayed
-  if fn.release_facts.is_tied_to_thread then
+  local library, relayed = library_call(fn), fn.release_safety.relayed
+  if fn.release_safety.is_tied_to_thread then
     add_ours("thread", newer_names.of_runtime(model, "thread_number") .. "()")
   end
   if relayed then
@@ -207,7 +207,7 @@ local function release_view(model, fn, layout)
     return false
   end
   local uses =
-    { box = library_call(fn) ~= nil or fn.release_facts.shared ~= nil or counts_calls(fn) }
+    { box = library_call(fn) ~= nil or fn.release_safety.shared ~= nil or counts_calls(fn) }
   local views = list.map(main_calls(fn), function(call, index)
     local view = release_call_view(model, fn, call, in_release(fn, layout, uses))
     return list.merge(view, { number = counts_calls(fn) and index })
@@ -245,7 +245,7 @@ local function place_view(fn, layout)
   local function member_of(argument)
     return (c.source(argument, in_release(fn, layout, {})):gsub("%.handle$", ""))
   end
-  local wait = fn.release_facts.early_wait
+  local wait = fn.release_safety.early_wait
   local awaited = wait
     and list.find(wait.arguments, function(argument)
       return argument.type and argument.type.kind == "deallocation_stream"
@@ -275,7 +275,7 @@ end
 ---@param fn Function
 ---@return table|false
 local function relay_view(fn)
-  local life = fn.release_facts.relayed
+  local life = fn.release_safety.relayed
   if not life then
     return false
   end
@@ -292,23 +292,23 @@ end
 ---@param layout BoxLayout
 ---@return table
 local function safety_view(fn, layout)
-  local facts = fn.release_facts
+  local safety = fn.release_safety
   return {
-    stream = facts.stream and expression_view(fn, layout, function(resolve)
-      return c.argument(facts.stream, resolve)
+    stream = safety.stream and expression_view(fn, layout, function(resolve)
+      return c.argument(safety.stream, resolve)
     end) or false,
-    wait = facts.early_wait and expression_view(fn, layout, function(resolve)
-      return c.call(facts.early_wait, resolve)
+    wait = safety.early_wait and expression_view(fn, layout, function(resolve)
+      return c.call(safety.early_wait, resolve)
     end) or false,
-    made_on = facts.made_on and c.argument(facts.made_on, c.in_call(fn)) or false,
-    pool = facts.pool and (facts.pool.is_field and layout.field_prefix or "") .. facts.pool.name
+    made_on = safety.made_on and c.argument(safety.made_on, c.in_call(fn)) or false,
+    pool = safety.pool and (safety.pool.is_field and layout.field_prefix or "") .. safety.pool.name
       or false,
     relay = relay_view(fn),
-    is_shared = facts.shared ~= nil,
-    counts_frees = facts.counts_frees,
-    waits_for_device = facts.waits_for_device,
-    runs_user_code = facts.runs_user_code,
-    is_tied_to_thread = facts.is_tied_to_thread,
+    is_shared = safety.shared ~= nil,
+    counts_frees = safety.counts_frees,
+    waits_for_device = safety.waits_for_device,
+    runs_user_code = safety.runs_user_code,
+    is_tied_to_thread = safety.is_tied_to_thread,
   }
 end
 
@@ -331,8 +331,8 @@ local function drop_view(fn, layout)
   return {
     kept = kept,
     fields = fields,
-    is_own = #kept > 0 or fn.release_facts.shared ~= nil,
-    name = (#kept > 0 or fn.release_facts.shared) and fn.name .. "_drop" or fields,
+    is_own = #kept > 0 or fn.release_safety.shared ~= nil,
+    name = (#kept > 0 or fn.release_safety.shared) and fn.name .. "_drop" or fields,
   }
 end
 

@@ -24,28 +24,28 @@ return function(model)
     }
   end
   return {
-    driver_codes = list.map(model.facts.driver_codes, code_view),
-    runtime_codes = list.map(model.facts.runtime_codes, code_view),
-    evidence = spec_errors.evidence.body,
+    driver_codes = list.map(model.toolkit.driver_codes, code_view),
+    runtime_codes = list.map(model.toolkit.runtime_codes, code_view),
+    evidence = spec_errors.evidence.settings,
     evidence_place = place_of(spec_errors.evidence),
     declared = list.map(spec_errors.declared, function(declaration)
-      local body = declaration.body
+      local settings = declaration.settings
       return {
         name = declaration.name,
-        number = body.number,
+        number = settings.number,
         words = errors.spell(declaration.word),
-        keyword = body.keyword or "",
-        reason = body.reason or "",
-        since = body.since or 0,
+        keyword = settings.keyword or "",
+        reason = settings.reason or "",
+        since = settings.since or 0,
         place = place_of(declaration),
       }
     end),
     waivers = list.map(list.values(spec_errors.waivers), function(waiver)
       return {
         name = waiver.name,
-        marked = enumerator(waiver.body.marked),
-        words = errors.spell(waiver.body.marked),
-        reason = waiver.body.reason,
+        marked = enumerator(waiver.settings.marked),
+        words = errors.spell(waiver.settings.marked),
+        reason = waiver.settings.reason,
         place = place_of(waiver),
       }
     end),

@@ -70,7 +70,7 @@ local function action_views(model, fn)
   local undos, resolve = {}, c.in_call(fn)
   local actions = list.map(fn.actions, function(call, index)
     local view = {
-      is_first = index == 1 and not fn.release_facts.made_on,
+      is_first = index == 1 and not fn.release_safety.made_on,
       call = c.call_for_box(model, fn, call, resolve),
       if_green = call.if_green and c.call(call.if_green, resolve) or false,
       gives_status = call.callee.returns ~= nil,
@@ -100,7 +100,7 @@ local function create_view(fn)
       or false,
     call = c.call(fn.actions[1], c.in_call(fn)),
     green = green and {
-      context = c.source(fn.making.green_context, c.in_call(fn)),
+      context = c.source(fn.green_context, c.in_call(fn)),
       pointer = green.callee.c_name,
       call = c.call(green, c.in_call(fn)),
     } or false,

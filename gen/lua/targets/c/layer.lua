@@ -68,7 +68,7 @@ end
 local function stand_in_views(model)
   return list.map(list.values(stand_ins.of(model)), function(stand_in)
     local name, value = stand_in.name, stand_in.value
-    local definition = not value and model.facts.types[name]:gsub("^enum .*", "int")
+    local definition = not value and model.toolkit.types[name]:gsub("^enum .*", "int")
     return {
       name = name,
       version = stand_in.before,
@@ -87,7 +87,7 @@ local function step_view(step)
   end
   local parameters = signature.declare(signature.of_values(step.values))
   return {
-    doc = step.declaration.body.doc,
+    doc = step.declaration.settings.doc,
     prototype = ctype.declare(
       step.returns and step.returns.c_name or "void",
       ("%s(%s)"):format(step.c_name, parameters)
@@ -108,7 +108,7 @@ local function part_body_views(model)
         local parameters = not named[body.name] and types.params(model, body, roles.translate)
         return parameters
           and ("%s %s(%s)"):format(
-            body.body.returns or "void",
+            body.settings.returns or "void",
             callees.hand_written_name(model, body.name),
             signature.declare(signature.of_values(parameters))
           )
@@ -145,10 +145,10 @@ local function family_views(model, views)
       local library = word == "library"
         and {
           name = name,
-          files = declaration.body.files,
-          windows_files = declaration.body.windows_files or {},
-          cython_module = declaration.body.cython_module or false,
-          symbols = list.extend({ name }, declaration.body.aliases or {}),
+          files = declaration.settings.files,
+          windows_files = declaration.settings.windows_files or {},
+          cython_module = declaration.settings.cython_module or false,
+          symbols = list.extend({ name }, declaration.settings.aliases or {}),
         }
       table.insert(by_source[source][group], library or views[name])
     end

@@ -80,7 +80,7 @@ end
 ---@param resolve Resolver
 ---@return string
 function c.call_for_box(model, fn, call, resolve)
-  local shared, relayed = fn.release_facts.shared, fn.release_facts.relayed
+  local shared, relayed = fn.release_safety.shared, fn.release_safety.relayed
   local name, arguments =
     call.callee.c_name, list.map(call.arguments, function(argument)
       return c.argument(argument, resolve)

@@ -85,7 +85,7 @@ end
 local function driver_types(model)
   local used = { CUresult = true }
   local function note(type)
-    if type and model.facts.types[type.base] then
+    if type and model.toolkit.types[type.base] then
       used[type.base] = true
     end
   end

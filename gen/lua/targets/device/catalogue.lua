@@ -15,7 +15,7 @@ local raw_calls = {}
 ---@return Variant?
 ---@return CType[]
 local function variant_of(model, entry)
-  local locked = model.facts.functions[entry.name]
+  local locked = model.toolkit.functions[entry.name]
   local variant = locked and not locked.deprecated and lock.variant(locked, locked.selected)
   local params = variant and ctype.parse_list(variant.params) or {}
   local fits = #params == #entry.arguments or entry.arguments[#entry.arguments] == "..."

@@ -135,7 +135,7 @@ local function plain_value(model, fn, param, destination)
   local stated = tostring(((fn.tests or {}).samples or {})[param.name])
   local resource = destination
     and (
-      destination.name == "it" and entry.part == "ends" and entry.resource
+      destination.name == "it" and entry.verb == "ends" and entry.resource
       or arguments.resource(model.catalogue, destination.entry, destination.name)
     )
   local making = resource and not resource.is_attachment and raw_calls.usual_making(model, resource)
@@ -171,7 +171,7 @@ end
 ---@return boolean
 local function adopts_all_that_it_needs(model, entry)
   local making = raw_calls.usual_making(model, entry.resource)
-  return entry.part == "ends" and not (making and making.draws_on)
+  return entry.verb == "ends" and not (making and making.draws_on)
 end
 
 --- Whether the spec leaves another context current than the caller's.
@@ -205,7 +205,7 @@ local function plan(planner, fn)
   }
   if
     entry
-    and entry.part == "ends"
+    and entry.verb == "ends"
     and (entry.resource.is_attachment or not raw_calls.usual_making(model, entry.resource))
   then
     view.obstacle = view.obstacle or "it adopts what only its caller can make"
@@ -266,7 +266,7 @@ end
 local function rank(model, fn)
   local entry = entry_of(model, fn) --[[@as Entry]]
   local is_foreign = table.concat(list.values(entry.samples or {})):find("sample_ex") ~= nil
-  return (entry.part == "makes" and 0 or 4) + (is_foreign and 2 or 0) + (entry.parents and 1 or 0)
+  return (entry.verb == "makes" and 0 or 4) + (is_foreign and 2 or 0) + (entry.parents and 1 or 0)
 end
 
 ---@param model Model

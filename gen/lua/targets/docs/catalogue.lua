@@ -16,7 +16,7 @@ local function beginning_view(entry)
     list.concat(list.of(entry.in_context and "the current context"), list.keys(entry.parents or {}))
   return {
     pattern = entry[1],
-    part = entry.part,
+    part = entry.verb,
     lives_in = table.concat(homes, ", "),
     made_twice = entry.made_twice and spell(entry.made_twice) or "",
   }
@@ -30,7 +30,7 @@ return function(model)
     for _, entry in ipairs(entries) do
       beginnings[entry.resource] = list.concat(
         beginnings[entry.resource] or {},
-        { entry.part ~= "ends" and beginning_view(entry) or nil }
+        { entry.verb ~= "ends" and beginning_view(entry) or nil }
       )
     end
   end

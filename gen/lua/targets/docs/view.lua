@@ -31,7 +31,7 @@ local function role_views(model)
   for _, part in ipairs(list.values(model.parts)) do
     for _, role in ipairs(part.role) do
       views[role.name] = views[role.name]
-        or { name = role.name, doc = role.body.doc or "", part = part.name }
+        or { name = role.name, doc = role.settings.doc or "", part = part.name }
     end
   end
   return views

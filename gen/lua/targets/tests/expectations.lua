@@ -29,7 +29,7 @@ local function skipped_calls(model, fn)
   local listed, is_undo = list.concat(fn.actions, undos, fn.releases), list.set(undos)
   return list.unique(list.filter_map(listed, function(call)
     local name, life = call.callee.name, lives.begun_by(model, call)
-    local is_real = life and life.entry.part == "makes"
+    local is_real = life and life.entry.verb == "makes"
       or pushes_context(fn)
       or fn.owned[1] and (call.ending or is_undo[call])
       or call.cancels
@@ -103,7 +103,7 @@ function expectations.of_calls(model, round)
     needs = name_list(list.pluck(list.concat(fn.needs, { green and green.callee or nil }), "name")),
     calls = name_list(
       list.concat(
-        list.of(fn.release_facts.made_on and "cuStreamIsCapturing"),
+        list.of(fn.release_safety.made_on and "cuStreamIsCapturing"),
         list.pluck(fn.body and fn.calls or call_lists.driver_functions(fallible), "name")
       )
     ),

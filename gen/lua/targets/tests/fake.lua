@@ -32,7 +32,7 @@ end
 ---@param type CType
 ---@return CType
 local function resolved(faked, type)
-  return ctype.resolve(type, faked.model.facts.types)
+  return ctype.resolve(type, faked.model.toolkit.types)
 end
 
 ---@param faked Faked
@@ -107,7 +107,7 @@ end
 local function making_view(faked, entry)
   local resource, position = entry.resource, catalogue.position(entry, "out")
   local out = faked.params[position]
-  local is_made, twice = entry.part == "makes", entry.made_twice and entry.made_twice.value or "new"
+  local is_made, twice = entry.verb == "makes", entry.made_twice and entry.made_twice.value or "new"
   local flags = faked.params[catalogue.position(entry, "flags")]
   local described = IS_ASKED_FOR_ITS_DESCRIPTION[resource.name]
     and is_made
@@ -217,7 +217,7 @@ end
 local function behaviour_view(faked, hand_written)
   local known = faked.model.catalogue
   local entries = catalogue.entries_of(known, faked.name, #faked.params)
-  local beginning = entries[1] and entries[1].part ~= "ends" and entries[1] or nil
+  local beginning = entries[1] and entries[1].verb ~= "ends" and entries[1] or nil
   local endings = not (hand_written or beginning)
       and entries[1]
       and catalogue.position(entries[1], "it")
@@ -275,7 +275,7 @@ end
 ---@param offered table<string, boolean>
 ---@return table?
 local function function_view(model, name, resource_types, offered)
-  local locked, used = model.facts.functions[name], model.driver[name]
+  local locked, used = model.toolkit.functions[name], model.driver[name]
   local selected = locked
     and (used or not locked.deprecated)
     and lock.variant(locked, locked.selected)
@@ -339,9 +339,9 @@ return function(model, offered)
       return function_view(model, name, resource_types, offered)
     end),
     libraries = list.map(model.spec.by_word.library, function(declaration)
-      return { name = declaration.name, takes_address = declaration.body.takes == "address" }
+      return { name = declaration.name, takes_address = declaration.settings.takes == "address" }
     end),
-    codes = model.facts.driver_codes,
-    version = model.facts.version,
+    codes = model.toolkit.driver_codes,
+    version = model.toolkit.version,
   }
 end

@@ -259,7 +259,7 @@ local function rounds_of(planner, fn)
     local planned = plan_arguments(planner, fn, fn.tests.also_with)
     rounds[2] = { fn = fn, suffix = "_again", samples = planned }
   end
-  local green = fn.making and fn.making.green_context
+  local green = fn.green_context
   if green then
     local maker = list.find(planner.makers[fn.context.type.declared] or {}, function(candidate)
       return list.find(candidate.slots, function(slot)

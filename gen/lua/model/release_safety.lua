@@ -2,9 +2,10 @@
 local catalogue = require("catalogue.index")
 local list = require("util.list")
 local lives = require("model.lives")
+local parts = require("model.parts")
 local slots = require("model.slots")
 
----@class ReleaseFacts
+---@class ReleaseSafety
 ---@field stream Argument? That it is ordered on.
 ---@field made_on Argument? The stream that its resource was made on, perhaps in a capture.
 ---@field pool Slot? That must outlast it.
@@ -49,8 +50,8 @@ end
 
 ---@param model Model
 ---@param fn Function
----@return ReleaseFacts
-return function(model, fn)
+---@return ReleaseSafety
+local function safety_of(model, fn)
   local ordered = list.find(fn.releases, function(call)
     return call.ending and lives.argument(call, call.ending, "stream")
   end)
@@ -84,4 +85,17 @@ return function(model, fn)
       return call.callee.kind ~= "driver" and not call.callee.any_caller
     end) ~= nil,
   }
+end
+
+---@param reading Reading
+---@return Additions
+return function(reading)
+  local safety = safety_of(reading.model, reading.fn)
+  if safety.pool or safety.counts_frees then
+    parts.include(reading.model, "pool_frees")
+  end
+  if safety.shared then
+    parts.include(reading.model, "sharing")
+  end
+  return { release_safety = safety }
 end

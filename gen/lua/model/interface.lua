@@ -1,0 +1,87 @@
+-- What callers see of a function, and what it needs of the driver.
+
+local Problems = require("util.problems")
+local call_lists = require("model.call_lists")
+local checks_of = require("model.checks")
+local list = require("util.list")
+local parts = require("model.parts")
+local signature = require("model.signature")
+
+local interface = {}
+
+local OLDEST_DRIVER = 12000
+
+---@param reading Reading
+---@return Additions
+function interface.gather_driver_functions(reading)
+  local model, fn = reading.model, reading.fn
+  local body = fn.body or { calls = {}, may_call = {}, release_calls = {} }
+  local made = list.concat(fn.queries, fn.actions)
+  local release_calls = list.concat(call_lists.driver_functions(fn.releases), body.release_calls)
+  local needs = list.concat(
+    call_lists.driver_functions(list.concat(made, list.pluck(made, "undo"))),
+    body.calls,
+    release_calls
+  )
+  if fn.release_context and #release_calls > 0 or fn.context and #needs == 0 then
+    list.extend(needs, list.of(model.driver.cuCtxGetCurrent, model.driver.cuCtxSetCurrent))
+  end
+  if fn.release_safety.stream then
+    table.insert(needs, model.driver.cuStreamIsCapturing)
+  end
+  local versions = list.pluck(list.pluck(needs, "variant"), "version")
+  return {
+    calls = list.concat(
+      call_lists.driver_functions(call_lists.with_companions(made)),
+      body.calls,
+      body.may_call
+    ),
+    release_calls = release_calls,
+    needs = list.unique(needs),
+    minimum_driver = versions[1] and math.max(OLDEST_DRIVER, table.unpack(versions)),
+  }
+end
+
+---@param reading Reading
+---@return Additions
+function interface.list_parameters(reading)
+  local fn = reading.fn
+  local parameters = signature.of_function(reading.model, fn)
+  local descriptor = list.find(parameters, function(parameter)
+    local is_new = parameter.name == "out" or fn.making ~= nil
+    return is_new and (parameter.type.declared or {}).role == "descriptor"
+  end)
+  return {
+    parameters = parameters,
+    checks = checks_of(fn),
+    needs_descriptors = fn.is_maker and descriptor ~= nil,
+  }
+end
+
+--- Whether lookups find the handle, and whether other handles of its object can exist.
+---@param reading Reading
+---@return Additions
+function interface.identify_result(reading)
+  local fn, life = reading.fn, reading.fn.owned[1]
+  local is_registered = fn.is_maker
+    and fn.handle.has_registry
+    and not (fn.unregistered or fn.borrowed)
+  local twice = life and life.call == fn.making and (life.entry.made_twice or {}).value
+  local has_one_owner = twice == "one_owner" and #fn.releases > 0
+  if has_one_owner then
+    parts.include(reading.model, "imports")
+  end
+  if has_one_owner and (#fn.owned > 1 or is_registered) then
+    Problems.fail_check(
+      "the imports of one %s share a handle, so it can own nothing else and cannot be registered",
+      life.entry.resource.name
+    )
+  end
+  return {
+    is_registered = is_registered,
+    has_one_owner = has_one_owner,
+    has_twins = is_registered and (#fn.releases == 0 or twice == "same"),
+  }
+end
+
+return interface
