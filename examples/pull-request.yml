@@ -7,15 +7,23 @@ env:
   # Where handlegen comes from. 'handlegen init --workflows' fills these in.
   HANDLEGEN_REPOSITORY: "OWNER/NAME"
   HANDLEGEN_REVISION: "COMMIT"
+defaults:
+  run:
+    # The folder that holds spec/ and out/.
+    working-directory: "FOLDER"
 
 jobs:
   review:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
           persist-credentials: false
+
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
 
       - name: Install the packages
         run: |
@@ -34,7 +42,7 @@ jobs:
       - name: Install the CUDA headers that the lock was read from
         run: |
           toolkit=$(sed -n 's/^lock .*toolkit = \([0-9]*\).*/\1/p' spec/toolkit.lock.lua)
-          "$CONDA/bin/conda" create -y -q -p "$RUNNER_TEMP/cuda" --override-channels -c conda-forge \
+          micromamba create -y -q -p "$RUNNER_TEMP/cuda" --override-channels -c conda-forge \
             --no-deps "cuda-cudart-dev_linux-64=$((toolkit / 1000)).$((toolkit % 1000 / 10))"
           echo "CUDA_HOME=$RUNNER_TEMP/cuda" >>"$GITHUB_ENV"
 
@@ -48,4 +56,5 @@ jobs:
         run: handlegen generate --check
 
       - name: Run the generated tests
-        run: ninja -C out test
+        # A lean project does not commit them.
+        run: handlegen generate && ninja -C out test

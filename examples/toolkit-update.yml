@@ -12,12 +12,20 @@ env:
   # Where handlegen comes from. 'handlegen init --workflows' fills these in.
   HANDLEGEN_REPOSITORY: "OWNER/NAME"
   HANDLEGEN_REVISION: "COMMIT"
+defaults:
+  run:
+    # The folder that holds spec/ and out/.
+    working-directory: "FOLDER"
 
 jobs:
   update:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
 
       - name: Install the packages
         run: |
@@ -35,7 +43,7 @@ jobs:
 
       - name: Install the newest CUDA headers
         run: |
-          "$CONDA/bin/conda" create -y -q -p "$RUNNER_TEMP/cuda" --override-channels -c conda-forge \
+          micromamba create -y -q -p "$RUNNER_TEMP/cuda" --override-channels -c conda-forge \
             --no-deps cuda-cudart-dev_linux-64
           echo "CUDA_HOME=$RUNNER_TEMP/cuda" >>"$GITHUB_ENV"
 
@@ -52,6 +60,7 @@ jobs:
         # A pull request that a workflow opens starts no other workflow, so they run here.
         run: |
           result=pass
+          handlegen generate
           ninja -C out test || result=FAIL
           printf '\nThe generated tests %s on this toolkit.\n' "$result" >>"$RUNNER_TEMP/report.md"
 
@@ -65,12 +74,15 @@ jobs:
           fi
           # Each toolkit gets one branch, so that a later run never overwrites a reviewer's edits.
           branch=toolkit-$(sed -n '1s/^## Toolkit \([0-9.]*\).*/\1/p' "$RUNNER_TEMP/report.md")
-          if git ls-remote --exit-code --heads origin "$branch"; then
-            exit 0
+          title="Update the handle layer to CUDA ${branch#toolkit-}"
+          if ! git ls-remote --exit-code --heads origin "$branch"; then
+            git checkout -q -b "$branch"
+            git -c user.name=handlegen -c user.email=handlegen@example.invalid \
+              commit -q --allow-empty -m "$title"
+            git push -q origin "$branch"
           fi
-          git checkout -q -b "$branch"
-          git -c user.name=handlegen -c user.email=handlegen@example.invalid \
-            commit -q --allow-empty -m "Update the handle layer to CUDA ${branch#toolkit-}"
-          git push -q origin "$branch"
-          gh pr create --head "$branch" --title "$(git log -1 --format=%s)" \
-            --body-file "$RUNNER_TEMP/report.md"
+          # The branch can be there without its pull request, if an earlier run was refused that.
+          requests=$(gh pr list --head "$branch" --state all --json number --jq length)
+          if [ "$requests" -eq 0 ]; then
+            gh pr create --head "$branch" --title "$title" --body-file "$RUNNER_TEMP/report.md"
+          fi

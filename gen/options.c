@@ -21,26 +21,30 @@ static const struct option options[] = {
     {"depfile", required_argument, NULL, 'd'},   {"cuda-home", required_argument, NULL, 'H'},
     {"driver", required_argument, NULL, 'D'},    {"dry-run", no_argument, NULL, 'n'},
     {"format", required_argument, NULL, 'f'},    {"only", required_argument, NULL, 'O'},
-    {"workflows", required_argument, NULL, 'W'}, {NULL, 0, NULL, 0},
+    {"workflows", required_argument, NULL, 'W'}, {"lean", no_argument, NULL, 'l'},
+    {"allow-downgrade", no_argument, NULL, 'a'}, {NULL, 0, NULL, 0},
 };
 
 static const Command commands[] = {
-    {"generate", "sotcd", 0, "no arguments"},
-    {"update", "sotHDnf", 0, "no arguments"},
-    {"diff", "stf", 2, "OLD and NEW"},
+    {"generate", "sotcda", 0, "no arguments"},
+    {"update", "sotHDnfa", 0, "no arguments"},
+    {"diff", "sotf", 2, "OLD and NEW"},
     {"explain", "st", 1, "one NAME"},
-    {"init", "OW", 1, "one DIR"},
+    {"init", "OWl", 1, "one DIR"},
     {"add", "st", 1, "one FAMILY"},
 };
 
 static const char usage[] =
     "Usage:\n"
     "  handlegen generate [--spec DIR] [--out DIR] [--templates DIR] [--check] [--depfile FILE]\n"
+    "                     [--allow-downgrade]\n"
     "  handlegen update   [--spec DIR] [--out DIR] [--templates DIR] [--cuda-home DIR]\n"
-    "                     [--driver FILE] [--dry-run] [--format text|markdown|json]\n"
-    "  handlegen diff     OLD NEW [--spec DIR] [--templates DIR] [--format text|markdown|json]\n"
+    "                     [--driver FILE] [--dry-run] [--format text|markdown|json] "
+    "[--allow-downgrade]\n"
+    "  handlegen diff     OLD NEW [--spec DIR] [--out DIR] [--templates DIR]\n"
+    "                     [--format text|markdown|json]\n"
     "  handlegen explain  NAME [--spec DIR] [--templates DIR]\n"
-    "  handlegen init     DIR [--only FAMILY,...] [--workflows OWNER/NAME@REVISION]\n"
+    "  handlegen init     DIR [--lean] [--only NAME,...] [--workflows OWNER/NAME@REVISION]\n"
     "  handlegen add      FAMILY [--spec DIR] [--templates DIR]\n"
     "\n"
     "Generates a reference-counted handle layer over the CUDA driver from a spec.\n"
@@ -50,8 +54,8 @@ static const char usage[] =
     "  update    Compare a CUDA Toolkit with the lock, then rewrite the lock and regenerate.\n"
     "  diff      Say what changed between two spec folders or git revisions.\n"
     "  explain   Describe a function, a handle type, or an error by name or number.\n"
-    "  init      Write the default spec to DIR/spec.\n"
-    "  add       Add one of the default spec's families, and what it needs, to a spec.\n"
+    "  init      Start a project, by writing a spec to DIR/spec.\n"
+    "  add       Copy a family, such as graph or cublas, and what it needs, into a spec.\n"
     "\n"
     "Options:\n"
     "  --spec DIR       The spec (default: spec).\n"
@@ -63,8 +67,11 @@ static const char usage[] =
     "  --driver FILE    The libcuda to ask (default: the system's, if there is one).\n"
     "  --dry-run        Report, and write nothing.\n"
     "  --format FORMAT  text (default), markdown or json.\n"
-    "  --only FAMILIES  Write only these families, and those that they need.\n"
+    "  --lean           Generate one header and one source file, and copy no family.\n"
+    "  --only NAMES     Take only these families and functions, and what they need.\n"
     "  --workflows FROM Also write GitHub workflows, which build handlegen from there.\n"
+    "  --allow-downgrade\n"
+    "                   Replace the output of a newer handlegen.\n"
     "  --help           Show this text.\n"
     "  --version        Show the version.\n"
     "\n"

@@ -3,7 +3,7 @@
 
 # For add_subdirectory: link cuhandle::cuhandle. BUILD_SHARED_LIBS chooses its kind.
 cmake_minimum_required(VERSION 3.16)
-project(cuhandle VERSION 0.2.0 LANGUAGES C)
+project(cuhandle VERSION 0.3.0 LANGUAGES C)
 
 include(GNUInstallDirs)
 include(tools/find-cuda.cmake)
@@ -32,6 +32,7 @@ add_library(cuhandle
   src/host_memory.c
   src/keep.c
   src/library.c
+  src/library_choice.c
   src/library_global.c
   src/mempool.c
   src/module.c
@@ -46,6 +47,9 @@ add_library(cuhandle
   src/peer_access.c
   src/pool_export.c
   src/report.c
+  src/runtime/api.c
+  src/runtime/api_copies.c
+  src/runtime/api_table.c
   src/runtime/box.c
   src/runtime/buffer.c
   src/runtime/caller_reports.c
@@ -76,7 +80,6 @@ add_library(cuhandle
   src/runtime/imports.c
   src/runtime/ipc_import.c
   src/runtime/keep.c
-  src/runtime/library.c
   src/runtime/new_graph.c
   src/runtime/os_posix.c
   src/runtime/os_windows.c
@@ -154,7 +157,7 @@ add_library(cuhandle_fake SHARED EXCLUDE_FROM_ALL
 )
 add_library(cuhandle::fake ALIAS cuhandle_fake)
 set_target_properties(cuhandle_fake PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET default)
-target_include_directories(cuhandle_fake PUBLIC include tests/fake PRIVATE src)
+target_include_directories(cuhandle_fake PUBLIC include tests/fake PRIVATE src tests)
 target_include_directories(cuhandle_fake SYSTEM PUBLIC "${cuhandle_CUDA_INCLUDE_DIR}")
 target_link_libraries(cuhandle_fake PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 if(NOT WIN32)
@@ -208,6 +211,7 @@ cuhandle_add_test(test_functions
   tests/families/host_memory.c
   tests/families/keep.c
   tests/families/library.c
+  tests/families/library_choice.c
   tests/families/library_global.c
   tests/families/mempool.c
   tests/families/module.c
@@ -225,6 +229,7 @@ cuhandle_add_test(test_functions
   tests/families/stream.c
   tests/families/texture.c
   tests/families/virtual_memory.c
+  tests/fixtures/apis.c
   tests/fixtures/cleanup_thread_fixtures.c
   tests/fixtures/context_fixtures.c
   tests/fixtures/core_fixtures.c
@@ -261,7 +266,9 @@ cuhandle_add_test(device_tests
   tests/device/facts.c
   tests/device/main.c
   tests/device/samples.c
+  tests/device/table.c
   tests/device/trials.c
+  tests/device/two_devices.c
   tests/device/uses.c
   tests/places.c tests/recording_host.c
 )

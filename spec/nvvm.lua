@@ -3,10 +3,19 @@ handle "NvvmProgramHandle" {
   raw = "void *",
 }
 
-library "nvvmDestroyProgram" {
+api "nvvm" {
+  header = "nvvm.h",
   files = { "libnvvm.so.4" },
   windows_files = { "nvvm64_40_0.dll" },
-  takes = "address",
+  status = "nvvmResult",
+  success = "NVVM_SUCCESS",
+  statuses = {
+    NVVM_ERROR_OUT_OF_MEMORY = "CUDA_ERROR_OUT_OF_MEMORY",
+    NVVM_ERROR_INVALID_INPUT = "CUDA_ERROR_INVALID_VALUE",
+    NVVM_ERROR_INVALID_PROGRAM = "CUDA_ERROR_INVALID_HANDLE",
+  },
+  status_name = "nvvmGetErrorString",
+  include_folder = "nvvm/include",
   cython_module = "cuda.bindings.cynvvm",
 }
 

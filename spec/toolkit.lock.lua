@@ -1684,3 +1684,42 @@ constants {
   "CU_TR_FILTER_MODE_POINT = 0 of CUfilter_mode",
   "CU_USER_OBJECT_NO_DESTRUCTOR_SYNC = 1 of CUuserObject_flags, named",
 }
+
+-- What the spec names of the header of this API.
+api_entries "nvjitlink" {
+  "constant NVJITLINK_ERROR_INVALID_INPUT = 3",
+  "constant NVJITLINK_ERROR_MISSING_ARCH = 2",
+  "constant NVJITLINK_ERROR_UNRECOGNIZED_OPTION = 1",
+  "constant NVJITLINK_SUCCESS = 0",
+  "function nvJitLinkCreate(nvJitLinkHandle *, uint32_t, const char **) gives nvJitLinkResult",
+  "function nvJitLinkDestroy(nvJitLinkHandle *) gives nvJitLinkResult",
+  "type nvJitLinkHandle = struct nvJitLink *",
+  "type nvJitLinkResult = enum nvJitLinkResult",
+}
+
+-- What the spec names of the header of this API.
+api_entries "nvrtc" {
+  "constant NVRTC_ERROR_INVALID_INPUT = 3",
+  "constant NVRTC_ERROR_INVALID_OPTION = 5",
+  "constant NVRTC_ERROR_INVALID_PROGRAM = 4",
+  "constant NVRTC_ERROR_OUT_OF_MEMORY = 1",
+  "constant NVRTC_SUCCESS = 0",
+  "function nvrtcCreateProgram(nvrtcProgram *, const char *, const char *, int, const char **, const char **) gives nvrtcResult",
+  "function nvrtcDestroyProgram(nvrtcProgram *) gives nvrtcResult",
+  "function nvrtcGetErrorString(nvrtcResult) gives const char *",
+  "type nvrtcProgram = struct _nvrtcProgram *",
+  "type nvrtcResult = enum nvrtcResult",
+}
+
+-- What the spec names of the header of this API.
+api_entries "nvvm" {
+  "constant NVVM_ERROR_INVALID_INPUT = 4",
+  "constant NVVM_ERROR_INVALID_PROGRAM = 5",
+  "constant NVVM_ERROR_OUT_OF_MEMORY = 1",
+  "constant NVVM_SUCCESS = 0",
+  "function nvvmCreateProgram(nvvmProgram *) gives nvvmResult",
+  "function nvvmDestroyProgram(nvvmProgram *) gives nvvmResult",
+  "function nvvmGetErrorString(nvvmResult) gives const char *",
+  "type nvvmProgram = struct _nvvmProgram *",
+  "type nvvmResult = enum nvvmResult",
+}

@@ -14,7 +14,6 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 SUITES = ["threads", "layer", "processes"]
-GPU_PROGRAMS = ["families", "graphs", "capture", "sharing", "faults", "releases", "scenarios"]
 ON_BOTH_CORES = ["-n2", "--dist=loadgroup"]
 DRIVER = Path(".deps/driver/cuda-compat/libcuda.so.1").resolve()
 
@@ -64,10 +63,31 @@ def pytest(*arguments, python=sys.executable, **env):
     return results, output
 
 
+def libraries():
+    """The library families on their fakes."""
+    status, output = execute(["tests/libraries/build"], {})
+    if status != 0:
+        return {"build": ("failed", "")}, output
+    built = Path("build/libraries/built").resolve()
+    fake = {"CUHANDLE_DRIVER": str(built / "tests/libcuhandle_fake.so")}
+    results = {}
+    for name in ("built/tests/test_functions", "gpu/test_leases", "gpu/device_tests"):
+        more, printed = program(f"build/libraries/{name}", **fake)
+        # The device tests skip what no fake can show, as they do for the driver.
+        results |= {
+            test: result
+            for test, result in more.items()
+            if result[0] != "skipped" or "device" not in name
+        }
+        output += printed
+    return results, output
+
+
 def jobs():
     """Yields titles and how to run them, the slowest first. A GPU job's title starts with 'GPU'."""
     folders = ["tests/python", "tests/adoption", "tests/generator"]
     yield "generator, Python and adoption", pytest, [*ON_BOTH_CORES, *folders], {}
+    yield "libraries", libraries, [], {}
     yield "random specs", program, [sys.executable, "tests/random_specs/check.py", "0", "60"], {}
     yield "fuzzing corpus", program, ["tests/fuzz/run"], {}
 
@@ -97,8 +117,7 @@ def jobs():
     yield "GPU trials, on the fake driver", program, ["build/device-tests/device_tests"], fake
 
     yield "GPU trials", program, ["build/device-tests/device_tests"], {}
-    yield "GPU smoke", program, ["build/gpu-tests/smoke"], {}
-    for name in GPU_PROGRAMS:
+    for name in ("on_gpu", "scenarios"):
         yield f"GPU {name}", program, [f"build/gpu-tests/test_{name}"], {}
     yield "GPU Python", pytest, ["tests/gpu"], {}
 

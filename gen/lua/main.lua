@@ -8,6 +8,8 @@ local terminal = require("util.terminal")
 ---@field format "text"|"markdown"|"json"
 ---@field templates string?
 ---@field check boolean?
+---@field lean boolean?
+---@field ["allow-downgrade"] boolean?
 ---@field only string?
 ---@field workflows string?
 ---@field depfile string?

@@ -8,7 +8,7 @@
 ---@field now string # The new value, or a checksum of the new layout, so that no later change is accepted unseen.
 ---@field reason string # Why, for the reviewer.
 
---- Accepts a change to the layout of a type, or to the value of a constant. `update` prints the whole line.
+--- Accepts a change to the layout of a type, the value of a constant, or the prototype of a library's function. `update` prints the whole line.
 ---@param name string
 ---@return fun(keys: spec.accept)
 function accept(name) end
@@ -24,6 +24,23 @@ function accept(name) end
 ---@param name string
 ---@return fun(keys: spec.accessor)
 function accessor(name) end
+
+---@class (exact) spec.api
+---@field aliases? table<string, string> # Another name that a function is exported under.
+---@field cython_module? string # The module of cuda.bindings that declares it. The Python package asks that where several copies of the library are loaded.
+---@field files string[] # Its sonames, in the order in which to try them.
+---@field header string # Its header, as `#include` would name it.
+---@field include_folder? string # Where the header is, below the toolkit or below the folder that holds the spec. The toolkit's own headers and the compiler's are always searched.
+---@field status string # The enum or `int` that its functions give.
+---@field status_name? string # Its function that names a status, for reports.
+---@field statuses? table<string, string> # The nearest `CUresult` of each status. Any other failure is `CUDA_ERROR_UNKNOWN`.
+---@field success string # The status for success: a constant or a number.
+---@field windows_files? string[] # Its DLL names.
+
+--- A C library whose functions the spec can call. `update` reads its header into the lock, and the layer loads it at first use.
+---@param name string
+---@return fun(keys: spec.api)
+function api(name) end
 
 ---@class (exact) spec.callback
 ---@field doc string # One sentence for the header and the reference.
@@ -96,7 +113,7 @@ function evidence(keys) end
 ---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field params? string[] # The parameters, each written as in C. An output starts with `out`, and a transaction that the function commits with `inout`.
 ---@field raw? string # The raw value, where no call gives it in `out`: a parameter, a local or a constant.
----@field recycles? boolean # The last release keeps the resource as a spare of its context, and the next call hands that out instead of making one. The catalogue allows this only where reuse is safe.
+---@field recycles? boolean # The last release keeps the resource as a spare of its context, and the next call hands that out instead of making one. The catalogue allows this only where reuse is safe. A library's object also takes a stream, is reset, and is never handed out while work on another stream or a graph could use it.
 ---@field release? string|table # The calls that end the resource, in order, which name its raw value `raw`. If one fails, the rest are skipped and the failure is reported.
 ---@field release_context? string # The context that the release runs in, or the deallocation stream whose context that is.
 ---@field returns string # The type of the result. It is a handle type, except in an accessor.
@@ -132,6 +149,7 @@ function handle(name) end
 ---@field error_class? string # An exception class of your own, which is `CUDAError` itself, in place of `error_base`.
 ---@field explain_error? string # A function of your own, which takes an error's `code` and `api`. The text that it gives, unless that is `None`, is added to the message.
 ---@field format integer # The version of the spec's language, 2 or 1.
+---@field layout? "full"|"lean" # With `lean` the C layer is one header and one source file, and git ignores the tests and the reference. The default is `full`.
 ---@field library? string # Names the library and its header. The default is `cuhandle`.
 ---@field notice? string # Your licence or SPDX lines, which start each generated file but the reference's pages.
 ---@field omit? string[] # Families to leave out, by file name without `.lua`.
@@ -140,6 +158,7 @@ function handle(name) end
 ---@field python_cleanup? "any_thread"|"main_thread" # Where Python drops the owners of finished work: `any_thread`, the default, or `main_thread`.
 ---@field sticky_base_exception? boolean # `StickyCUDAError` derives from `BaseException`, so `except Exception` lets it pass.
 ---@field warning_base? string # A warning class of your own, which `CUDAWarning` derives from.
+---@field with? string[] # What a lean layer has beside C: `tracking`, `cpp`, or `python`, which brings the other two.
 ---@field without? string[] # Kinds of output to leave out: `cpp`, which `python` needs, `python`, `docs`, `tests` or `device_tests`.
 
 --- Settings of the whole layer. A spec has exactly one.
@@ -153,7 +172,7 @@ function layer(keys) end
 ---@field takes "value"|"address" # Whether the function takes the object itself, or the address of a variable that holds it. No header tells the generator, and the wrong answer corrupts memory.
 ---@field windows_files? string[] # The library's DLL names. Without them, on Windows only a release that goes `through` a given function can find it.
 
---- The destroy function of a library other than the driver. It must give an `int` that is zero for success.
+--- The destroy function of a library that has no `api`, for adopting its objects. It must give an `int` that is zero for success.
 ---@param name string
 ---@return fun(keys: spec.library)
 function library(name) end
@@ -192,6 +211,33 @@ function procedure(name) end
 ---@return fun(keys: spec.ref)
 function ref(name) end
 
+---@class (exact) spec.resource
+---@field api? string # Its API. The default is the driver.
+---@field ended_by? table[] # The calls that end one. The first is the usual one.
+---@field ends_with_context? boolean|table # It is of no use after its context, though it is not made in one.
+---@field is_attachment? boolean # It has no value of its own, as a mapping has only its address.
+---@field is_memory? boolean # Its value is an address.
+---@field is_often_left? boolean # Programs seldom end it, so the fake driver does not count it.
+---@field is_tied_to_thread? boolean|table # Only its maker's thread can be trusted to end it.
+---@field lent_by? table[] # The calls that give one which the caller must not end.
+---@field lives_in_context? boolean # It is made in the current context, and is lost with it. For a library's resource, true is assumed.
+---@field loses_memory? boolean|table # Its device memory does not come back when it ends.
+---@field made_by? table[] # The calls that make one.
+---@field made_twice? "new"|"same"|"one_owner"|"refused"|table # What equal arguments give again: a new object, the same one, the same one whose ends must come together, or a refusal.
+---@field needs_devices? integer # The device tests skip it on a machine with fewer GPUs.
+---@field needs_hardware? string # What the device tests lack to try it at all.
+---@field outlasts_frees? boolean|table # It must not end behind a queued free of what draws on it.
+---@field reason? string # Why it replaces the catalogue's resource of this name.
+---@field reset_by? string[] # The calls that put every setting of a used one back to its default. With this key, even an empty one, a factory can have `recycles`. A call that the loaded library lacks is skipped.
+---@field source? string # Where its facts come from, unless a fact names its own source.
+---@field type string # The type of its value.
+---@field use? string # How the device tests show one to work: a call of its library, or the name of a `Use`.
+
+--- A kind of thing that an API makes and ends. Its calls are patterns, in which `out` is where the call puts it, `it` or `&it` is the thing itself, `size` is its size, and `stream` is the stream that the call is ordered on. An ending call must repeat the making call's argument of the same name.
+---@param name string
+---@return fun(keys: spec.resource)
+function resource(name) end
+
 --- Includes a runtime part, which is a folder of hand-written C under `runtime/` in the templates. A part that offers a step or a body is included as soon as the spec names that, so only your own parts need this word.
 ---@param name string
 function runtime(name) end
@@ -209,6 +255,7 @@ function stand_in(name) end
 ---@field call? string|table # The calls that the function makes, in order. If one fails, the earlier ones are undone in reverse.
 ---@field context? string|false # The context that the calls run in: a parameter, a field of one, or a local. The caller's context is put back afterwards, and the function gains the parameter `restore_status`.
 ---@field doc string # One sentence for the header and the reference.
+---@field ends? string # The call ends the resource of this handle while the handle is held, as an abort does. The last release then destroys nothing, a second call does nothing, and a borrowed handle is refused.
 ---@field irreversible? boolean # The call cannot be undone. If only the restoration of the context fails, the function still gives success, and the failure is in `restore_status`.
 ---@field optional? string[] # The parameters that may be null or empty. Any other null pointer or empty handle makes the call fail.
 ---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
@@ -255,6 +302,10 @@ function sticky(name) end
 ---@param name string
 ---@return fun(keys: spec.transaction)
 function transaction(name) end
+
+--- Takes families and functions from handlegen by name, with all that they need. They follow handlegen's upgrades. A declaration of your own with the same name wins.
+---@param keys spec.use
+function use(keys) end
 
 ---@class (exact) spec.waiver
 ---@field marked "sticky"|"context_fatal"|"ordinary" # The class that the comment implies.

@@ -13,6 +13,9 @@
  *
  * A function with a `restore_status` runs in a context and then puts the caller's back. That status
  * goes to `restore_status`; where it is null, a failed restoration is reported.
+ *
+ * A function with a `library_status` calls a library, and gives the CUresult that is nearest to the
+ * library's status. That status itself goes to `library_status`, unless it is null.
  */
 #ifndef CUH_INCLUDED
 #define CUH_INCLUDED
@@ -25,8 +28,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if CUDA_VERSION < 12000
+/* A missing file ends the compilation at once, where #error would be followed by many more. */
+#include <cuhandle needs CUDA Toolkit 12.0 or later>
+#endif
+
 /** major * 10000 + minor * 100 + patch */
-#define CUH_VERSION 200
+#define CUH_VERSION 300
 
 #define CUH_MUST_USE CUH_API CUH_CHECK_RESULT
 
@@ -1053,6 +1061,12 @@ CUH_MUST_USE cuh_KernelHandle cuh_create_kernel_handle_ref(CUkernel kernel);
 /** Gives the library that a kernel was looked up in, where that is known. */
 CUH_MUST_USE cuh_LibraryHandle cuh_get_kernel_library(cuh_KernelHandle h);
 
+/* Family: library_choice */
+
+/** Says which of several loaded copies of a library makes new objects, by the address of any of its
+ * functions. Call it before that library's first factory. */
+CUH_MUST_USE CUresult cuh_choose_library_copy(const void *function);
+
 /* Family: library_global */
 
 /**
@@ -1206,6 +1220,13 @@ CUH_MUST_USE CUresult cuh_create_link_state(cuh_CuLinkHandle *out, cuh_ContextHa
 /* Family: nvjitlink */
 
 /**
+ * Creates an nvJitLink linker. One of the options must name the architecture.
+ * The last release calls nvJitLinkDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_nvjitlink(cuh_NvJitLinkHandle *out, uint32_t option_count,
+                                           const char **options, int *library_status);
+
+/**
  * Adopts an nvJitLink linker.
  * The last release calls nvJitLinkDestroy.
  */
@@ -1222,6 +1243,16 @@ CUH_MUST_USE CUresult cuh_create_nvjitlink_handle_with_destroy(cuh_NvJitLinkHand
 CUH_MUST_USE cuh_NvJitLinkHandle cuh_create_nvjitlink_handle_ref(void *handle);
 
 /* Family: nvrtc */
+
+/**
+ * Creates an NVRTC program from its source and that of its headers.
+ * May be null or empty: name, headers, header_names.
+ * The last release calls nvrtcDestroyProgram.
+ */
+CUH_MUST_USE CUresult cuh_create_nvrtc_program(cuh_NvrtcProgramHandle *out, const char *source,
+                                               const char *name, int header_count,
+                                               const char **headers, const char **header_names,
+                                               int *library_status);
 
 /**
  * Adopts an NVRTC program.

@@ -1064,6 +1064,13 @@ inline LibraryHandle get_kernel_library(const KernelHandle &h) noexcept
     return cuh::adopted(cuh_get_kernel_library(h.c()));
 }
 
+/** Says which of several loaded copies of a library makes new objects, by the address of any of its
+ * functions. Call it before that library's first factory. */
+CUH_CHECK_RESULT inline CUresult choose_library_copy(std::nothrow_t, const void *function) noexcept
+{
+    return cuh_choose_library_copy(function);
+}
+
 /** Looks up a variable of a library, as one context has it, and gives its size too. */
 CUH_CHECK_RESULT inline CUresult deviceptr_of_library_global(DevicePtrHandle *out,
         const ContextHandle &h_context, const LibraryHandle &h_library, const char *name,
@@ -1216,6 +1223,15 @@ CUH_CHECK_RESULT inline CUresult create_link_state(CuLinkHandle *out,
                                  count, options, values, restore_status);
 }
 
+/** Creates an nvJitLink linker. One of the options must name the architecture. */
+CUH_CHECK_RESULT inline CUresult create_nvjitlink(NvJitLinkHandle *out, uint32_t option_count,
+                                                  const char **options,
+                                                  int *library_status = nullptr) noexcept
+{
+    return cuh_create_nvjitlink(_detail::Output<cuh_NvJitLinkHandle>(out).address(), option_count,
+                                options, library_status);
+}
+
 /** Adopts an nvJitLink linker. */
 CUH_CHECK_RESULT inline CUresult create_nvjitlink_handle(NvJitLinkHandle *out,
                                                          void *handle) noexcept
@@ -1235,6 +1251,17 @@ CUH_CHECK_RESULT inline CUresult create_nvjitlink_handle_with_destroy(NvJitLinkH
 inline NvJitLinkHandle create_nvjitlink_handle_ref(void *handle) noexcept
 {
     return cuh::adopted(cuh_create_nvjitlink_handle_ref(handle));
+}
+
+/** Creates an NVRTC program from its source and that of its headers. */
+CUH_CHECK_RESULT inline CUresult create_nvrtc_program(NvrtcProgramHandle *out, const char *source,
+                                                      const char *name, int header_count,
+                                                      const char **headers,
+                                                      const char **header_names,
+                                                      int *library_status = nullptr) noexcept
+{
+    return cuh_create_nvrtc_program(_detail::Output<cuh_NvrtcProgramHandle>(out).address(), source,
+                                    name, header_count, headers, header_names, library_status);
 }
 
 /** Adopts an NVRTC program. */
@@ -2106,6 +2133,11 @@ inline KernelHandle create_kernel_handle(const LibraryHandle &h_library, const c
     return out;
 }
 
+inline void choose_library_copy(const void *function)
+{
+    cuh::check(cuh::choose_library_copy(std::nothrow, function), "choose_library_copy");
+}
+
 inline DevicePtrHandle deviceptr_of_library_global(const ContextHandle &h_context,
                                                    const LibraryHandle &h_library, const char *name,
                                                    size_t *size)
@@ -2242,6 +2274,15 @@ inline CuLinkHandle create_link_state(const ContextHandle &h_context, unsigned i
     return out;
 }
 
+inline NvJitLinkHandle create_nvjitlink(uint32_t option_count, const char **options,
+                                        int *library_status = nullptr)
+{
+    NvJitLinkHandle out{};
+    cuh::check(cuh::create_nvjitlink(&out, option_count, options, library_status),
+               "create_nvjitlink");
+    return out;
+}
+
 inline NvJitLinkHandle create_nvjitlink_handle(void *handle)
 {
     NvJitLinkHandle out{};
@@ -2254,6 +2295,17 @@ inline NvJitLinkHandle create_nvjitlink_handle_with_destroy(void *handle, void *
     NvJitLinkHandle out{};
     cuh::check(cuh::create_nvjitlink_handle_with_destroy(&out, handle, destroy),
                "create_nvjitlink_handle_with_destroy");
+    return out;
+}
+
+inline NvrtcProgramHandle create_nvrtc_program(const char *source, const char *name,
+                                               int header_count, const char **headers,
+                                               const char **header_names,
+                                               int *library_status = nullptr)
+{
+    NvrtcProgramHandle out{};
+    cuh::check(cuh::create_nvrtc_program(&out, source, name, header_count, headers, header_names,
+                                         library_status), "create_nvrtc_program");
     return out;
 }
 

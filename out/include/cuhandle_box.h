@@ -43,7 +43,7 @@ struct cuh_Box {
     uint32_t references;
     uint16_t fork_generation;
     uint8_t counting; /* one of the values below */
-    bool superseded;  /* the driver gave its raw value to a newer resource */
+    bool superseded;  /* its resource has ended, and a newer one may have its raw value */
 };
 
 enum {

@@ -19,10 +19,10 @@ CUresult cuh_get_primary_context(cuh_ContextHandle *out, int device_id)
     CUresult status = CUH_DRIVER_WITH(cuh_driver.DevicePrimaryCtxRetain &&
                                       cuh_driver.DevicePrimaryCtxRelease);
     if (status == CUDA_SUCCESS) {
-        status = cuh_primary_context_retain(out, device_id);
-    }
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
-        status = cuh_primary_context_retain(out, device_id);
+        int tries = 0;
+        do {
+            status = cuh_primary_context_retain(out, device_id);
+        } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     }
     cuh_host_resume(pause);
     cuh_track(out->box, "ContextHandle", "get_primary_context", 0);
@@ -40,10 +40,10 @@ CUresult cuh_get_current_context(cuh_ContextHandle *out)
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent);
     if (status == CUDA_SUCCESS) {
-        status = cuh_current_context(out);
-    }
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
-        status = cuh_current_context(out);
+        int tries = 0;
+        do {
+            status = cuh_current_context(out);
+        } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     }
     cuh_host_resume(pause);
     cuh_track(out->box, "ContextHandle", "get_current_context", 0);

@@ -7,8 +7,7 @@
 
 CUresult cuh_initialize_deferred_cleanup(void)
 {
-    CUresult status = cuh_deferred_initialize();
-    return status;
+    return cuh_deferred_initialize();
 }
 
 /* retry_deferred_cleanup */

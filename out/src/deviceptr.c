@@ -633,10 +633,10 @@ CUresult cuh_deviceptr_import_ipc(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle
     CUresult status = CUH_DRIVER_WITH(cuh_driver.MemPoolImportPointer && cuh_driver.MemFreeAsync &&
                                       cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent);
     if (status == CUDA_SUCCESS) {
-        status = cuh_deviceptr_import(out, h_pool, export_data, h_stream);
-    }
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
-        status = cuh_deviceptr_import(out, h_pool, export_data, h_stream);
+        int tries = 0;
+        do {
+            status = cuh_deviceptr_import(out, h_pool, export_data, h_stream);
+        } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     }
     cuh_track(out->box, "DevicePtrHandle", "deviceptr_import_ipc", 0);
     return status;
@@ -656,8 +656,7 @@ CUresult cuh_set_deallocation_stream(cuh_DevicePtrHandle h, cuh_StreamHandle h_s
     if (h.box == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    CUresult status = cuh_deviceptr_set_stream(h, h_stream);
-    return status;
+    return cuh_deviceptr_set_stream(h, h_stream);
 }
 
 /* DevicePtrHandle */

@@ -49,8 +49,7 @@ CUresult cuh_graph_record_move(cuh_GraphHandle h_child, cuh_GraphHandle h_parent
     if (h_child.box == NULL || h_parent.box == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    CUresult status = cuh_graph_move(h_child, h_parent, owner_node);
-    return status;
+    return cuh_graph_move(h_child, h_parent, owner_node);
 }
 
 /* create_graph_node_handle */
@@ -164,8 +163,7 @@ CUresult cuh_graph_commit_attachment(cuh_PreparedAttachment *prepared, CUgraphNo
         cuh_PreparedAttachment_release(prepared);
         return CUDA_ERROR_INVALID_VALUE;
     }
-    CUresult status = cuh_attachment_commit(prepared, node);
-    return status;
+    return cuh_attachment_commit(prepared, node);
 }
 
 /* graph_get_attachment */
@@ -268,10 +266,10 @@ CUresult cuh_create_graph_exec_handle(cuh_GraphExecHandle *out, cuh_GraphHandle 
                                       cuh_driver.GraphReleaseUserObject &&
                                       cuh_driver.UserObjectRelease && cuh_driver.GraphExecDestroy);
     if (status == CUDA_SUCCESS) {
-        status = cuh_exec_instantiate(out, h_source, params);
-    }
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
-        status = cuh_exec_instantiate(out, h_source, params);
+        int tries = 0;
+        do {
+            status = cuh_exec_instantiate(out, h_source, params);
+        } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     }
     cuh_host_resume(pause);
     cuh_track(out->box, "GraphExecHandle", "create_graph_exec_handle", 0);

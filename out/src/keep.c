@@ -24,6 +24,5 @@ CUresult cuh_keep_until_done(cuh_StreamHandle h_stream, const cuh_OpaqueHandle *
 
 CUresult cuh_start_cleanup_thread(void)
 {
-    CUresult status = cuh_cleanup_thread_start();
-    return status;
+    return cuh_cleanup_thread_start();
 }

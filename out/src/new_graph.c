@@ -15,10 +15,10 @@ CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags)
     CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphCreate && cuh_driver.CtxGetCurrent &&
                                       cuh_driver.GraphDestroy);
     if (status == CUDA_SUCCESS) {
-        status = cuh_graph_create(out, flags);
-    }
-    if (status != CUDA_SUCCESS && cuh_deferred_make_room(status, NULL)) {
-        status = cuh_graph_create(out, flags);
+        int tries = 0;
+        do {
+            status = cuh_graph_create(out, flags);
+        } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
     }
     cuh_host_resume(pause);
     cuh_track(out->box, "GraphHandle", "create_empty_graph", 0);

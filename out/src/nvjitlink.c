@@ -3,28 +3,81 @@
 
 #include "runtime/layer.h"
 
-static const char *const nvJitLinkDestroy_files[] = {
-#ifdef _WIN32
-    "nvJitLink_130_0.dll",
-    "nvJitLink_120_0.dll",
-#else
-    "libnvJitLink.so.13",
-    "libnvJitLink.so.12",
-#endif
-    NULL,
+/* create_nvjitlink */
+
+static CUresult create_nvjitlink_release(cuh_Box *base)
+{
+    void *raw = (void *)base->entry.key;
+    return cuh_api_report(&cuh_nvjitlink_api, "nvJitLinkDestroy", base->entry.key,
+                          cuh_nvjitlink_functions.nvJitLinkDestroy((struct nvJitLink **)&raw));
+}
+
+static const cuh_Kind create_nvjitlink_kind = {
+    .head = {cuh_box_release_counted},
+    .attempt = cuh_cleanup_attempt,
+    .call = create_nvjitlink_release,
+    .call_name = "nvJitLinkDestroy",
+    .runs_user_code = true,
+    .is_shallow = true,
 };
 
-static const char *const nvJitLinkDestroy_symbols[] = {
-    "nvJitLinkDestroy",
-    "__nvJitLinkDestroy_12_0",
-    NULL,
-};
+static CUresult create_nvjitlink_run(cuh_NvJitLinkHandle *out, uint32_t option_count,
+                                     const char **options, int *library_status)
+{
+    CUresult status = CUDA_SUCCESS;
+    status = cuh_api_load(&cuh_nvjitlink_api);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+    if (cuh_nvjitlink_functions.nvJitLinkCreate == NULL ||
+        cuh_nvjitlink_functions.nvJitLinkDestroy == NULL) {
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
 
-const cuh_Library cuh_nvJitLinkDestroy_library = {
-    .files = nvJitLinkDestroy_files,
-    .symbols = nvJitLinkDestroy_symbols,
-    .cython_module = "cuda.bindings.cynvjitlink",
-};
+    cuh_NvJitLinkHandleBox *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (cuh_NvJitLinkHandleBox){
+        .base = cuh_box_start(&create_nvjitlink_kind),
+    };
+    cuh_Box *base = &box->base;
+
+    void *raw = NULL;
+    status = cuh_api_result(&cuh_nvjitlink_api, library_status,
+                            cuh_nvjitlink_functions.nvJitLinkCreate((struct nvJitLink **)&raw,
+            option_count, options));
+    base->entry.key = (uintptr_t)raw;
+    if (status != CUDA_SUCCESS) {
+        return cuh_box_discard(base, status);
+    }
+    *out = (cuh_NvJitLinkHandle){raw, base};
+    cuh_track(out->box, "NvJitLinkHandle", "create_nvjitlink", 0);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuh_create_nvjitlink(cuh_NvJitLinkHandle *out, uint32_t option_count, const char **options,
+                              int *library_status)
+{
+    if (library_status != NULL) {
+        *library_status = 0;
+    }
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_NvJitLinkHandle){0};
+    if (options == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status;
+    int tries = 0;
+    do {
+        status = create_nvjitlink_run(out, option_count, options, library_status);
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    cuh_host_resume(pause);
+    return status;
+}
 
 /* create_nvjitlink_handle */
 
@@ -33,19 +86,26 @@ typedef struct create_nvjitlink_handle_box {
     cuh_LibraryCopy library_copy;
 } create_nvjitlink_handle_box;
 
-static void create_nvjitlink_handle_release(cuh_Box *base)
+static CUresult create_nvjitlink_handle_release(cuh_Box *base)
 {
     create_nvjitlink_handle_box *box = (create_nvjitlink_handle_box *)base;
     void *raw = (void *)base->entry.key;
     if (raw == NULL) {
-        return;
+        return CUDA_SUCCESS;
     }
-    cuh_library_destroy(&cuh_nvJitLinkDestroy_library, box->library_copy, &raw);
+    int (*destroy)(struct nvJitLink **) = (int (*)(struct nvJitLink **))box->library_copy.destroy;
+    if (destroy == NULL) {
+        return cuh_api_report_no_maker(box->library_copy, "nvJitLinkDestroy", base->entry.key);
+    }
+    return cuh_api_report(&cuh_nvjitlink_api, "nvJitLinkDestroy", base->entry.key,
+                          destroy((struct nvJitLink **)&raw));
 }
 
 static const cuh_Kind create_nvjitlink_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = create_nvjitlink_handle_release,
+    .attempt = cuh_cleanup_attempt,
+    .call = create_nvjitlink_handle_release,
+    .call_name = "nvJitLinkDestroy",
     .runs_user_code = true,
     .is_shallow = true,
 };
@@ -63,7 +123,7 @@ CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle)
     }
     *box = (create_nvjitlink_handle_box){
         .base = cuh_box_start(&create_nvjitlink_handle_kind),
-        .library_copy = cuh_library_choose(&cuh_nvJitLinkDestroy_library, NULL),
+        .library_copy = cuh_api_find_maker(&cuh_nvjitlink_api, "nvJitLinkDestroy", NULL),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)handle;
@@ -79,20 +139,27 @@ typedef struct create_nvjitlink_handle_with_destroy_box {
     cuh_LibraryCopy library_copy;
 } create_nvjitlink_handle_with_destroy_box;
 
-static void create_nvjitlink_handle_with_destroy_release(cuh_Box *base)
+static CUresult create_nvjitlink_handle_with_destroy_release(cuh_Box *base)
 {
     create_nvjitlink_handle_with_destroy_box *box =
         (create_nvjitlink_handle_with_destroy_box *)base;
     void *raw = (void *)base->entry.key;
     if (raw == NULL) {
-        return;
+        return CUDA_SUCCESS;
     }
-    cuh_library_destroy(&cuh_nvJitLinkDestroy_library, box->library_copy, &raw);
+    int (*destroy)(struct nvJitLink **) = (int (*)(struct nvJitLink **))box->library_copy.destroy;
+    if (destroy == NULL) {
+        return cuh_api_report_no_maker(box->library_copy, "nvJitLinkDestroy", base->entry.key);
+    }
+    return cuh_api_report(&cuh_nvjitlink_api, "nvJitLinkDestroy", base->entry.key,
+                          destroy((struct nvJitLink **)&raw));
 }
 
 static const cuh_Kind create_nvjitlink_handle_with_destroy_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = create_nvjitlink_handle_with_destroy_release,
+    .attempt = cuh_cleanup_attempt,
+    .call = create_nvjitlink_handle_with_destroy_release,
+    .call_name = "nvJitLinkDestroy",
     .runs_user_code = true,
     .is_shallow = true,
 };
@@ -114,7 +181,7 @@ CUresult cuh_create_nvjitlink_handle_with_destroy(cuh_NvJitLinkHandle *out, void
     }
     *box = (create_nvjitlink_handle_with_destroy_box){
         .base = cuh_box_start(&create_nvjitlink_handle_with_destroy_kind),
-        .library_copy = cuh_library_choose(&cuh_nvJitLinkDestroy_library, destroy),
+        .library_copy = cuh_api_find_maker(&cuh_nvjitlink_api, "nvJitLinkDestroy", destroy),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)handle;

@@ -3,27 +3,84 @@
 
 #include "runtime/layer.h"
 
-static const char *const nvrtcDestroyProgram_files[] = {
-#ifdef _WIN32
-    "nvrtc64_130_0.dll",
-    "nvrtc64_120_0.dll",
-#else
-    "libnvrtc.so.13",
-    "libnvrtc.so.12",
-#endif
-    NULL,
+/* create_nvrtc_program */
+
+static CUresult create_nvrtc_program_release(cuh_Box *base)
+{
+    void *raw = (void *)base->entry.key;
+    return cuh_api_report(&cuh_nvrtc_api, "nvrtcDestroyProgram", base->entry.key,
+                          cuh_nvrtc_functions.nvrtcDestroyProgram((struct _nvrtcProgram **)&raw));
+}
+
+static const cuh_Kind create_nvrtc_program_kind = {
+    .head = {cuh_box_release_counted},
+    .attempt = cuh_cleanup_attempt,
+    .call = create_nvrtc_program_release,
+    .call_name = "nvrtcDestroyProgram",
+    .runs_user_code = true,
+    .is_shallow = true,
 };
 
-static const char *const nvrtcDestroyProgram_symbols[] = {
-    "nvrtcDestroyProgram",
-    NULL,
-};
+static CUresult create_nvrtc_program_run(cuh_NvrtcProgramHandle *out, const char *source,
+                                         const char *name, int header_count, const char **headers,
+                                         const char **header_names, int *library_status)
+{
+    CUresult status = CUDA_SUCCESS;
+    status = cuh_api_load(&cuh_nvrtc_api);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+    if (cuh_nvrtc_functions.nvrtcCreateProgram == NULL ||
+        cuh_nvrtc_functions.nvrtcDestroyProgram == NULL) {
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
 
-const cuh_Library cuh_nvrtcDestroyProgram_library = {
-    .files = nvrtcDestroyProgram_files,
-    .symbols = nvrtcDestroyProgram_symbols,
-    .cython_module = "cuda.bindings.cynvrtc",
-};
+    cuh_NvrtcProgramHandleBox *box = malloc(sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *box = (cuh_NvrtcProgramHandleBox){
+        .base = cuh_box_start(&create_nvrtc_program_kind),
+    };
+    cuh_Box *base = &box->base;
+
+    void *raw = NULL;
+    status = cuh_api_result(&cuh_nvrtc_api, library_status,
+                            cuh_nvrtc_functions.nvrtcCreateProgram((struct _nvrtcProgram **)&raw,
+            source, name, header_count, headers, header_names));
+    base->entry.key = (uintptr_t)raw;
+    if (status != CUDA_SUCCESS) {
+        return cuh_box_discard(base, status);
+    }
+    *out = (cuh_NvrtcProgramHandle){raw, base};
+    cuh_track(out->box, "NvrtcProgramHandle", "create_nvrtc_program", 0);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuh_create_nvrtc_program(cuh_NvrtcProgramHandle *out, const char *source, const char *name,
+                                  int header_count, const char **headers, const char **header_names,
+                                  int *library_status)
+{
+    if (library_status != NULL) {
+        *library_status = 0;
+    }
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_NvrtcProgramHandle){0};
+    if (source == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status;
+    int tries = 0;
+    do {
+        status = create_nvrtc_program_run(out, source, name, header_count, headers, header_names,
+                                          library_status);
+    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    cuh_host_resume(pause);
+    return status;
+}
 
 /* create_nvrtc_program_handle */
 
@@ -32,19 +89,27 @@ typedef struct create_nvrtc_program_handle_box {
     cuh_LibraryCopy library_copy;
 } create_nvrtc_program_handle_box;
 
-static void create_nvrtc_program_handle_release(cuh_Box *base)
+static CUresult create_nvrtc_program_handle_release(cuh_Box *base)
 {
     create_nvrtc_program_handle_box *box = (create_nvrtc_program_handle_box *)base;
     void *raw = (void *)base->entry.key;
     if (raw == NULL) {
-        return;
+        return CUDA_SUCCESS;
     }
-    cuh_library_destroy(&cuh_nvrtcDestroyProgram_library, box->library_copy, &raw);
+    int (*destroy)(struct _nvrtcProgram **) =
+        (int (*)(struct _nvrtcProgram **))box->library_copy.destroy;
+    if (destroy == NULL) {
+        return cuh_api_report_no_maker(box->library_copy, "nvrtcDestroyProgram", base->entry.key);
+    }
+    return cuh_api_report(&cuh_nvrtc_api, "nvrtcDestroyProgram", base->entry.key,
+                          destroy((struct _nvrtcProgram **)&raw));
 }
 
 static const cuh_Kind create_nvrtc_program_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = create_nvrtc_program_handle_release,
+    .attempt = cuh_cleanup_attempt,
+    .call = create_nvrtc_program_handle_release,
+    .call_name = "nvrtcDestroyProgram",
     .runs_user_code = true,
     .is_shallow = true,
 };
@@ -62,7 +127,7 @@ CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog
     }
     *box = (create_nvrtc_program_handle_box){
         .base = cuh_box_start(&create_nvrtc_program_handle_kind),
-        .library_copy = cuh_library_choose(&cuh_nvrtcDestroyProgram_library, NULL),
+        .library_copy = cuh_api_find_maker(&cuh_nvrtc_api, "nvrtcDestroyProgram", NULL),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;
@@ -78,20 +143,28 @@ typedef struct create_nvrtc_program_handle_with_destroy_box {
     cuh_LibraryCopy library_copy;
 } create_nvrtc_program_handle_with_destroy_box;
 
-static void create_nvrtc_program_handle_with_destroy_release(cuh_Box *base)
+static CUresult create_nvrtc_program_handle_with_destroy_release(cuh_Box *base)
 {
     create_nvrtc_program_handle_with_destroy_box *box =
         (create_nvrtc_program_handle_with_destroy_box *)base;
     void *raw = (void *)base->entry.key;
     if (raw == NULL) {
-        return;
+        return CUDA_SUCCESS;
     }
-    cuh_library_destroy(&cuh_nvrtcDestroyProgram_library, box->library_copy, &raw);
+    int (*destroy)(struct _nvrtcProgram **) =
+        (int (*)(struct _nvrtcProgram **))box->library_copy.destroy;
+    if (destroy == NULL) {
+        return cuh_api_report_no_maker(box->library_copy, "nvrtcDestroyProgram", base->entry.key);
+    }
+    return cuh_api_report(&cuh_nvrtc_api, "nvrtcDestroyProgram", base->entry.key,
+                          destroy((struct _nvrtcProgram **)&raw));
 }
 
 static const cuh_Kind create_nvrtc_program_handle_with_destroy_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = create_nvrtc_program_handle_with_destroy_release,
+    .attempt = cuh_cleanup_attempt,
+    .call = create_nvrtc_program_handle_with_destroy_release,
+    .call_name = "nvrtcDestroyProgram",
     .runs_user_code = true,
     .is_shallow = true,
 };
@@ -113,7 +186,7 @@ CUresult cuh_create_nvrtc_program_handle_with_destroy(cuh_NvrtcProgramHandle *ou
     }
     *box = (create_nvrtc_program_handle_with_destroy_box){
         .base = cuh_box_start(&create_nvrtc_program_handle_with_destroy_kind),
-        .library_copy = cuh_library_choose(&cuh_nvrtcDestroyProgram_library, destroy),
+        .library_copy = cuh_api_find_maker(&cuh_nvrtc_api, "nvrtcDestroyProgram", destroy),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;

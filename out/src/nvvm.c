@@ -3,26 +3,6 @@
 
 #include "runtime/layer.h"
 
-static const char *const nvvmDestroyProgram_files[] = {
-#ifdef _WIN32
-    "nvvm64_40_0.dll",
-#else
-    "libnvvm.so.4",
-#endif
-    NULL,
-};
-
-static const char *const nvvmDestroyProgram_symbols[] = {
-    "nvvmDestroyProgram",
-    NULL,
-};
-
-const cuh_Library cuh_nvvmDestroyProgram_library = {
-    .files = nvvmDestroyProgram_files,
-    .symbols = nvvmDestroyProgram_symbols,
-    .cython_module = "cuda.bindings.cynvvm",
-};
-
 /* create_nvvm_program_handle */
 
 typedef struct create_nvvm_program_handle_box {
@@ -30,19 +10,27 @@ typedef struct create_nvvm_program_handle_box {
     cuh_LibraryCopy library_copy;
 } create_nvvm_program_handle_box;
 
-static void create_nvvm_program_handle_release(cuh_Box *base)
+static CUresult create_nvvm_program_handle_release(cuh_Box *base)
 {
     create_nvvm_program_handle_box *box = (create_nvvm_program_handle_box *)base;
     void *raw = (void *)base->entry.key;
     if (raw == NULL) {
-        return;
+        return CUDA_SUCCESS;
     }
-    cuh_library_destroy(&cuh_nvvmDestroyProgram_library, box->library_copy, &raw);
+    int (*destroy)(struct _nvvmProgram **) =
+        (int (*)(struct _nvvmProgram **))box->library_copy.destroy;
+    if (destroy == NULL) {
+        return cuh_api_report_no_maker(box->library_copy, "nvvmDestroyProgram", base->entry.key);
+    }
+    return cuh_api_report(&cuh_nvvm_api, "nvvmDestroyProgram", base->entry.key,
+                          destroy((struct _nvvmProgram **)&raw));
 }
 
 static const cuh_Kind create_nvvm_program_handle_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = create_nvvm_program_handle_release,
+    .attempt = cuh_cleanup_attempt,
+    .call = create_nvvm_program_handle_release,
+    .call_name = "nvvmDestroyProgram",
     .runs_user_code = true,
     .is_shallow = true,
 };
@@ -60,7 +48,7 @@ CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog)
     }
     *box = (create_nvvm_program_handle_box){
         .base = cuh_box_start(&create_nvvm_program_handle_kind),
-        .library_copy = cuh_library_choose(&cuh_nvvmDestroyProgram_library, NULL),
+        .library_copy = cuh_api_find_maker(&cuh_nvvm_api, "nvvmDestroyProgram", NULL),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;
@@ -76,20 +64,28 @@ typedef struct create_nvvm_program_handle_with_destroy_box {
     cuh_LibraryCopy library_copy;
 } create_nvvm_program_handle_with_destroy_box;
 
-static void create_nvvm_program_handle_with_destroy_release(cuh_Box *base)
+static CUresult create_nvvm_program_handle_with_destroy_release(cuh_Box *base)
 {
     create_nvvm_program_handle_with_destroy_box *box =
         (create_nvvm_program_handle_with_destroy_box *)base;
     void *raw = (void *)base->entry.key;
     if (raw == NULL) {
-        return;
+        return CUDA_SUCCESS;
     }
-    cuh_library_destroy(&cuh_nvvmDestroyProgram_library, box->library_copy, &raw);
+    int (*destroy)(struct _nvvmProgram **) =
+        (int (*)(struct _nvvmProgram **))box->library_copy.destroy;
+    if (destroy == NULL) {
+        return cuh_api_report_no_maker(box->library_copy, "nvvmDestroyProgram", base->entry.key);
+    }
+    return cuh_api_report(&cuh_nvvm_api, "nvvmDestroyProgram", base->entry.key,
+                          destroy((struct _nvvmProgram **)&raw));
 }
 
 static const cuh_Kind create_nvvm_program_handle_with_destroy_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = create_nvvm_program_handle_with_destroy_release,
+    .attempt = cuh_cleanup_attempt,
+    .call = create_nvvm_program_handle_with_destroy_release,
+    .call_name = "nvvmDestroyProgram",
     .runs_user_code = true,
     .is_shallow = true,
 };
@@ -111,7 +107,7 @@ CUresult cuh_create_nvvm_program_handle_with_destroy(cuh_NvvmProgramHandle *out,
     }
     *box = (create_nvvm_program_handle_with_destroy_box){
         .base = cuh_box_start(&create_nvvm_program_handle_with_destroy_kind),
-        .library_copy = cuh_library_choose(&cuh_nvvmDestroyProgram_library, destroy),
+        .library_copy = cuh_api_find_maker(&cuh_nvvm_api, "nvvmDestroyProgram", destroy),
     };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;

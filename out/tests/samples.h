@@ -52,6 +52,7 @@ bool fixture_graph_is_dead(cuh_GraphHandle h_root);
 CUhostFn fixture_host_function(void);
 bool fixture_host_function_ran(cuh_StreamHandle h_stream, CUhostFn function, void *user_data,
                                cuh_OpaqueHandle owner0, cuh_OpaqueHandle owner1);
+const void *fixture_library_function(void);
 bool fixture_node_is_dead(cuh_GraphNodeHandle h);
 bool fixture_only_the_child_is_dead(cuh_GraphHandle h_parent, CUgraphNode owner_node);
 CUgraphNode fixture_owner_node(void);

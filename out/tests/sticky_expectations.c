@@ -5,29 +5,29 @@
 
 const char sticky_mark[] = "must be terminated and relaunched";
 const char context_fatal_mark[] = "cannot be used anymore";
-const char marks_place[] = "spec/errors.lua:4";
+const char marks_place[] = "spec/errors.lua";
 
 const DeclaredCode declared_codes[] = {
-    {"CUDA_ERROR_ECC_UNCORRECTABLE", 214, 0, "", "spec/errors.lua:30"},
-    {"CUDA_ERROR_NVLINK_UNCORRECTABLE", 220, 0, "", "spec/errors.lua:35"},
-    {"CUDA_ERROR_CONTAINED", 226, 12080, "peer GPU memory", "spec/errors.lua:10"},
-    {"CUDA_ERROR_ILLEGAL_ADDRESS", 700, 0, "illegal memory access", "spec/errors.lua:11"},
-    {"CUDA_ERROR_LAUNCH_TIMEOUT", 702, 0, "timed out", "spec/errors.lua:12"},
-    {"CUDA_ERROR_ASSERT", 710, 0, "assert", "spec/errors.lua:23"},
-    {"CUDA_ERROR_HARDWARE_STACK_ERROR", 714, 0, "stack", "spec/errors.lua:13"},
-    {"CUDA_ERROR_ILLEGAL_INSTRUCTION", 715, 0, "illegal instruction", "spec/errors.lua:14"},
-    {"CUDA_ERROR_MISALIGNED_ADDRESS", 716, 0, "misaligned", "spec/errors.lua:15"},
-    {"CUDA_ERROR_INVALID_ADDRESS_SPACE", 717, 0, "address space", "spec/errors.lua:16"},
-    {"CUDA_ERROR_INVALID_PC", 718, 0, "program counter", "spec/errors.lua:17"},
-    {"CUDA_ERROR_LAUNCH_FAILED", 719, 0, "launch failure", "spec/errors.lua:18"},
-    {"CUDA_ERROR_TENSOR_MEMORY_LEAK", 721, 12080, "tensor memory", "spec/errors.lua:19"},
-    {"CUDA_ERROR_MPS_CLIENT_TERMINATED", 810, 0, "MPS client", "spec/errors.lua:20"},
-    {"CUDA_ERROR_EXTERNAL_DEVICE", 911, 0, "external", "spec/errors.lua:21"},
+    {"CUDA_ERROR_ECC_UNCORRECTABLE", 214, 0, "", "spec/errors.lua"},
+    {"CUDA_ERROR_NVLINK_UNCORRECTABLE", 220, 0, "", "spec/errors.lua"},
+    {"CUDA_ERROR_CONTAINED", 226, 12080, "peer GPU memory", "spec/errors.lua"},
+    {"CUDA_ERROR_ILLEGAL_ADDRESS", 700, 0, "illegal memory access", "spec/errors.lua"},
+    {"CUDA_ERROR_LAUNCH_TIMEOUT", 702, 0, "timed out", "spec/errors.lua"},
+    {"CUDA_ERROR_ASSERT", 710, 0, "assert", "spec/errors.lua"},
+    {"CUDA_ERROR_HARDWARE_STACK_ERROR", 714, 0, "stack", "spec/errors.lua"},
+    {"CUDA_ERROR_ILLEGAL_INSTRUCTION", 715, 0, "illegal instruction", "spec/errors.lua"},
+    {"CUDA_ERROR_MISALIGNED_ADDRESS", 716, 0, "misaligned", "spec/errors.lua"},
+    {"CUDA_ERROR_INVALID_ADDRESS_SPACE", 717, 0, "address space", "spec/errors.lua"},
+    {"CUDA_ERROR_INVALID_PC", 718, 0, "program counter", "spec/errors.lua"},
+    {"CUDA_ERROR_LAUNCH_FAILED", 719, 0, "launch failure", "spec/errors.lua"},
+    {"CUDA_ERROR_TENSOR_MEMORY_LEAK", 721, 12080, "tensor memory", "spec/errors.lua"},
+    {"CUDA_ERROR_MPS_CLIENT_TERMINATED", 810, 0, "MPS client", "spec/errors.lua"},
+    {"CUDA_ERROR_EXTERNAL_DEVICE", 911, 0, "external", "spec/errors.lua"},
     {0},
 };
 
 const Waiver waivers[] = {
     /* The driver's header gives up only the context, and the driver is what this layer calls. */
-    {"cudaErrorAssert", CUH_ERROR_STICKY, "spec/errors.lua:25"},
+    {"cudaErrorAssert", CUH_ERROR_STICKY, "spec/errors.lua"},
     {0},
 };

@@ -31,11 +31,16 @@ typedef struct Subject {
     const char *release;         /* the call that ends the result */
     const Omission *omissions;   /* up to a null name */
     int allocations;             /* of a successful call of a generated function */
+    int library_success;         /* what `library_status` is unless a library fails */
+    bool has_library_status;
     bool is_generated;
     bool is_users_body;
     bool has_restore_status;
     bool switches;
     bool breaks_capture;  /* by a call of its own, which is not the layer's to guard */
+    bool spoils_captures; /* by a destroy that no guard helps */
+    bool ends_early;      /* if that fails, the resource is never ended */
+    bool leases;          /* its release keeps a spare, and never calls `release` */
     bool changes_context; /* for a moment, by making one */
     bool leaves_context_changed;
     bool releases_in_context;
@@ -63,10 +68,15 @@ void test_four_outcomes(void **state);
 bool trial_omits(const char *name);
 bool trial_omits_any(void);
 uintptr_t trial_object(const char *type);
+uintptr_t trial_numbered_object(const char *type);
 void *trial_host_object(void);
 void *trial_memory(void);
 void trial_callback(void);
 CUresult *trial_restore_status(void);
+int *trial_library_status(void);
+
+/* Takes over a reference, and drops it once the result is released. */
+void trial_keep_to_the_end(cuh_OpaqueHandle handle);
 
 #define GIVEN(name) (trial_omits(#name) ? (CUH_TYPE_OF(name)){0} : (name))
 #define ADDRESS_OF(name) (trial_omits(#name) ? NULL : &(name))
@@ -136,6 +146,9 @@ void trial_on_tidy(void (*tidy)(void));
  * so a result that fails to keep it alive is lost with it.
  */
 void trial_use_home(CUcontext (*open)(void), void (*close)(void));
+
+/* `slot_of` gives the layer's pointer to a library's function, or null for any other name. */
+void trial_use_libraries(void (*load)(void), void *(*slot_of)(const char *name));
 
 /* The driver calls whose failure a release ignores, up to null. Generated. */
 extern const char *const best_effort_calls[];

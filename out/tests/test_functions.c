@@ -23,6 +23,7 @@ extern const struct CMUnitTest host_function_tests[];
 extern const struct CMUnitTest host_memory_tests[];
 extern const struct CMUnitTest keep_tests[];
 extern const struct CMUnitTest library_tests[];
+extern const struct CMUnitTest library_choice_tests[];
 extern const struct CMUnitTest library_global_tests[];
 extern const struct CMUnitTest mempool_tests[];
 extern const struct CMUnitTest module_tests[];
@@ -61,6 +62,7 @@ static const struct CMUnitTest *const families[] = {
     host_memory_tests,
     keep_tests,
     library_tests,
+    library_choice_tests,
     library_global_tests,
     mempool_tests,
     module_tests,

@@ -14,5 +14,7 @@
 #include "../tests/device/facts.c"
 #include "../tests/device/main.c"
 #include "../tests/device/samples.c"
+#include "../tests/device/table.c"
 #include "../tests/device/trials.c"
+#include "../tests/device/two_devices.c"
 #include "../tests/device/uses.c"

@@ -25,6 +25,7 @@
 #include "../src/host_memory.c"
 #include "../src/keep.c"
 #include "../src/library.c"
+#include "../src/library_choice.c"
 #include "../src/library_global.c"
 #include "../src/mempool.c"
 #include "../src/module.c"

@@ -6,6 +6,9 @@
 #define _GNU_SOURCE
 #endif
 
+#include "../src/runtime/api.c"
+#include "../src/runtime/api_copies.c"
+#include "../src/runtime/api_table.c"
 #include "../src/runtime/box.c"
 #include "../src/runtime/buffer.c"
 #include "../src/runtime/caller_reports.c"
@@ -36,7 +39,6 @@
 #include "../src/runtime/imports.c"
 #include "../src/runtime/ipc_import.c"
 #include "../src/runtime/keep.c"
-#include "../src/runtime/library.c"
 #include "../src/runtime/new_graph.c"
 #include "../src/runtime/os_posix.c"
 #include "../src/runtime/os_windows.c"

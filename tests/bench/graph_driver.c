@@ -1,15 +1,15 @@
 #include "graph_driver.h"
 
-#include "../gpu/gpu.h"
+#include "device/device.h"
 #include "graphs.h"
 
-#include <dlfcn.h>
+#include <stdlib.h>
 
 /* Looks the function up once, so that the lookup is not timed. */
 #define CALL(name, ...)                                                                            \
     ({                                                                                             \
         static __typeof__(&(name)) function;                                                       \
-        function = function != NULL ? function : DRIVER(name);                                     \
+        function = function != NULL ? function : RAW(name);                                        \
         function(__VA_ARGS__);                                                                     \
     })
 
@@ -17,10 +17,11 @@ static bool on_fake;
 
 void driver_start(void)
 {
-    gpu_require();
-    cuh_DriverInfo info = {.size = sizeof info};
-    MUST(cuh_driver_info(&info));
-    on_fake = dlsym(dlopen(info.path, RTLD_LAZY), "fake_new") != NULL;
+    if (!device_is_there()) {
+        exit(EXIT_SKIPPED);
+    }
+    device_start();
+    on_fake = device_is_fake();
 
     static cuh_ContextHandle context;
     MUST(cuh_get_primary_context(&context, 0));

@@ -1,6 +1,6 @@
 #include "graph_work.h"
 
-#include "../gpu/gpu.h"
+#include "device/device.h"
 #include "graph_driver.h"
 
 #include <sched.h>

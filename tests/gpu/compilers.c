@@ -1,6 +1,6 @@
 #include "compilers.h"
 
-#include "gpu_test.h"
+#include "kernels.h"
 
 cuh_NvrtcProgramHandle new_nvrtc_program(void)
 {
@@ -9,8 +9,8 @@ cuh_NvrtcProgramHandle new_nvrtc_program(void)
                                               "nvrtcCreateProgram");
     void *raw = NULL;
     cuh_NvrtcProgramHandle program;
-    OK(create(&raw, gpu_kernels, "program", 0, NULL, NULL));
-    OK(cuh_create_nvrtc_program_handle(&program, raw));
+    assert_int_equal(create(&raw, gpu_kernels, "program", 0, NULL, NULL), 0);
+    MUST(cuh_create_nvrtc_program_handle(&program, raw));
     return program;
 }
 
@@ -20,8 +20,8 @@ cuh_NvvmProgramHandle new_nvvm_program(void)
         (__typeof__(create))optional_function("libnvvm.so.4", "libnvvm.so", "nvvmCreateProgram");
     void *raw = NULL;
     cuh_NvvmProgramHandle program;
-    OK(create(&raw));
-    OK(cuh_create_nvvm_program_handle(&program, raw));
+    assert_int_equal(create(&raw), 0);
+    MUST(cuh_create_nvvm_program_handle(&program, raw));
     return program;
 }
 
@@ -31,7 +31,7 @@ cuh_NvJitLinkHandle new_jit_linker(void)
         "libnvJitLink.so.13", "libnvJitLink.so.12", "nvJitLinkCreate");
     void *raw = NULL;
     cuh_NvJitLinkHandle linker;
-    OK(create(&raw, 1, (const char *[]){"-arch=sm_90"}));
-    OK(cuh_create_nvjitlink_handle(&linker, raw));
+    assert_int_equal(create(&raw, 1, (const char *[]){"-arch=sm_90"}), 0);
+    MUST(cuh_create_nvjitlink_handle(&linker, raw));
     return linker;
 }

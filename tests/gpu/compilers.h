@@ -2,7 +2,7 @@
 #ifndef COMPILERS_H
 #define COMPILERS_H
 
-#include "gpu.h"
+#include "kernels.h"
 
 cuh_NvrtcProgramHandle new_nvrtc_program(void);
 cuh_NvvmProgramHandle new_nvvm_program(void);

@@ -1,6 +1,6 @@
 #include "graphics.h"
 
-#include "gpu_test.h"
+#include "kernels.h"
 
 enum {
     EGL_OPENGL_API = 0x30A2,
@@ -77,8 +77,7 @@ static void start(void)
         (__typeof__(find_function))optional_function("libEGL.so.1", NULL, "eglGetProcAddress");
     void *device = find_device();
     if (device == NULL) {
-        print_message("skipped: EGL does not find the GPU\n");
-        skip();
+        runner_skip("EGL does not find the GPU");
     }
     create_context_on(device);
     graphics_enter();
@@ -110,8 +109,8 @@ cuh_GraphicsResourceHandle graphics_register(unsigned buffer)
 {
     CUgraphicsResource raw = NULL;
     cuh_GraphicsResourceHandle resource;
-    OK(DRIVER(cuGraphicsGLRegisterBuffer)(&raw, buffer, CU_GRAPHICS_REGISTER_FLAGS_NONE));
-    OK(cuh_create_graphics_resource_handle(&resource, raw));
+    MUST(RAW(cuGraphicsGLRegisterBuffer)(&raw, buffer, CU_GRAPHICS_REGISTER_FLAGS_NONE));
+    MUST(cuh_create_graphics_resource_handle(&resource, raw));
     return resource;
 }
 
@@ -121,8 +120,8 @@ cuh_DevicePtrHandle graphics_map(cuh_GraphicsResourceHandle resource, cuh_Stream
     CUdeviceptr address = 0;
     size_t size = 0;
     cuh_DevicePtrHandle mapping;
-    OK(DRIVER(cuGraphicsMapResources)(1, &raw, cuh_as_cu(stream)));
-    OK(DRIVER(cuGraphicsResourceGetMappedPointer)(&address, &size, raw));
-    OK(cuh_deviceptr_create_mapped_graphics(&mapping, address, resource, stream));
+    MUST(RAW(cuGraphicsMapResources)(1, &raw, cuh_as_cu(stream)));
+    MUST(RAW(cuGraphicsResourceGetMappedPointer)(&address, &size, raw));
+    MUST(cuh_deviceptr_create_mapped_graphics(&mapping, address, resource, stream));
     return mapping;
 }

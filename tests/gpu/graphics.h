@@ -2,7 +2,7 @@
 #ifndef GRAPHICS_H
 #define GRAPHICS_H
 
-#include "gpu.h"
+#include "kernels.h"
 
 /* A buffer of one int. Skips the test where EGL does not reach the GPU. */
 unsigned graphics_new_buffer(void);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MOST_SCENARIOS 64
+#define MOST_HELPERS 8
 #define MOST_GATES 64
 
 cuh_ContextHandle primary;
@@ -15,6 +16,12 @@ cuh_ContextHandle primary;
 static struct CMUnitTest scenarios[MOST_SCENARIOS + 1];
 static size_t scenario_count;
 static Gate *gates;
+
+static struct Helper {
+    const char *name;
+    int (*run)(void);
+} helpers[MOST_HELPERS];
+static size_t helper_count;
 
 /* Allocating a gate later, or loading the driver's own kernels, could wait for a closed one. */
 static void warm_up(void)
@@ -29,7 +36,7 @@ static void warm_up(void)
     MUST(RAW(cuMemFree)(memory));
 }
 
-static void run_scenario(void **state)
+static void enter_scenario(void)
 {
     cuh_Host host = recording_host();
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 1); /* so that no two streams share a channel */
@@ -38,16 +45,47 @@ static void run_scenario(void **state)
     device_start();
     MUST(cuh_get_primary_context(&primary, 0));
     device_set_context(primary.raw);
+}
+
+static void run_scenario(void **state)
+{
+    enter_scenario();
     warm_up();
     ((void (*)(void))(uintptr_t)*state)();
     cuh_retry_deferred_cleanup();
     assert_string_equal(recording.reports[0].text, "");
 }
 
-void scenario_add(const char *name, void (*run)(void))
+/* These have no gates, and leave nothing behind, so that compute-sanitizer can look for leaks. */
+static void run_gpu_scenario(void **state)
+{
+    enter_scenario();
+    device_need(!device_is_fake(), "GPU");
+    ((void (*)(void))(uintptr_t)*state)();
+    MUST(cuh_context_synchronize(primary, NULL));
+    cuh_retry_deferred_cleanup();
+    assert_string_equal(recording.reports[0].text, "");
+}
+
+static void add_test(const char *name, CMUnitTestFunction runner, void (*run)(void))
 {
     scenarios[scenario_count++] = (struct CMUnitTest){
-        .name = name, .test_func = run_scenario, .initial_state = (void *)(uintptr_t)run};
+        .name = name, .test_func = runner, .initial_state = (void *)(uintptr_t)run};
+}
+
+void scenario_add(const char *name, void (*run)(void))
+{
+    add_test(name, run_scenario, run);
+}
+
+void scenario_add_for_gpu(const char *name, void (*run)(void))
+{
+    add_test(name, run_gpu_scenario, run);
+}
+
+void scenario_add_helper(const char *name, int (*run)(void))
+{
+    helpers[helper_count++] = (struct Helper){name, run};
 }
 
 int main(int argc, char **argv)
@@ -55,10 +93,16 @@ int main(int argc, char **argv)
     static const struct CMUnitTest *const lists[] = {scenarios, NULL};
     static const Suite suite = {
         .name = "scenarios",
-        .description = "Releases and keeps handles around queued and captured work.",
+        .description = "Uses handles as programs do, around queued and captured work.",
         .lists = lists,
         .can_run = device_is_there,
     };
+    for (size_t i = 0; argc == 3 && strcmp(argv[1], HELPER_OPTION) == 0 && i < helper_count; i++) {
+        if (strcmp(argv[2], helpers[i].name) == 0) {
+            device_start();
+            return helpers[i].run();
+        }
+    }
     return runner_main(argc, argv, &suite);
 }
 

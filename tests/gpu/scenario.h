@@ -1,4 +1,4 @@
-/* Scenarios must hold on a GPU and on the fake driver alike. Each has a process of its own. */
+/* The tests for a real driver that are written by hand. Each has a process of its own. */
 #ifndef SCENARIO_H
 #define SCENARIO_H
 
@@ -6,16 +6,25 @@
 
 #include <stdatomic.h>
 
-#define SCENARIO(name)                                                                             \
-    static void name(void);                                                                        \
+#define REGISTERED(result, name, add)                                                              \
+    static result name(void);                                                                      \
     __attribute__((constructor)) static void register_##name(void)                                 \
     {                                                                                              \
-        scenario_add(#name, name);                                                                 \
+        add(#name, name);                                                                          \
     }                                                                                              \
-    static void name(void)
+    static result name(void)
 
-/* It starts in `primary`, and fails if anything is reported. */
+/* Each starts in `primary`, and fails if anything is reported. The first holds on the fake too. */
+#define SCENARIO(name) REGISTERED(void, name, scenario_add)
+#define GPU_SCENARIO(name) REGISTERED(void, name, scenario_add_for_gpu)
 void scenario_add(const char *name, void (*run)(void));
+void scenario_add_for_gpu(const char *name, void (*run)(void));
+
+/* The main function of a second process, which a scenario starts with this option and its name. */
+#define HELPER(name) REGISTERED(int, name, scenario_add_helper)
+#define HELPER_OPTION "--as"
+void scenario_add_helper(const char *name, int (*run)(void));
+
 extern cuh_ContextHandle primary;
 
 cuh_StreamHandle new_stream(unsigned int flags);

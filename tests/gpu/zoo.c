@@ -59,8 +59,8 @@ static void add_code(Zoo *zoo)
     cuh_GraphNodeHandle node;
     cuh_GraphExecHandle exec;
     CUDA_GRAPH_INSTANTIATE_PARAMS params = {0};
-    MUST(DRIVER(cuGraphCreate)(&raw_graph, 0));
-    MUST(DRIVER(cuGraphAddEmptyNode)(&raw_node, raw_graph, NULL, 0));
+    MUST(RAW(cuGraphCreate)(&raw_graph, 0));
+    MUST(RAW(cuGraphAddEmptyNode)(&raw_node, raw_graph, NULL, 0));
     MUST(cuh_create_graph_handle(&graph, raw_graph));
     MUST(cuh_create_graph_node_handle(&node, raw_node, graph));
     MUST(cuh_create_graph_exec_handle(&exec, graph, &params));
@@ -69,11 +69,11 @@ static void add_code(Zoo *zoo)
     cuh_CuLinkHandle link;
     void *image = NULL;
     size_t size = 0;
-    MUST(DRIVER(cuLinkCreate)(0, NULL, NULL, &raw_link));
+    MUST(RAW(cuLinkCreate)(0, NULL, NULL, &raw_link));
     MUST(cuh_create_culink_handle(&link, raw_link));
-    MUST(DRIVER(cuLinkAddData)(raw_link, CU_JIT_INPUT_PTX, (void *)gpu_kernels,
-                               strlen(gpu_kernels) + 1, "kernels", 0, NULL, NULL));
-    MUST(DRIVER(cuLinkComplete)(raw_link, &image, &size));
+    MUST(RAW(cuLinkAddData)(raw_link, CU_JIT_INPUT_PTX, (void *)gpu_kernels,
+                            strlen(gpu_kernels) + 1, "kernels", 0, NULL, NULL));
+    MUST(RAW(cuLinkComplete)(raw_link, &image, &size));
 
     cuh_LibraryHandle library;
     cuh_KernelHandle kernel;

@@ -2,7 +2,7 @@
 #ifndef ZOO_H
 #define ZOO_H
 
-#include "gpu.h"
+#include "kernels.h"
 
 typedef struct Zoo {
     cuh_OpaqueHandle handles[32];

@@ -1,6 +1,5 @@
--- The catalogue: how the driver's resources begin and end, whatever any spec says. This finds its
--- facts by driver function.
-local host = require("host")
+-- The catalogue: how resources begin and end, whatever any spec's functions say. This finds its
+-- facts by the function of an API.
 local list = require("util.list")
 local not_resources = require("catalogue.not_resources")
 local other_calls = require("catalogue.other_calls")
@@ -12,6 +11,7 @@ local other_calls = require("catalogue.other_calls")
 ---@field arguments string[]
 ---@field resource Resource
 ---@field is_stated boolean? A spec added it.
+---@field takes_address boolean It takes the address of a variable that holds the resource.
 ---@field is_usual boolean It is the first that its resource lists.
 
 ---@class Catalogue
@@ -31,13 +31,14 @@ catalogue.COVERS = 13020
 ---@param verb string
 ---@param written Beginning|Ending
 function catalogue.add(self, resource, verb, written)
-  local name, inside = written[1]:match("^(%S+)%((.*)%)$")
+  local name, inside = written[1]:match("^%s*([%w_]+)%s*%((.*)%)%s*$")
   local endings = self.endings[resource] or {}
   local entry = list.merge(
     written,
     { verb = verb, name = name, arguments = {}, resource = resource, is_usual = #endings == 0 }
   )
-  for argument in inside:gmatch("[^,%s]+") do
+  entry.takes_address = inside:find("&it", 1, true) ~= nil
+  for argument in inside:gmatch("[^,%s&]+") do
     table.insert(entry.arguments, argument)
   end
   entry.made_twice = entry.made_twice or verb == "makes" and resource.made_twice or nil
@@ -51,24 +52,31 @@ function catalogue.add(self, resource, verb, written)
   endings[#endings + 1] = verb == "ends" and entry or nil
 end
 
---- A copy that a spec's `driver` declarations can amend.
----@return Catalogue
-function catalogue.load()
-  local self =
-    { resources = {}, entries = {}, makings = {}, endings = {}, others = list.merge(other_calls) }
-  for _, file in ipairs(list.keys(host.embedded("gen/lua/catalogue/resources/"))) do
-    local resource = require("catalogue.resources." .. file:gsub("%.lua$", ""))
-    for _, group in ipairs({
-      { "makes", resource.made_by },
-      { "lends", resource.lent_by },
-      { "ends", resource.ended_by },
-    }) do
-      for _, written in ipairs(group[2]) do
-        catalogue.add(self, resource, group[1], written)
-      end
+---@param self Catalogue
+---@param resource Resource
+function catalogue.add_resource(self, resource)
+  self.resources[resource.name], self.makings[resource], self.endings[resource] = resource, {}, {}
+  for _, group in ipairs({
+    { "makes", resource.made_by },
+    { "lends", resource.lent_by },
+    { "ends", resource.ended_by },
+  }) do
+    for _, written in ipairs(group[2]) do
+      catalogue.add(self, resource, group[1], written)
     end
   end
-  return self
+end
+
+--- One with no resources yet.
+---@return Catalogue
+function catalogue.new()
+  return {
+    resources = {},
+    entries = {},
+    makings = {},
+    endings = {},
+    others = list.merge(other_calls),
+  }
 end
 
 --- A function's entries for the variant that takes `count` arguments.

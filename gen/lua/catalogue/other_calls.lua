@@ -1,7 +1,13 @@
 -- Calls that neither make nor end a resource, where something about them matters to a lifetime.
-local facts = require("catalogue.facts")
+---@param source string
+---@return fun(value: any): Fact
+local function from(source)
+  return function(value)
+    return { value = value, source = source }
+  end
+end
 
-local driver_580, header = facts.driver_580, facts.header
+local driver_580, header = from("driver 580"), from("cuda.h")
 
 ---@class OtherCall
 ---@field needs_context Fact? It fails with no context current.

@@ -1,14 +1,17 @@
 -- handlegen diff
 local build = require("model.build")
+local files = require("util.files")
 local host = require("host")
 local json = require("util.json")
 local layout_changes = require("report.layout_changes")
 local list = require("util.list")
-local read_revision = require("spec.revision")
 local properties = require("report.properties")
+local record = require("report.record")
+local revisions = require("spec.revision")
 local templates = require("output.templates")
 local terminal = require("util.terminal")
 local text = require("util.text")
+local write = require("output.write")
 
 ---@class Difference
 ---@field impact Impact
@@ -21,16 +24,56 @@ local text = require("util.text")
 
 local IMPACTS = { "breaking", "behavioural", "compatible" }
 
+--- One side of the comparison.
+---@class Side
+---@field model Model
+---@field items table<string, Item>
+---@field version string? Of the handlegen that made its output. Nil where it has none.
+
+local UNRECORDED = "0.2.0 or older"
+
+--- A revision's output tells what its own handlegen made of the spec, unless it was left stale.
 ---@param operand string
 ---@param options Options
----@return Model
-local function model_of(operand, options)
-  local folder = options.spec
-  local sources = host.kind(operand) ~= "folder" and read_revision(operand, folder) or nil
-  local label = sources and operand .. ":" .. folder or operand
+---@return Side
+local function side_of(operand, options)
+  local is_revision = host.kind(operand) ~= "folder"
+  local sources = is_revision and revisions.sources(operand, options.spec) or nil
+  local label = sources and operand .. ":" .. options.spec or operand
   local model = build.from(label, templates.parts(templates.load(options.templates)), sources)
   host.end_budget()
-  return model
+  local side = { model = model, items = properties.all(model), version = host.version }
+  if is_revision then
+    local recorded =
+      record.read(revisions.file(operand, files.join(options.out, record.FILE)) or "")
+    local has_output = recorded or revisions.file(operand, files.join(options.out, write.MANIFEST))
+    side.version = recorded and recorded.version or has_output and UNRECORDED or nil
+    if recorded and recorded.checksum == model.spec.checksum then
+      side.items = record.items(recorded, side.items)
+    end
+  end
+  return side
+end
+
+---@param old Side
+---@param new Side
+---@return Difference?
+local function version_difference(old, new)
+  if not (old.version and new.version) or old.version == new.version then
+    return nil
+  end
+  local is_blind = old.version == UNRECORDED or new.version == UNRECORDED
+  return {
+    impact = is_blind and "behavioural" or "compatible",
+    kind = "generator",
+    name = "handlegen",
+    change = "changed",
+    aspect = is_blind
+        and "version (that output records nothing, so diff cannot tell what else handlegen changed)"
+      or "version",
+    old = old.version,
+    new = new.version,
+  }
 end
 
 --- Whether a parameter has kept its name and changed its place. Where the types are the same, the
@@ -52,7 +95,7 @@ end
 local function changes_between(old, new)
   local found, by_text = {}, is_reordered(old, new)
   for index, after in ipairs(new.properties) do
-    local before = old.properties[index]
+    local before = old.properties[index] or after
     local old_key, new_key = before.key or before.text, after.key or after.text
     -- A changed signature shows the names already.
     local is_implied = after.label == "parameter names"
@@ -60,8 +103,10 @@ local function changes_between(old, new)
       and found[#found].aspect == "signature"
     if before.text ~= after.text and (by_text or old_key ~= new_key) and not is_implied then
       table.insert(found, {
-        impact = after.is_loosened and after.is_loosened(old_key, new_key) and "compatible"
-          or after.impact,
+        impact = not before.is_recorded and after.is_loosened and after.is_loosened(
+          old_key,
+          new_key
+        ) and "compatible" or after.impact,
         kind = new.kind,
         name = new.name,
         change = "changed",
@@ -90,11 +135,12 @@ local function layout_difference(change)
 end
 
 --- The gravest first.
----@param old_model Model
----@param new_model Model
+---@param old_side Side
+---@param new_side Side
 ---@return Difference[]
-local function compare(old_model, new_model)
-  local old, new, found = properties.all(old_model), properties.all(new_model), {}
+local function compare(old_side, new_side)
+  local old, new, found =
+    old_side.items, new_side.items, list.of(version_difference(old_side, new_side))
   for _, key in ipairs(list.keys(list.set(list.extend(list.keys(old), list.keys(new))))) do
     local item = new[key] or old[key]
     if old[key] and new[key] then
@@ -110,7 +156,7 @@ local function compare(old_model, new_model)
       })
     end
   end
-  local changes = layout_changes.between(old_model.toolkit, new_model.toolkit)
+  local changes = layout_changes.between(old_side.model.toolkit, new_side.model.toolkit)
   list.extend(found, list.map(changes, layout_difference))
   local sorted = {}
   for _, impact in ipairs(IMPACTS) do
@@ -208,7 +254,7 @@ end
 ---@param options Options
 ---@return integer exit_code
 return function(options)
-  local differences = compare(model_of(options[1], options), model_of(options[2], options))
+  local differences = compare(side_of(options[1], options), side_of(options[2], options))
   FORMATS[options.format](differences)
   return count(differences).breaking > 0 and 1 or 0
 end

@@ -3,7 +3,9 @@ local Folder = require("output.folder")
 local build = require("model.build")
 local files = require("util.files")
 local host = require("host")
+local lean = require("output.lean")
 local list = require("util.list")
+local record = require("report.record")
 local render = require("output.render")
 local templates = require("output.templates")
 local terminal = require("util.terminal")
@@ -98,13 +100,14 @@ end
 return function(options)
   local all = templates.load(options.templates)
   local model = build.from(options.spec, templates.parts(all))
-  local outputs = render.all(model, all)
+  local outputs = record.add_to(render.all(model, all), model)
   host.end_budget()
   terminal.warn(model.problems.warnings)
 
   if options.check then
-    return report_check(options, write.compare(options.out, outputs))
+    return report_check(options, write.compare(options.out, outputs, lean.ignoring(model)))
   end
+  record.refuse_downgrade(options)
   local result = write.apply(options.out, outputs)
   if options.depfile then
     write_depfile(options, model, all)

@@ -1,7 +1,8 @@
 -- handlegen init
 local Folder = require("output.folder")
 local Problems = require("util.problems")
-local families = require("spec.families")
+local Shipped = require("spec.shipped")
+local families = require("commands.families")
 local files = require("util.files")
 local host = require("host")
 local language = require("model.language")
@@ -9,30 +10,59 @@ local list = require("util.list")
 local load = require("spec.load")
 local templates = require("output.templates")
 local terminal = require("util.terminal")
+local text = require("util.text")
 local workflows = require("output.workflows")
 
----@param only string? Families, with commas between them.
+local LEAN_LAYER = [[
+layer {
+  format = 2,
+  layout = "lean",
+}
+]]
+
+---@param names string[]
+---@return string
+local function use_of(names)
+  local comment =
+    "\n-- What this layer takes from handlegen. 'handlegen add FAMILY' copies a family for editing.\n"
+  return ('%suse {\n  "%s",\n}\n'):format(comment, table.concat(names, '",\n  "'))
+end
+
+--- A lean project copies nothing. Any other copies whole families, and uses single functions.
+---@param options Options
 ---@return table<string, string>
-local function files_to_write(only)
-  local shipped = families.shipped_files()
-  if not only then
-    return shipped
+local function files_to_write(options)
+  local default = host.embedded("spec/")
+  if not (options.only or options.lean) then
+    return default
   end
-  local wanted, chosen = {}, {}
-  for family in only:gmatch("[^,%s]+") do
-    table.insert(wanted, family)
+  local shipped = Shipped.read(language.vocabulary, templates.parts(templates.load()))
+  local names = options.only and text.words((options.only:gsub(",", " ")))
+    or Shipped.default_families()
+  local used, to_use, to_copy = {}, {}, {}
+  for _, name in ipairs(list.unique(names)) do
+    local is_used = options.lean or not shipped.families[name]
+    list.extend(is_used and to_use or to_copy, families.find(shipped, name))
+    used[#used + 1] = is_used and name or nil
   end
-  local all_parts = templates.parts(templates.load())
-  local needed = families.with_needs(wanted, {}, language.vocabulary, all_parts)
-  for _, name in ipairs(list.concat(families.COMMON_FILES, needed)) do
-    chosen[name] = shipped[name]
-  end
+  local chosen = families.files_of(shipped:with_needs(to_copy, {}, true))
+  chosen["errors.lua"] = default["errors.lua"]
+  chosen["layer.lua"] = (options.lean and LEAN_LAYER or default["layer.lua"])
+    .. (used[1] and use_of(used) or "")
+  chosen[load.LOCK] = families.lock_for(
+    default[load.LOCK],
+    {},
+    list.concat(
+      shipped:with_needs(to_copy, {}, true),
+      to_use[1] and shipped:with_needs(to_use, {}, false) or {}
+    )
+  )
   return chosen
 end
 
 ---@param options Options
 local function write_spec(options)
-  local path, defaults = files.join(options[1], "spec"), files_to_write(options.only)
+  local path, defaults = files.join(options[1], "spec"), files_to_write(options)
   for _, needed in ipairs({ options[1], path }) do
     if (host.kind(needed) or "folder") ~= "folder" then
       Problems.exit_now(needed, nil, "this is not a folder")
@@ -72,7 +102,7 @@ end
 return function(options)
   local others = options.workflows and workflows(options[1], options.workflows) or {}
   local has_spec = host.kind(files.join(options[1], "spec/" .. load.LOCK))
-  if options.only or not (options.workflows and has_spec) then
+  if options.only or options.lean or not (options.workflows and has_spec) then
     write_spec(options)
   end
   for _, path in ipairs(list.keys(others)) do

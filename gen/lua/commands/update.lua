@@ -1,6 +1,8 @@
 -- handlegen update
 local Folder = require("output.folder")
 local Problems = require("util.problems")
+local api_entries = require("toolkit.api_entries")
+local api_findings = require("report.api_findings")
 local build = require("model.build")
 local callees = require("model.callees")
 local errors = require("model.errors")
@@ -13,7 +15,9 @@ local list = require("util.list")
 local load = require("spec.load")
 local lock = require("toolkit.lock")
 local measure = require("toolkit.layouts")
+local mentions = require("spec.mentions")
 local reach = require("report.reach")
+local record = require("report.record")
 local render = require("output.render")
 local report = require("report.update")
 local scanner = require("toolkit.scan")
@@ -43,12 +47,10 @@ end
 ---@param scan Scan
 local function refuse_unreadable(spec, scan)
   local problems, core = Problems.new(), list.set(callees.CORE)
+  local mentioned =
+    mentions({ list.pluck(spec.declarations, "settings"), list.pluck(spec.by_word.driver, "name") })
   for _, name in ipairs(list.keys(scan.unreadable)) do
-    local is_needed = core[name]
-      or list.find(spec.sources, function(source)
-        return source.name ~= load.LOCK and source.text:find("%f[%w_]" .. name .. '%s*["(]')
-      end)
-    if is_needed then
+    if core[name] or mentioned[name] then
       local found = scan.unreadable[name]
       problems:add(
         found.file,
@@ -80,6 +82,36 @@ local function try_model(spec, toolkit, parts)
   return built and result or nil, not built and result or nil
 end
 
+--- Whether a spec with no lock names what is newer than this toolkit, and that handlegen's own has.
+---@param spec Spec
+---@param scan Scan
+---@param parts table<string, Part>
+---@return boolean
+local function is_too_old_for(spec, scan, parts)
+  local shipped = tonumber(host.embedded("spec/")[load.LOCK]:match("toolkit = (%d+)"))
+  local newer_code = list.find(errors.read(spec).declared, function(declaration)
+    return (declaration.settings.since or 0) > scan.version
+  end)
+  local toolkit = list.merge(scan, { apis = lock.shipped_apis() })
+  return scan.version < shipped and (newer_code ~= nil or not try_model(spec, toolkit, parts))
+end
+
+---@param folder string
+---@param spec Spec
+---@param parts table<string, Part>
+---@return Spec
+local function with_shipped_lock(folder, spec, parts)
+  local source = {
+    name = load.LOCK,
+    path = files.join(folder, load.LOCK),
+    text = host.embedded("spec/")[load.LOCK],
+  }
+  local sources = list.filter(spec.sources, function(other)
+    return other.name ~= load.LOCK
+  end)
+  return build.spec(folder, parts, Problems.new(), list.extend(sources, { source }))
+end
+
 ---@param options Options
 ---@param used Callee[]
 ---@return DriverProbe? probe
@@ -101,25 +133,25 @@ end
 ---@param options Options
 ---@param model Model
 ---@param all table<string, Template>
----@param new_lock string? Nil where the toolkit is older than the lock.
+---@param new_lock string
 ---@param result UpdateReport
 local function conclude(options, model, all, new_lock, result)
   errors.check(model)
   stand_ins.check(model)
   model.problems:exit_if_any()
-  local outputs = render.all(model, all)
+  local outputs = record.add_to(render.all(model, all), model)
   terminal.warn(model.problems.warnings)
   local lock_path = files.join(options.spec, load.LOCK)
-  local lock_words = not new_lock and "The toolkit is older than the lock, which stays as it is."
+  local is_older = result.toolkit.version < (result.lock_version or 0)
+  local lock_words = is_older and "The toolkit is older than the lock, which keeps all that it has."
     or nil
   if options["dry-run"] then
     result.outcome = "Nothing to decide. " .. (lock_words or "This dry run wrote nothing.")
     return
   end
+  record.refuse_downgrade(options)
   local comparison = write.apply(options.out, outputs, function()
-    if new_lock then
-      Folder.write_file(lock_path, new_lock)
-    end
+    Folder.write_file(lock_path, new_lock)
   end)
   result.written = true
   result.outcome = ("Nothing to decide. %s %s"):format(
@@ -136,7 +168,8 @@ return function(options)
   local preprocessor = scanner.start(include)
   local problems = Problems.new()
   local all = templates.load(options.templates)
-  local parts, spec = templates.parts(all), build.spec(options.spec, problems)
+  local parts = templates.parts(all)
+  local spec = build.spec(options.spec, parts, problems)
   local old = lock.read(spec, problems)
   problems:exit_if_any()
   host.end_budget()
@@ -145,25 +178,34 @@ return function(options)
   local spec_errors = errors.read(spec)
   local scan = scanner.finish(include, preprocessor, spec_errors.evidence.settings)
   refuse_unreadable(spec, scan)
+  if not old and is_too_old_for(spec, scan, parts) then
+    spec = with_shipped_lock(options.spec, spec, parts)
+    old = lock.read(spec, problems)
+    old_model, old_failure = try_model(spec, old, parts)
+  end
   carry_symbols_over(scan, old)
   local is_older = old ~= nil and scan.version < old.version
 
   -- The spec may already be edited for the new toolkit, and then fits only that one.
-  local next_model, failure = old_model, old_failure
-  if not is_older then
-    next_model, failure = try_model(spec, scan, parts)
-  end
+  local found
+  scan.apis, found = api_findings(spec, include, old and old.apis or {}, is_older)
+  local next_model, failure =
+    try_model(spec, is_older and list.merge(old, { apis = scan.apis }) or scan, parts)
   local model = old_model or next_model
   if not model then
-    error(old_failure or failure, 0)
+    error(failure or old_failure, 0)
   end
   local used = list.values((next_model or model).driver)
   local uses = reach(next_model or model, all)
   measure(scan, uses)
-  local new_lock = not is_older and lock.format(scan) or nil
+  local old_lock = list.find(spec.sources, function(source)
+    return source.name == load.LOCK
+  end)
+  local new_lock =
+    api_entries.put(is_older and assert(old_lock).text or lock.format(scan), scan.apis)
   local probe, driver_path = ask_driver(options, used)
 
-  local found = old and findings.of_functions(model, old, scan) or {}
+  list.extend(found, old and findings.of_functions(model, old, scan) or {})
   list.extend(found, layout_findings(next_model or model, uses, old, scan))
   list.extend(found, findings.of_codes(spec_errors, old, scan, probe))
   list.extend(

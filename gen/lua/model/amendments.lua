@@ -38,6 +38,8 @@ local function add_entry(model, declaration, verb)
   local resource = model.catalogue.resources[settings[verb]]
     or {
       name = settings[verb],
+      api = "driver",
+      assumptions = {},
       type = ctype.make(type.base, false, type.pointers - (out and 1 or 0)).text,
       is_attachment = verb == "makes" and not out,
       is_memory = type.base == "CUdeviceptr" and out and true,

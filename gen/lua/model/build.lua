@@ -1,5 +1,6 @@
 -- Turns a valid spec, a toolkit's facts and the runtime's parts into one model of the layer.
 local Problems = require("util.problems")
+local apis = require("model.apis")
 local callees = require("model.callees")
 local catalogue = require("catalogue.index")
 local errors = require("model.errors")
@@ -12,6 +13,7 @@ local lock = require("toolkit.lock")
 local ownership = require("model.ownership")
 local parts = require("model.parts")
 local reserved = require("spec.reserved")
+local resources = require("model.resources")
 local stand_ins = require("model.stand_ins")
 local validate = require("spec.validate")
 
@@ -32,7 +34,8 @@ local validate = require("spec.validate")
 ---@field catalogue Catalogue
 ---@field problems Problems
 ---@field sticky_base_exception boolean
----@field without string[] The targets that the spec switches off.
+---@field without string[] The targets that the spec switches off, and perhaps `tracking`.
+---@field is_lean boolean
 ---@field prefix string Starts every C name, with its underscore.
 ---@field names Names
 ---@field errors Errors
@@ -46,6 +49,8 @@ local validate = require("spec.validate")
 ---@field parts table<string, Part>
 ---@field included table<string, Part|false> False for a part that the spec cannot have.
 ---@field offers table<string, Offer>
+---@field apis table<string, Api>
+---@field api_of table<string, Api> By the name of a library's function, type or constant.
 ---@field driver table<string, Callee> The driver functions in use.
 ---@field driver_declarations table<string, Declaration>
 ---@field steps table<string, Callee>
@@ -53,6 +58,8 @@ local validate = require("spec.validate")
 ---@field function_named table<string, Function>
 
 local build = {}
+
+local ASKED_FOR = { "cpp", "python", "tracking" }
 
 ---@param name string
 local function check_layer_name(name)
@@ -96,6 +103,43 @@ local function read_names(declaration, problems)
   }
 end
 
+--- A lean layer is without all that it does not ask for.
+---@param declaration Declaration
+---@param problems Problems
+---@return string[]
+local function read_without(declaration, problems)
+  local settings = declaration.settings
+  local without, with = settings.without or {}, list.set(settings.with or {})
+  if list.set(without).tracking then
+    problems:at(
+      declaration,
+      "without",
+      "only a lean layer can do without 'tracking', and does unless 'with' names it"
+    )
+  end
+  if settings.layout ~= "lean" then
+    if settings.with then
+      problems:at(
+        declaration,
+        "with",
+        "'with' needs layout = \"lean\"; any other layer has all of those"
+      )
+    end
+    return without
+  end
+  for _, name in ipairs(settings.with or {}) do
+    if not list.set(ASKED_FOR)[name] then
+      problems:at(declaration, "with", "'%s' is not one of %s", name, table.concat(ASKED_FOR, ", "))
+    end
+  end
+  return list.concat(
+    without,
+    list.filter(ASKED_FOR, function(name)
+      return not (with[name] or with.python)
+    end)
+  )
+end
+
 --- A part's C is compiled whole, so it needs its steps and driver functions, used or not.
 ---@param model Model
 local function load_what_the_parts_call(model)
@@ -127,10 +171,13 @@ function build.model(spec, toolkit, all_parts, problems, skips_errors)
   local model = {
     spec = spec,
     toolkit = toolkit,
-    catalogue = catalogue.load(),
+    catalogue = catalogue.new(),
+    apis = {},
+    api_of = {},
     problems = problems,
     sticky_base_exception = layer.settings.sticky_base_exception or false,
-    without = layer.settings.without or {},
+    without = read_without(layer, problems),
+    is_lean = layer.settings.layout == "lean",
     names = names,
     prefix = names.prefix .. "_",
     errors = errors.read(spec),
@@ -157,13 +204,16 @@ function build.model(spec, toolkit, all_parts, problems, skips_errors)
   for _, name in ipairs(parts.unasked(model)) do
     problems:check(layer, nil, parts.include, model, name)
   end
+  apis.build(model)
   handles.build(model)
+  resources.build(model)
   callees.build(model)
   for _, declaration in ipairs(spec.by_word.runtime) do
     problems:check(declaration, nil, parts.include, model, declaration.name)
   end
   functions.build(model)
   load_what_the_parts_call(model)
+  apis.note_captures(model)
   ownership.check_for_cycles(model)
   problems:exit_if_any()
   return model
@@ -171,15 +221,16 @@ end
 
 --- Reads and validates a spec.
 ---@param folder string
+---@param all_parts table<string, Part>
 ---@param problems Problems
 ---@param sources Source[]? Read from the folder if not given.
 ---@return Spec
-function build.spec(folder, problems, sources)
+function build.spec(folder, all_parts, problems, sources)
   if not sources then
     sources = load.folder(folder)
     load.warn_of_skipped(folder, problems)
   end
-  return validate.spec(folder, sources, language.vocabulary, problems)
+  return validate.spec(folder, sources, language.vocabulary, all_parts, problems)
 end
 
 --- The model of a spec with its own lock.
@@ -189,7 +240,7 @@ end
 ---@return Model
 function build.from(folder, all_parts, sources)
   local problems = Problems.new()
-  local spec = build.spec(folder, problems, sources)
+  local spec = build.spec(folder, all_parts, problems, sources)
   return build.model(spec, lock.require(spec, problems), all_parts, problems)
 end
 

@@ -115,7 +115,18 @@ end
 function call_lists.driver_functions(listed)
   local found = {}
   for _, call in ipairs(listed) do
-    list.extend(found, call.callee.calls or { call.callee })
+    list.extend(found, call.callee.calls or { not call.callee.api and call.callee or nil })
+  end
+  return found
+end
+
+--- The same, and the libraries' functions among these calls.
+---@param listed Call[]
+---@return Callee[]
+function call_lists.api_functions(listed)
+  local found = {}
+  for _, call in ipairs(listed) do
+    list.extend(found, call.callee.kind == "step" and call.callee.calls or { call.callee })
   end
   return found
 end

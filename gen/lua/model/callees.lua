@@ -1,6 +1,7 @@
--- What a declaration can call: driver functions, runtime steps and library destroys.
+-- What a declaration can call: driver functions, runtime steps and libraries' functions.
 local Problems = require("util.problems")
 local amend_catalogue = require("model.amendments")
+local apis = require("model.apis")
 local catalogue = require("catalogue.index")
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
@@ -28,7 +29,7 @@ local types = require("model.types")
 ---@field survives_fork boolean?
 ---@field any_caller boolean?
 ---@field samples table<string, any>? By the name of a step's parameter.
----@field library table? The keys of a `library` declaration.
+---@field api Api? For a library's function.
 
 local callees = {}
 
@@ -58,7 +59,13 @@ local function find_locked(model, name)
         or model.toolkit.functions
     )
     local what = name:find("^cuh_") and "step" or "driver function"
-    Problems.fail_check("unknown %s '%s'%s", what, name, hint)
+    Problems.fail_check(
+      "unknown %s '%s'%s%s",
+      what,
+      name,
+      hint,
+      hint == "" and types.advice(model) or ""
+    )
   end
   return locked
 end
@@ -94,7 +101,7 @@ function callees.driver(model, name, user)
     params = list.filter_map(params or {}, function(param)
       return types.of(model, param)
     end),
-    returns = types.named(model, "CUresult"),
+    returns = types.named(model, model.apis.driver.settings.status),
     declaration = user,
     variant = variant,
     locked = locked,
@@ -166,7 +173,7 @@ local function add_step(model, declaration, user)
   model.spec.broken[declaration.name] = nil
 end
 
---- Whatever a call names: a step, a library's destroy or a driver function.
+--- Whatever a call names: a step, a library's function or a driver function.
 ---@param model Model
 ---@param name string
 ---@param user Declaration
@@ -176,7 +183,7 @@ function callees.find(model, name, user)
   if offer and offer.declaration and offer.declaration.word == "step" then
     add_step(model, offer.declaration, user)
   end
-  return model.steps[name] or callees.driver(model, name, user)
+  return model.steps[name] or apis.callee(model, name) or callees.driver(model, name, user)
 end
 
 ---@param model Model
@@ -191,19 +198,6 @@ function callees.build(model)
   end
   for _, declaration in ipairs(by_word.step) do
     problems:check(declaration, "returns", add_step, model, declaration, declaration)
-  end
-  for _, declaration in ipairs(by_word.library) do
-    model.steps[declaration.name] = {
-      kind = "library",
-      name = declaration.name,
-      declaration = declaration,
-      c_name = model.prefix .. "library_destroy",
-      library = declaration.settings,
-      params = {
-        types.named(model, declaration.settings.takes == "value" and "void *" or "void **"),
-      },
-      calls = {},
-    }
   end
 end
 

@@ -1,5 +1,6 @@
 -- Calls such as "cuEventCreate(out, flags)", and whether their arguments fit.
 local Problems = require("util.problems")
+local apis = require("model.apis")
 local callees = require("model.callees")
 local handles = require("model.handles")
 local list = require("util.list")
@@ -15,6 +16,8 @@ local types = require("model.types")
 ---@field operator "&"|"*"|nil
 ---@field as_pointer boolean? An integer that is passed as `void *`.
 ---@field type Type? Of `value` or `field`.
+---@field cast string? The type that a library takes it as.
+---@field record string? What stands in for the library's struct that it passes by value.
 ---@field as_raw boolean? The handle is passed as its raw value.
 ---@field call Call? For a stored value that a step computes.
 
@@ -32,9 +35,13 @@ local types = require("model.types")
 ---@class Scope
 ---@field values table<string, Value>
 ---@field declaration Declaration
+---@field is_release boolean?
 ---@field new_locals Value[]? Where `&name` may make a local, it is added here.
 
 local calls = {}
+
+--- Every ABI passes a larger struct in memory, whatever its members are.
+local LARGEST_IN_REGISTERS = 64
 
 ---@param word string
 ---@return boolean
@@ -46,12 +53,10 @@ local function is_literal(word)
     or word:find("^CU[%u%d_]*_[%u%d_]+$") ~= nil
 end
 
-calls.is_literal = is_literal
-
 ---@param literal string
 ---@param wanted Type
 ---@return boolean
-function calls.literal_fits(literal, wanted)
+local function literal_fits(literal, wanted)
   local category = wanted.category
   if literal == "NULL" then
     return category == "pointer"
@@ -59,6 +64,25 @@ function calls.literal_fits(literal, wanted)
   return category == "integer"
     or category == "enum"
     or category == "pointer" and literal:find("^CU") ~= nil
+end
+
+--- The layer includes no library's header, so a library's constant is spelled as its value.
+---@param model Model
+---@param word string
+---@return string?
+local function spell_literal(model, word)
+  local constant = apis.constant(model, word)
+  return constant and ("%s /* %s */"):format(constant, word) or is_literal(word) and word or nil
+end
+
+--- The C for a number or a constant that fits the type, or nil.
+---@param model Model
+---@param word string
+---@param wanted Type
+---@return string?
+function calls.literal_for(model, word, wanted)
+  local literal = spell_literal(model, word)
+  return literal and literal_fits(literal, wanted) and literal or nil
 end
 
 ---@param scope Scope
@@ -93,8 +117,10 @@ end
 ---@return Argument
 function calls.argument(model, scope, written, wanted)
   written = written:gsub("%s", "")
-  if is_literal(written) then
-    return { text = written, literal = written }
+  local literal = (is_literal(written) or not scope.values[written])
+    and spell_literal(model, written)
+  if literal then
+    return { text = written, literal = literal }
   end
   local inner = written:match("^pointer%((.*)%)$")
   local operator, name, rest = (inner or written):match("^([&*]?)([%a_][%w_]*)(.*)$")
@@ -162,7 +188,7 @@ end
 ---@return string?
 function calls.misfit(model, argument, wanted)
   if argument.literal then
-    return not calls.literal_fits(argument.literal, wanted) and "a literal of another type" or nil
+    return not literal_fits(argument.literal, wanted) and "a literal of another type" or nil
   end
   local given = type_as_passed(model, argument, wanted)
   -- As in C, `void *` takes any address. That is how user data, and some results, are passed.
@@ -174,7 +200,44 @@ function calls.misfit(model, argument, wanted)
   if wanted.text == "void *" and is_address and not argument.as_pointer then
     return nil
   end
+  if types.stands_in_for(given, wanted) then
+    argument.cast = wanted.text
+    return nil
+  end
   return not types.fits(given, wanted) and given.text or nil
+end
+
+--- What a library asks of an argument beyond its type.
+---@param callee Callee
+---@param argument Argument
+---@param wanted Type
+---@param misfit string?
+local function check_for_library(callee, argument, wanted, misfit)
+  local takes, record = callee.api.settings.takes, wanted.library and wanted.library.record
+  if takes and misfit then
+    Problems.fail_check(
+      "%s is declared with takes = \"%s\", and '%s' is %s",
+      callee.name,
+      takes,
+      argument.text,
+      misfit
+    )
+  elseif takes and (argument.operator == "&") ~= (takes == "address") then
+    Problems.fail_check("%s is declared to take the object's %s", callee.name, takes)
+  elseif
+    argument.literal == argument.text
+    and argument.text:find("^CU")
+    and not argument.text:find("^CU_")
+  then
+    Problems.fail_check("%s", apis.lacks(callee.api, argument.text))
+  elseif record and (record.size or 0) <= LARGEST_IN_REGISTERS then
+    Problems.fail_check(
+      "only its header can tell how a %s is passed by value; call %s from a step",
+      record.name,
+      callee.name
+    )
+  end
+  argument.record = record and wanted.text
 end
 
 ---@param model Model
@@ -187,6 +250,11 @@ function calls.parse(model, scope, written)
     Problems.fail_check("'%s' is not a call such as cuEventDestroy(raw)", written)
   end
   local callee = callees.find(model, name, scope.declaration)
+  if callee.api and callee.api.is_destroy_only and not scope.is_release then
+    local message =
+      "a `library` declares only a destroy. To make or use its objects, declare an `api` and a `resource`, or see whether 'handlegen add' has a family for it"
+    Problems.fail_check(message)
+  end
   local pieces = {}
   for piece in (inside:find("%S") and inside .. "," or ""):gmatch("([^,]*),") do
     pieces[#pieces + 1] = piece
@@ -203,23 +271,12 @@ function calls.parse(model, scope, written)
   for index, wanted in ipairs(callee.params) do
     local argument = calls.argument(model, scope, pieces[index], wanted)
     local given = calls.misfit(model, argument, wanted)
-    if given and callee.kind == "library" then
-      Problems.fail_check(
-        "%s is declared with takes = \"%s\", and '%s' is %s",
-        name,
-        callee.library.takes,
-        argument.text,
-        given
-      )
-    elseif given then
+    if callee.api then
+      check_for_library(callee, argument, wanted, given)
+    end
+    if given then
       local message = "argument %d of %s must be %s, and '%s' is %s"
       Problems.fail_check(message, index, name, wanted.text, argument.text, given)
-    end
-    if
-      callee.kind == "library"
-      and (argument.operator == "&") ~= (callee.library.takes == "address")
-    then
-      Problems.fail_check("%s is declared to take the object's %s", name, callee.library.takes)
     end
     arguments[index], pieces[index] = argument, argument.text
   end

@@ -8,6 +8,7 @@ local keys = require("model.keys")
 local list = require("util.list")
 local ordering = require("model.ordering")
 local release_safety = require("model.release_safety")
+local resources = require("model.resources")
 local results = require("model.results")
 local text = require("util.text")
 
@@ -25,6 +26,7 @@ local KEEPING = "actions context current_context locals owned queries raw releas
 local STAGES = {
   { results.read_ref, takes = "", key = "params" },
   { results.follow_body, takes = "locals release_context slots", key = "keeps" },
+  { resources.assume, takes = "releases", key = "release" },
   { keeping.choose_context, takes = "actions context", key = "context" },
   { ordering.find_green_context, takes = "context", key = "create" },
   { endings.follow_actions, takes = "actions context raw slots", key = "create" },
@@ -52,12 +54,12 @@ local STAGES = {
     takes = "actions context queries raw releases slots",
     key = "params",
   },
-  { release_safety, takes = "owned release_context releases slots" },
+  { release_safety, takes = "actions owned release_context releases slots" },
   {
     interface.gather_driver_functions,
-    takes = "actions context queries release_context release_safety releases",
+    takes = "actions context current_context queries release_context release_safety releases",
   },
-  { interface.list_parameters, takes = "actions context queries raw" },
+  { interface.list_parameters, takes = "actions context locals queries raw" },
   { interface.identify_result, takes = "owned releases" },
 }
 

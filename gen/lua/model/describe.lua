@@ -34,6 +34,14 @@ function describe.release(fn)
     or nil
 end
 
+--- Whether the last release runs under the capture guard.
+---@param fn Function
+---@return boolean
+function describe.is_guarded(fn)
+  local callees = list.concat(fn.release_calls, list.pluck(fn.releases, "callee"))
+  return not fn.lease and #list.pluck(callees, "breaks_capture") > 0
+end
+
 --- The sentences that follow a function's description.
 ---@param fn Function
 ---@return string[]
@@ -53,8 +61,15 @@ function describe.notes(fn)
     #kept > 0 and ("Keeps alive: %s."):format(table.concat(kept, ", ")),
     fn.recycles
       and "The last release keeps it for reuse, and it remembers what was last done with it.",
+    fn.lease
+      and "The last release keeps it as a spare of its context, and neither waits nor breaks a capture. A borrowed context gives CUDA_ERROR_INVALID_CONTEXT.",
+    fn.ends
+      and "It refuses a borrowed handle. Afterwards the raw value must not be used, and the last release destroys nothing.",
     release
-      and ("%s calls %s."):format(fn.recycles and "Ending a spare" or "The last release", release),
+      and ("%s calls %s."):format(
+        (fn.recycles or fn.lease) and "Ending a spare" or "The last release",
+        release
+      ),
     fn.needs_descriptors and "On Windows it gives CUDA_ERROR_NOT_SUPPORTED.",
     fn.no_release and "Releasing it destroys nothing. " .. fn.no_release,
     (fn.minimum_driver or 0) > 12000

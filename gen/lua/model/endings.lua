@@ -16,10 +16,11 @@ local WAIT = "cuh_wait_for_stream"
 ---@param callee Callee
 ---@return boolean
 local function is_unknown(model, callee)
-  return callee.kind == "driver"
+  return callee.kind ~= "step"
     and not catalogue.entries_of(model.catalogue, callee.name, #callee.params)[1]
     and (
-      callee.locked.variants[1].version > catalogue.COVERS
+      callee.api ~= nil
+      or callee.locked.variants[1].version > catalogue.COVERS
       or model.catalogue.entries[callee.name] ~= nil
     )
 end
@@ -102,7 +103,11 @@ local function check_adoption(model, fn, call)
     end
   end
   local source = it.value and it.value.origin == "raw" and fn.raw or it
-  if source.as_raw and not ending.resource.is_attachment or not source.value and fn.is_maker then
+  if fn.ends and source.value == fn.ends then
+    return ending
+  elseif
+    source.as_raw and not ending.resource.is_attachment or not source.value and fn.is_maker
+  then
     Problems.fail_check(
       "%s would end '%s', which is not this function's to end",
       ending.name,
@@ -154,7 +159,7 @@ function endings.follow_actions(reading)
         )
       elseif
         call.undo
-        and call.undo.callee.kind == "driver"
+        and call.undo.callee.kind ~= "step"
         and not is_unknown(model, call.undo.callee)
         and not lives.ending_by(model, fn, life, call.undo)
       then
@@ -272,7 +277,7 @@ end
 local function may_end_unseen(model, fn, life)
   local names = list.set(list.pluck(model.catalogue.endings[life.entry.resource], "name"))
   return list.find(fn.releases, function(call)
-    return is_unknown(model, call.callee)
+    return not call.callee.api and is_unknown(model, call.callee)
       or list.find(call.callee.calls or {}, function(callee)
         return names[callee.name]
       end)
@@ -330,8 +335,8 @@ local function note_what_is_unchecked(reading)
   local model, fn = reading.model, reading.fn
   local suspects = list.filter(list.concat(fn.actions, fn.releases), function(call)
     local gives_result = call == fn.making and not lives.begun_by(model, call)
-    return call.callee.kind == "driver"
-      and (gives_result or fn.is_maker and is_unknown(model, call.callee))
+    return call.callee.kind ~= "step" and gives_result
+      or call.callee.kind == "driver" and fn.is_maker and is_unknown(model, call.callee)
   end)
   local last = fn.releases[#fn.releases]
   if
@@ -362,8 +367,9 @@ local function note_what_is_unchecked(reading)
     model.problems:warn(
       fn.declaration,
       nil,
-      "its lifetime is unchecked, as the catalogue has no facts for %s; a `driver` declaration can state them",
-      names
+      "its lifetime is unchecked, as the catalogue has no facts for %s; %s can state them",
+      names,
+      suspects[1].callee.api and "a `resource`" or "a `driver` declaration"
     )
   end
 end
@@ -391,6 +397,13 @@ function endings.follow_release(reading)
   end
   if fn.releases[1] then
     check_release(reading)
+  end
+  for _, ending in ipairs(fn.lease and {} or list.pluck(fn.releases, "ending")) do
+    if ending.breaks_capture.value == "always" then
+      local message =
+        "%s invalidates any capture in the process, and the release calls it; see 'recycles'"
+      reading.model.problems:warn(fn.declaration, nil, message, ending.name)
+    end
   end
   note_what_is_unchecked(reading)
   return {

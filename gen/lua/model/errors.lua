@@ -109,7 +109,9 @@ local function compare_numbers(spec_errors, toolkit, found, is_older)
         subject = name,
         message = ("the toolkit has no such code%s"):format(text.suggest(name, code_named)),
         declaration = declaration,
-        edit = "-- delete the declaration of " .. name,
+        edit = (declaration.settings.since or 0) > toolkit.version
+            and ("-- %s is only newer: delete the lock, and run update again"):format(name)
+          or "-- delete the declaration of " .. name,
       })
     elseif code and code.number ~= number then
       table.insert(found, {

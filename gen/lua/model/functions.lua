@@ -36,6 +36,8 @@ local reserved = require("spec.reserved")
 ---@field unregistered boolean?
 ---@field irreversible boolean?
 ---@field recycles integer? Which of a context's sets of spares is its own, from zero.
+---@field lease Lease? Its result is a library's object that is reused.
+---@field ends Value? The handle whose resource it ends early.
 ---@field origin string?
 ---@field tests table?
 --- What follows from them:
@@ -52,6 +54,8 @@ local reserved = require("spec.reserved")
 ---@field checks Check[]
 ---@field calls Callee[] The driver functions that the call itself may reach.
 ---@field release_calls Callee[] Those that its result reaches later.
+---@field apis Api[] The libraries that the call itself reaches.
+---@field library_needs Callee[] Their functions without which it refuses to start.
 ---@field needs Callee[] Those without which it refuses to start.
 ---@field minimum_driver integer?
 ---@field is_registered boolean

@@ -21,6 +21,7 @@ local types = require("model.types")
 ---@field null_is_none boolean
 ---@field python string? Its class in cuda.bindings, where the spec names one.
 ---@field sample string? What makes one for the tests, where the spec or its role says.
+---@field can_end_early boolean? Some function ends its resource while it is held.
 ---@field is_valid boolean
 
 ---@class Callback: Handle

@@ -1,10 +1,12 @@
 -- What callers see of a function, and what it needs of the driver.
 
 local Problems = require("util.problems")
+local apis = require("model.apis")
 local call_lists = require("model.call_lists")
 local checks_of = require("model.checks")
 local list = require("util.list")
 local parts = require("model.parts")
+local reserved = require("spec.reserved")
 local signature = require("model.signature")
 
 local interface = {}
@@ -23,7 +25,11 @@ function interface.gather_driver_functions(reading)
     body.calls,
     release_calls
   )
-  if fn.release_context and #release_calls > 0 or fn.context and #needs == 0 then
+  -- A library can be in use with no driver, and then there is no current context to go back to.
+  local has_calls = #release_calls > 0
+    or apis.called_by(fn.releases)[1] and fn.release_context ~= fn.current_context
+  list.extend(needs, fn.lease and fn.lease.calls or {})
+  if fn.release_context and has_calls or fn.context and #needs == 0 then
     list.extend(needs, list.of(model.driver.cuCtxGetCurrent, model.driver.cuCtxSetCurrent))
   end
   if fn.release_safety.stream then
@@ -37,6 +43,12 @@ function interface.gather_driver_functions(reading)
       body.may_call
     ),
     release_calls = release_calls,
+    apis = apis.called_by(made),
+    library_needs = list.unique(
+      list.filter_map(list.concat(call_lists.with_companions(made), fn.releases), function(call)
+        return call.callee.api and call ~= fn.release_safety.adopted and call.callee
+      end)
+    ),
     needs = list.unique(needs),
     minimum_driver = versions[1] and math.max(OLDEST_DRIVER, table.unpack(versions)),
   }
@@ -47,6 +59,9 @@ end
 function interface.list_parameters(reading)
   local fn = reading.fn
   local parameters = signature.of_function(reading.model, fn)
+  if apis.called_by(list.concat(fn.queries, fn.actions))[1] then
+    reserved.check_unused(list.concat(fn.params, fn.locals), "library_status")
+  end
   local descriptor = list.find(parameters, function(parameter)
     local is_new = parameter.name == "out" or fn.making ~= nil
     return is_new and (parameter.type.declared or {}).role == "descriptor"

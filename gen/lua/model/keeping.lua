@@ -1,6 +1,7 @@
 -- What a handle must keep alive, and where its calls and its release must run, by the catalogue.
 -- None of this needs saying in a spec, so none of it can be forgotten.
 local Problems = require("util.problems")
+local apis = require("model.apis")
 local call_lists = require("model.call_lists")
 local calls = require("model.calls")
 local catalogue = require("catalogue.index")
@@ -149,8 +150,11 @@ local function keep_current_context(reading)
     while scope.values[name] or handles.field(fn.handle, name) do
       name = "the_" .. name
     end
+    -- A library can be in use where there is no driver at all.
+    local ask = apis.called_by(list.concat(fn.actions, fn.releases))[1] and "cuh_api_context"
+      or "cuCtxGetCurrent"
     scope.new_locals = fn.locals
-    table.insert(fn.queries, calls.parse(model, scope, ("cuCtxGetCurrent(&%s)"):format(name)))
+    table.insert(fn.queries, calls.parse(model, scope, ("%s(&%s)"):format(ask, name)))
     scope.new_locals, scope.values[name].given_by = nil, fn.queries[1]
     fn.current_context = calls.argument(model, scope, name)
     slots.keep(model, fn, fn.current_context)
@@ -198,7 +202,7 @@ local function takes_over_something_in_a_context(model, fn)
   end
   local step = fn.making and fn.making.callee.kind == "step" and fn.making.callee
   return step and (fn.context ~= nil or #step.calls > 0)
-    or list.find(call_lists.driver_functions(fn.releases), function(callee)
+    or list.find(call_lists.api_functions(fn.releases), function(callee)
         return list.find(model.catalogue.entries[callee.name] or {}, function(entry)
           return entry.resource.lives_in_context or entry.resource.ends_with_context
         end)
@@ -252,8 +256,11 @@ function keeping.keep_what_it_lives_in(reading)
       keep(reading, parent)
     end
     for _, argument in ipairs(call.arguments) do
-      if argument.type and argument.type.kind == "host" then
-        keep(reading, argument) -- the driver holds it as a callback's user data
+      -- The driver holds a host object as a callback's data, and a library may hold anything.
+      if
+        argument.type and (argument.type.kind == "host" or call.callee.api and argument.as_raw)
+      then
+        keep(reading, argument)
       end
     end
   end
@@ -286,7 +293,7 @@ function keeping.place_release(reading)
   local stream = release_stream(fn)
   local is_recorded = stream and stream.type and stream.type.kind == "deallocation_stream"
   local in_own_context = list.find(fn.releases, function(call)
-    return needs_context(model, call)
+    return needs_context(model, call) or fn.lease
   end)
   local stated = fn.release_context
   if in_own_context and (fn.actions[1] or not stated) then

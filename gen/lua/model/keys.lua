@@ -43,6 +43,7 @@ local NAMES = {
   "borrows_without",
   "irreversible",
   "recycles",
+  "ends",
   "tests",
 }
 

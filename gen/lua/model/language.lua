@@ -1,4 +1,5 @@
 -- The whole vocabulary of a spec: the general words, and those that declare functions.
+local api_words = require("spec.api_words")
 local general_words = require("spec.vocabulary")
 local keys = require("model.keys")
 local list = require("util.list")
@@ -86,4 +87,7 @@ for _, key in ipairs(keys) do
   end
 end
 
-return { function_words = FUNCTION_WORDS, vocabulary = list.merge(general_words, FUNCTION_WORDS) }
+return {
+  function_words = FUNCTION_WORDS,
+  vocabulary = list.merge(general_words, api_words, FUNCTION_WORDS),
+}

@@ -130,7 +130,8 @@ function lives.spell_ending(life, ending, params, stream)
   local arguments = {}
   for position, name in ipairs(ending.arguments) do
     local repeated = lives.argument(life.call, life.entry, name)
-    arguments[position] = name == "it" and spell_subject(life, params[position])
+    arguments[position] = name == "it"
+        and (ending.takes_address and "&" or "") .. spell_subject(life, params[position])
       or name == "stream" and stream
       or repeated and repeated.text
     if not arguments[position] then

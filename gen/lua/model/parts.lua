@@ -67,7 +67,12 @@ end
 function parts.unasked(model)
   local without = list.set(model.without)
   local has_python = not (without.python or without.cpp)
-  return list.of("core", "tracking", "weak", has_python and "cleanup_thread")
+  return list.of(
+    "core",
+    not without.tracking and "tracking",
+    (has_python or not model.is_lean) and "weak",
+    has_python and "cleanup_thread"
+  )
 end
 
 --- Includes the part that offers `name`, if any does.

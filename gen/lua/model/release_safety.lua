@@ -1,4 +1,5 @@
 -- What the runtime must know of a release in order to run it only when that is safe.
+local apis = require("model.apis")
 local catalogue = require("catalogue.index")
 local list = require("util.list")
 local lives = require("model.lives")
@@ -12,6 +13,7 @@ local slots = require("model.slots")
 ---@field early_wait Call? Its first call, which waits for a stream that has a context of its own.
 ---@field shared Life? What it shares with other handles, of which only the last ends it.
 ---@field relayed Life? The callback that it uninstalls.
+---@field adopted Call? A library's destroy, which must be that of the copy that made the object.
 ---@field counts_frees boolean It waits for the frees of what was drawn from it.
 ---@field waits_for_device boolean
 ---@field runs_user_code boolean
@@ -68,6 +70,9 @@ local function safety_of(model, fn)
     made_on = memory and lives.argument(memory.call, memory.entry, "stream"),
     pool = pool and pool.type.kind == "handle" and slots.of(fn, pool.value, pool.field) or nil,
     early_wait = early_wait(fn),
+    adopted = list.find(fn.releases, function(call)
+      return call.callee.api and not list.set(apis.called_by(fn.actions))[call.callee.api]
+    end),
     shared = owned(function(life)
       return life.entry.made_twice and life.entry.made_twice.value == "refused"
     end),
@@ -77,12 +82,12 @@ local function safety_of(model, fn)
     counts_frees = ends_a_resource_that(fn, "outlasts_frees"),
     is_tied_to_thread = ends_a_resource_that(fn, "is_tied_to_thread"),
     waits_for_device = list.find(fn.releases, function(call)
-      return waits(model, call)
+      return waits(model, call) and not fn.lease
     end) ~= nil,
     runs_user_code = list.find(fn.slots, function(slot)
       return slot.type.kind == "host"
     end) ~= nil or list.find(fn.releases, function(call)
-      return call.callee.kind ~= "driver" and not call.callee.any_caller
+      return call.callee.kind ~= "driver" and not (call.callee.any_caller or fn.lease)
     end) ~= nil,
   }
 end

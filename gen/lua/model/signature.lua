@@ -1,12 +1,13 @@
 -- The parameters of a function as the header has them, and how C declares them.
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
+local types = require("model.types")
 
 ---@class Parameter
 ---@field name string
 ---@field type Type
 ---@field is_pointer boolean It is an output, and points to `type`.
----@field value Value? Nil for the two that the spec does not list.
+---@field value Value? Nil for those that the spec does not list.
 
 local signature = {}
 
@@ -23,7 +24,7 @@ function signature.of_values(values)
   end)
 end
 
---- The result comes first, and `restore_status` last.
+--- The result comes first, and `library_status` and `restore_status` last.
 ---@param model Model
 ---@param fn Function
 ---@return Parameter[]
@@ -31,6 +32,12 @@ function signature.of_function(model, fn)
   local result = signature.of_values(fn.params)
   if fn.is_maker then
     table.insert(result, 1, { name = "out", type = fn.returns, is_pointer = true })
+  end
+  if list.pluck(list.pluck(list.concat(fn.queries, fn.actions), "callee"), "api")[1] then
+    table.insert(
+      result,
+      { name = "library_status", type = types.named(model, "int"), is_pointer = true }
+    )
   end
   if fn.context then
     table.insert(

@@ -89,7 +89,7 @@ function slots.release_scope(fn)
       values[value.name] = value
     end
   end
-  return { values = values, declaration = fn.declaration }
+  return { values = values, declaration = fn.declaration, is_release = true }
 end
 
 --- A release runs long after the call, so whatever it names has to be in the box.

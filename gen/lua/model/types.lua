@@ -1,6 +1,7 @@
 -- The types that a spec can name, and parameters declared with them.
 local Problems = require("util.problems")
 local ctype = require("toolkit.ctype")
+local library_type = require("model.library_types")
 local list = require("util.list")
 local reserved = require("spec.reserved")
 local text = require("util.text")
@@ -14,6 +15,8 @@ local text = require("util.text")
 ---@field element Handle? For an array of handles, which is passed as it is.
 ---@field resolved CType
 ---@field c_name string How C spells it.
+---@field written string As a spec does. For a library's type, `text` is what that stands for.
+---@field library LibraryType?
 
 ---@class Value
 ---@field name string
@@ -28,6 +31,13 @@ local types = {}
 
 local BUILT_IN_KINDS = { HostObject = "host", DeallocationStream = "deallocation_stream" }
 
+--- The lock has only what the spec named of a library when `update` last ran.
+---@param model Model
+---@return string
+function types.advice(model)
+  return model.spec.by_word.api[1] and "; if it is a library's, run 'handlegen update'" or ""
+end
+
 ---@param model Model
 ---@param name string
 local function reject_unknown(model, name)
@@ -40,7 +50,7 @@ local function reject_unknown(model, name)
       known[key] = true
     end
   end
-  Problems.fail_check("unknown type '%s'%s", name, text.suggest(name, known))
+  Problems.fail_check("unknown type '%s'%s%s", name, text.suggest(name, known), types.advice(model))
 end
 
 ---@param model Model
@@ -53,13 +63,18 @@ function types.of(model, written)
   end
   local base, declared = written.base, model.declared[written.base]
   local kind = declared and declared.kind or BUILT_IN_KINDS[base] or "plain"
-  if kind == "plain" and not (ctype.BUILTIN[base] or model.toolkit.types[base]) then
+  local library = kind == "plain" and library_type(model, written) or nil
+  if library and library.driver_name then
+    return types.of(model, ctype.make(library.driver_name, written.const, written.pointers))
+  elseif kind == "plain" and not (library or ctype.BUILTIN[base] or model.toolkit.types[base]) then
     reject_unknown(model, base)
   end
-  local resolved = ctype.resolve(written, model.toolkit.types)
+  local resolved = library and library.resolved or ctype.resolve(written, model.toolkit.types)
   local is_pointer = resolved.pointers > 0 or kind == "host" or kind == "callback"
   type = ctype.make(base, written.const, written.pointers) --[[@as Type]]
   type.kind, type.declared, type.resolved = kind, declared, resolved
+  type.written, type.library, type.text =
+    type.text, library, library and library.spelled or type.text
   type.c_name = kind == "plain" and type.text
     or kind == "host" and "void *"
     or model.prefix .. type.text
@@ -118,6 +133,12 @@ function types.value(model, declaration)
   end
   if type.category == "void" or type.kind ~= "plain" and type.pointers > 0 then
     Problems.fail_check("'%s' cannot have the type '%s'", name, type.text)
+  elseif type.library and type.library.record then
+    Problems.fail_check(
+      "the layer has no header that defines %s, so take '%s' as a pointer to it",
+      type.written,
+      name
+    )
   end
   return { name = name, type = type, direction = direction, origin = "param" }
 end
@@ -170,6 +191,9 @@ function types.fits(given, wanted)
     return given == wanted
   end
   local a, b = given.resolved, wanted.resolved
+  if wanted.library and b.base:find("^enum ") and b.pointers == 0 and given.text == "int" then
+    return true
+  end
   -- CUdeviceptr and CUtexObject are one C type, and never the same thing.
   local are_rivals = given.base ~= wanted.base
     and given.base:find("^CU")
@@ -178,6 +202,18 @@ function types.fits(given, wanted)
     and a.pointers == b.pointers
     and (b.const or not a.const)
     and not (are_rivals and ctype.BUILTIN[a.base])
+end
+
+--- Whether `void *` stands for a library's pointer, as it does in a handle that names no header.
+---@param given Type
+---@param wanted Type
+---@return boolean
+function types.stands_in_for(given, wanted)
+  return wanted.library ~= nil
+    and given.kind == "plain"
+    and given.resolved.base == "void"
+    and given.resolved.pointers == wanted.resolved.pointers
+    and wanted.resolved.pointers > wanted.pointers
 end
 
 return types

@@ -26,6 +26,20 @@ function definitions.offered(model, templates)
   return offered
 end
 
+--- The fixtures that work on a real driver, which a part has in its folder device/.
+---@param model Model
+---@param templates table<string, Template>
+---@return table<string, boolean>
+function definitions.for_devices(model, templates)
+  local names = {}
+  for name, template in pairs(templates) do
+    if model.included[name:match("^runtime/([^/]+)/device/[^/]+%.c$")] then
+      list.extend(names, host.scan_definitions(template.text))
+    end
+  end
+  return list.set(names)
+end
+
 --- Every name that the layer's own C uses, without its prefix.
 ---@param model Model
 ---@param templates table<string, Template>

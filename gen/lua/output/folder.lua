@@ -85,6 +85,7 @@ end
 ---@param contents string
 function Folder:stage(path, contents)
   table.insert(self.staged, path)
+  host.remove(self.descriptor, staging_path(path)) -- A run that was killed may have left one.
   self:check("write", path, host.create_file(self.descriptor, staging_path(path), contents))
 end
 

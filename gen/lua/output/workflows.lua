@@ -4,6 +4,27 @@ local files = require("util.files")
 local host = require("host")
 local list = require("util.list")
 
+--- GitHub reads workflows only at the top of a repository. Outside one, the project will be that.
+---@param project string It may not exist yet.
+---@return string root
+---@return string project As seen from there.
+local function find_repository(project)
+  local existing, rest = project, ""
+  while not host.kind(existing) do
+    local above, name = existing:match("^(.*/)([^/]+)/*$")
+    existing, rest = above or ".", "/" .. (name or existing:gsub("/+$", "")) .. rest
+  end
+  local path = host.real_path(existing) .. rest
+  local root = path
+  while root ~= "" and not host.kind(root .. "/.git") do
+    root = root:match("^(.*)/")
+  end
+  if root == "" or root == path then
+    return project, "."
+  end
+  return root, path:sub(#root + 2)
+end
+
 --- Ends the command if writing them would replace anything.
 ---@param root string
 ---@param source string OWNER/NAME@REVISION
@@ -16,9 +37,11 @@ return function(root, source)
     Problems.exit_now("handlegen", nil, message)
   end
   local examples, wanted = host.embedded("examples/"), {}
-  local values = { ["OWNER/NAME"] = repository, COMMIT = revision }
+  local top, folder = find_repository(root)
+  local values =
+    { ["OWNER/NAME"] = repository, COMMIT = revision, FOLDER = folder:gsub('[\\"]', "\\%0") }
   for _, name in ipairs({ "pull-request.yml", "toolkit-update.yml" }) do
-    local path = files.join(root, ".github/workflows/" .. name)
+    local path = files.join(top, ".github/workflows/" .. name)
     wanted[path] = examples[name]:gsub('%f[%u][%u/]+%f["]', values)
   end
   for _, path in ipairs(list.keys(wanted)) do
@@ -29,6 +52,13 @@ return function(root, source)
   local path = files.join(root, ".gitattributes")
   local present = host.kind(path) and files.read(path) or ""
   if not files.normalize(present):find(examples.gitattributes, 1, true) then
+    if (host.list(root) or {})[".gitattributes"] == "link" then
+      Problems.exit_now(
+        path,
+        nil,
+        "this is a link, which git does not follow and init does not replace; make it a file"
+      )
+    end
     wanted[path] = present .. (present:find("[^\n]$") and "\n" or "") .. examples.gitattributes
   end
   return wanted

@@ -21,6 +21,7 @@ local write = {}
 
 --- Lists what the generator wrote, so that it can tell its own leftovers from a user's files.
 local MANIFEST = ".handlegen-files"
+write.MANIFEST = MANIFEST
 local READ_LIMIT = 32 * 1024 * 1024
 
 ---@param outputs table<string, string>
@@ -45,6 +46,7 @@ end
 local function is_ignored(path, name)
   local is_ours = path == MANIFEST
     or path == ".gitignore"
+    or path == ".handlegen-record"
     or name:sub(-#Folder.STAGING_SUFFIX) == Folder.STAGING_SUFFIX
   return path == "build"
     or name == "__pycache__"
@@ -135,16 +137,24 @@ local function refuse_non_folder(root)
   end
 end
 
---- Writes nothing.
+--- Writes nothing. What git ignores is never stale, since no commit has it.
 ---@param root string
 ---@param outputs table<string, string>
+---@param git_ignores fun(path: string): boolean
 ---@return Comparison
-function write.compare(root, outputs)
+function write.compare(root, outputs, git_ignores)
   refuse_non_folder(root)
   local function look()
     return compare(root, with_manifest(outputs), false)
   end
-  return host.kind(root) and Folder.with(root, false, look) or look()
+  local result = host.kind(root) and Folder.with(root, false, look) or look()
+  result.changes = list.filter(result.changes, function(change)
+    return not git_ignores(change.path)
+  end)
+  result.foreign_files = list.filter(result.foreign_files, function(path)
+    return not git_ignores(path)
+  end)
+  return result
 end
 
 ---@param folder Folder

@@ -2,6 +2,7 @@
 local describe = require("model.describe")
 local errors = require("model.errors")
 local keys = require("model.keys")
+local language = require("model.language")
 local list = require("util.list")
 local signature = require("model.signature")
 local text = require("util.text")
@@ -13,10 +14,11 @@ local text = require("util.text")
 ---@field text string "" for none.
 ---@field impact Impact Of a change to it.
 ---@field key any What is compared, where that is not the text.
+---@field is_recorded boolean? Its text is from an output's record, and differs from this handlegen's.
 ---@field is_loosened (fun(old: any, new: any): boolean)? Given both keys; then it is compatible.
 
 ---@class Item
----@field kind "function"|"type"|"error"|"driver function"|"layer"
+---@field kind string Such as "function", "type", "error" or "layer".
 ---@field name string
 ---@field properties Property[]
 ---@field declaration Declaration?
@@ -26,6 +28,22 @@ local text = require("util.text")
 ---@field departure Impact? Of removing it, where that is not breaking.
 
 local properties = {}
+
+--- The words whose declarations are reported key by key, with the impact of a change.
+local PLAIN_WORDS = {
+  api = "behavioural",
+  driver = "behavioural",
+  library = "behavioural",
+  resource = "behavioural",
+  runtime = "behavioural",
+  step = "behavioural",
+  evidence = "compatible",
+  stand_in = "compatible",
+  waiver = "compatible",
+}
+local FOR_PEOPLE = list.set(
+  text.words("doc reason source samples use needs_devices needs_hardware header include_folder")
+)
 
 ---@param words string[]
 ---@return string
@@ -186,6 +204,9 @@ function properties.of_function(fn)
         "behavioural",
         fn.release_context and fn.release_context.text
       ),
+      property("release is guarded", "behavioural", describe.is_guarded(fn) and "yes"),
+      property("release may wait", "behavioural", fn.release_safety.waits_for_device and "yes"),
+      { label = "tests", impact = "compatible", text = text.of_value(fn.tests or "") },
       { label = "never released", impact = "compatible", text = fn.no_release or "" },
       property("unchecked", "compatible", table.concat(fn.unchecked, "; ")),
       property("traits", "behavioural", traits_of(fn)),
@@ -245,6 +266,11 @@ function properties.of_type(declared)
       { label = "fields", impact = "behavioural", text = join(fields) },
       { label = "traits", impact = "behavioural", text = join(traits) },
       { label = "Python class", impact = "breaking", text = declared.python or "" },
+      {
+        label = "tests",
+        impact = "compatible",
+        text = text.of_value(declared.declaration and declared.declaration.settings.tests or ""),
+      },
     },
   }
 end
@@ -254,7 +280,9 @@ end
 ---@return Item
 function properties.of_code(model, code)
   local declaration = model.errors.by_number[code.number]
-  local class = errors.class_of(declaration)
+  local class, checked =
+    errors.class_of(declaration), list.merge(declaration and declaration.settings or {})
+  checked.number = nil
   return {
     kind = "error",
     name = code.name,
@@ -265,6 +293,7 @@ function properties.of_code(model, code)
     properties = {
       { label = "number", impact = "breaking", text = tostring(code.number) },
       { label = "class", impact = "behavioural", text = errors.spell(class) },
+      { label = "cross-check", impact = "compatible", text = text.of_value(checked) },
     },
   }
 end
@@ -307,23 +336,25 @@ local function has_lost_words_only(old, new)
   end)
 end
 
+--- A declaration that is only its keys. Those that are words for people change no behaviour.
 ---@param declaration Declaration
 ---@return Item
-local function of_library(declaration)
-  local function property(key)
-    local value = declaration.settings[key]
-    local shown = type(value) == "table" and table.concat(value, ", ") or value or ""
-    return { label = key, impact = "behavioural", text = shown }
-  end
+local function of_declaration(declaration)
+  local word, settings = declaration.word, declaration.settings or {}
   return {
-    kind = "library",
-    name = declaration.name,
+    kind = word,
+    name = declaration.name or word,
     declaration = declaration,
     departure = "compatible",
-    properties = list.map(
-      { "files", "windows_files", "takes", "aliases", "cython_module" },
-      property
-    ),
+    properties = list.map(list.keys(language.vocabulary[word].keys or {}), function(key)
+      local is_behaviour = PLAIN_WORDS[word] == "behavioural" and not FOR_PEOPLE[key]
+      local value = settings[key]
+      return {
+        label = key,
+        impact = is_behaviour and "behavioural" or "compatible",
+        text = value ~= nil and text.of_value(value) or "",
+      }
+    end),
   }
 end
 
@@ -367,6 +398,7 @@ local function of_layer(model)
         text = table.concat(list.keys(list.set(model.without)), ", "),
         is_loosened = has_lost_words_only,
       },
+      { label = "layout", impact = "breaking", text = model.is_lean and "lean" or "full" },
       {
         label = "notice",
         impact = "compatible",
@@ -393,8 +425,10 @@ function properties.all(model)
   for _, declared in pairs(model.declared) do
     add(properties.of_type(declared))
   end
-  for _, declaration in ipairs(model.spec.by_word.library) do
-    add(of_library(declaration))
+  for _, declaration in ipairs(model.spec.declarations) do
+    if PLAIN_WORDS[declaration.word] then
+      add(of_declaration(declaration))
+    end
   end
   for _, callee in pairs(model.driver) do
     add(of_driver_function(callee))

@@ -98,6 +98,22 @@ function load.folder(folder)
   end)
 end
 
+--- The Lua files that handlegen carries in a folder and below it.
+---@param folder string
+---@return Source[]
+function load.shipped(folder)
+  local texts = host.embedded(folder)
+  return list.map(list.filter(list.keys(texts), load.is_spec_file), function(path)
+    local name = path:match("[^/]*$")
+    return {
+      name = name,
+      path = "handlegen's own " .. folder .. path,
+      text = texts[path],
+      is_shipped = true,
+    }
+  end)
+end
+
 ---@param source Source
 ---@return string? problem
 ---@return integer? line

@@ -1,4 +1,4 @@
--- Reads the files of a spec from a git revision, without checking it out.
+-- Reads files from a git revision, without checking it out.
 local Problems = require("util.problems")
 local files = require("util.files")
 local host = require("host")
@@ -30,10 +30,21 @@ local function find_tree(revision)
   return (tostring(tree):gsub("\n", ""))
 end
 
+local revisions = {}
+
+--- Nil where the revision has no such file.
+---@param revision string
+---@param path string
+---@return string?
+function revisions.file(revision, path)
+  local object = (git("ls-tree", find_tree(revision), "--", path) or ""):match("^100%d+ blob (%x+)")
+  return object and git("cat-file", "blob", object)
+end
+
 ---@param revision string
 ---@param folder string
 ---@return Source[]
-return function(revision, folder)
+function revisions.sources(revision, folder)
   local label, entries = revision .. ":" .. folder, {}
   local listing = git("ls-tree", "-z", "-l", find_tree(revision), "--", files.join(folder, ""))
   if not listing or listing == "" then
@@ -59,3 +70,5 @@ return function(revision, folder)
     return { name = name, path = path, text = contents }
   end)
 end
+
+return revisions

@@ -21,6 +21,12 @@ end
 
 ---@param value any
 ---@return boolean
+local function is_text(value)
+  return type(value) == "string" and value:find("%S") ~= nil and text.is_plain(value)
+end
+
+---@param value any
+---@return boolean
 local function is_integer(value)
   return math.type(value) == "integer" and value >= 0 and value <= 0x7fffffff
 end
@@ -77,14 +83,65 @@ local function is_call(value)
   return is_code(value) or table_of(is_code, is_code)(value) and #value == 1
 end
 
----@type table<string, ShapeRule>
-return {
-  text = {
+--- A value alone, or in a table with its source.
+---@param rule ShapeRule
+---@return ShapeRule
+local function fact(rule)
+  return {
     fits = function(value)
-      return type(value) == "string" and value:find("%S") and text.is_plain(value)
+      if type(value) ~= "table" then
+        return rule.fits(value)
+      end
+      return rule.fits(value[1]) and is_text(value[2]) and #value == 2 and #list.keys(value) == 0
     end,
-    wanted = "one line of UTF-8 text",
+    wanted = rule.wanted .. ", alone or as { value, source }",
+    annotation = rule.annotation .. "|table",
+  }
+end
+
+---@param value any
+---@return boolean
+local function is_path(value)
+  return type(value) == "string"
+    and value:find("^[%w_][%w_./+-]*$") ~= nil
+    and not value:find("..", 1, true)
+end
+
+--- A C expression that cannot end its statement or start a comment.
+---@param value any
+---@return boolean
+local function is_expression(value)
+  return is_text(value) and not value:find("[;#\\]") and not value:find("/[*/]")
+end
+
+---@type table<string, ShapeRule>
+local shapes = {
+  text = { fits = is_text, wanted = "one line of UTF-8 text", annotation = "string" },
+  title = {
+    fits = function(value)
+      return type(value) == "string" and #value <= 100 and value:find("^%a[%w _-]*$")
+    end,
+    wanted = "a name of letters, digits, spaces, '_' and '-'",
     annotation = "string",
+  },
+  path = { fits = is_path, wanted = "a relative path with no '..'", annotation = "string" },
+  layout = one_of("full", "lean"),
+  name_map = {
+    fits = table_of(nil, is_name),
+    wanted = "a table of C name = C name",
+    annotation = "table<string, string>",
+  },
+  expressions = {
+    fits = table_of(nil, is_expression),
+    wanted = "a table of argument = text",
+    annotation = "table<string, string>",
+  },
+  patterns = {
+    fits = table_of(function(entry)
+      return type(entry) == "table" and is_code(entry[1]) and #entry == 1
+    end),
+    wanted = "a list of tables, each of which starts with a call",
+    annotation = "table[]",
   },
   lines = {
     fits = function(value)
@@ -171,3 +228,16 @@ return {
     annotation = "table<string, string|integer|boolean>",
   },
 }
+
+shapes.flag_fact = fact(shapes.flag)
+shapes.running_work_fact = fact(shapes.running_work)
+shapes.made_twice_fact = fact(one_of("new", "same", "one_owner", "refused"))
+shapes.capture_fact = fact({
+  fits = function(value)
+    return type(value) == "boolean" or value == "always"
+  end,
+  wanted = 'true, false or "always"',
+  annotation = 'boolean|"always"',
+})
+
+return shapes

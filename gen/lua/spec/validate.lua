@@ -6,6 +6,7 @@ local list = require("util.list")
 local load = require("spec.load")
 local shapes = require("spec.shapes")
 local text = require("util.text")
+local take_uses = require("spec.uses")
 local translate_format_1 = require("spec.released.format_1")
 
 ---@class Spec
@@ -13,7 +14,9 @@ local translate_format_1 = require("spec.released.format_1")
 ---@field declarations Declaration[] The valid ones, in order, without the lock's.
 ---@field by_word table<string, Declaration[]> The valid ones, the lock's too.
 ---@field broken table<string, boolean> Names and words whose fault is reported already.
+---@field catalogue Declaration[] handlegen's own APIs and resources.
 ---@field sources Source[]
+---@field checksum integer Of what its own files declare, whatever their comments and spacing.
 ---@field format integer The one that it is written in.
 
 local validate = {}
@@ -73,6 +76,12 @@ local function check_keys(declaration, given, rules, problems, outer)
       )
     elseif not shapes[rule.shape].fits(value) then
       problems:at(declaration, key, "'%s' must be %s", key, shapes[rule.shape].wanted)
+    elseif rule.shape == "patterns" then
+      for _, entry in ipairs(value) do
+        local named = list.merge(entry)
+        named[1] = nil
+        check_keys(declaration, named, rule, problems, key)
+      end
     elseif rule.keys and type(value) == "table" and rule.shape ~= "calls" then
       check_keys(declaration, value, rule, problems, key)
     end
@@ -89,11 +98,18 @@ end
 ---@param word Word
 ---@param problems Problems
 function validate.declaration(declaration, word, problems)
+  local name_shape = shapes[word.name_shape or "name"]
   if (word.in_lock or false) ~= (declaration.source.name == load.LOCK) then
     local place = word.in_lock and "only" or "anywhere but"
     problems:at(declaration, nil, "'%s' belongs %s in %s", declaration.word, place, load.LOCK)
-  elseif word.namespace and not shapes.name.fits(declaration.name) then
-    problems:at(declaration, nil, "'%s' must be followed by a C name in quotes", declaration.word)
+  elseif word.namespace and not name_shape.fits(declaration.name) then
+    problems:at(
+      declaration,
+      nil,
+      "'%s' must be followed by %s in quotes",
+      declaration.word,
+      name_shape.wanted
+    )
   elseif not word.namespace and declaration.name ~= nil then
     problems:at(declaration, nil, "'%s' takes no name", declaration.word)
   elseif not (word.keys or word.has_rows) then
@@ -133,21 +149,50 @@ local function without_omitted(declarations, sources, problems)
   end)
 end
 
+--- The lock is left out, since the output shows all of it that matters.
+---@param declarations Declaration[]
+---@return integer
+local function checksum_of(declarations)
+  return text.checksum(table.concat(list.map(declarations, function(declaration)
+    local settings = declaration.source.name ~= load.LOCK and declaration.settings
+    return text.of_value({ declaration.word, declaration.name or "", settings or "" })
+  end)))
+end
+
+---@type Declaration[]?
+local catalogue
+
+---@param vocabulary Vocabulary
+---@return Declaration[]
+local function read_catalogue(vocabulary)
+  local problems = Problems.new()
+  local declarations = load.declarations(load.shipped("catalogue/"), vocabulary, problems)
+  for _, declaration in ipairs(declarations) do
+    validate.declaration(declaration, vocabulary[declaration.word], problems)
+  end
+  problems:exit_if_any()
+  return declarations
+end
+
 --- Loads and validates. It ends the command only where later stages would have nothing to add.
 ---@param folder string
 ---@param sources Source[]
 ---@param vocabulary Vocabulary
+---@param parts table<string, Part>
 ---@param problems Problems
 ---@return Spec
-function validate.spec(folder, sources, vocabulary, problems)
+function validate.spec(folder, sources, vocabulary, parts, problems)
   local declarations, complete = load.declarations(sources, vocabulary, problems)
   host.charge_to(folder) -- from here on the work is no single file's
   local format = read_format(declarations) or validate.FORMATS.layer
+  local checksum = checksum_of(declarations)
   declarations = without_omitted(declarations, sources, problems)
   if format == 1 then
     declarations = translate_format_1(declarations)
   end
+  declarations = list.concat(take_uses(declarations, vocabulary, parts, problems), declarations)
   list.extend(declarations, implied(declarations, vocabulary, problems))
+  catalogue = catalogue or read_catalogue(vocabulary)
   host.charge_to(folder)
   ---@type Spec
   local spec = {
@@ -155,8 +200,10 @@ function validate.spec(folder, sources, vocabulary, problems)
     declarations = {},
     by_word = {},
     broken = {},
+    catalogue = catalogue,
     sources = sources,
     format = format,
+    checksum = checksum,
   }
   local first_of = {}
   for name, word in pairs(vocabulary) do
@@ -169,7 +216,7 @@ function validate.spec(folder, sources, vocabulary, problems)
     local name = word.namespace and tostring(declaration.name) or declaration.word
     local namespace = first_of[word.namespace or ""]
     local first = namespace[name]
-    if first and type(declaration.name or "") == "string" then
+    if first and not word.can_repeat and type(declaration.name or "") == "string" then
       problems:at(declaration, nil, "already declared at %s:%d", first.source.path, first.line)
     elseif problems:count() > before then
       spec.broken[name] = true

@@ -86,6 +86,16 @@ return {
         "Your licence or SPDX lines, which start each generated file but the reference's pages.",
         '"SPDX-License-Identifier: MIT"'
       ),
+      layout = optional(
+        "layout",
+        "With `lean` the C layer is one header and one source file, and git ignores the tests and the reference. The default is `full`.",
+        '"lean"'
+      ),
+      with = optional(
+        "names",
+        "What a lean layer has beside C: `tracking`, `cpp`, or `python`, which brings the other two.",
+        '{ "cpp" }'
+      ),
       omit = optional(
         "names",
         "Families to leave out, by file name without `.lua`.",
@@ -102,6 +112,12 @@ return {
         "true"
       ),
     },
+  },
+  use = {
+    doc = "Takes families and functions from handlegen by name, with all that they need. They follow handlegen's upgrades. A declaration of your own with the same name wins.",
+    example = 'use { "stream", "deviceptr_alloc" }',
+    has_rows = true,
+    can_repeat = true,
   },
   runtime = {
     doc = "Includes a runtime part, which is a folder of hand-written C under `runtime/` in the templates. A part that offers a step or a body is included as soon as the spec names that, so only your own parts need this word.",
@@ -202,7 +218,7 @@ return {
     },
   },
   library = {
-    doc = "The destroy function of a library other than the driver. It must give an `int` that is zero for success.",
+    doc = "The destroy function of a library that has no `api`, for adopting its objects. It must give an `int` that is zero for success.",
     example = 'library "nvrtcDestroyProgram" { files = { "libnvrtc.so.13" }, takes = "address" }',
     namespace = "step",
     keys = {
@@ -288,7 +304,7 @@ return {
     },
   },
   accept = {
-    doc = "Accepts a change to the layout of a type, or to the value of a constant. `update` prints the whole line.",
+    doc = "Accepts a change to the layout of a type, the value of a constant, or the prototype of a library's function. `update` prints the whole line.",
     example = 'accept "CU_STREAM_NON_BLOCKING" { now = "2", reason = "All callers are rebuilt." }',
     namespace = "accept",
     keys = {
@@ -358,5 +374,11 @@ return {
   driver_types = { doc = "Each typedef of cuda.h.", in_lock = true, has_rows = true },
   layouts = { doc = "Each type that the layer reaches.", in_lock = true, has_rows = true },
   constants = { doc = "Each constant that the layer reaches.", in_lock = true, has_rows = true },
+  api_entries = {
+    doc = "What the spec names of an API.",
+    in_lock = true,
+    has_rows = true,
+    namespace = "api_entries",
+  },
   driver_functions = { doc = "Each variant of each function.", in_lock = true, has_rows = true },
 }

@@ -13,8 +13,10 @@
 ---@field example string?
 ---@field keys table<string, Key>? Nil for a word that takes no table.
 ---@field namespace string? Where its name must be unique; nil for a word that takes no name.
+---@field name_shape string? Where its name is not a C name.
+---@field can_repeat boolean? It takes no name, and a spec may have several.
 ---@field in_lock boolean?
----@field has_rows boolean? Its table is a list of strings, which toolkit/lock.lua reads.
+---@field has_rows boolean? Its table is a list of strings.
 ---@field fallible_keys table<string, boolean>? Keys that it lacks because it cannot fail.
 
 ---@alias Vocabulary table<string, Word>

@@ -11,15 +11,15 @@
 ---@class Surroundings
 ---@field templates string[] The names of all templates.
 ---@field offered table<string, boolean> The functions that hand-written C defines.
----@field earlier string[] The paths that earlier targets gave.
----@field is_users table<string, boolean> Which of those have text from a user's templates.
+---@field device_fixtures table<string, boolean> Those that the device tests can call too.
+---@field earlier table<string, { is_users: boolean? }> What earlier targets gave, by path. Some have text from a user's templates.
 
 ---@alias Target fun(model: Model, surroundings: Surroundings): OutputFile[]
 
 --- A target that a spec can switch off has a name, and goes with the one that it needs.
----@type { files: Target, name: string?, needs: string? }[]
+---@type { files: Target, name: string?, language: string?, needs: string? }[]
 return {
-  { files = require("targets.c.files") },
+  { files = require("targets.c.files"), language = "c" },
   { files = require("targets.cpp.files"), name = "cpp" },
   { files = require("targets.cython.files"), name = "python", needs = "cpp" },
   { files = require("targets.docs.files"), name = "docs" },

@@ -16,7 +16,7 @@ local units = {}
 function units.sources(surroundings, ...)
   local stems = {}
   for _, pattern in ipairs({ ... }) do
-    for _, path in ipairs(surroundings.earlier) do
+    for _, path in ipairs(list.keys(surroundings.earlier)) do
       stems[#stems + 1] = path:match("^(" .. pattern .. ")%.c$")
     end
   end
@@ -30,7 +30,7 @@ end
 function units.join(name, stems, surroundings)
   local sources, apart = {}, {}
   for _, stem in ipairs(stems) do
-    table.insert(surroundings.is_users[stem .. ".c"] and apart or sources, stem)
+    table.insert(surroundings.earlier[stem .. ".c"].is_users and apart or sources, stem)
   end
   if #sources == 0 then
     return { stems = apart, files = {} }
@@ -43,9 +43,13 @@ function units.join(name, stems, surroundings)
 end
 
 --- A spec's names reach the families' static functions, so the runtime is a unit of its own.
+---@param model Model
 ---@param surroundings Surroundings
 ---@return Joined
-function units.layer(surroundings)
+function units.layer(model, surroundings)
+  if model.is_lean then
+    return { stems = units.sources(surroundings, "src/.*"), files = {} }
+  end
   local families = units.join("families", units.sources(surroundings, "src/[^/]*"), surroundings)
   local runtime = units.join("runtime", units.sources(surroundings, "src/runtime/.*"), surroundings)
   return {

@@ -28,7 +28,9 @@ end
 function compiler.finish(process)
   local succeeded, output, errors = host.finish(process)
   local file, line, why = ("\n" .. errors):match("\n([^\n]-):(%d+):[%d:]* [%a ]*error: ([^\n]*)")
-  if not succeeded and file then
+  -- A compiler that cannot write its output blames the line that it had reached.
+  local is_full = file and (why:find("writing") or why:find("closing") or why:find("IO failure"))
+  if not succeeded and file and not is_full then
     Problems.exit_now(file, math.tointeger(tonumber(line)), why)
   elseif not succeeded then
     Problems.exit_on_system_failure(
@@ -41,16 +43,20 @@ end
 --- The values of constant expressions, which are read from an array in the assembly.
 ---@param include string
 ---@param expressions string[]
+---@param header string
+---@param flags string[]?
 ---@return integer[]
-function compiler.evaluate(include, expressions)
+function compiler.evaluate(include, expressions, header, flags)
   -- The last element is not zero, since a compiler may write trailing zeros in another way.
-  local source = '#include <stddef.h>\n#include "cuda.h"\nconst long long values[] = {\n%s1};\n'
+  local source = "#include <stddef.h>\n#include <%s>\nconst long long values[] = {\n%s1};\n"
   local elements = list.map(expressions, function(expression)
     return ("(long long)(%s),\n"):format(expression)
   end)
-  local arguments = { "-S", "-g0", "-w", "-fno-lto", "-fno-sanitize=all", "-o", "-", "-" }
-  local assembly =
-    compiler.finish(compiler.start(include, arguments, source:format(table.concat(elements))))
+  local arguments =
+    list.concat(flags or {}, { "-S", "-g0", "-w", "-fno-lto", "-fno-sanitize=all", "-o", "-", "-" })
+  local assembly = compiler.finish(
+    compiler.start(include, arguments, source:format(header, table.concat(elements)))
+  )
   local values = {}
   for directive, digits in assembly:gmatch("\n%s*%.(%w+)%s+(%-?%d+)") do
     if directive == "quad" or directive == "xword" then

@@ -197,7 +197,8 @@ return function(scan, names)
       ask(survey, constant, "value", name)
     end
   end
-  local values = compiler.evaluate(scan.include, list.pluck(survey.questions, "expression"))
+  local values =
+    compiler.evaluate(scan.include, list.pluck(survey.questions, "expression"), "cuda.h")
   for index, question in ipairs(survey.questions) do
     question.take(values[index])
   end

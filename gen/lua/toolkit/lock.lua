@@ -1,10 +1,14 @@
 -- The lock: facts about a toolkit, read from declarations and written back as text.
 local Problems = require("util.problems")
+local Shipped = require("spec.shipped")
+local api_entries = require("toolkit.api_entries")
 local files = require("util.files")
+local host = require("host")
 local list = require("util.list")
 local layout_rows = require("toolkit.layout_rows")
 local load = require("spec.load")
 local validate = require("spec.validate")
+local vocabulary = require("spec.vocabulary")
 
 ---@alias Class "ordinary"|"context_fatal"|"sticky"
 
@@ -37,6 +41,7 @@ local validate = require("spec.validate")
 ---@field functions table<string, LockedFunction>
 ---@field layouts table<string, Layout>? A lock of format 1 has neither these nor constants.
 ---@field constants table<string, Constant>?
+---@field apis table<string, ApiEntries>
 
 local lock = {}
 
@@ -48,6 +53,8 @@ function lock.variant(locked, version)
     return variant.version == version
   end)
 end
+
+local DAMAGED = "this row is damaged: delete the lock and run 'handlegen update'"
 
 --- Passes the captures of each row to `take`, which gives false for a row that it cannot use.
 ---@param spec Spec
@@ -64,8 +71,7 @@ local function read_rows(spec, word, pattern, problems, take)
   for index, row in ipairs(declaration.settings) do
     local a, b, c, d, e = tostring(row):match(pattern)
     if not (a and take(a, b, c, d, e)) then
-      local message = "this row is damaged: delete the lock and run 'handlegen update'"
-      problems:add(declaration.source.path, declaration.line + index, message)
+      problems:add(declaration.source.path, declaration.line + index, DAMAGED)
     end
   end
 end
@@ -125,6 +131,59 @@ local function read_functions(spec, problems)
   return functions
 end
 
+---@param declarations Declaration[] Of the word `api_entries`.
+---@param problems Problems
+---@return table<string, ApiEntries>
+function lock.read_apis(declarations, problems)
+  local by_api = {}
+  for _, declaration in ipairs(declarations) do
+    by_api[declaration.name] = {}
+    for index, row in ipairs(declaration.settings) do
+      local entry = api_entries.read_row(tostring(row))
+      if entry then
+        by_api[declaration.name][entry.name] = entry
+      else
+        problems:add(declaration.source.path, declaration.line + index, DAMAGED)
+      end
+    end
+  end
+  return by_api
+end
+
+--- What handlegen's own locks have of the APIs that it ships.
+---@return table<string, ApiEntries>
+function lock.shipped_apis()
+  local problems, declarations = Problems.new(), {}
+  for _, folder in ipairs(Shipped.FOLDERS) do
+    local source = {
+      name = load.LOCK,
+      path = folder .. load.LOCK,
+      text = api_entries.sections_of(host.embedded(folder)[load.LOCK]),
+    }
+    list.extend(
+      declarations,
+      (load.declarations({ source }, { api_entries = vocabulary.api_entries }, problems))
+    )
+  end
+  return lock.read_apis(declarations, problems)
+end
+
+--- A family that the spec only uses can name more after an upgrade, and brings those entries along.
+---@param spec Spec
+---@param problems Problems
+---@return table<string, ApiEntries>
+local function apis_of(spec, problems)
+  local by_api, shipped = lock.read_apis(spec.by_word.api_entries, problems), nil
+  for _, declaration in ipairs(spec.by_word.api) do
+    if declaration.source.is_shipped then
+      shipped = shipped or lock.shipped_apis()
+      by_api[declaration.name] =
+        list.merge(shipped[declaration.name] or {}, by_api[declaration.name] or {})
+    end
+  end
+  return by_api
+end
+
 --- Nil where the spec has no lock.
 ---@param spec Spec
 ---@param problems Problems
@@ -152,6 +211,7 @@ function lock.read(spec, problems)
     runtime_codes = read_codes(spec, "runtime_codes", problems),
     types = types,
     functions = read_functions(spec, problems),
+    apis = apis_of(spec, problems),
   }
   if header.settings.format > 1 then
     toolkit.layouts, toolkit.constants = {}, {}

@@ -67,6 +67,7 @@ function scan.finish(include, process, evidence)
     types = found.types,
     functions = found.functions,
     unreadable = found.unreadable,
+    apis = {},
   }
 end
 

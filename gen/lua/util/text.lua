@@ -50,6 +50,30 @@ function text.checksum(contents)
   return sum
 end
 
+--- A value of a spec on one line, the same whatever order its keys were written in.
+---@param value any
+---@return string
+function text.of_value(value)
+  if type(value) ~= "table" then
+    return (tostring(value):gsub("%s", " "))
+  end
+  local items = list.map(value, function(item)
+    return type(item) == "table" and "{" .. text.of_value(item) .. "}" or text.of_value(item)
+  end)
+  for _, key in ipairs(list.keys(value)) do
+    table.insert(items, key .. " = " .. text.of_value({ value[key] }))
+  end
+  return table.concat(items, ", ")
+end
+
+--- "0.3.0" gives 300.
+---@param version string
+---@return integer
+function text.release_number(version)
+  local major, minor, patch = version:match("^(%d+)%.(%d+)%.(%d+)")
+  return major and math.tointeger(major * 10000 + minor * 100 + patch) or 0
+end
+
 --- Edits from one name to another, where swapping two neighbours is one edit.
 ---@param a string
 ---@param b string

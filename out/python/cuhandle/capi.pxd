@@ -603,6 +603,9 @@ cdef extern from "cuhandle.h" nogil:
     # Gives the library that a kernel was looked up in, where that is known.
     cuh_LibraryHandle cuh_get_kernel_library(cuh_KernelHandle h) noexcept
 
+    # Says which of several loaded copies of a library makes new objects, by the address of any of its functions. Call it before that library's first factory.
+    CUresult cuh_choose_library_copy(const void *function) noexcept
+
     # Looks up a variable of a library, as one context has it, and gives its size too.
     CUresult cuh_deviceptr_of_library_global(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context, cuh_LibraryHandle h_library, const char *name, size_t *size, CUresult *restore_status) noexcept
 
@@ -654,6 +657,9 @@ cdef extern from "cuhandle.h" nogil:
     # Starts a link. The options must outlive it. Until it is complete, release it only on this thread.
     CUresult cuh_create_link_state(cuh_CuLinkHandle *out, cuh_ContextHandle h_context, unsigned int count, CUjit_option *options, void **values, CUresult *restore_status) noexcept
 
+    # Creates an nvJitLink linker. One of the options must name the architecture.
+    CUresult cuh_create_nvjitlink(cuh_NvJitLinkHandle *out, uint32_t option_count, const char **options, int *library_status) noexcept
+
     # Adopts an nvJitLink linker.
     CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle) noexcept
 
@@ -662,6 +668,9 @@ cdef extern from "cuhandle.h" nogil:
 
     # Borrows an nvJitLink linker.
     cuh_NvJitLinkHandle cuh_create_nvjitlink_handle_ref(void *handle) noexcept
+
+    # Creates an NVRTC program from its source and that of its headers.
+    CUresult cuh_create_nvrtc_program(cuh_NvrtcProgramHandle *out, const char *source, const char *name, int header_count, const char **headers, const char **header_names, int *library_status) noexcept
 
     # Adopts an NVRTC program.
     CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog) noexcept

@@ -1288,6 +1288,9 @@ cdef KernelHandle create_kernel_handle_ref(CUkernel kernel) noexcept nogil
 # Gives the library that a kernel was looked up in, where that is known.
 cdef LibraryHandle get_kernel_library(const KernelHandle &h) noexcept nogil
 
+# Says which of several loaded copies of a library makes new objects, by the address of any of its functions. Call it before that library's first factory.
+cdef CUresult choose_library_copy(const void *function) noexcept nogil
+
 # Looks up a variable of a library, as one context has it, and gives its size too.
 cdef CUresult deviceptr_of_library_global(DevicePtrHandle *out, const ContextHandle &h_context, const LibraryHandle &h_library, const char *name, size_t *size, CUresult *restore_status=*) noexcept nogil
 
@@ -1339,6 +1342,9 @@ cdef CUresult create_empty_graph(GraphHandle *out, unsigned int flags) noexcept 
 # Starts a link. The options must outlive it. Until it is complete, release it only on this thread.
 cdef CUresult create_link_state(CuLinkHandle *out, const ContextHandle &h_context, unsigned int count, CUjit_option *options, void **values, CUresult *restore_status=*) noexcept nogil
 
+# Creates an nvJitLink linker. One of the options must name the architecture.
+cdef CUresult create_nvjitlink(NvJitLinkHandle *out, uint32_t option_count, const char **options, int *library_status=*) noexcept nogil
+
 # Adopts an nvJitLink linker.
 cdef CUresult create_nvjitlink_handle(NvJitLinkHandle *out, void *handle) noexcept nogil
 
@@ -1347,6 +1353,9 @@ cdef CUresult create_nvjitlink_handle_with_destroy(NvJitLinkHandle *out, void *h
 
 # Borrows an nvJitLink linker.
 cdef NvJitLinkHandle create_nvjitlink_handle_ref(void *handle) noexcept nogil
+
+# Creates an NVRTC program from its source and that of its headers.
+cdef CUresult create_nvrtc_program(NvrtcProgramHandle *out, const char *source, const char *name, int header_count, const char **headers, const char **header_names, int *library_status=*) noexcept nogil
 
 # Adopts an NVRTC program.
 cdef CUresult create_nvrtc_program_handle(NvrtcProgramHandle *out, void *prog) noexcept nogil

@@ -759,6 +759,10 @@ cdef LibraryHandle get_kernel_library(const KernelHandle &h) noexcept nogil:
     return _adopted(capi.cuh_get_kernel_library(as_c(h)))
 
 
+cdef CUresult choose_library_copy(const void *function) noexcept nogil:
+    return capi.cuh_choose_library_copy(function)
+
+
 cdef CUresult deviceptr_of_library_global(DevicePtrHandle *out, const ContextHandle &h_context, const LibraryHandle &h_library, const char *name, size_t *size, CUresult *restore_status=NULL) noexcept nogil:
     cdef cuh_DevicePtrHandle out_c
     cdef CUresult status = capi.cuh_deviceptr_of_library_global(&out_c if out != NULL else NULL, as_c(h_context), as_c(h_library), name, size, restore_status)
@@ -883,6 +887,14 @@ cdef CUresult create_link_state(CuLinkHandle *out, const ContextHandle &h_contex
     return status
 
 
+cdef CUresult create_nvjitlink(NvJitLinkHandle *out, uint32_t option_count, const char **options, int *library_status=NULL) noexcept nogil:
+    cdef cuh_NvJitLinkHandle out_c
+    cdef CUresult status = capi.cuh_create_nvjitlink(&out_c if out != NULL else NULL, option_count, options, library_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
+
+
 cdef CUresult create_nvjitlink_handle(NvJitLinkHandle *out, void *handle) noexcept nogil:
     cdef cuh_NvJitLinkHandle out_c
     cdef CUresult status = capi.cuh_create_nvjitlink_handle(&out_c if out != NULL else NULL, handle)
@@ -901,6 +913,14 @@ cdef CUresult create_nvjitlink_handle_with_destroy(NvJitLinkHandle *out, void *h
 
 cdef NvJitLinkHandle create_nvjitlink_handle_ref(void *handle) noexcept nogil:
     return _adopted(capi.cuh_create_nvjitlink_handle_ref(handle))
+
+
+cdef CUresult create_nvrtc_program(NvrtcProgramHandle *out, const char *source, const char *name, int header_count, const char **headers, const char **header_names, int *library_status=NULL) noexcept nogil:
+    cdef cuh_NvrtcProgramHandle out_c
+    cdef CUresult status = capi.cuh_create_nvrtc_program(&out_c if out != NULL else NULL, source, name, header_count, headers, header_names, library_status)
+    if out != NULL:
+        out._adopt(out_c)
+    return status
 
 
 cdef CUresult create_nvrtc_program_handle(NvrtcProgramHandle *out, void *prog) noexcept nogil:

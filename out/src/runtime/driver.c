@@ -99,8 +99,9 @@ static CUresult load(void)
         /* This one serves every layer in the process, whatever its name. */
         file = cuh_os_trusted_environment("CUHANDLE_DRIVER");
     }
-    void *library = cuh_os_open_driver(file, loaded.failure, sizeof loaded.failure);
-    file = file != NULL ? file : CUH_OS_DRIVER_FILE;
+    bool is_systems = file == NULL;
+    file = is_systems ? CUH_DRIVER_FILE : file;
+    void *library = cuh_os_open_library(file, is_systems, loaded.failure, sizeof loaded.failure);
     snprintf(loaded.path, sizeof loaded.path, "%s", file);
     if (library == NULL) {
         return CUDA_ERROR_SHARED_OBJECT_INIT_FAILED;

@@ -11,7 +11,6 @@
 #include "driver.h"
 #include "ending.h"
 #include "host.h"
-#include "library.h"
 #include "registry.h"
 #include "report.h"
 #include "scope.h"
@@ -19,6 +18,9 @@
 #include "threads.h"
 #include "types.h"
 
+#ifdef CUH_HAS_APIS
+#include "api_table.h"
+#endif
 #ifdef CUH_HAS_IMPORTS
 #include "imports.h"
 #endif
@@ -39,8 +41,8 @@
 #include "tracking.h"
 #else
 #define cuh_track(box, type, function, bytes) ((void)0)
-#define cuh_tracking_hold(kept, holder, keeper) ((void)0)
-#define cuh_tracking_let_go(kept, holder) ((void)0)
+#define cuh_tracking_hold(kept, holder, keeper) ((void)(kept), (void)(holder), (void)(keeper))
+#define cuh_tracking_let_go(kept, holder) ((void)(kept), (void)(holder))
 #endif
 
 #include <stdlib.h>

@@ -5,6 +5,8 @@
 #ifndef CUH_OS_H
 #define CUH_OS_H
 
+#include "settings.h"
+
 #include <cuhandle_compiler.h>
 
 #ifndef _WIN32
@@ -15,7 +17,6 @@ CUH_BEGIN_HIDDEN
 
 #ifdef _WIN32
 
-#define CUH_OS_DRIVER_FILE "nvcuda.dll"
 #define CUH_OS_HAS_DESCRIPTORS false
 
 /* Windows' own lock and condition are one pointer each. This spares every file windows.h. */
@@ -40,7 +41,6 @@ bool cuh_os_is_exiting(void);
 
 #else
 
-#define CUH_OS_DRIVER_FILE "libcuda.so.1"
 #define CUH_OS_HAS_DESCRIPTORS true
 
 /*
@@ -128,8 +128,8 @@ const char *cuh_os_trusted_environment(const char *name);
 
 typedef void (*cuh_Function)(void);
 
-/* Libraries are never closed. A null `file` is the system's driver. `why` explains a failure. */
-void *cuh_os_open_driver(const char *file, char *why, size_t why_size);
+/* Libraries are never closed. `why` explains a failure. */
+void *cuh_os_open_library(const char *file, bool is_systems, char *why, size_t why_size);
 void *cuh_os_find_open_library(const char *file);
 
 /* The nth loaded library, from zero, whose file name starts like `name`. False past the last. */
@@ -141,11 +141,13 @@ cuh_Function cuh_os_find_function(void *library, const char *name);
 /* Leaves `path` as it is where the file is unknown. */
 void cuh_os_file_of(cuh_Function function, char *path, size_t size);
 
+#ifdef CUH_HAS_TRACKING
 /* Gives the count of return addresses, innermost first. It is zero where the system cannot tell. */
 size_t cuh_os_capture_stack(void **frames, size_t capacity);
 
 /* Writes the file and the offset in it, as addr2line takes them, and any exported name. */
 void cuh_os_describe_code(void *address, char *text, size_t size);
+#endif
 
 /* Keeps this code mapped after dlclose, since threads and the driver will call back into it. */
 void cuh_os_pin_layer(void);

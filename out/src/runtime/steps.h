@@ -5,40 +5,14 @@
 #ifndef CUH_STEPS_H
 #define CUH_STEPS_H
 
-#include "library.h"
+#include "settings.h"
 
 #include <cuhandle.h>
 
-/* The optional parts of the runtime that the spec includes. */
-#define CUH_HAS_CLEANUP_THREAD 1
-#define CUH_HAS_CONTEXT 1
-#define CUH_HAS_DEALLOCATOR 1
-#define CUH_HAS_DEFERRED 1
-#define CUH_HAS_DELETER 1
-#define CUH_HAS_DEVICEPTR 1
-#define CUH_HAS_EXTERNAL 1
-#define CUH_HAS_FD 1
-#define CUH_HAS_GRAPH 1
-#define CUH_HAS_HOST_FUNCTION 1
-#define CUH_HAS_IMPORTS 1
-#define CUH_HAS_IPC_IMPORT 1
-#define CUH_HAS_KEEP 1
-#define CUH_HAS_MEMPOOL 1
-#define CUH_HAS_NEW_GRAPH 1
-#define CUH_HAS_OPAQUE 1
-#define CUH_HAS_POOL_FREES 1
-#define CUH_HAS_RANGE 1
-#define CUH_HAS_REPORT 1
-#define CUH_HAS_SHARING 1
-#define CUH_HAS_SPARES 1
-#define CUH_HAS_STREAM 1
-#define CUH_HAS_TIMELINE 1
-#define CUH_HAS_TRACKING 1
-#define CUH_HAS_USER_OBJECT 1
-#define CUH_HAS_WAIT 1
-#define CUH_HAS_WEAK 1
-
 CUH_BEGIN_HIDDEN
+
+/* Gives the current context, or null where no driver is in use. */
+CUresult cuh_api_context(CUcontext *context);
 
 /* Frees memory from malloc. */
 void cuh_buffer_free(void *buffer);
@@ -194,6 +168,9 @@ CUresult cuh_owners_keep(cuh_StreamHandle h_stream, const cuh_OpaqueHandle *owne
 /* cuh_start_cleanup_thread */
 CUresult cuh_cleanup_thread_start(void);
 
+/* cuh_choose_library_copy */
+CUresult cuh_api_choose(const void *function);
+
 /* cuh_create_empty_graph */
 CUresult cuh_graph_create(cuh_GraphHandle *out, unsigned int flags);
 
@@ -205,10 +182,6 @@ void cuh_report_caller_code(const char *operation, long code);
 
 /* cuh_report_message */
 void cuh_report_caller_message(const char *message);
-
-extern const cuh_Library cuh_nvJitLinkDestroy_library;
-extern const cuh_Library cuh_nvrtcDestroyProgram_library;
-extern const cuh_Library cuh_nvvmDestroyProgram_library;
 
 CUH_END_HIDDEN
 

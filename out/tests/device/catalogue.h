@@ -6,7 +6,16 @@
 #define CATALOGUE_H
 
 #include "facts.h"
+#include "runtime/api_table.h"
 
+/* A library's function, from the copy that the layer uses. Without it the test is skipped. */
+#define LIBRARY(api, name) \
+    (device_need(cuh_api_load(&cuh_##api##_api) == CUDA_SUCCESS && cuh_##api##_functions.name != NULL, #name), \
+     cuh_##api##_functions.name)
+#define RESULT_OF(api, call) cuh_api_result(&cuh_##api##_api, NULL, call)
+
+extern const Making by_nvrtcCreateProgram;
+extern const Making by_nvvmCreateProgram;
 extern const Making by_cuMemAddressReserve;
 extern const Making by_cuArray3DCreate;
 extern const Making by_cuArrayCreate;
@@ -49,6 +58,7 @@ extern const Making by_cuMulticastBindMem;
 extern const Making by_cuMulticastBindAddr;
 extern const Making by_cuMulticastCreate;
 extern const Making by_cuDeviceRegisterAsyncNotification;
+extern const Making by_nvJitLinkCreate;
 extern const Making by_cuIpcOpenMemHandle;
 extern const Making by_cuMemAllocHost;
 extern const Making by_cuMemHostAlloc;

@@ -43,6 +43,22 @@ void device_must(CUresult status, const char *call)
     }
 }
 
+void device_need(bool is_there, const char *what)
+{
+    if (!is_there) {
+        runner_skip("this machine has no %s", what);
+    }
+}
+
+void device_need_devices(int count)
+{
+    int present = 0;
+    MUST(DRIVER(cuDeviceGetCount, 2000)(&present));
+    if (present < count) {
+        runner_skip("it needs %d GPUs", count);
+    }
+}
+
 void *device_function(const char *name, int version)
 {
     PFN_cuGetProcAddress_v12000 find =
@@ -76,6 +92,10 @@ void device_start(void)
 {
     MUST(cuh_init());
     MUST(cuh_driver_info(&driver));
+    if (device_is_fake()) {
+        /* The fake stands in for the libraries too, which the layer looks for in the program. */
+        assert_non_null(dlopen(driver.path, RTLD_LAZY | RTLD_GLOBAL));
+    }
 }
 
 int device_driver_version(void)

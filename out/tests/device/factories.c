@@ -49,10 +49,18 @@ static cuh_ModuleHandle create_module_handle_from_data_real(Scene *scene);
 static cuh_ModuleHandle create_module_handle_from_file_real(Scene *scene);
 static cuh_FunctionHandle create_function_handle_real(Scene *scene);
 static cuh_DevicePtrHandle deviceptr_of_module_global_real(Scene *scene);
+static cuh_MulticastHandle create_multicast_handle_real(Scene *scene);
+static cuh_MulticastBindingHandle bind_multicast_memory_real(Scene *scene);
 static cuh_DevicePtrHandle map_multicast_real(Scene *scene);
 static cuh_GraphHandle create_empty_graph_real(Scene *scene);
 static cuh_CuLinkHandle create_link_state_real(Scene *scene);
+static cuh_NvJitLinkHandle create_nvjitlink_real(Scene *scene);
+static cuh_NvJitLinkHandle create_nvjitlink_handle_real(Scene *scene);
+static cuh_NvrtcProgramHandle create_nvrtc_program_real(Scene *scene);
+static cuh_NvrtcProgramHandle create_nvrtc_program_handle_real(Scene *scene);
+static cuh_NvvmProgramHandle create_nvvm_program_handle_real(Scene *scene);
 static cuh_ContextHandle create_context_handle_real(Scene *scene);
+static cuh_PeerAccessHandle enable_peer_access_real(Scene *scene);
 static cuh_FileDescriptorHandle export_mempool_real(Scene *scene);
 static cuh_StreamHandle create_stream_handle_real(Scene *scene);
 static cuh_TexObjectHandle create_tex_object_handle_array_real(Scene *scene);
@@ -594,7 +602,7 @@ static Factory import_external_semaphore_factory =
 /* import_external_memory_from_fd */
 
 static Factory import_external_memory_from_fd_factory =
-    {.obstacle = "no sample is known for 'description'"};
+    {.obstacle = "the tests cannot make a const CUDA_EXTERNAL_MEMORY_HANDLE_DESC * for 'description'; name a function or a fixture in tests.samples"};
 
 /* import_external_semaphore_from_fd */
 
@@ -970,13 +978,48 @@ static Factory deviceptr_of_module_global_factory = {.make = deviceptr_of_module
 
 /* create_multicast_handle */
 
-static Factory create_multicast_handle_factory =
-    {.obstacle = "it needs a second GPU, joined by NVSwitch"};
+static cuh_MulticastHandle create_multicast_handle_real(Scene *scene)
+{
+    device_need_devices(2);
+    const CUmulticastObjectProp *given_properties = sample_multicast_properties();
+    cuh_MulticastHandle out;
+    MUST(cuh_create_multicast_handle(&out, given_properties));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_multicast_object);
+    return out;
+}
+
+static void create_multicast_handle_make(Scene *scene)
+{
+    create_multicast_handle_real(scene);
+}
+
+static Factory create_multicast_handle_factory = {.make = create_multicast_handle_make};
 
 /* bind_multicast_memory */
 
-static Factory bind_multicast_memory_factory =
-    {.obstacle = "it needs a second GPU, joined by NVSwitch"};
+static cuh_MulticastBindingHandle bind_multicast_memory_real(Scene *scene)
+{
+    device_need_devices(2);
+    cuh_MulticastHandle given_h_multicast = create_multicast_handle_real(scene);
+    cuh_PhysicalMemoryHandle given_h_memory = create_physical_memory_real(scene);
+    cuh_StreamHandle given_h_stream = create_stream_handle_real(scene);
+    size_t given_offset = 0;
+    size_t given_memory_offset = 0;
+    size_t given_size = SAMPLE_SIZE;
+    CUdevice given_device = 0;
+    cuh_MulticastBindingHandle out;
+    MUST(cuh_bind_multicast_memory(&out, given_h_multicast, given_offset, given_h_memory,
+                                   given_memory_offset, given_size, given_device, given_h_stream));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_nothing);
+    return out;
+}
+
+static void bind_multicast_memory_make(Scene *scene)
+{
+    bind_multicast_memory_real(scene);
+}
+
+static Factory bind_multicast_memory_factory = {.make = bind_multicast_memory_make};
 
 /* map_multicast */
 
@@ -1045,6 +1088,125 @@ static void create_link_state_make(Scene *scene)
 
 static Factory create_link_state_factory = {.make = create_link_state_make};
 
+/* create_nvjitlink */
+
+static cuh_NvJitLinkHandle create_nvjitlink_real(Scene *scene)
+{
+    device_need(cuh_api_load(&cuh_nvjitlink_api) == CUDA_SUCCESS, "nvjitlink");
+    uint32_t given_option_count = 1;
+    const char **given_options = (const char *[]){"-arch=sm_80"};
+    cuh_NvJitLinkHandle out;
+    MUST(cuh_create_nvjitlink(&out, given_option_count, given_options, NULL));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_nothing);
+    return out;
+}
+
+static void create_nvjitlink_make(Scene *scene)
+{
+    create_nvjitlink_real(scene);
+}
+
+static Factory create_nvjitlink_factory = {.make = create_nvjitlink_make};
+
+/* create_nvjitlink_handle */
+
+static cuh_NvJitLinkHandle create_nvjitlink_handle_real(Scene *scene)
+{
+    device_need(cuh_api_load(&cuh_nvjitlink_api) == CUDA_SUCCESS, "nvjitlink");
+    scene_borrow_context(scene);
+    void *given_handle = (void *)make_raw(&by_nvJitLinkCreate);
+    cuh_NvJitLinkHandle out;
+    MUST(cuh_create_nvjitlink_handle(&out, given_handle));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_nothing);
+    return out;
+}
+
+static void create_nvjitlink_handle_make(Scene *scene)
+{
+    create_nvjitlink_handle_real(scene);
+}
+
+static Factory create_nvjitlink_handle_factory = {.make = create_nvjitlink_handle_make};
+
+/* create_nvjitlink_handle_with_destroy */
+
+static Factory create_nvjitlink_handle_with_destroy_factory =
+    {.obstacle = "the tests cannot make a void * for 'destroy'; name a function or a fixture in tests.samples"};
+
+/* create_nvrtc_program */
+
+static cuh_NvrtcProgramHandle create_nvrtc_program_real(Scene *scene)
+{
+    device_need(cuh_api_load(&cuh_nvrtc_api) == CUDA_SUCCESS, "nvrtc");
+    const char *given_source = "";
+    const char *given_name = "sample.cu";
+    int given_header_count = 0;
+    const char **given_headers = NULL;
+    const char **given_header_names = NULL;
+    cuh_NvrtcProgramHandle out;
+    MUST(cuh_create_nvrtc_program(&out, given_source, given_name, given_header_count, given_headers,
+                                  given_header_names, NULL));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_nothing);
+    return out;
+}
+
+static void create_nvrtc_program_make(Scene *scene)
+{
+    create_nvrtc_program_real(scene);
+}
+
+static Factory create_nvrtc_program_factory = {.make = create_nvrtc_program_make};
+
+/* create_nvrtc_program_handle */
+
+static cuh_NvrtcProgramHandle create_nvrtc_program_handle_real(Scene *scene)
+{
+    device_need(cuh_api_load(&cuh_nvrtc_api) == CUDA_SUCCESS, "nvrtc");
+    scene_borrow_context(scene);
+    void *given_prog = (void *)make_raw(&by_nvrtcCreateProgram);
+    cuh_NvrtcProgramHandle out;
+    MUST(cuh_create_nvrtc_program_handle(&out, given_prog));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_nothing);
+    return out;
+}
+
+static void create_nvrtc_program_handle_make(Scene *scene)
+{
+    create_nvrtc_program_handle_real(scene);
+}
+
+static Factory create_nvrtc_program_handle_factory = {.make = create_nvrtc_program_handle_make};
+
+/* create_nvrtc_program_handle_with_destroy */
+
+static Factory create_nvrtc_program_handle_with_destroy_factory =
+    {.obstacle = "the tests cannot make a void * for 'destroy'; name a function or a fixture in tests.samples"};
+
+/* create_nvvm_program_handle */
+
+static cuh_NvvmProgramHandle create_nvvm_program_handle_real(Scene *scene)
+{
+    device_need(cuh_api_load(&cuh_nvvm_api) == CUDA_SUCCESS, "nvvm");
+    scene_borrow_context(scene);
+    void *given_prog = (void *)make_raw(&by_nvvmCreateProgram);
+    cuh_NvvmProgramHandle out;
+    MUST(cuh_create_nvvm_program_handle(&out, given_prog));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_nothing);
+    return out;
+}
+
+static void create_nvvm_program_handle_make(Scene *scene)
+{
+    create_nvvm_program_handle_real(scene);
+}
+
+static Factory create_nvvm_program_handle_factory = {.make = create_nvvm_program_handle_make};
+
+/* create_nvvm_program_handle_with_destroy */
+
+static Factory create_nvvm_program_handle_with_destroy_factory =
+    {.obstacle = "the tests cannot make a void * for 'destroy'; name a function or a fixture in tests.samples"};
+
 /* create_context_handle */
 
 static cuh_ContextHandle create_context_handle_real(Scene *scene)
@@ -1066,7 +1228,24 @@ static Factory create_context_handle_factory = {.make = create_context_handle_ma
 
 /* enable_peer_access */
 
-static Factory enable_peer_access_factory = {.obstacle = "it needs a second GPU"};
+static cuh_PeerAccessHandle enable_peer_access_real(Scene *scene)
+{
+    device_need_devices(2);
+    cuh_ContextHandle given_h_context = {scene->context, scene->context_box};
+    cuh_ContextHandle given_h_peer = {sample_peer_context(), CUH_BORROWED};
+    cuh_StreamHandle given_h_stream = create_stream_handle_real(scene);
+    cuh_PeerAccessHandle out;
+    MUST(cuh_enable_peer_access(&out, given_h_context, given_h_peer, given_h_stream, NULL));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_nothing);
+    return out;
+}
+
+static void enable_peer_access_make(Scene *scene)
+{
+    enable_peer_access_real(scene);
+}
+
+static Factory enable_peer_access_factory = {.make = enable_peer_access_make};
 
 /* export_mempool */
 
@@ -1566,7 +1745,17 @@ const struct CMUnitTest factory_tests[] = {
     TRIAL(deviceptr_of_module_global, behind_work),
     TRIAL(deviceptr_of_module_global, many_times),
     TRIAL(create_multicast_handle, plain),
+    TRIAL(create_multicast_handle, other_threads),
+    TRIAL(create_multicast_handle, parents_first),
+    TRIAL(create_multicast_handle, during_capture),
+    TRIAL(create_multicast_handle, behind_work),
+    TRIAL(create_multicast_handle, many_times),
     TRIAL(bind_multicast_memory, plain),
+    TRIAL(bind_multicast_memory, other_threads),
+    TRIAL(bind_multicast_memory, parents_first),
+    TRIAL(bind_multicast_memory, during_capture),
+    TRIAL(bind_multicast_memory, behind_work),
+    TRIAL(bind_multicast_memory, many_times),
     TRIAL(map_multicast, plain),
     TRIAL(map_multicast, other_threads),
     TRIAL(map_multicast, parents_first),
@@ -1585,6 +1774,39 @@ const struct CMUnitTest factory_tests[] = {
     TRIAL(create_link_state, during_capture),
     TRIAL(create_link_state, behind_work),
     TRIAL(create_link_state, many_times),
+    TRIAL(create_nvjitlink, plain),
+    TRIAL(create_nvjitlink, other_threads),
+    TRIAL(create_nvjitlink, parents_first),
+    TRIAL(create_nvjitlink, during_capture),
+    TRIAL(create_nvjitlink, behind_work),
+    TRIAL(create_nvjitlink, many_times),
+    TRIAL(create_nvjitlink_handle, plain),
+    TRIAL(create_nvjitlink_handle, other_threads),
+    TRIAL(create_nvjitlink_handle, parents_first),
+    TRIAL(create_nvjitlink_handle, during_capture),
+    TRIAL(create_nvjitlink_handle, behind_work),
+    TRIAL(create_nvjitlink_handle, many_times),
+    TRIAL(create_nvjitlink_handle_with_destroy, plain),
+    TRIAL(create_nvrtc_program, plain),
+    TRIAL(create_nvrtc_program, other_threads),
+    TRIAL(create_nvrtc_program, parents_first),
+    TRIAL(create_nvrtc_program, during_capture),
+    TRIAL(create_nvrtc_program, behind_work),
+    TRIAL(create_nvrtc_program, many_times),
+    TRIAL(create_nvrtc_program_handle, plain),
+    TRIAL(create_nvrtc_program_handle, other_threads),
+    TRIAL(create_nvrtc_program_handle, parents_first),
+    TRIAL(create_nvrtc_program_handle, during_capture),
+    TRIAL(create_nvrtc_program_handle, behind_work),
+    TRIAL(create_nvrtc_program_handle, many_times),
+    TRIAL(create_nvrtc_program_handle_with_destroy, plain),
+    TRIAL(create_nvvm_program_handle, plain),
+    TRIAL(create_nvvm_program_handle, other_threads),
+    TRIAL(create_nvvm_program_handle, parents_first),
+    TRIAL(create_nvvm_program_handle, during_capture),
+    TRIAL(create_nvvm_program_handle, behind_work),
+    TRIAL(create_nvvm_program_handle, many_times),
+    TRIAL(create_nvvm_program_handle_with_destroy, plain),
     TRIAL(create_context_handle, plain),
     TRIAL(create_context_handle, other_threads),
     TRIAL(create_context_handle, parents_first),
@@ -1592,6 +1814,11 @@ const struct CMUnitTest factory_tests[] = {
     TRIAL(create_context_handle, behind_work),
     TRIAL(create_context_handle, many_times),
     TRIAL(enable_peer_access, plain),
+    TRIAL(enable_peer_access, other_threads),
+    TRIAL(enable_peer_access, parents_first),
+    TRIAL(enable_peer_access, during_capture),
+    TRIAL(enable_peer_access, behind_work),
+    TRIAL(enable_peer_access, many_times),
     TRIAL(export_mempool, plain),
     TRIAL(export_mempool, other_threads),
     TRIAL(export_mempool, parents_first),

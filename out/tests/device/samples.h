@@ -47,6 +47,10 @@ const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *sample_external_memory(void);
 const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *sample_external_buffer(void);
 const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *sample_external_array(void);
 
+/* These need a second GPU, and skip the test where the two cannot work together like that. */
+CUcontext sample_peer_context(void);
+const void *sample_multicast_properties(void);
+
 /* These come from a second process, in exporter.c. */
 CUipcEventHandle *sample_exported_event(void);
 CUipcMemHandle *sample_exported_memory(void);

@@ -146,6 +146,11 @@ void fake_violation(const char *format, ...)
     fake_refuse(CUDA_ERROR_INVALID_HANDLE);
 }
 
+static bool is_drivers(const FakeFunction *function)
+{
+    return function->variants[0] != 0;
+}
+
 static bool describes_errors(const char *name)
 {
     return strncmp(name, "cuGetError", strlen("cuGetError")) == 0;
@@ -164,13 +169,13 @@ static bool survives_faults(const char *name)
             return true;
         }
     }
-    return describes_errors(name) || strncmp(name, "cu", 2) != 0;
+    return describes_errors(name);
 }
 
 /* Driver 580 lets a few more through, which its header does not promise. */
 static bool serves_host_functions(const char *name)
 {
-    return describes_errors(name) || strncmp(name, "cu", 2) != 0 ||
+    return describes_errors(name) ||
            strcmp(name, "cuThreadExchangeStreamCaptureMode") == 0;
 }
 
@@ -181,16 +186,18 @@ static void inject_failure(FakeFunction *function)
     }
     fake_refuse(function->next_failure);
     function->next_failure = CUDA_SUCCESS;
-    if (settings.sticky != CUDA_SUCCESS && !survives_faults(function->name)) {
+    if (settings.sticky != CUDA_SUCCESS && is_drivers(function) && !survives_faults(function->name)) {
         fake_refuse(settings.sticky);
     }
-    bool needs_init = function->variants[0] != 0 && !describes_errors(function->name) &&
+    bool needs_init = is_drivers(function) && !describes_errors(function->name) &&
                       strcmp(function->name, "cuInit") != 0 &&
                       strcmp(function->name, "cuDriverGetVersion") != 0;
     if (needs_init && !is_initialized) {
         fake_refuse(CUDA_ERROR_NOT_INITIALIZED);
     }
-    if (function->breaks_capture) {
+    if (function->spoils_captures) {
+        fake_spoil_captures();
+    } else if (function->breaks_capture) {
         fake_refuse_during_capture();
     }
 }
@@ -208,7 +215,7 @@ bool fake_enter(FakeCall *call)
     settings.calls++;
     if (in_callback) {
         fake_violation("called from the destructor of a user object");
-    } else if (in_host_function && !serves_host_functions(call->name)) {
+    } else if (in_host_function && is_drivers(call->function) && !serves_host_functions(call->name)) {
         fake_refuse(CUDA_ERROR_NOT_PERMITTED);
     }
     inject_failure(call->function);
@@ -224,6 +231,12 @@ CUresult fake_leave(FakeCall *call)
         (void)after(call);
     }
     return call->status;
+}
+
+int fake_leave_library(FakeCall *call, int success)
+{
+    CUresult status = fake_leave(call);
+    return status == CUDA_SUCCESS ? success : (int)status;
 }
 
 bool fake_should_act(void)

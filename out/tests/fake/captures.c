@@ -83,6 +83,13 @@ void fake_refuse_during_capture(void)
     }
 }
 
+void fake_spoil_captures(void)
+{
+    for (FakeCapture *capture = open_captures; capture != NULL; capture = capture->among_open.next) {
+        capture->is_valid = false;
+    }
+}
+
 static FakeCapture *blocking_capture_beside(const FakeQueue *queue)
 {
     FakeCapture *capture = queue->is_legacy ? open_captures : NULL;

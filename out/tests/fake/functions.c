@@ -4,7 +4,19 @@
 /* The fake's functions: those of the catalogue, the everyday ones, and any that the spec uses. */
 #include "functions.h"
 
+#include "runtime/api_table.h"
+
 const int fake_default_version = 13020;
+
+const FakeResource resource_nvrtc_program = {
+    .name = "NVRTC program",
+    .type = "nvrtcDestroyProgram",
+};
+
+const FakeResource resource_nvvm_program = {
+    .name = "NVVM program",
+    .type = "nvvmDestroyProgram",
+};
 
 const FakeResource resource_address_range = {
     .name = "address range",
@@ -190,6 +202,11 @@ const FakeResource resource_multicast_object = {
 const FakeResource resource_notification_callback = {
     .name = "notification callback",
     .type = "CUasyncCallbackHandle",
+};
+
+const FakeResource resource_nvjitlink_linker = {
+    .name = "nvJitLink linker",
+    .type = "nvJitLinkDestroy",
 };
 
 const FakeResource resource_opened_ipc_memory = {
@@ -924,6 +941,28 @@ CUresult entry_cuDevSmResourceSplitByCount_v12040(CUdevResource *a1, unsigned in
     return fake_leave(&call);
 }
 #endif
+
+CUresult entry_cuDeviceCanAccessPeer_v4000(int *, CUdevice,
+                                           CUdevice) CUH_SYMBOL("cuDeviceCanAccessPeer");
+
+static FakeFunction about_cuDeviceCanAccessPeer = {
+    .name = "cuDeviceCanAccessPeer",
+    .entries = {
+        {4000, (void (*)(void))entry_cuDeviceCanAccessPeer_v4000},
+    },
+    .variants = {4000},
+};
+
+CUresult entry_cuDeviceCanAccessPeer_v4000(int *a1, CUdevice a2, CUdevice a3)
+{
+    FakeCall call = {.function = &about_cuDeviceCanAccessPeer,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        FAKE_GIVE(a1, 1);
+    }
+    return fake_leave(&call);
+}
 
 CUresult entry_cuDeviceGet_v2000(CUdevice *, int) CUH_SYMBOL("cuDeviceGet");
 
@@ -5655,55 +5694,151 @@ CUresult entry_cuUserObjectRelease_v11030(CUuserObject a1, unsigned int a2)
     return fake_leave(&call);
 }
 
-int nvJitLinkDestroy(void *argument);
+int entry_nvJitLinkCreate_v0(struct nvJitLink **, uint32_t,
+                             const char **) CUH_SYMBOL("nvJitLinkCreate");
+
+static FakeFunction about_nvJitLinkCreate = {
+    .name = "nvJitLinkCreate",
+    .entries = {
+        {0, (void (*)(void))entry_nvJitLinkCreate_v0},
+    },
+    .variants = {0},
+};
+
+int entry_nvJitLinkCreate_v0(struct nvJitLink **a1, uint32_t a2, const char **a3)
+{
+    FakeCall call = {.function = &about_nvJitLinkCreate,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        uintptr_t made = fake_make((FakeMaking){
+            .resource = &resource_nvjitlink_linker,
+        });
+        FAKE_GIVE(a1, (struct nvJitLink *)made);
+    }
+    return fake_leave_library(&call, 0);
+}
+
+int entry_nvJitLinkDestroy_v0(struct nvJitLink **) CUH_SYMBOL("nvJitLinkDestroy");
 
 static FakeFunction about_nvJitLinkDestroy = {
     .name = "nvJitLinkDestroy",
-    .entries = {{0, (void (*)(void))nvJitLinkDestroy}},
+    .entries = {
+        {0, (void (*)(void))entry_nvJitLinkDestroy_v0},
+    },
+    .variants = {0},
 };
 
-int nvJitLinkDestroy(void *argument)
+int entry_nvJitLinkDestroy_v0(struct nvJitLink **a1)
 {
-    FakeCall call = {.function = &about_nvJitLinkDestroy, .arguments = {(uintptr_t)argument}};
-    if (fake_enter(&call)) {
-        fake_destroy("nvJitLinkDestroy", *(uintptr_t *)argument, false);
-        *(void **)argument = NULL;
+    FakeCall call = {.function = &about_nvJitLinkDestroy, .arguments = {(uintptr_t)a1}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        fake_end((uintptr_t)*a1, (const FakeEnding[]){
+            {&resource_nvjitlink_linker, false, FAKE_SPARES, {0}},
+            {0},
+        });
+        FAKE_GIVE(a1, 0);
     }
-    return (int)fake_leave(&call);
+    return fake_leave_library(&call, 0);
 }
 
-int nvrtcDestroyProgram(void *argument);
+int entry_nvrtcCreateProgram_v0(struct _nvrtcProgram **, const char *, const char *, int,
+                                const char **, const char **) CUH_SYMBOL("nvrtcCreateProgram");
+
+static FakeFunction about_nvrtcCreateProgram = {
+    .name = "nvrtcCreateProgram",
+    .entries = {
+        {0, (void (*)(void))entry_nvrtcCreateProgram_v0},
+    },
+    .variants = {0},
+};
+
+int entry_nvrtcCreateProgram_v0(struct _nvrtcProgram **a1, const char *a2, const char *a3, int a4,
+                                const char **a5, const char **a6)
+{
+    FakeCall call = {.function = &about_nvrtcCreateProgram,
+                     .arguments = {(uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3, (uintptr_t)a4,
+                                   (uintptr_t)a5, (uintptr_t)a6}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        uintptr_t made = fake_make((FakeMaking){
+            .resource = &resource_nvrtc_program,
+        });
+        FAKE_GIVE(a1, (struct _nvrtcProgram *)made);
+    }
+    return fake_leave_library(&call, 0);
+}
+
+int entry_nvrtcDestroyProgram_v0(struct _nvrtcProgram **) CUH_SYMBOL("nvrtcDestroyProgram");
 
 static FakeFunction about_nvrtcDestroyProgram = {
     .name = "nvrtcDestroyProgram",
-    .entries = {{0, (void (*)(void))nvrtcDestroyProgram}},
+    .entries = {
+        {0, (void (*)(void))entry_nvrtcDestroyProgram_v0},
+    },
+    .variants = {0},
 };
 
-int nvrtcDestroyProgram(void *argument)
+int entry_nvrtcDestroyProgram_v0(struct _nvrtcProgram **a1)
 {
-    FakeCall call = {.function = &about_nvrtcDestroyProgram, .arguments = {(uintptr_t)argument}};
-    if (fake_enter(&call)) {
-        fake_destroy("nvrtcDestroyProgram", *(uintptr_t *)argument, false);
-        *(void **)argument = NULL;
+    FakeCall call = {.function = &about_nvrtcDestroyProgram, .arguments = {(uintptr_t)a1}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        fake_end((uintptr_t)*a1, (const FakeEnding[]){
+            {&resource_nvrtc_program, false, FAKE_SPARES, {0}},
+            {0},
+        });
+        FAKE_GIVE(a1, 0);
     }
-    return (int)fake_leave(&call);
+    return fake_leave_library(&call, 0);
 }
 
-int nvvmDestroyProgram(void *argument);
+int entry_nvvmCreateProgram_v0(struct _nvvmProgram **) CUH_SYMBOL("nvvmCreateProgram");
+
+static FakeFunction about_nvvmCreateProgram = {
+    .name = "nvvmCreateProgram",
+    .entries = {
+        {0, (void (*)(void))entry_nvvmCreateProgram_v0},
+    },
+    .variants = {0},
+};
+
+int entry_nvvmCreateProgram_v0(struct _nvvmProgram **a1)
+{
+    FakeCall call = {.function = &about_nvvmCreateProgram, .arguments = {(uintptr_t)a1}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        uintptr_t made = fake_make((FakeMaking){
+            .resource = &resource_nvvm_program,
+        });
+        FAKE_GIVE(a1, (struct _nvvmProgram *)made);
+    }
+    return fake_leave_library(&call, 0);
+}
+
+int entry_nvvmDestroyProgram_v0(struct _nvvmProgram **) CUH_SYMBOL("nvvmDestroyProgram");
 
 static FakeFunction about_nvvmDestroyProgram = {
     .name = "nvvmDestroyProgram",
-    .entries = {{0, (void (*)(void))nvvmDestroyProgram}},
+    .entries = {
+        {0, (void (*)(void))entry_nvvmDestroyProgram_v0},
+    },
+    .variants = {0},
 };
 
-int nvvmDestroyProgram(void *argument)
+int entry_nvvmDestroyProgram_v0(struct _nvvmProgram **a1)
 {
-    FakeCall call = {.function = &about_nvvmDestroyProgram, .arguments = {(uintptr_t)argument}};
-    if (fake_enter(&call)) {
-        fake_destroy("nvvmDestroyProgram", *(uintptr_t *)argument, false);
-        *(void **)argument = NULL;
+    FakeCall call = {.function = &about_nvvmDestroyProgram, .arguments = {(uintptr_t)a1}};
+    fake_enter(&call);
+    if (fake_should_act()) {
+        fake_end((uintptr_t)*a1, (const FakeEnding[]){
+            {&resource_nvvm_program, false, FAKE_SPARES, {0}},
+            {0},
+        });
+        FAKE_GIVE(a1, 0);
     }
-    return (int)fake_leave(&call);
+    return fake_leave_library(&call, 0);
 }
 
 FakeFunction *const fake_functions[] = {
@@ -5744,6 +5879,7 @@ FakeFunction *const fake_functions[] = {
 #if CUDA_VERSION >= 12040
     &about_cuDevSmResourceSplitByCount,
 #endif
+    &about_cuDeviceCanAccessPeer,
     &about_cuDeviceGet,
     &about_cuDeviceGetAttribute,
     &about_cuDeviceGetCount,
@@ -5946,8 +6082,11 @@ FakeFunction *const fake_functions[] = {
     &about_cuThreadExchangeStreamCaptureMode,
     &about_cuUserObjectCreate,
     &about_cuUserObjectRelease,
+    &about_nvJitLinkCreate,
     &about_nvJitLinkDestroy,
+    &about_nvrtcCreateProgram,
     &about_nvrtcDestroyProgram,
+    &about_nvvmCreateProgram,
     &about_nvvmDestroyProgram,
     NULL,
 };

@@ -7,6 +7,8 @@
 
 #include "resources.h"
 
+extern const FakeResource resource_nvrtc_program;
+extern const FakeResource resource_nvvm_program;
 extern const FakeResource resource_address_range;
 extern const FakeResource resource_array;
 extern const FakeResource resource_buffer_of_external_memory;
@@ -42,6 +44,7 @@ extern const FakeResource resource_module;
 extern const FakeResource resource_multicast_binding;
 extern const FakeResource resource_multicast_object;
 extern const FakeResource resource_notification_callback;
+extern const FakeResource resource_nvjitlink_linker;
 extern const FakeResource resource_opened_ipc_memory;
 extern const FakeResource resource_page_locked_memory;
 extern const FakeResource resource_peer_access;

@@ -11,6 +11,9 @@
 
 #define MAX_OBJECTS (1 << 19)
 
+/* Above a program's own addresses, and below any that the system maps. */
+#define FIRST_NUMBER ((uintptr_t)0x7e000000)
+
 static FakeObject objects[MAX_OBJECTS];
 static size_t used;
 static size_t live;
@@ -24,8 +27,14 @@ size_t fake_next_serial(void)
     return ++made;
 }
 
+uintptr_t fake_number_of(uintptr_t object)
+{
+    return FIRST_NUMBER + (object - (uintptr_t)objects) / sizeof objects[0];
+}
+
 FakeObject *fake_find(uintptr_t value)
 {
+    value = value - FIRST_NUMBER < used ? (uintptr_t)&objects[value - FIRST_NUMBER] : value;
     size_t index = (value - (uintptr_t)objects) / sizeof objects[0];
     bool is_live = index < used && value == (uintptr_t)&objects[index] && objects[index].type;
     return is_live ? &objects[index] : fake_memory_at(value);

@@ -130,7 +130,7 @@ static void map_multicast_drive(void)
     size_t size = 1;
     cuh_MulticastHandle h_multicast = sample_create_multicast_handle();
     const CUmemAccessDesc *access = trial_memory();
-    size_t access_count = 6;
+    size_t access_count = 1;
     cuh_StreamHandle h_stream = sample_create_stream_handle();
     cuh_DevicePtrHandle out;
     POISON(out);

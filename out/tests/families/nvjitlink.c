@@ -3,6 +3,45 @@
 
 #include "samples.h"
 
+/* create_nvjitlink */
+
+static void create_nvjitlink_drive(void)
+{
+    uint32_t option_count = 1;
+    const char **options = trial_memory();
+    cuh_NvJitLinkHandle out;
+    POISON(out);
+    trial_begin_call(NULL);
+    CUresult status = cuh_create_nvjitlink(ADDRESS_OF(out), option_count, GIVEN(options),
+                                           trial_library_status());
+    trial_end_call(status);
+    CHECK_OUTPUT(out);
+    trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
+    trial_begin_release();
+    cuh_release(&out);
+    CHECK(cuh_is_empty(out));
+}
+
+static const Omission create_nvjitlink_omissions[] = {
+    {"out", CUDA_ERROR_INVALID_VALUE, true},
+    {"options", CUDA_ERROR_INVALID_VALUE, true},
+    {0},
+};
+
+static Subject create_nvjitlink_subject = {
+    .name = "create_nvjitlink",
+    .drive = create_nvjitlink_drive,
+    .calls = NAMES("nvJitLinkCreate"),
+    .needs = NAMES("nvJitLinkCreate", "nvJitLinkDestroy"),
+    .release = "nvJitLinkDestroy",
+    .omissions = create_nvjitlink_omissions,
+    .is_generated = true,
+    .allocations = 1,
+    .has_library_status = true,
+    .library_success = 0,
+};
+
 /* create_nvjitlink_handle */
 
 static void create_nvjitlink_handle_drive(void)
@@ -105,6 +144,10 @@ static Subject create_nvjitlink_handle_ref_subject = {
 };
 
 const struct CMUnitTest nvjitlink_tests[] = {
+    SUBJECT_TEST(create_nvjitlink, success),
+    SUBJECT_TEST(create_nvjitlink, missing_arguments),
+    SUBJECT_TEST(create_nvjitlink, missing_driver_functions),
+    SUBJECT_TEST(create_nvjitlink, every_fault),
     SUBJECT_TEST(create_nvjitlink_handle, success),
     SUBJECT_TEST(create_nvjitlink_handle, missing_arguments),
     SUBJECT_TEST(create_nvjitlink_handle, every_fault),

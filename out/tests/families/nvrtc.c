@@ -3,6 +3,52 @@
 
 #include "samples.h"
 
+/* create_nvrtc_program */
+
+static void create_nvrtc_program_drive(void)
+{
+    const char *source = "sample";
+    const char *name = "sample";
+    int header_count = 3;
+    const char **headers = NULL;
+    const char **header_names = NULL;
+    cuh_NvrtcProgramHandle out;
+    POISON(out);
+    trial_begin_call(NULL);
+    CUresult status = cuh_create_nvrtc_program(ADDRESS_OF(out), GIVEN(source), GIVEN(name),
+                                               header_count, GIVEN(headers), GIVEN(header_names),
+                                               trial_library_status());
+    trial_end_call(status);
+    CHECK_OUTPUT(out);
+    trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
+    trial_begin_release();
+    cuh_release(&out);
+    CHECK(cuh_is_empty(out));
+}
+
+static const Omission create_nvrtc_program_omissions[] = {
+    {"out", CUDA_ERROR_INVALID_VALUE, true},
+    {"source", CUDA_ERROR_INVALID_VALUE, true},
+    {"name", CUDA_SUCCESS, false},
+    {"headers", CUDA_SUCCESS, false},
+    {"header_names", CUDA_SUCCESS, false},
+    {0},
+};
+
+static Subject create_nvrtc_program_subject = {
+    .name = "create_nvrtc_program",
+    .drive = create_nvrtc_program_drive,
+    .calls = NAMES("nvrtcCreateProgram"),
+    .needs = NAMES("nvrtcCreateProgram", "nvrtcDestroyProgram"),
+    .release = "nvrtcDestroyProgram",
+    .omissions = create_nvrtc_program_omissions,
+    .is_generated = true,
+    .allocations = 1,
+    .has_library_status = true,
+    .library_success = 0,
+};
+
 /* create_nvrtc_program_handle */
 
 static void create_nvrtc_program_handle_drive(void)
@@ -105,6 +151,10 @@ static Subject create_nvrtc_program_handle_ref_subject = {
 };
 
 const struct CMUnitTest nvrtc_tests[] = {
+    SUBJECT_TEST(create_nvrtc_program, success),
+    SUBJECT_TEST(create_nvrtc_program, missing_arguments),
+    SUBJECT_TEST(create_nvrtc_program, missing_driver_functions),
+    SUBJECT_TEST(create_nvrtc_program, every_fault),
     SUBJECT_TEST(create_nvrtc_program_handle, success),
     SUBJECT_TEST(create_nvrtc_program_handle, missing_arguments),
     SUBJECT_TEST(create_nvrtc_program_handle, every_fault),

@@ -178,7 +178,7 @@ static void map_memory_drive(void)
     size_t size = 1;
     cuh_PhysicalMemoryHandle h_memory = sample_create_physical_memory();
     const CUmemAccessDesc *access = trial_memory();
-    size_t access_count = 6;
+    size_t access_count = 1;
     cuh_StreamHandle h_stream = sample_create_stream_handle();
     cuh_DevicePtrHandle out;
     POISON(out);
@@ -234,7 +234,7 @@ static void map_memory_again_drive(void)
     size_t size = 1;
     cuh_PhysicalMemoryHandle h_memory = sample_create_physical_memory();
     const CUmemAccessDesc *access = trial_memory();
-    size_t access_count = 6;
+    size_t access_count = 1;
     cuh_StreamHandle h_stream = sample_get_legacy_stream();
     cuh_DevicePtrHandle out;
     POISON(out);

@@ -1,7 +1,18 @@
 # Sets cuhandle_CUDA_INCLUDE_DIR to the folder of the CUDA Toolkit's headers, unless it is set. The
-# toolkit is CUDAToolkit_ROOT, or else the one that 'handlegen update' would choose. Only the first
-# that is named counts, so that a wrong setting never passes unnoticed.
+# toolkit is the one that the project has found already, or else CUDAToolkit_ROOT, or else the one
+# that 'handlegen update' would choose. Only the first that is named counts, so that a wrong setting
+# never passes unnoticed.
 function(cuhandle_find_cuda)
+  set(of_target "")
+  if(TARGET CUDA::toolkit)
+    get_target_property(of_target CUDA::toolkit INTERFACE_INCLUDE_DIRECTORIES)
+  endif()
+  foreach(folder ${CUDAToolkit_INCLUDE_DIRS} ${of_target} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+    if(EXISTS "${folder}/cuda.h")
+      set(cuhandle_CUDA_INCLUDE_DIR "${folder}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
   find_program(cuhandle_NVCC nvcc NO_CMAKE_PATH NO_CMAKE_SYSTEM_PATH NO_CMAKE_FIND_ROOT_PATH)
   set(home_of_nvcc "")
   if(cuhandle_NVCC)

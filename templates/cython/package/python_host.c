@@ -3,11 +3,14 @@
 #include "python_drain.h"
 #include "runtime/ending.h"
 #include "runtime/host.h"
-#include "runtime/library.h"
 #include "runtime/report.h"
 #include "runtime/steps.h"
 #include "runtime/tracking.h"
 #include "runtime/weak.h"
+
+#ifdef CUH_HAS_APIS
+#include "runtime/api.h"
+#endif
 
 #include <stdio.h>
 #ifndef Py_LIMITED_API
@@ -196,22 +199,23 @@ static void report(const char *text, CUresult status)
     }
 }
 
+#ifdef CUH_HAS_APIS
 typedef struct Choice {
-    const cuh_Library *library;
-    void *destroy;
+    const char *module;
+    const char *function;
+    void *address;
 } Choice;
 
 /* Only a module that is imported already can have made an object. */
 static void choose_copy_locked(void *argument)
 {
     Choice *choice = argument;
-    PyObject *module =
-        PyMapping_GetItemString(PyImport_GetModuleDict(), choice->library->cython_module);
+    PyObject *module = PyMapping_GetItemString(PyImport_GetModuleDict(), choice->module);
     PyObject *functions = module != NULL ? PyObject_GetAttrString(module, "__pyx_capi__") : NULL;
     PyObject *capsule =
-        functions != NULL ? PyMapping_GetItemString(functions, choice->library->symbols[0]) : NULL;
+        functions != NULL ? PyMapping_GetItemString(functions, choice->function) : NULL;
     if (capsule != NULL) {
-        choice->destroy = PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule));
+        choice->address = PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule));
     }
     Py_XDECREF(capsule);
     Py_XDECREF(functions);
@@ -219,15 +223,14 @@ static void choose_copy_locked(void *argument)
     PyErr_Clear();
 }
 
-/* The destroy function of cuda.bindings forwards to the copy that cuda.bindings loaded. */
-static cuh_Function choose_copy(const cuh_Library *library)
+/* A function of cuda.bindings forwards to the copy that cuda.bindings loaded. */
+static cuh_Function choose_copy(const char *cython_module, const char *function)
 {
-    Choice choice = {library, NULL};
-    if (library->cython_module != NULL) {
-        cuh_host_run(choose_copy_locked, &choice);
-    }
-    return (cuh_Function)(uintptr_t)choice.destroy;
+    Choice choice = {cython_module, function, NULL};
+    cuh_host_run(choose_copy_locked, &choice);
+    return (cuh_Function)(uintptr_t)choice.address;
 }
+#endif
 
 typedef struct Line {
     char *text;
@@ -281,7 +284,9 @@ CUresult cuh_python_install_host(void)
     if (status == CUDA_SUCCESS) {
         cuh_LockProbe probe = (cuh_LockProbe)current_state;
         CUH_STORE(&cuh_host_lock_probe, probe, CUH_RELEASE);
+#ifdef CUH_HAS_APIS
         CUH_STORE(&cuh_library_chooser, choose_copy, CUH_RELEASE);
+#endif
         CUH_STORE(&cuh_tracking_describe_caller, describe_caller, CUH_RELEASE);
         CUH_STORE(&cuh_ending_work_may_need_host, true, CUH_RELAXED);
         cuh_python_install_drain();

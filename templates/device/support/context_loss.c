@@ -9,6 +9,7 @@
 static void pass_as_lost(int signal_number)
 {
     (void)signal_number;
+    table_write_row();
     _Exit(EXIT_SUCCESS);
 }
 
@@ -30,7 +31,7 @@ void check_context_loss(void **state)
     const Ending *ending = *state;
     const Making *making = ending->making;
     start_with(making);
-    if (making->is_lost_with_context && device_is_fake()) {
+    if (!making->outlives_context && device_is_fake()) {
         runner_skip("only a real driver can show that a resource is lost");
     }
     uintptr_t made = make_raw(making);
@@ -39,15 +40,18 @@ void check_context_loss(void **state)
     }
     device_finish();
     device_reset();
-    if (making->is_lost_with_context) {
+    table_prepare_row(ending->function, making->resource, "outlives_context",
+                      making->outlives_context ? "true" : "false");
+    if (!making->outlives_context) {
         signal(SIGABRT, pass_as_lost);
         signal(SIGSEGV, pass_as_lost);
     }
     fprintf(stderr, "The catalogue says that %s %s its context.\n", making->resource,
-            making->is_lost_with_context ? "is lost with" : "outlives");
+            making->outlives_context ? "outlives" : "is lost with");
     use_and_end(ending, made);
     signal(SIGABRT, SIG_DFL);
-    if (making->is_lost_with_context) {
+    if (!making->outlives_context) {
         runner_skip("it seemed to survive, which a use of freed memory often does");
     }
+    table_write_row();
 }

@@ -22,6 +22,10 @@ bool device_is_fake(void);
 #define MUST(call) device_must((call), #call)
 void device_must(CUresult status, const char *call);
 
+/* Each skips the test where the machine lacks something. */
+void device_need(bool is_there, const char *what);
+void device_need_devices(int count);
+
 /* Tells, without touching this process, whether there is a GPU. It says why not. */
 bool device_is_there(void);
 

@@ -6,24 +6,34 @@
 static int disagreements;
 uintptr_t latest_raw;
 
-static void disagree(const char *function, const char *resource, const char *fact,
-                     const char *measured)
+/* `amendment` is how a spec would state what was measured. */
+static void compare(const Making *making, const char *function, const char *fact,
+                    const char *stated, const char *measured, const char *amendment)
 {
-    fprintf(stderr,
-            "The catalogue's entry for %s on %s is wrong about %s with driver %d.\n"
-            "Until handlegen knows better, add this to the spec:\n"
-            "  driver \"%s\" { %s = %s, reason = \"Measured on driver %d.\" }\n",
-            function, resource, fact, device_driver_version(), function, fact, measured,
-            device_driver_version());
+    table_prepare_row(function, making->resource, fact, measured);
+    table_write_row();
+    if (strcmp(stated, measured) == 0) {
+        return;
+    }
+    fprintf(stderr, "The catalogue's entry for %s on %s is wrong about %s with driver %d.\n",
+            function, making->resource, fact, device_driver_version());
+    if (making->is_librarys) {
+        fprintf(stderr, "Give that call in its `resource`: %s\n", amendment);
+    } else {
+        fprintf(stderr,
+                "Until handlegen knows better, add this to the spec:\n"
+                "  driver \"%s\" { %s, reason = \"Measured on driver %d.\" }\n",
+                function, amendment, device_driver_version());
+    }
     disagreements++;
 }
 
-static void compare(const char *function, const char *resource, const char *fact, bool stated,
-                    bool measured)
+static void compare_flag(const Making *making, const char *function, const char *fact,
+                         const char *stated, bool measured)
 {
-    if (stated != measured) {
-        disagree(function, resource, fact, measured ? "true" : "false");
-    }
+    char amendment[64];
+    snprintf(amendment, sizeof amendment, "%s = %s", fact, measured ? "true" : "false");
+    compare(making, function, fact, stated, measured ? "true" : "false", amendment);
 }
 
 static void skip_if_obstructed(const Making *making)
@@ -37,6 +47,7 @@ void start_with(const Making *making)
 {
     skip_if_obstructed(making);
     device_start();
+    device_need_devices(making->devices);
 }
 
 uintptr_t make_raw(const Making *making)
@@ -64,16 +75,16 @@ void check_making(void **state)
     if (making->use->show != NULL) {
         making->use->show(first);
     }
-    if (making->is_repeatable) {
+    if (making->gives_the_same_twice != NULL) {
         bool is_the_same = make_raw(making) == first;
-        if (is_the_same != making->gives_the_same_twice) {
-            disagree(making->function, making->resource, "made_twice",
-                     is_the_same ? "\"same\"" : "\"new\"");
-        }
+        compare(making, making->function, "gives_the_same_twice", making->gives_the_same_twice,
+                is_the_same ? "true" : "false",
+                is_the_same ? "made_twice = \"same\"" : "made_twice = \"new\"");
     }
-    CUresult status = making->make(&first, NULL);
-    compare(making->function, making->resource, "needs_context", making->needs_context,
-            status != CUDA_SUCCESS);
+    if (making->needs_context != NULL) {
+        compare_flag(making, making->function, "needs_context", making->needs_context,
+                     making->make(&first, NULL) != CUDA_SUCCESS);
+    }
     assert_int_equal(disagreements, 0);
 }
 
@@ -123,21 +134,19 @@ static bool waits(const Ending *ending)
 void check_ending(void **state)
 {
     const Ending *ending = *state;
-    const char *resource = ending->making->resource;
-    start_with(ending->making);
-    bool is_said_to_wait = strcmp(ending->running_work, "waits") == 0;
-    if (waits(ending) != is_said_to_wait) {
-        disagree(ending->function, resource, "running_work",
-                 is_said_to_wait ? "\"pulls\"" : "\"waits\"");
-    }
-    compare(ending->function, resource, "needs_context", ending->needs_context,
-            needs_context(ending));
-    compare(ending->function, resource, "breaks_capture", ending->breaks_capture,
-            breaks_capture(ending, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    const Making *making = ending->making;
+    start_with(making);
+    bool has_waited = waits(ending);
+    compare(making, ending->function, "waits", ending->waits, has_waited ? "true" : "false",
+            has_waited ? "running_work = \"waits\"" : "running_work = \"pulls\"");
+    compare_flag(making, ending->function, "needs_context", ending->needs_context,
+                 needs_context(ending));
     if (breaks_capture(ending, CU_STREAM_CAPTURE_MODE_RELAXED)) {
-        fail_msg("%s breaks a capture even under the guard on driver %d, so no handle may end %s "
-                 "during one",
-                 ending->function, device_driver_version(), resource);
+        compare(making, ending->function, "breaks_capture", ending->breaks_capture, "always",
+                "breaks_capture = \"always\"");
+    } else {
+        compare_flag(making, ending->function, "breaks_capture", ending->breaks_capture,
+                     breaks_capture(ending, CU_STREAM_CAPTURE_MODE_GLOBAL));
     }
     assert_int_equal(disagreements, 0);
 }

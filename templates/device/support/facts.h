@@ -14,20 +14,28 @@ typedef struct Making {
     RawMaker make;        /* null where it cannot be tried */
     const char *obstacle; /* why not */
     const Use *use;
-    bool needs_context;
-    bool is_lost_with_context;
-    bool is_repeatable; /* a second call can have the very same arguments */
-    bool gives_the_same_twice;
+    bool is_librarys;
+    int devices; /* how many it needs, where that is more than one */
+
+    /* What the catalogue states, as the table spells it. Null where it cannot be measured. */
+    const char *needs_context;
+    const char *gives_the_same_twice;
+    bool outlives_context;
 } Making;
 
 typedef struct Ending {
     const char *function;
     const Making *making;
     CUresult (*end)(uintptr_t it);
-    bool needs_context;
-    bool breaks_capture;
-    const char *running_work;
+    const char *needs_context;
+    const char *breaks_capture;
+    const char *waits;
 } Ending;
+
+/* Prepares a row for the file that MEASURED_TABLE names. Writing it is safe in a signal handler. */
+void table_prepare_row(const char *function, const char *resource, const char *fact,
+                       const char *value);
+void table_write_row(void);
 
 /* Loads the driver, or skips the test if the call cannot be tried. */
 void start_with(const Making *making);

@@ -35,7 +35,8 @@ static inline void cuh_capture_restore(cuh_CaptureGuard *guard)
 static inline void cuh_capture_report(const cuh_CaptureGuard *guard, const char *call_name,
                                       const uintptr_t *raw)
 {
-    if (guard->status != CUDA_SUCCESS) {
+    /* A library can be in use before cuInit, when there is no capture to guard. */
+    if (guard->status != CUDA_SUCCESS && guard->status != CUDA_ERROR_NOT_INITIALIZED) {
         cuh_report_status(call_name, raw, guard->status,
                           "ran, but cuThreadExchangeStreamCaptureMode failed around it");
     }

@@ -107,7 +107,7 @@ CUH_NEVER_INLINE static cuh_Outcome outcome_of_failure(const cuh_Box *box, CUcon
                                                        CUresult status)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
-    bool has_stream = kind->stream != NULL || kind->waits_for_stream;
+    bool has_stream = kind->stream != NULL || kind->waits_for_stream || kind->marks_stream;
     if (status == CUDA_ERROR_NOT_PERMITTED) {
         return CUH_DRIVER_FORBIDS_CALLS;
     }

@@ -93,6 +93,9 @@ CUH_NEVER_INLINE static cuh_Outcome clear_context(cuh_Box *context)
 #ifdef CUH_HAS_TIMELINE
     outcome = cuh_timelines_leave(context);
 #endif
+#ifdef CUH_HAS_LEASES
+    outcome = outcome == CUH_ENDED ? cuh_leases_leave(context) : outcome;
+#endif
 #ifdef CUH_HAS_SPARES
     if (outcome == CUH_ENDED) {
         cuh_spares_leave(context);

@@ -8,7 +8,6 @@
 #include "driver.h"
 #include "ending.h"
 #include "host.h"
-#include "library.h"
 #include "registry.h"
 #include "report.h"
 #include "scope.h"
@@ -16,6 +15,9 @@
 #include "threads.h"
 #include "types.h"
 
+#ifdef CUH_HAS_APIS
+#include "api_table.h"
+#endif
 #ifdef CUH_HAS_IMPORTS
 #include "imports.h"
 #endif
@@ -36,8 +38,8 @@
 #include "tracking.h"
 #else
 #define cuh_track(box, type, function, bytes) ((void)0)
-#define cuh_tracking_hold(kept, holder, keeper) ((void)0)
-#define cuh_tracking_let_go(kept, holder) ((void)0)
+#define cuh_tracking_hold(kept, holder, keeper) ((void)(kept), (void)(holder), (void)(keeper))
+#define cuh_tracking_let_go(kept, holder) ((void)(kept), (void)(holder))
 #endif
 
 #include <stdlib.h>

@@ -137,9 +137,9 @@ const char *cuh_os_trusted_environment(const char *name)
     return value != NULL && value[0] != '\0' ? value : NULL;
 }
 
-void *cuh_os_open_driver(const char *file, char *why, size_t why_size)
+void *cuh_os_open_library(const char *file, bool is_systems, char *why, size_t why_size)
 {
-    file = file != NULL ? file : CUH_OS_DRIVER_FILE;
+    (void)is_systems;
     void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
     if (library == NULL) {
         const char *reason = dlerror();
@@ -195,6 +195,7 @@ void cuh_os_file_of(cuh_Function function, char *path, size_t size)
     }
 }
 
+#ifdef CUH_HAS_TRACKING
 size_t cuh_os_capture_stack(void **frames, size_t capacity)
 {
 #ifdef __GLIBC__
@@ -217,6 +218,7 @@ void cuh_os_describe_code(void *address, char *text, size_t size)
     snprintf(text, size, "%s+0x%zx%s%s", info.dli_fname, offset, info.dli_sname != NULL ? " " : "",
              info.dli_sname != NULL ? info.dli_sname : "");
 }
+#endif
 
 void cuh_os_pin_layer(void)
 {

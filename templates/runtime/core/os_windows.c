@@ -187,14 +187,13 @@ const char *cuh_os_trusted_environment(const char *name)
 }
 
 /* The usual search would let a file beside the program stand in for the driver. */
-void *cuh_os_open_driver(const char *file, char *why, size_t why_size)
+void *cuh_os_open_library(const char *file, bool is_systems, char *why, size_t why_size)
 {
-    const char *name = file != NULL ? file : CUH_OS_DRIVER_FILE;
-    WideText wide = widened(name);
+    WideText wide = widened(file);
     HMODULE library =
-        LoadLibraryExW(wide.text, NULL, file != NULL ? 0 : LOAD_LIBRARY_SEARCH_SYSTEM32);
+        LoadLibraryExW(wide.text, NULL, is_systems ? LOAD_LIBRARY_SEARCH_SYSTEM32 : 0);
     if (library == NULL) {
-        snprintf(why, why_size, "%s cannot be loaded: Windows error %lu", name,
+        snprintf(why, why_size, "%s cannot be loaded: Windows error %lu", file,
                  (unsigned long)GetLastError());
     }
     return library;
@@ -262,6 +261,7 @@ void cuh_os_file_of(cuh_Function function, char *path, size_t size)
     }
 }
 
+#ifdef CUH_HAS_TRACKING
 size_t cuh_os_capture_stack(void **frames, size_t capacity)
 {
     return RtlCaptureStackBackTrace(0, (DWORD)capacity, frames, NULL);
@@ -274,6 +274,7 @@ void cuh_os_describe_code(void *address, char *text, size_t size)
     HMODULE module = module_at((uintptr_t)address, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT);
     snprintf(text, size, "%s+0x%zx", path, (size_t)((uintptr_t)address - (uintptr_t)module - 1));
 }
+#endif
 
 void cuh_os_pin_layer(void)
 {

@@ -64,7 +64,7 @@ static void deliver(const char *text, CUresult status)
 
 bool cuh_report_is_due(CUresult status)
 {
-    return status != CUDA_SUCCESS && status != CUDA_ERROR_DEINITIALIZED;
+    return status != CUDA_SUCCESS && status != CUDA_ERROR_DEINITIALIZED && status != CUH_REPORTED;
 }
 
 static const char *ask_driver(CUresult (*lookup)(CUresult, const char **), CUresult status)

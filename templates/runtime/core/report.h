@@ -8,7 +8,10 @@ CUH_BEGIN_HIDDEN
 
 #define CUH_REPORT_SIZE 512
 
-/* False for success, and for a driver that is exiting. */
+/* Stands for a library's failure, which has been reported with the library's own status. */
+#define CUH_REPORTED ((CUresult)1023)
+
+/* False for success, for a driver that is exiting, and for CUH_REPORTED. */
 bool cuh_report_is_due(CUresult status);
 
 /* After such a status every release fails alike, which would bury the first report. */

@@ -95,6 +95,9 @@ void cuh_deferred_before_reset(void)
     cuh_timelines_await(NULL);
 #endif
     cuh_deferred_retry();
+#ifdef CUH_HAS_LEASES
+    cuh_leases_destroy_all_spares();
+#endif
 #ifdef CUH_HAS_SPARES
     cuh_spares_free_shared();
 #endif

@@ -81,6 +81,9 @@ uintptr_t fake_new(const char *type);
 void fake_delete(uintptr_t object);
 bool fake_is_alive(uintptr_t object);
 
+/* A second value for an object that fits an int, as a cuFFT plan must. */
+uintptr_t fake_number_of(uintptr_t object);
+
 /* What is made after a mark can be abandoned: it stays alive, and no longer counts as a leak. */
 size_t fake_mark(void);
 void fake_abandon_since(size_t mark);

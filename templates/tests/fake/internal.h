@@ -15,8 +15,9 @@ typedef struct FakeFunction {
         int version;
         void (*address)(void);
     } entries[3]; /* the variants that the spec and the runtime call, and that cuda.h selects */
-    int variants[FAKE_MAX_VARIANTS]; /* all versions, up to a zero */
+    int variants[FAKE_MAX_VARIANTS]; /* all versions, up to a zero; a library's function has none */
     bool breaks_capture;
+    bool spoils_captures; /* all of them, even under the guard */
     bool hidden;
     CUresult next_failure;
     size_t calls;
@@ -81,6 +82,9 @@ void fake_call_host_function(CUhostFn function, void *data);
 /* Takes the lock, which fake_leave drops. False where the call is to fail instead of acting. */
 bool fake_enter(FakeCall *call);
 CUresult fake_leave(FakeCall *call);
+
+/* A library's function fails with the number of the CUresult as its own status. */
+int fake_leave_library(FakeCall *call, int success);
 
 /* These check a call's arguments, unless it has failed already. */
 void fake_need_context(void);
@@ -163,6 +167,7 @@ CUresult fake_device_fault(void);
 
 /* captures.c */
 void fake_refuse_during_capture(void);
+void fake_spoil_captures(void);
 void fake_reset_captures(void);
 
 #endif

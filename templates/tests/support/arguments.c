@@ -23,6 +23,7 @@ static Tracked tracked[MAX_TRACKED];
 static size_t tracked_count;
 static int host_objects[MAX_TRACKED];
 static size_t host_object_count;
+static cuh_OpaqueHandle kept_to_the_end;
 static Hooks settlers;
 static Hooks tidiers;
 
@@ -79,6 +80,18 @@ uintptr_t trial_object(const char *type)
     return object;
 }
 
+uintptr_t trial_numbered_object(const char *type)
+{
+    uintptr_t number = fake_number_of(fake_new(type));
+    trial_track(number, fake_is_alive, fake_delete);
+    return number;
+}
+
+void trial_keep_to_the_end(cuh_OpaqueHandle handle)
+{
+    kept_to_the_end = handle;
+}
+
 void *trial_host_object(void)
 {
     assert_true(host_object_count < MAX_TRACKED);
@@ -94,6 +107,7 @@ void *trial_memory(void)
 
 void arguments_tidy(bool may_leak)
 {
+    cuh_release(&kept_to_the_end);
     run_hooks(&tidiers);
     arguments_settle();
     while (tracked_count > 0) {

@@ -21,6 +21,40 @@ void runner_skip(const char *format, ...)
     exit(EXIT_SKIPPED);
 }
 
+/* The tests run from the project's root, from the output, or from a folder that was built there. */
+static FILE *open_nearby(const char *file)
+{
+    static const char upwards[] = "../../../../";
+    FILE *opened = NULL;
+    for (int start = (int)strlen(upwards); start >= 0 && opened == NULL; start -= 3) {
+        char path[256];
+        snprintf(path, sizeof path, "%s%s", upwards + start, file);
+        opened = fopen(path, "r");
+    }
+    return opened;
+}
+
+/* No generated file has a line's number, since then a new comment in the spec would change it. */
+const char *runner_place(const char *file, const char *name)
+{
+    static char place[256];
+    char declaration[128];
+    snprintf(declaration, sizeof declaration, "\"%s\" {", name);
+    snprintf(place, sizeof place, "%s", file);
+    FILE *spec = open_nearby(file);
+    char line[4096];
+    for (int number = 1; spec != NULL && fgets(line, sizeof line, spec) != NULL; number++) {
+        if (strstr(line, declaration) != NULL || strncmp(line, name, strlen(name)) == 0) {
+            snprintf(place, sizeof place, "%s:%d", file, number);
+            break;
+        }
+    }
+    if (spec != NULL) {
+        fclose(spec);
+    }
+    return place;
+}
+
 /* The longest name wins, since one function's name can start another's. */
 static const char *place_of(const char *test)
 {
@@ -32,7 +66,7 @@ static const char *place_of(const char *test)
             best = place;
         }
     }
-    return best != NULL ? best->where : running->name;
+    return best != NULL ? runner_place(best->where, best->name) : running->name;
 }
 
 _Noreturn static void run_alone(const struct CMUnitTest *test)

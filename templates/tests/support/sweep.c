@@ -64,6 +64,11 @@ void test_success(void **state)
     if (subject->is_generated) {
         check_cost(subject, &trace);
     }
+    if (subject->leases) {
+        assert_int_equal(trace_count(&trace, subject->release, true), 0);
+        assert_true(trace_count(&trace, "cuEventRecord", true) >= 1);
+        return;
+    }
     if (subject->release != NULL) {
         /* The arguments are released afterwards too, perhaps by the same call. */
         assert_true(trace_count(&trace, subject->release, false) <=

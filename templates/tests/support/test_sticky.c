@@ -41,7 +41,8 @@ static const DeclaredCode *declared(int number)
 
 static const char *place_of(int number)
 {
-    return declared(number) != NULL ? declared(number)->place : marks_place;
+    return declared(number) != NULL ? runner_place(declared(number)->place, declared(number)->name)
+                                    : runner_place(marks_place, "evidence");
 }
 
 static bool is_waived(const char *name, cuh_ErrorClass marked)
@@ -131,8 +132,8 @@ static void check_header(const char *name, const char *first_code, bool is_runti
     for (const DeclaredCode *code = declared_codes; code->name != NULL; code++) {
         if (code->since <= version && code->number < CODES_TO_ASK &&
             !reading.has_code[code->number]) {
-            print_error("%s: %d is %s, but %s has no such code\n", code->place, code->number,
-                        code->name, reading.path);
+            print_error("%s: %d is %s, but %s has no such code\n", place_of(code->number),
+                        code->number, code->name, reading.path);
             reading.disagreements++;
         }
     }
@@ -211,7 +212,7 @@ static void driver_describes_each_sticky_code_as_expected(void **state)
         bool is_excused = text == NULL && code->since > info.version;
         if (!is_excused && strcasestr(text != NULL ? text : "", code->keyword) == NULL) {
             print_error("%s: %d %s should mention \"%s\", but the driver says \"%s\"\n",
-                        code->place, code->number, code->name, code->keyword,
+                        place_of(code->number), code->number, code->name, code->keyword,
                         text != NULL ? text : "");
             disagreements++;
         }

@@ -20,6 +20,7 @@ static const CUresult fault_statuses[MAX_FAULTS] = {CUDA_ERROR_LAUNCH_OUT_OF_RES
 typedef struct Expected {
     CUresult status;
     CUresult restore_status;
+    int library_status;
     CUresult reports[MAX_FAULTS];
     size_t report_count;
     bool context_is_lost;
@@ -45,6 +46,7 @@ static struct Trial {
     bool has_switched;
     bool gave_nothing;
     CUresult restore_status;
+    int library_status;
     char complaint[512];
 } trial;
 
@@ -57,6 +59,22 @@ void trial_use_home(CUcontext (*open)(void), void (*close)(void))
 {
     home.open = open;
     home.close = close;
+}
+
+static struct {
+    void (*load)(void);
+    void *(*slot_of)(const char *name);
+} libraries;
+
+void trial_use_libraries(void (*load)(void), void *(*slot_of)(const char *name))
+{
+    libraries.load = load;
+    libraries.slot_of = slot_of;
+}
+
+static void *library_slot(const char *name)
+{
+    return libraries.slot_of != NULL ? libraries.slot_of(name) : NULL;
 }
 
 void trial_left_since(size_t mark)
@@ -102,11 +120,8 @@ static bool is_among(const char *name, const char *const *names)
 
 static void expect_report(const Event *event, CUresult status)
 {
-    bool is_driver = false;
-    for (size_t i = 0; i < CUH_DRIVER_FUNCTION_COUNT; i++) {
-        is_driver = is_driver || strcmp(cuh_driver_functions[i].name, event->name) == 0;
-    }
-    trial.expected.reports[trial.expected.report_count++] = is_driver ? status : CUDA_SUCCESS;
+    bool is_librarys = library_slot(event->name) != NULL;
+    trial.expected.reports[trial.expected.report_count++] = is_librarys ? CUDA_SUCCESS : status;
 }
 
 static void expect_failed_restoration(const Event *event, CUresult status)
@@ -123,6 +138,18 @@ static void expect_failed_restoration(const Event *event, CUresult status)
     }
 }
 
+/* No API has a nearest CUresult for the numbers that are injected. */
+static void expect_failed_call(const Event *event, CUresult status)
+{
+    bool is_librarys = library_slot(event->name) != NULL;
+    trial.expected.status = is_librarys ? CUDA_ERROR_UNKNOWN : status;
+    trial.expected.library_status = is_librarys ? (int)status : trial.expected.library_status;
+    if (trial.subject->ends_early) {
+        trial.expected.may_leak = true;
+        fake_tolerate_orphans();
+    }
+}
+
 /* The call's first failure is returned. One in an undo or a release is reported, and may leak. */
 static void expect_fault(const Event *event, CUresult status)
 {
@@ -132,7 +159,7 @@ static void expect_fault(const Event *event, CUresult status)
     if (event->is_restoration) {
         expect_failed_restoration(event, status);
     } else if (is_own && !event->in_release && expected->status == CUDA_SUCCESS) {
-        expected->status = status;
+        expect_failed_call(event, status);
     } else if (strcmp(event->name, "cuThreadExchangeStreamCaptureMode") == 0) {
         expect_report(event, status);
         expected->capture_is_lost = true;
@@ -224,25 +251,44 @@ CUresult *trial_restore_status(void)
     return trial.plan.null_restore_status ? NULL : &trial.restore_status;
 }
 
+int *trial_library_status(void)
+{
+    return trial.plan.null_restore_status ? NULL : &trial.library_status;
+}
+
+static void *slot_of(const char *name)
+{
+    for (size_t i = 0; i < CUH_DRIVER_FUNCTION_COUNT; i++) {
+        if (strcmp(cuh_driver_functions[i].name, name) == 0) {
+            return cuh_driver_functions[i].slot;
+        }
+    }
+    return library_slot(name);
+}
+
 /* Swaps `address` with the layer's pointer to the hidden function. */
 static void swap_hidden_function(void)
 {
     static void *address;
-    for (size_t i = 0; trial.plan.hidden != NULL && i < CUH_DRIVER_FUNCTION_COUNT; i++) {
-        const cuh_DriverFunction *function = &cuh_driver_functions[i];
-        if (strcmp(function->name, trial.plan.hidden) == 0) {
-            void *taken = NULL;
-            memcpy(&taken, function->slot, sizeof taken);
-            memcpy(function->slot, &address, sizeof address);
-            address = taken;
-        }
+    void *slot = trial.plan.hidden != NULL ? slot_of(trial.plan.hidden) : NULL;
+    if (slot != NULL) {
+        void *taken = NULL;
+        memcpy(&taken, slot, sizeof taken);
+        memcpy(slot, &address, sizeof address);
+        address = taken;
     }
+}
+
+static bool must_spare_captures(int stage)
+{
+    return !trial.subject->spoils_captures &&
+           (stage == RELEASING || !trial.subject->breaks_capture);
 }
 
 static void begin_stage(int stage, CUcontext context)
 {
     fake_set_current_context(context);
-    if (stage == RELEASING || !trial.subject->breaks_capture) {
+    if (must_spare_captures(stage)) {
         fake_begin_capture();
     }
     host_lock_is_held = true;
@@ -256,7 +302,7 @@ static void end_stage(CUcontext context)
     trial.stage = PREPARING;
     CHECK(host_lock_is_held);
     host_lock_is_held = false;
-    if (!trial.expected.capture_is_lost && !(was_call && trial.subject->breaks_capture)) {
+    if (!trial.expected.capture_is_lost && must_spare_captures(was_call ? CALLING : RELEASING)) {
         trial_check(fake_end_capture(), "a capture in progress stays valid");
         CHECK(fake_capture_mode() == CU_STREAM_CAPTURE_MODE_GLOBAL);
     }
@@ -278,6 +324,8 @@ void trial_begin_call(CUcontext target)
     bool omits_target = trial.plan.omission != NULL;
     trial.target = omits_target ? NULL : target;
     trial.restore_status = CUDA_ERROR_UNKNOWN;
+    trial.library_status = ~trial.subject->library_success;
+    trial.expected.library_status = trial.subject->library_success;
     trial.mark = fake_mark();
     swap_hidden_function();
     begin_stage(CALLING, starting_context());
@@ -299,6 +347,9 @@ bool trial_end_call(CUresult status)
     }
     if (trial.subject->has_restore_status && !trial.plan.null_restore_status) {
         CHECK(trial.restore_status == trial.expected.restore_status);
+    }
+    if (trial.subject->has_library_status && !trial.plan.null_restore_status) {
+        CHECK(trial.library_status == trial.expected.library_status);
     }
     trial.gave_nothing = status != CUDA_SUCCESS || (omission != NULL && omission->gives_nothing);
     return status == CUDA_SUCCESS && omission == NULL;
@@ -428,6 +479,12 @@ int trial_set_up(void **state)
     cuh_Host host = recording_host();
     fake_install();
     fake_on_violation(on_violation);
+    if (libraries.load != NULL) {
+        libraries.load();
+    }
     allocations_intercept(on_allocation);
-    return cuh_set_host(&host) == CUDA_SUCCESS && cuh_init() == CUDA_SUCCESS ? 0 : -1;
+    return trial.complaint[0] == '\0' && cuh_set_host(&host) == CUDA_SUCCESS &&
+                   cuh_init() == CUDA_SUCCESS
+               ? 0
+               : -1;
 }

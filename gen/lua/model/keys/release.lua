@@ -1,5 +1,7 @@
 local Problems = require("util.problems")
+local apis = require("model.apis")
 local call_lists = require("model.call_lists")
+local list = require("util.list")
 local slots = require("model.slots")
 
 local BESIDE = { through = call_lists.KEYS.through }
@@ -10,12 +12,15 @@ local function read(reading, value)
   local fn = reading.fn
   fn.releases = call_lists.read(reading, slots.release_scope(fn), value, BESIDE)
   for _, call in ipairs(fn.releases) do
-    if call.callee.kind == "library" and #fn.releases > 1 then
-      Problems.fail_check("a library's destroy must be the whole release")
+    local is_adopted = call.callee.api and not list.set(apis.called_by(fn.actions))[call.callee.api]
+    if is_adopted and #fn.releases > 1 then
+      Problems.fail_check(
+        "a library's destroy must be the whole release of an object that is adopted"
+      )
     elseif
       call.through
       and (
-        call.callee.kind ~= "library"
+        not is_adopted
         or not call.through.value
         or call.through.type.text ~= "void *"
         or call.through.value.origin ~= "param"

@@ -8,6 +8,8 @@ return {
     ["runtime/core/census_text.c"] = "runtime/tracking/census_text.c",
     ["runtime/core/imports.c"] = "runtime/imports/imports.c",
     ["runtime/core/imports.h"] = "runtime/imports/imports.h",
+    ["runtime/core/library.c"] = "runtime/apis/api.c",
+    ["runtime/core/library.h"] = "runtime/apis/api.h",
     ["runtime/core/stacks.c"] = "runtime/tracking/stacks.c",
     ["runtime/core/tracking.c"] = "runtime/tracking/tracking.c",
     ["runtime/core/tracking.h"] = "runtime/tracking/tracking.h",

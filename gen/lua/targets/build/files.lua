@@ -10,10 +10,10 @@ return function(model, surroundings)
     library = units.sources(surroundings, "src/.*"),
     fake = units.sources(surroundings, "tests/fake/.*"),
     tests = units.sources(surroundings, "tests/.*"),
-    device = units.sources(surroundings, "tests/device/.*"),
+    device = units.sources(surroundings, "tests/device/.*", "tests/fixtures/device/.*"),
     function_tests = units.sources(surroundings, "tests/families/.*", "tests/fixtures/.*"),
   }
-  local layer = units.layer(surroundings)
+  local layer = units.layer(model, surroundings)
   local unit_files = layer.files
   local joined = {
     library = layer.stems,
@@ -28,6 +28,7 @@ return function(model, surroundings)
     list.extend(joined.tests, group.stems)
     list.extend(unit_files, group.files)
   end
+  joined.tests = list.unique(joined.tests)
   return list.concat(
     listing.rendered(list.merge(layer_view(model), { files = files, joined = joined }), {
       ["build/build.ninja.in"] = "build.ninja",

@@ -2,6 +2,7 @@
 local c = require("targets.c.spelling")
 local calls = require("model.calls")
 local ctype = require("toolkit.ctype")
+local describe = require("model.describe")
 local handles = require("model.handles")
 local list = require("util.list")
 local lives = require("model.lives")
@@ -14,13 +15,6 @@ local slots = require("model.slots")
 ---@field extras string[] The members that the runtime needs beside them.
 ---@field field_prefix string Leads from the box to the handle type's fields.
 ---@field base string Leads from the box to its cuh_Box.
-
---- The call of another library's destroy, where that is the release.
----@param fn Function
----@return Call?
-local function library_call(fn)
-  return fn.releases[1] and fn.releases[1].callee.kind == "library" and fn.releases[1] or nil
-end
 
 --- The release's calls, but for a wait that the runtime makes first.
 ---@param fn Function
@@ -56,7 +50,8 @@ local function layout_of(model, fn)
     counts_calls(fn) and ("int %scalls_made"):format(ours),
     fn.has_twins and model.prefix .. "Twins twins",
     fn.has_one_owner and model.prefix .. "Imports imports",
-    library_call(fn) and model.prefix .. "LibraryCopy library_copy"
+    fn.lease and ("%s %slease"):format(newer_names.of_runtime(model, "Lease"), ours),
+    safety.adopted and model.prefix .. "LibraryCopy library_copy"
   )
   local is_extended = #own + #extras > 0
   local prefix = is_extended and #fn.handle.fields > 0 and "shared." or ""
@@ -139,7 +134,7 @@ local function initializers(model, fn, layout)
   local function add_ours(member, value)
     table.insert(result.initial, { member = model.prefix .. member, value = value })
   end
-  local library, relayed = library_call(fn), fn.release_safety.relayed
+  local library, relayed = fn.release_safety.adopted, fn.release_safety.relayed
   if fn.release_safety.is_tied_to_thread then
     add_ours("thread", newer_names.of_runtime(model, "thread_number") .. "()")
   end
@@ -150,10 +145,15 @@ local function initializers(model, fn, layout)
     add_ours("relayed", ("(%sFunction)%s"):format(model.prefix, given("callback")))
     add_ours("relayed_data", given("data"))
   end
+  if fn.lease then
+    local kind = c.lease_kind(model, fn.owned[1].entry.resource)
+    add_ours("lease", ("{&%s, %s, %s, NULL}"):format(kind, fn.context.text, fn.lease.stream.name))
+  end
   if library then
-    local value = ("%slibrary_choose(&%s%s_library, %s)"):format(
+    local value = ('%s(&%s%s_api, "%s", %s)'):format(
+      newer_names.of_runtime(model, "api_find_maker"),
       model.prefix,
-      model.prefix,
+      library.callee.api.name,
       library.callee.name,
       library.through and library.through.text or "NULL"
     )
@@ -185,36 +185,26 @@ end
 
 ---@param model Model
 ---@param fn Function
----@param call Call
----@param resolve Resolver
----@return table
-local function release_call_view(model, fn, call, resolve)
-  local text = c.call_for_box(model, fn, call, resolve)
-  if call.callee.kind == "library" then
-    local library = ("(&%s%s_library, box->library_copy, "):format(model.prefix, call.callee.name)
-    text =
-      text:gsub("%(", call.callee.library.takes == "value" and "_value" .. library or library, 1)
-  end
-  return { text = text, gives_status = call.callee.returns ~= nil }
-end
-
----@param model Model
----@param fn Function
 ---@param layout BoxLayout
 ---@return table|false
 local function release_view(model, fn, layout)
   if #fn.releases == 0 then
     return false
   end
+  local adopted = fn.release_safety.adopted
   local uses =
-    { box = library_call(fn) ~= nil or fn.release_safety.shared ~= nil or counts_calls(fn) }
+    { box = (adopted or fn.lease or fn.release_safety.shared) ~= nil or counts_calls(fn) }
   local views = list.map(main_calls(fn), function(call, index)
-    local view = release_call_view(model, fn, call, in_release(fn, layout, uses))
-    return list.merge(view, { number = counts_calls(fn) and index })
+    return {
+      text = c.call_for_box(model, fn, call, in_release(fn, layout, uses), "base->entry.key"),
+      gives_status = call.callee.returns ~= nil or fn.lease ~= nil,
+      number = counts_calls(fn) and index,
+    }
   end)
   local fallible = list.filter_map(fn.releases, function(call)
-    return call.callee.returns
-      and (call.callee.kind == "step" and call.callee.c_name or call.callee.name)
+    return fn.lease and model.prefix .. "lease_end"
+      or call.callee.returns
+        and (call.callee.kind == "step" and call.callee.c_name or call.callee.name)
   end)
   local last, raw = table.remove(views), fn.handle.raw
   return {
@@ -227,6 +217,11 @@ local function release_view(model, fn, layout)
     skips_null = calls.position_of(fn.releases[#fn.releases], "raw") ~= nil
       and raw.category == "pointer"
       and not (fn.actions[1] or fn.empty_gives_empty),
+    maker = adopted and {
+      name = adopted.callee.name,
+      variable = c.function_pointer(adopted.callee, "destroy"),
+      type = c.function_pointer(adopted.callee),
+    } or false,
     earlier = views,
     declares_status = #list.pluck(views, "gives_status") > 0,
     call = last.text,
@@ -398,8 +393,11 @@ return function(model, fn)
     has_one_owner = fn.has_one_owner,
     waits = #list.pluck(list.pluck(fn.releases, "callee"), "waits") > 0,
     is_shallow = is_shallow(fn),
-    skips_superseded = fn.is_registered and not fn.has_twins and fn.handle.skips_superseded,
-    breaks_capture = #list.pluck(fn.release_calls, "breaks_capture") > 0,
+    is_lease = fn.lease ~= nil,
+    skips_superseded = fn.is_registered and not fn.has_twins and fn.handle.skips_superseded
+      or fn.handle.can_end_early
+      or false,
+    breaks_capture = describe.is_guarded(fn),
     keeps_host_lock = release_is(fn, "bookkeeping"),
     survives_fork = release_is(fn, "survives_fork"),
   })

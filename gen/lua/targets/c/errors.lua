@@ -5,7 +5,7 @@ local list = require("util.list")
 ---@param declaration Declaration
 ---@return string
 local function place_of(declaration)
-  return ("spec/%s:%d"):format(declaration.source.name, declaration.line)
+  return "spec/" .. declaration.source.name
 end
 
 ---@param model Model

@@ -52,12 +52,17 @@ local function undo_view(model, fn, undo)
     local type = argument.type
     return type and (type.category ~= "record" or argument.as_raw)
   end)
+  -- A library may take the address of its object, which would tell a reader nothing.
+  local shown = named and named.operator == "&" and { value = named.value } or named
+  local raw = shown and c.argument(shown, c.in_call(fn)) or "0"
+  local is_lease = c.ends_lease(fn, undo)
   return {
-    name = undo.callee.name,
-    call = c.call_for_box(model, fn, undo, c.in_call(fn)),
-    raw = named and c.argument(named, c.in_call(fn)) or "0",
-    gives_status = undo.callee.returns ~= nil,
-    breaks_capture = #list.pluck(undo.callee.calls or { undo.callee }, "breaks_capture") > 0,
+    name = is_lease and model.prefix .. "lease_end" or undo.callee.name,
+    call = c.call_for_box(model, fn, undo, c.in_call(fn), "(uintptr_t)" .. raw),
+    raw = raw,
+    gives_status = undo.callee.returns ~= nil or is_lease,
+    breaks_capture = not is_lease
+      and #list.pluck(undo.callee.calls or { undo.callee }, "breaks_capture") > 0,
   }
 end
 
@@ -121,6 +126,18 @@ local function context_view(fn)
   }
 end
 
+--- Each library that the function loads, with the test that its copy lacks a function.
+---@param fn Function
+---@return table[]
+local function needed_api_views(fn)
+  return list.map(fn.apis, function(api)
+    local tests = list.filter_map(fn.library_needs, function(callee)
+      return callee.api == api and callee.c_name .. " == NULL"
+    end)
+    return { name = api.name, is_lacking = table.concat(tests, " || ") }
+  end)
+end
+
 ---@param model Model
 ---@param fn Function
 ---@return table
@@ -129,6 +146,7 @@ local function generated_work(model, fn)
   local raw = fn.raw
     or fn.making and { value = { origin = "raw", name = "raw", type = fn.handle.raw } }
   local box = fn.is_maker and not fn.borrowed and box_view(model, fn)
+  local needed_apis = needed_api_views(fn)
   local is_one_call = #fn.queries == 0 and #actions == 1 and actions[1].gives_status
   return {
     create = create_view(fn),
@@ -140,7 +158,10 @@ local function generated_work(model, fn)
       )
     end),
     queries = list.map(fn.queries, function(call)
-      return { call = c.call(call, resolve), gives_status = call.callee.returns ~= nil }
+      return {
+        call = c.call_for_box(model, fn, call, resolve),
+        gives_status = call.callee.returns ~= nil,
+      }
     end),
     actions = actions,
     undos = undos,
@@ -150,8 +171,13 @@ local function generated_work(model, fn)
     reuses = fn.reuses and fn.reuses.name or false,
     reuses_after_create = fn.reuses ~= nil and #actions > 0,
     box = box,
-    declares_status = #fn.needs == 0
-      and (box and #box.streams > 0 or #actions > 0 and (fn.is_maker or not is_one_call)),
+    ends = fn.ends and fn.ends.name or false,
+    needed_apis = needed_apis,
+    guards_without_needs = #fn.needs == 0 and box and box.breaks_capture,
+    declares_status = #needed_apis > 0
+      or #list.pluck(list.pluck(fn.queries, "callee"), "returns") > 0
+      or box and #box.streams > 0
+      or #actions > 0 and (fn.is_maker or not is_one_call),
   }
 end
 
@@ -222,7 +248,8 @@ return function(model, fn)
   local transaction = list.find(fn.params, function(param)
     return param.direction == "inout"
   end)
-  local inputs = signature.of_values(fn.params)
+  local inputs, tracked =
+    signature.of_values(fn.params), model.included.tracking and tracked_views(fn) or {}
   local view = {
     name = fn.name,
     doc = fn.doc,
@@ -243,6 +270,10 @@ return function(model, fn)
     field = fn.field and ("%s_get_%s"):format(fn.params[1].type.c_name, fn.field.name) or false,
     body = fn.body and fn.body.c_name or false,
     cached = fn.body and fn.body.c_cached or false,
+    work = fn.body and fn.body.c_name or fn.name .. "_run",
+    only_body = fn.body and fn.is_fallible and not (pauses(fn) or fn.needs[1] or tracked[1])
+      or false,
+    library_success = fn.apis[1] and tostring(fn.apis[1].success) or false,
     pauses = pauses(fn),
     allocates = allocates(model, fn),
     -- Only what the catalogue or a part of ours vouches for is sure to leave nothing when it fails.
@@ -250,7 +281,7 @@ return function(model, fn)
       or fn.word == "factory" and fn.body and fn.body.offered and #fn.needs > 0
       or false,
     restore_status = fn.context and "restore_status" or "NULL",
-    tracked = tracked_views(fn),
+    tracked = tracked,
     needs_descriptors = fn.needs_descriptors,
     recycles = fn.recycles and {
       index = fn.recycles,

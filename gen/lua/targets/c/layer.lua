@@ -1,5 +1,6 @@
 -- The C layer as a whole: its types, families and driver table. Other targets build on this view,
 -- and none may change it.
+local apis_view = require("targets.c.apis")
 local c = require("targets.c.spelling")
 local callees = require("model.callees")
 local ctype = require("toolkit.ctype")
@@ -12,6 +13,7 @@ local parts = require("model.parts")
 local roles = require("model.roles")
 local signature = require("model.signature")
 local stand_ins = require("model.stand_ins")
+local text = require("util.text")
 local types = require("model.types")
 
 local OLDEST_TOOLKIT = 12000
@@ -124,9 +126,9 @@ end
 ---@return table[]
 local function family_views(model, views)
   local families, by_source = {}, {}
-  local lists = { handle = "handles", transaction = "transactions", library = "libraries" }
+  local lists = { handle = "handles", transaction = "transactions" }
   for _, declaration in ipairs(model.spec.declarations) do
-    local word, name, source = declaration.word, declaration.name, declaration.source
+    local word, name, source = declaration.word, declaration.name, declaration.source.name
     local group = lists[word]
       or model.function_named[name]
         and model.function_named[name].declaration == declaration
@@ -134,23 +136,15 @@ local function family_views(model, views)
     if group then
       if not by_source[source] then
         by_source[source] = {
-          name = source.name:sub(1, -5),
+          name = source:sub(1, -5),
           handles = {},
           transactions = {},
-          libraries = {},
+          libraries = {}, -- An override of the template from 0.2.0 still loops over these.
           functions = {},
         }
         table.insert(families, by_source[source])
       end
-      local library = word == "library"
-        and {
-          name = name,
-          files = declaration.settings.files,
-          windows_files = declaration.settings.windows_files or {},
-          cython_module = declaration.settings.cython_module or false,
-          symbols = list.extend({ name }, declaration.settings.aliases or {}),
-        }
-      table.insert(by_source[source][group], library or views[name])
+      table.insert(by_source[source][group], views[name])
     end
   end
   return families
@@ -187,14 +181,15 @@ local function layer_view(model)
     views[view.name] = view
     return view
   end
-  local defined = stand_in_views(model)
-  local major, minor, patch = host.version:match("^(%d+)%.(%d+)%.(%d+)")
+  local defined, driver = stand_in_views(model), model.apis.driver.settings
   local layer = {
     version = host.version,
     driver_variable = model.names.library:upper() .. "_DRIVER",
     track_variable = model.names.library:upper() .. "_TRACK",
-    version_major = major,
-    version_number = math.tointeger(major * 10000 + minor * 100 + patch),
+    version_major = host.version:match("^%d+"),
+    version_number = text.release_number(host.version),
+    has_tracking = model.included.tracking ~= nil,
+    is_lean = model.is_lean,
     handles = list.map(model.handles, function(handle)
       return remember(handle_view(model, handle))
     end),
@@ -220,7 +215,7 @@ local function layer_view(model)
     runtime_parts = list.filter_map(list.keys(model.included), function(name)
       return name ~= "core" and name:upper()
     end),
-    libraries = list.pluck(model.spec.by_word.library, "name"),
+    driver_file = { linux = driver.files[1], windows = driver.windows_files[1] },
     driver_functions = list.map(list.values(model.driver), driver_view),
     newer_types = list.filter(defined, function(view)
       return view.typedef
@@ -239,7 +234,7 @@ local function layer_view(model)
   }
   layer.opaque = layer.handles[1]
   layer.families = family_views(model, views)
-  return layer
+  return list.merge(layer, apis_view(model))
 end
 
 ---@type table<Model, table>

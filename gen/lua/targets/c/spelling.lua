@@ -3,6 +3,7 @@ local calls = require("model.calls")
 local catalogue = require("catalogue.index")
 local list = require("util.list")
 local newer_names = require("spec.released.newer_names")
+local text = require("util.text")
 
 local c = {}
 
@@ -60,7 +61,12 @@ function c.argument(argument, resolve)
   if argument.as_pointer and not is_final then
     spelled = "(void *)(intptr_t)" .. spelled
   end
-  return (argument.operator or "") .. spelled
+  if argument.record then
+    spelled = ("(const %s *)%s"):format(argument.record, spelled)
+  end
+  return (argument.cast and ("(%s)"):format(argument.cast) or "")
+    .. (argument.operator or "")
+    .. spelled
 end
 
 ---@param call Call
@@ -73,13 +79,75 @@ function c.call(call, resolve)
   return ("%s(%s)"):format(call.callee.c_name, table.concat(arguments, ", "))
 end
 
---- As `c.call`, but through the runtime where the layer shares or relays what the call is about.
+--- A library's call as a CUresult. Where `raw` is given, no caller can hear of a failure, so it is
+--- reported.
+---@param model Model
+---@param callee Callee
+---@param call string
+---@param raw string?
+---@return string
+function c.with_result(model, callee, call, raw)
+  if not (callee.api and callee.returns) then
+    return call
+  end
+  local api = ("&%s%s_api"):format(model.prefix, callee.api.name)
+  if raw then
+    local report = newer_names.of_runtime(model, "api_report")
+    return ('%s(%s, "%s", %s, %s)'):format(report, api, callee.name, raw, call)
+  end
+  return ("%s(%s, library_status, %s)"):format(
+    newer_names.of_runtime(model, "api_result"),
+    api,
+    call
+  )
+end
+
+--- The type of a pointer to a library's function, or with `name` the declaration of one.
+---@param callee Callee
+---@param name string?
+---@return string
+function c.function_pointer(callee, name)
+  local params = table.concat(list.pluck(callee.params, "text"), ", ")
+  return ("%s (*%s)(%s)"):format(
+    callee.returns and "int" or "void",
+    name or "",
+    params ~= "" and params or "void"
+  )
+end
+
+--- The variable that describes the leases of a resource.
+---@param model Model
+---@param resource Resource
+---@return string
+function c.lease_kind(model, resource)
+  return ("%sleases_of_%s"):format(model.prefix, text.identifier(resource.name))
+end
+
+--- Whether a call is the destroy that a lease's end takes the place of.
+---@param fn Function
+---@param call Call
+---@return boolean
+function c.ends_lease(fn, call)
+  return fn.lease ~= nil and (call == fn.releases[1] or call == fn.making.undo)
+end
+
+--- As `c.call`, but through the runtime where the layer shares, leases or relays what the call is about.
 ---@param model Model
 ---@param fn Function
 ---@param call Call
 ---@param resolve Resolver
+---@param raw string? Names the object in a report, for a call in a release or an undo.
 ---@return string
-function c.call_for_box(model, fn, call, resolve)
+function c.call_for_box(model, fn, call, resolve, raw)
+  local lease = ("&box->%slease, base"):format(model.prefix)
+  if c.ends_lease(fn, call) then
+    return ("%s(%s)"):format(newer_names.of_runtime(model, "lease_end"), lease)
+  elseif fn.lease and call == fn.making then
+    return ("%s(%s, &raw, library_status)"):format(
+      newer_names.of_runtime(model, "lease_begin"),
+      lease
+    )
+  end
   local shared, relayed = fn.release_safety.shared, fn.release_safety.relayed
   local name, arguments =
     call.callee.c_name, list.map(call.arguments, function(argument)
@@ -103,8 +171,15 @@ function c.call_for_box(model, fn, call, resolve)
     )
     arguments[at] = ("%s != NULL ? %s : NULL"):format(arguments[at], relay)
     arguments[catalogue.position(relayed.entry, "data")] = "box"
+  elseif call == fn.release_safety.adopted then
+    name = "destroy"
   end
-  return ("%s(%s)"):format(name, table.concat(arguments, ", "))
+  return c.with_result(
+    model,
+    call.callee,
+    ("%s(%s)"):format(name, table.concat(arguments, ", ")),
+    raw
+  )
 end
 
 --- Whether the driver gives the raw value as a `void *`, though the handle holds an integer.

@@ -11,7 +11,10 @@ return function(model, surroundings)
     layer_view(model), ("python/%s/"):format((model.names.package:gsub("%.", "/")))
   local view = list.merge(
     layer,
-    { cython = cython_view(model, layer), layer_sources = units.layer(surroundings).stems }
+    {
+      cython = cython_view(model, layer),
+      layer_sources = not model.is_lean and units.layer(model, surroundings).stems or {},
+    }
   )
   return list.concat(
     listing.rendered(view, {

@@ -15,6 +15,13 @@ local OWN_NAMES = {
   explain_error = "_explain",
 }
 
+--- Cython names a struct without its keyword.
+---@param written string
+---@return string
+local function without_tags(written)
+  return (written:gsub("%f[%w_]struct ", ""))
+end
+
 ---@param type Type
 ---@return string
 local function handles_type(type)
@@ -59,17 +66,25 @@ end
 ---@return table
 local function function_view(fn, view, is_variadic)
   local parameters = fn.parameters
-  local declared = table.concat(list.map(parameters, handles_parameter), ", ")
+  local function declare(default)
+    return table.concat(
+      list.map(parameters, function(parameter)
+        local is_optional = not parameter.value and parameter.name ~= "out"
+        return without_tags(handles_parameter(parameter)) .. (is_optional and default or "")
+      end),
+      ", "
+    )
+  end
   return {
     name = fn.name,
     -- Cython has no overloads, so a variadic form in C++ takes the plain name.
     own_name = is_variadic and "_" .. fn.name or fn.name,
     doc = fn.doc,
     c_result = view.result,
-    c_parameters = #parameters > 0 and view.parameters or "",
+    c_parameters = #parameters > 0 and without_tags(view.parameters) or "",
     result = signature.result(fn, handles_type),
-    declared = fn.context and declared .. "=*" or declared,
-    defined = fn.context and declared .. "=NULL" or declared,
+    declared = declare("=*"),
+    defined = declare("=NULL"),
     arguments = table.concat(list.map(parameters, c_argument), ", "),
     received = list.filter_map(parameters, function(parameter)
       return is_received(parameter) and { name = parameter.name, type = parameter.type.c_name }
@@ -111,6 +126,9 @@ local function handle_view(handle, view)
   local path = handle.python or raw:find("^CU") and "driver." .. raw
   local module, class = (path or ""):match("^(.*)%.(.*)$")
   return list.merge(view, {
+    raw_member = without_tags(view.raw_member),
+    as_cu = without_tags(view.as_cu),
+    as_cu_head = without_tags(view.as_cu_head),
     python = module and { module = "cuda.bindings." .. module, class = class } or false,
     null_is_none = handle.null_is_none,
   })
@@ -140,6 +158,9 @@ end
 return function(model, layer)
   local oldest, package = oldest_bindings(model), model.names.package
   local cpp = cpp_view(model)
+  local handles = list.map(model.handles, function(handle, index)
+    return handle_view(handle, layer.handles[index])
+  end)
   local variadic = list.set(list.pluck(cpp.variadic, "name"))
   return {
     variadic = cpp.variadic,
@@ -159,9 +180,9 @@ return function(model, layer)
     cleans_on_main_thread = model.names.python_cleanup == "main_thread",
     explains = model.names.explain_error ~= nil,
     driver_types = driver_types(model),
-    typed_handles = list.filter_map(model.handles, function(handle, index)
-      return handle.declaration and handle_view(handle, layer.handles[index])
-    end),
+    tags = list.map(layer.public_tags, without_tags),
+    handles = handles,
+    typed_handles = table.move(handles, 2, #handles, 1, {}),
     functions = list.map(model.functions, function(fn, index)
       return function_view(fn, layer.functions[index], variadic[fn.name])
     end),
@@ -171,10 +192,10 @@ return function(model, layer)
         name = callback.name,
         doc = callback.doc,
         c_parameters = signature.declare(parameters, function(type)
-          return type.c_name
+          return without_tags(type.c_name)
         end),
         parameters = signature.declare(parameters, function(type)
-          return type.kind == "host" and "PyObject *" or type.c_name
+          return type.kind == "host" and "PyObject *" or without_tags(type.c_name)
         end),
       }
     end),

@@ -1,26 +1,46 @@
--- The C for one argument of a catalogued call, such that the call works on a real GPU.
+-- The C for the arguments of a catalogued call, such that the call works on a real GPU.
+local apis = require("model.apis")
+
 local arguments = {}
 
 --- What an argument of this name gets where its entry has no sample.
-local USUAL = { size = "SAMPLE_SIZE", stream = "device_stream()" }
+arguments.USUAL = { size = "SAMPLE_SIZE", stream = "device_stream()" }
 
+--- The tests include no library's header, so its constants become numbers.
+---@param model Model
+---@param expression string
+---@return string
+function arguments.with_constants(model, expression)
+  return (
+    expression:gsub("[%a_][%w_]*", function(name)
+      local value = apis.constant(model, name)
+      return value and ("%s /* %s */"):format(value, name)
+    end)
+  )
+end
+
+--- The library's function that fills an argument in, where its sample is a call such as `f(&name)`.
+---@param model Model
+---@param entry Entry|OtherCall
+---@param name string
+---@return Callee?
+function arguments.filler(model, entry, name)
+  local filler = ((entry.samples or {})[name] or ""):match("^([%w_]+)%(&" .. name .. "%)$")
+  return model.api_of[filler] and model.api_of[filler].callees[filler]
+end
+
+---@param model Model
 ---@param entry Entry|OtherCall
 ---@param name string
 ---@return string?
-function arguments.sample(entry, name)
-  return (entry.samples or {})[name] or USUAL[name]
+function arguments.sample(model, entry, name)
+  local filler, sample = arguments.filler(model, entry, name), (entry.samples or {})[name]
+  return filler and ("*sample_from_%s()"):format(filler.name)
+    or sample and arguments.with_constants(model, sample)
+    or arguments.USUAL[name]
 end
 
---- The resource that an argument must be, where the catalogue says.
----@param catalogue Catalogue
----@param entry Entry|OtherCall
----@param name string
----@return Resource?
-function arguments.resource(catalogue, entry, name)
-  return catalogue.resources[(entry.parents or {})[name] or (entry.draws_on or {})[name]]
-end
-
---- Why a call cannot be tried on a machine with one GPU, if there is a reason.
+--- Why no machine can try a call, if there is a reason.
 ---@param entry Entry
 ---@return string?
 function arguments.obstacle(entry)
@@ -28,6 +48,14 @@ function arguments.obstacle(entry)
   return resource.needs_hardware and "it needs " .. resource.needs_hardware
     or entry.is_stated and ("the catalogue has no sample arguments for %s"):format(entry.name)
     or nil
+end
+
+--- The name of the `Use` that shows a resource to work.
+---@param resource Resource?
+---@return string
+function arguments.use_of(resource)
+  local use = resource and resource.use or "use_nothing"
+  return use:find("(", 1, true) and "use_by_" .. use:match("[%w_]+") or use
 end
 
 return arguments

@@ -113,5 +113,12 @@ return {
 
   --- These check their handles, and give 1 for any number. The device tests call them.
   ---@type string[]
-  checking = { "cuCtxGetFlags", "cuCtxGetStreamPriorityRange", "cuLinkAddData", "cuLinkComplete" },
+  checking = {
+    "cuCtxGetFlags",
+    "cuCtxGetStreamPriorityRange",
+    "cuDeviceCanAccessPeer",
+    "cuMulticastAddDevice",
+    "cuLinkAddData",
+    "cuLinkComplete",
+  },
 }

@@ -90,7 +90,7 @@ function expectations.of_calls(model, round)
     end)
   )
   local direct = list.filter(made, function(call)
-    return call.callee.kind == "driver"
+    return call.callee.kind ~= "step"
   end)
   local fallible = list.filter(made, function(call)
     return call.callee.returns
@@ -100,11 +100,14 @@ function expectations.of_calls(model, round)
     or fn.is_maker and fn.body and fn.release_calls[1]
   local has_fixed_context = not fn.context or fn.context.value.origin == "param"
   return {
-    needs = name_list(list.pluck(list.concat(fn.needs, { green and green.callee or nil }), "name")),
+    needs = name_list(
+      list.pluck(list.concat(fn.needs, fn.library_needs, { green and green.callee or nil }), "name")
+    ),
     calls = name_list(
       list.concat(
         list.of(fn.release_safety.made_on and "cuStreamIsCapturing"),
-        list.pluck(fn.body and fn.calls or call_lists.driver_functions(fallible), "name")
+        list.pluck(fn.body and fn.calls or call_lists.api_functions(fallible), "name"),
+        list.pluck(fn.lease and fn.lease.calls or {}, "name")
       )
     ),
     reported = name_list(
@@ -117,17 +120,25 @@ function expectations.of_calls(model, round)
     ),
     skipped = name_list(skipped_calls(model, fn)),
     is_generated = not fn.body
-      and #call_lists.driver_functions(made) == #direct
+      and not fn.lease
+      and #call_lists.api_functions(made) == #direct
+      and not (fn.current_context and fn.queries[1].callee.kind == "step")
       and has_fixed_context,
     release = release and release.kind ~= "step" and release.name or false,
     switches = fn.context ~= nil and not green,
     operation = fn.context
         and not green
-        and last.callee.kind == "driver"
+        and last.callee.kind ~= "step"
+        and last.callee.returns
         and last.callee.name ~= "cuCtxGetCurrent"
         and last.callee.name
       or false,
     breaks_capture = #list.pluck(list.pluck(direct, "callee"), "breaks_capture") > 0,
+    spoils_captures = not fn.lease
+      and list.find(list.pluck(list.concat(made, fn.releases), "ending"), function(ending)
+          return ending.breaks_capture.value == "always"
+        end)
+        ~= nil,
     changes_context = pushes_context(fn),
     leaves_context_changed = pushes_context(fn) and not list.find(made, function(call)
       return call.callee.name == "cuCtxPopCurrent"
@@ -135,7 +146,8 @@ function expectations.of_calls(model, round)
     -- The calls that a body only may make are left to its further rounds.
     has_faults = fn.is_fallible
       and (
-        #fn.calls > (fn.body and round.suffix == "" and #fn.body.may_call or 0)
+        fn.apis[1] ~= nil
+        or #fn.calls > (fn.body and round.suffix == "" and #fn.body.may_call or 0)
         or fn.is_maker
         or fn.body ~= nil
           and (not fn.body.offered or list.find(fn.params, function(param)

@@ -1,26 +1,33 @@
 -- What each function of the fake driver does. That follows from the lock and the catalogue alone.
 -- The spec only adds functions to the list, so no declaration changes how the fake treats another.
+local apis = require("model.apis")
 local builtins = require("targets.tests.builtins")
 local catalogue = require("catalogue.index")
 local ctype = require("toolkit.ctype")
+local fake_types = require("targets.tests.fake_types")
 local list = require("util.list")
 local lock = require("toolkit.lock")
 local text = require("util.text")
+local types = require("model.types")
 
 local OLDEST_TOOLKIT = 12000
+
+--- As FakeMaking and FakeCall have them.
+local MOST_PARENTS, MOST_RECORDED = 2, 16
 
 --- loading.c exports these two under their own names.
 local LOADER = list.set({ "cuDriverGetVersion", "cuGetProcAddress" })
 
---- One variant of a function, while its behaviour is worked out.
 --- The fake remembers what these were made with, since a driver call gives it back.
 local IS_ASKED_FOR_ITS_DESCRIPTION = list.set({ "array", "mipmapped array", "physical memory" })
 
+--- One variant of a function, while its behaviour is worked out.
 ---@class Faked
 ---@field model Model
 ---@field name string
 ---@field params CType[]
----@field resource_types table<string, boolean>
+---@field resource_types table<string, string> The fake's name for each type that is an object.
+---@field outputs table<integer, boolean>? For a library's function, the arguments that it fills in.
 
 ---@param resource Resource
 ---@return string
@@ -32,7 +39,7 @@ end
 ---@param type CType
 ---@return CType
 local function resolved(faked, type)
-  return ctype.resolve(type, faked.model.toolkit.types)
+  return (type --[[@as Type]]).resolved or ctype.resolve(type, faked.model.toolkit.types)
 end
 
 ---@param faked Faked
@@ -52,6 +59,7 @@ local function word(faked, entry, name)
   local position = catalogue.position(entry, name)
   local type = faked.params[position]
   local is_array = type and type.pointers == 1 and faked.resource_types[type.base]
+    or name == "it" and entry.takes_address
   return position and ("(uintptr_t)%sa%d"):format(is_array and "*" or "", position)
 end
 
@@ -113,13 +121,12 @@ local function making_view(faked, entry)
     and is_made
     and (catalogue.position(entry, "shape") or catalogue.position(entry, "properties"))
   twice = twice == "refused" and "new" or twice
-  local type = out
-    and (
-      out.text == "void *" and resource.type or ctype.make(out.base, false, out.pointers - 1).text
-    )
+  local type = out and (out.text == "void *" and resource.type or out.text:gsub(" ?%*$", ""))
   return {
     how = is_made and "fake_make" or "fake_lend",
     type = type or false,
+    value = resource.api ~= "driver" and type and not type:find("%*$") and "fake_number_of(made)"
+      or "made",
     out = out and (out.text == "void *" and "(%s *)a%d" or "%.0sa%d"):format(type, position)
       or false,
     members = members(
@@ -133,7 +140,11 @@ local function making_view(faked, entry)
             word(faked, entry, "size"),
             word(faked, entry, "height")
           ),
-        parents = words(faked, entry, list.keys(entry.parents or {})),
+        parents = words(
+          faked,
+          entry,
+          table.move(list.keys(entry.parents or {}), 1, MOST_PARENTS, 1, {})
+        ),
         draws_on = word(faked, entry, list.keys(entry.draws_on or {})[1] or ""),
         flags = is_made and flags and flags.pointers == 0 and ("(unsigned)a%d"):format(
           catalogue.position(entry, "flags")
@@ -171,8 +182,26 @@ local function use_views(faked)
       and type.pointers == 0
       and faked.resource_types[type.base]
       and type.base ~= "CUdeviceptr"
-      and { type = type.base, position = position }
+      and { type = faked.resource_types[type.base], position = position }
   end)
+end
+
+---@param faked Faked
+---@param position integer
+---@return table?
+local function library_fill(faked, position)
+  local target = types.with_pointers(faked.model, faked.params[position] --[[@as Type]], -1)
+  local record = target.library and target.library.record
+  if record then
+    return record.size and { position = position, bytes = record.size }
+  end
+  local made = ('(%s)fake_make_unchecked("%s")'):format(
+    target.text,
+    faked.resource_types[target.written] or target.written
+  )
+  return target.category ~= "void"
+      and { position = position, value = target.category == "pointer" and made or "1" }
+    or nil
 end
 
 --- The outputs that the catalogue says nothing of: numbers become 1, and objects are made up.
@@ -181,6 +210,11 @@ end
 ---@return table[]
 local function fill_views(faked, entry)
   return list.filter_map(faked.params, function(type, position)
+    if faked.outputs then
+      return faked.outputs[position]
+        and not (entry and entry.arguments[position] == "out")
+        and library_fill(faked, position)
+    end
     local target = type.pointers > 0
       and not type.const
       and ctype.make(type.base, false, type.pointers - 1)
@@ -232,10 +266,16 @@ local function behaviour_view(faked, hand_written)
     hand_written = hand_written,
     making = not hand_written and beginning and making_view(faked, beginning) or false,
     ended = endings[1] and word(faked, endings[1], "it") or false,
+    cleared = endings[1] and endings[1].takes_address and "a" .. catalogue.position(
+      endings[1],
+      "it"
+    ) or false,
     endings = list.map(endings, function(entry)
       return ending_view(faked, entry)
     end),
-    fills = hand_written and {} or fill_views(faked, entries[1]),
+    fills = list.map(hand_written and {} or fill_views(faked, entries[1]), function(fill)
+      return list.merge({ bytes = false }, fill)
+    end),
   }
 end
 
@@ -248,8 +288,11 @@ local function variant_view(faked, variant, hand_written)
   for position, type in ipairs(faked.params) do
     names[position] = "a" .. position
     declared[position] = ctype.declare(type.text, names[position])
-    recorded[position] = is_record(faked, type) and "0" or "(uintptr_t)" .. names[position]
-    unused[#unused + 1] = is_record(faked, type) and names[position] or nil
+    recorded[position] = position <= MOST_RECORDED
+        and (is_record(faked, type) and "0" or "(uintptr_t)" .. names[position])
+      or nil
+    unused[#unused + 1] = (position > MOST_RECORDED or is_record(faked, type)) and names[position]
+      or nil
   end
   local behaviour = behaviour_view(faked, hand_written)
   return list.merge(behaviour, {
@@ -262,6 +305,9 @@ local function variant_view(faked, variant, hand_written)
     version = variant.version,
     parameters = #declared > 0 and table.concat(declared, ", ") or "void",
     types = #declared > 0 and variant.params or "void",
+    result = "CUresult",
+    success = false,
+    has_own_guard = false,
     arguments = table.concat(names, ", "),
     words = #recorded > 0 and table.concat(recorded, ", ") or "0",
     unused = unused,
@@ -271,7 +317,7 @@ end
 --- The variant that cuda.h selects, and the one that the spec pins.
 ---@param model Model
 ---@param name string
----@param resource_types table<string, boolean>
+---@param resource_types table<string, string>
 ---@param offered table<string, boolean>
 ---@return table?
 local function function_view(model, name, resource_types, offered)
@@ -288,6 +334,7 @@ local function function_view(model, name, resource_types, offered)
       name = name,
       versions = table.concat(list.pluck(locked.variants, "version"), ", "),
       breaks_capture = catalogue.holds(model.catalogue, name, "breaks_capture"),
+      spoils_captures = false,
       -- An older cuda.h lacks its types, unless the layer's header stands in for them.
       needs_toolkit = not used and variants[1].version > OLDEST_TOOLKIT and variants[1].version,
       variants = list.map(variants, function(variant, index)
@@ -309,14 +356,73 @@ local function function_view(model, name, resource_types, offered)
     }
 end
 
+--- No header says which pointers a library writes through, so the spec's own calls have to.
+---@param model Model
+---@return table<Callee, table<integer, boolean>>
+local function outputs_of_libraries(model)
+  local outputs = {}
+  for _, fn in ipairs(model.functions) do
+    for _, call in ipairs(list.concat(fn.queries, fn.actions)) do
+      outputs[call.callee] = outputs[call.callee] or {}
+      for position, argument in ipairs(call.arguments) do
+        local value = argument.value or {}
+        local is_output = value.given_by == call
+          or value.direction == "out" and not argument.operator
+        outputs[call.callee][position] = outputs[call.callee][position] or is_output
+      end
+    end
+  end
+  return outputs
+end
+
+---@param model Model
+---@param resource_types table<string, string>
+---@return table[]
+local function library_function_views(model, resource_types)
+  local views, outputs = {}, outputs_of_libraries(model)
+  for _, api in ipairs(apis.libraries(model)) do
+    for name, callee in pairs(api.callees) do
+      local faked = {
+        model = model,
+        name = name,
+        params = callee.params,
+        resource_types = resource_types,
+        outputs = outputs[callee] or {},
+      }
+      local variant = {
+        version = 0,
+        symbol = name,
+        params = table.concat(list.pluck(callee.params, "text"), ", "),
+      }
+      views[name] = {
+        name = name,
+        versions = "0",
+        needs_toolkit = false,
+        breaks_capture = callee.breaks_capture,
+        spoils_captures = list.find(model.catalogue.entries[name] or {}, function(entry)
+          return (entry.breaks_capture or {}).value == "always"
+        end) ~= nil,
+        variants = {
+          list.merge(
+            variant_view(faked, variant, false),
+            { result = "int", success = tostring(api.success) }
+          ),
+        },
+      }
+    end
+  end
+  return list.values(views)
+end
+
+---@param model Model
 ---@param resource Resource
 ---@return table
-local function resource_view(resource)
+local function resource_view(model, resource)
   return {
     variable = address_of(resource):sub(2),
     members = members({
       name = text.c_string(resource.name),
-      type = text.c_string(resource.type),
+      type = text.c_string(fake_types.of(model, resource)),
       is_memory = resource.is_memory and "true",
       is_attachment = resource.is_attachment and "true",
       is_often_left = resource.is_often_left and "true",
@@ -329,18 +435,19 @@ end
 ---@return table
 return function(model, offered)
   local resources = list.values(model.catalogue.resources)
-  local resource_types = list.set(list.pluck(resources, "type"))
-  resource_types.int = nil
+  local resource_types = fake_types.by_type(model)
   local names =
     list.merge(model.catalogue.entries, builtins.by_hand, list.set(builtins.checking), model.driver)
   return {
-    resources = list.map(resources, resource_view),
-    functions = list.filter_map(list.keys(names), function(name)
-      return function_view(model, name, resource_types, offered)
+    resources = list.map(resources, function(resource)
+      return resource_view(model, resource)
     end),
-    libraries = list.map(model.spec.by_word.library, function(declaration)
-      return { name = declaration.name, takes_address = declaration.settings.takes == "address" }
-    end),
+    functions = list.concat(
+      list.filter_map(list.keys(names), function(name)
+        return function_view(model, name, resource_types, offered)
+      end),
+      library_function_views(model, resource_types)
+    ),
     codes = model.toolkit.driver_codes,
     version = model.toolkit.version,
   }

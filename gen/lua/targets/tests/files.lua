@@ -3,7 +3,7 @@ local fake_view = require("targets.tests.fake")
 local layer_view = require("targets.c.layer")
 local list = require("util.list")
 local listing = require("targets.listing")
-local plan_rounds = require("targets.tests.samples")
+local plan_rounds = require("targets.tests.rounds")
 local subjects_view = require("targets.tests.subjects")
 
 ---@type Target
@@ -28,6 +28,7 @@ return function(model, surroundings)
     listing.copied(model, surroundings, "tests/support/", "tests/"),
     listing.copied(model, surroundings, "tests/fake/", "tests/fake/"),
     listing.copied_from_parts(model, surroundings, "fake/", "tests/fake/"),
-    listing.copied_from_parts(model, surroundings, "fixtures/", "tests/fixtures/")
+    listing.copied_from_parts(model, surroundings, "fixtures/", "tests/fixtures/"),
+    listing.copied_from_parts(model, surroundings, "device/", "tests/fixtures/device/")
   )
 end

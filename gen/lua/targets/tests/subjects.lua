@@ -7,8 +7,6 @@ local list = require("util.list")
 local signature = require("model.signature")
 local slots = require("model.slots")
 
-local STOCK = { host = "trial_host_object()", text = '"sample"', memory = "trial_memory()" }
-
 ---@class TestIndex
 ---@field rounds table<Function, Round[]>
 ---@field model Model
@@ -34,17 +32,9 @@ local function input_view(index, sample)
   elseif sample.fixture then
     index.fixtures[sample.fixture] = ctype.declare(type, sample.fixture .. "(void)")
   end
-  local value = sample.literal
-    or sample.maker and ("sample_%s()"):format(sample.maker.name)
-    or sample.fixture and sample.fixture .. "()"
-    or sample.object and ('(%s)trial_object("%s")'):format(type, sample.object)
-    or sample.destroy and ('fake_address_of("%s")'):format(sample.destroy)
-    or sample.stock == "function" and ("(%s)trial_callback"):format(type)
-    or STOCK[sample.stock]
-    or "{0}"
   return {
     name = param.name,
-    declaration = ("%s = %s"):format(ctype.declare(type, param.name), value),
+    declaration = ("%s = %s"):format(ctype.declare(type, param.name), sample.value),
     is_handle = param.type.kind == "handle" or param.type.kind == "transaction",
   }
 end
@@ -146,8 +136,8 @@ end
 local function arguments_of(parameters, omittable)
   local arguments = list.map(parameters, function(parameter)
     local name = parameter.name
-    if name == "restore_status" then
-      return omittable and "trial_restore_status()" or "NULL"
+    if not parameter.value and name ~= "out" then
+      return omittable and ("trial_%s()"):format(name) or "NULL"
     elseif omittable and omittable[name] then
       return (parameter.is_pointer and "ADDRESS_OF(%s)" or "GIVEN(%s)"):format(name)
     end
@@ -253,7 +243,10 @@ local function subject_view(index, round)
     readings = reading_views(index, fn),
     leaves_to_caller = expectations.leaves_to_caller(fn),
     is_never_ended = fn.is_maker and #fn.owned > 0 and #fn.releases == 0 or false,
-    ends = expectations.ended_parameters(fn, fn.actions),
+    ends = fn.ends and { fn.ends.name .. ".raw" } or expectations.ended_parameters(fn, fn.actions),
+    ends_early = fn.ends ~= nil,
+    library_success = fn.apis[1] and tostring(fn.apis[1].success) or false,
+    leased_in = fn.lease and fn.context.text or false,
     may_end_on_failure = fn.context ~= nil,
     allocations = (fn.is_maker and not fn.borrowed and 1 or 0) + (binds and 1 or 0),
     recycles = fn.recycles ~= nil,
@@ -361,7 +354,7 @@ return function(model, rounds, families)
     samples = samples,
     fixtures = list.values(index.fixtures),
     places = list.map(model.functions, function(fn)
-      return { name = fn.name, file = fn.declaration.source.name, line = fn.declaration.line }
+      return { name = fn.name, file = fn.declaration.source.name }
     end),
     best_effort_calls = list.keys(list.set(ignored)),
   }

@@ -1,0 +1,10 @@
+resource "conditional handle" {
+  type = "CUgraphConditionalHandle",
+  source = "cuda.h",
+  lent_by = {
+    {
+      "cuGraphConditionalHandleCreate(out, graph, context, value, flags)",
+      parents = { graph = "graph" },
+    },
+  },
+}

@@ -1,0 +1,204 @@
+-- What `update` reads of each library's header, and has to say about it.
+
+local api_entries = require("toolkit.api_entries")
+local api_header = require("toolkit.api_header")
+local files = require("util.files")
+local findings = require("report.findings")
+local list = require("util.list")
+local lock = require("toolkit.lock")
+local mentions = require("spec.mentions")
+local resources = require("model.resources")
+local text = require("util.text")
+
+---@param spec Spec
+---@param include string
+---@param settings table Of an `api`.
+---@return ApiHeader?
+local function read_header(spec, include, settings)
+  local folder = settings.include_folder
+  local home = include:gsub("/targets/[^/]*/include$", "/include"):gsub("/include$", "")
+  local folders = folder and { files.join(home, folder), files.join(spec.folder, "../" .. folder) }
+    or {}
+  return api_header.read(include, settings.header, folders)
+end
+
+--- One header can include another's. A name belongs to the API that has it locked, or else to the
+--- smallest header that declares it.
+---@param name string
+---@param headers table<string, ApiHeader>
+---@param locked table<string, ApiEntries>
+---@return string?
+local function owner_of(name, headers, locked)
+  local owner = list.find(list.keys(locked), function(api)
+    return (locked[api][name] or {}).kind == "function"
+  end)
+  for _, api in ipairs(owner and {} or list.keys(headers)) do
+    local is_smaller = not owner or headers[api].function_count < headers[owner].function_count
+    owner = headers[api].entries[name] and is_smaller and api or owner
+  end
+  return owner
+end
+
+---@param spec Spec
+---@param headers table<string, ApiHeader>
+---@param locked table<string, ApiEntries>
+---@return table<string, string[]> By API.
+local function wanted_names(spec, headers, locked)
+  local wanted = {}
+  for _, declaration in ipairs(spec.by_word.api) do
+    local settings = declaration.settings
+    wanted[declaration.name] = list.concat(
+      list.of(settings.status, settings.success, settings.status_name),
+      list.keys(settings.statuses or {})
+    )
+  end
+  local naming = list.filter(
+    list.concat(spec.declarations, resources.declarations(spec)),
+    function(declaration)
+      return declaration.word ~= "api" and declaration.word ~= "layer"
+    end
+  )
+  local mentioned = mentions(list.pluck(naming, "settings"))
+  for _, name in ipairs(list.keys(mentioned)) do
+    local owner = owner_of(name, headers, locked)
+    local entry = headers[owner] and (headers[owner].entries[name] or locked[owner][name])
+    -- A parameter can have the name of some function of the C library.
+    if entry and (entry.kind ~= "function" or mentioned[name] == "called") then
+      table.insert(wanted[owner], name)
+    end
+  end
+  return wanted
+end
+
+--- Typedefs are spelled out, so that a new name for a type is no change.
+---@param entry ApiEntry
+---@param entries ApiEntries
+---@return string
+local function meaning_of(entry, entries)
+  local spelled = ("%s(%s) %s %s"):format(
+    entry.text,
+    entry.params or "",
+    entry.size,
+    entry.alignment
+  )
+  return (
+    spelled
+      :gsub("[%w_]+", function(word)
+        return entry.kind == "function"
+            and (entries[word] or {}).kind == "type"
+            and entries[word].text
+          or nil
+      end)
+      :gsub("enum [%w_]+", "enum")
+      :gsub("%s*%*", "*")
+  )
+end
+
+---@param spec Spec
+---@param declaration Declaration The API's.
+---@param old ApiEntries
+---@param new ApiEntries
+---@return Finding[]
+local function changes(spec, declaration, old, new)
+  return list.filter_map(list.values(new), function(entry)
+    local before, meaning = old[entry.name], meaning_of(entry, new)
+    local now = entry.kind == "constant" and entry.text or tostring(text.checksum(meaning))
+    local is_accepted = list.find(spec.by_word.accept, function(accept)
+      return accept.name == entry.name and accept.settings.now == now
+    end)
+    local kinds =
+      { ["function"] = "prototype-changed", type = "layout-changed", constant = "constant-changed" }
+    return before
+      and meaning_of(before, old) ~= meaning
+      and not is_accepted
+      and {
+        kind = kinds[entry.kind],
+        is_decision = true,
+        subject = entry.name,
+        message = ("the lock has '%s', and the header has '%s'"):format(
+          api_entries.row(before),
+          api_entries.row(entry)
+        ),
+        header = findings.header_place(entry),
+        spec = findings.spec_place(declaration),
+        edit = ('accept "%s" { now = "%s", reason = "TODO" }'):format(entry.name, now),
+      }
+  end)
+end
+
+---@param declaration Declaration
+---@param names string[]
+---@param old ApiEntries
+---@param new ApiEntries
+---@return Finding[]
+local function removals(declaration, names, old, new)
+  return list.filter_map(list.unique(names), function(name)
+    return old[name]
+      and not new[name]
+      and {
+        kind = old[name].kind .. "-removed",
+        is_decision = true,
+        subject = name,
+        message = ("%s no longer has it"):format(declaration.settings.header),
+        spec = findings.spec_place(declaration),
+        edit = ("-- remove the uses of %s"):format(name),
+      }
+  end)
+end
+
+--- The names that some releases of a library lack, and that the layer can do without.
+---@param spec Spec
+---@return table<string, any>
+local function optional_names(spec)
+  local lists = list.pluck(list.pluck(resources.declarations(spec), "settings"), "reset_by")
+  for _, statuses in ipairs(list.pluck(list.pluck(spec.by_word.api, "settings"), "statuses")) do
+    table.insert(lists, list.keys(statuses))
+  end
+  return mentions(lists)
+end
+
+--- An older toolkit only adds to the entries, and what it lacks is no removal.
+---@param spec Spec
+---@param include string
+---@param locked table<string, ApiEntries>
+---@param is_older boolean
+---@return table<string, ApiEntries> entries As the lock will have them.
+---@return Finding[]
+return function(spec, include, locked, is_older)
+  local headers, known, entries, found = {}, {}, {}, {}
+  local shipped, optional = lock.shipped_apis(), optional_names(spec)
+  for _, declaration in ipairs(spec.by_word.api) do
+    local name = declaration.name
+    headers[name] = read_header(spec, include, declaration.settings)
+    known[name] = locked[name] or shipped[name] or {}
+  end
+  local wanted = wanted_names(spec, headers, known)
+  for _, declaration in ipairs(spec.by_word.api) do
+    local name = declaration.name
+    if headers[name] then
+      local old, new = locked[name] or {}, api_header.measure(headers[name], include, wanted[name])
+      local required = list.filter(wanted[name], function(one)
+        return not optional[one]
+      end)
+      local lacks_some = list.find(wanted[name], function(one)
+        return optional[one] and not new[one]
+      end)
+      list.extend(found, changes(spec, declaration, old, new))
+      list.extend(found, is_older and {} or removals(declaration, required, old, new))
+      entries[name] = is_older and list.merge(new, known[name])
+        or lacks_some and list.merge(known[name], new)
+        or new
+    else
+      entries[name] = next(known[name]) and known[name] or nil
+      table.insert(found, {
+        kind = "header-missing",
+        subject = name,
+        message = ("%s was not found, so the lock keeps what it has of it"):format(
+          declaration.settings.header
+        ),
+        spec = findings.spec_place(declaration),
+      })
+    end
+  end
+  return entries, found
+end

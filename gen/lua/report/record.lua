@@ -1,0 +1,138 @@
+-- The record in the output: which handlegen made it, and what that one held of each function.
+local Problems = require("util.problems")
+local files = require("util.files")
+local host = require("host")
+local list = require("util.list")
+local properties = require("report.properties")
+local render = require("output.render")
+local text = require("util.text")
+
+---@class Record
+---@field version string
+---@field checksum integer? Of the spec that it was made from.
+---@field labels table<string, boolean> The properties that its handlegen knew of.
+---@field items table<string, table<string, string>> Texts by label, under an item's kind and name.
+
+local record = {}
+
+record.FILE = ".handlegen-record"
+
+--- Only these can change with handlegen while the spec and the lock stay as they are.
+local RECORDED_KINDS = list.set({ "function", "type", "api", "resource" })
+
+--- These only describe, or are the interface, which no release of handlegen changes.
+local UNRECORDED_LABELS = list.set({
+  "description",
+  "also in",
+  "parameter names",
+  "never released",
+  "tests",
+  "signature",
+  "shape",
+})
+
+---@param outputs table<string, string>
+---@param model Model
+---@return table<string, string>
+function record.add_to(outputs, model)
+  local lines, labels = {}, {}
+  for _, item in ipairs(list.values(properties.all(model))) do
+    if RECORDED_KINDS[item.kind] then
+      table.insert(lines, item.kind .. " " .. item.name)
+      for _, property in ipairs(item.properties) do
+        if not UNRECORDED_LABELS[property.label] then
+          labels[property.label] = true
+          lines[#lines + 1] = property.text ~= ""
+              and ("  %s: %s"):format(property.label, property.text)
+            or nil
+        end
+      end
+    end
+  end
+  local head =
+    "# %s: what it made of the spec, for 'handlegen diff'.\nversion: %s\nspec: %d\nlabels: %s\n"
+  outputs[record.FILE] = head:format(
+    render.MARK,
+    host.version,
+    model.spec.checksum,
+    table.concat(list.keys(labels), ", ")
+  ) .. table.concat(lines, "\n") .. "\n"
+  return outputs
+end
+
+--- Nil for a text that is no record.
+---@param contents string
+---@return Record?
+function record.read(contents)
+  local found, item = { labels = {}, items = {} }, {}
+  for line in files.normalize(contents):gmatch("[^\n]+") do
+    local indent, label, value = line:match("^( *)([^:#]+): (.*)$")
+    if indent == "  " then
+      item[label] = value
+    elseif label == "version" then
+      found.version = value:match("^%d%d?%d?%.%d%d?%.%d%d?")
+    elseif label == "spec" then
+      found.checksum = math.tointeger(tonumber(value))
+    elseif label == "labels" then
+      for one in value:gmatch(" ?([^,]+)") do
+        found.labels[one] = true
+      end
+    elseif not line:find("^#") then
+      item = {}
+      found.items[line] = item
+    end
+  end
+  return found.version and found --[[@as Record]] or nil
+end
+
+--- The items as the record's handlegen had them, where this one has `live`.
+---@param recorded Record
+---@param live table<string, Item>
+---@return table<string, Item>
+function record.items(recorded, live)
+  local items = {}
+  for key, item in pairs(live) do
+    local texts = recorded.items[key]
+    items[key] = not RECORDED_KINDS[item.kind] and item
+      or texts
+        and list.merge(item, {
+          properties = list.map(item.properties, function(property)
+            local as_recorded = texts[property.label] or ""
+            local differs = recorded.labels[property.label] and as_recorded ~= property.text
+            return differs
+                and {
+                  label = property.label,
+                  impact = property.impact,
+                  text = as_recorded,
+                  is_recorded = true,
+                }
+              or property
+          end),
+        })
+  end
+  for key in pairs(recorded.items) do
+    local kind, name = key:match("^(%l+) (.+)$")
+    items[key] = items[key]
+      or RECORDED_KINDS[kind] and { kind = kind, name = name, properties = {} }
+      or nil
+  end
+  return items
+end
+
+--- Ends the command if the output is a newer handlegen's, whose fixes it would take out again.
+---@param options Options
+function record.refuse_downgrade(options)
+  local path = files.join(options.out, record.FILE)
+  local recorded = host.kind(path) == "file" and record.read(files.read(path, 1024))
+  if
+    recorded
+    and not options["allow-downgrade"]
+    and text.release_number(recorded.version) > text.release_number(host.version)
+  then
+    local message =
+      "handlegen %s made this output, and this is the older %s; upgrade it, or pass --allow-downgrade"
+    Problems.exit_now(options.out, nil, message:format(recorded.version, host.version))
+  end
+end
+
+return record

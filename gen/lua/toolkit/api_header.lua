@@ -1,0 +1,170 @@
+-- Reads a library's header.
+
+local Problems = require("util.problems")
+local compiler = require("toolkit.compiler")
+local ctype = require("toolkit.ctype")
+local host = require("host")
+local list = require("util.list")
+local members = require("toolkit.members")
+
+--- All that a header declares, with no value or size yet.
+---@class ApiHeader
+---@field name string
+---@field flags string[] With which the compiler finds it.
+---@field entries ApiEntries
+---@field definitions table<string, string> Of its typedefs.
+---@field is_complete table<string, boolean> The structs whose members it shows, by definition.
+---@field function_count integer
+
+local api_header = {}
+
+local MISSING = "HANDLEGEN_HEADER_IS_MISSING"
+
+---@param header ApiHeader
+---@param found ScannedDeclaration
+local function read_typedef(header, found)
+  local callback = found.text:match("^typedef [^(]*%( %* ([%w_]+) %)")
+  local keyword, anonymous = found.text:match("^typedef (%a+) {} ([%w_]+)$")
+  local type, name = ctype.parse((found.text:sub(#"typedef " + 1):gsub(" {}", "")))
+  local definition = callback and "void *"
+    or anonymous and (keyword == "enum" and "enum " or "record ") .. anonymous
+    or type and name and ctype.resolve(type, header.definitions).text:gsub("^const ", "")
+  name = callback or anonymous or name
+  if definition and name and not ctype.BUILTIN[name] then
+    header.definitions[name] = definition
+    header.is_complete[definition] = header.is_complete[definition]
+      or found.braces and not definition:find("^enum ")
+    header.entries[name] =
+      { kind = "type", name = name, text = definition, file = found.file, line = found.line }
+  end
+end
+
+---@param header ApiHeader
+---@param found ScannedDeclaration
+local function read_declaration(header, found)
+  local function add(kind, name, text, params)
+    header.entries[name] = {
+      kind = kind,
+      name = name,
+      text = text,
+      params = params,
+      file = found.file,
+      line = found.line,
+    }
+  end
+  local macro = found.text:match("^#define ([%a_][%w_]*) %(?%-?%d[%w ]*%)?%s*$")
+  local head, params =
+    found.text:gsub("^static inline ", ""):gsub(" {}$", ""):match("^([%w_ *]+) %((.*)%)$")
+  local result, name = ctype.parse(head or "")
+  for _, member in
+    ipairs(found.braces and found.text:find("enum [%w_]* ?{}") and members.of_enum(found) or {})
+  do
+    add("constant", member.path, "0")
+  end
+  if macro then
+    add("constant", macro, "0")
+  elseif found.text:find("^typedef ") then
+    read_typedef(header, found)
+  elseif result and name then
+    add("function", name, result.text, params)
+    header.function_count = header.function_count + 1
+  end
+end
+
+--- Nil where the header is missing.
+---@param include string The toolkit's headers.
+---@param name string
+---@param folders string[] Where else to look.
+---@return ApiHeader?
+function api_header.read(include, name, folders)
+  local flags = {}
+  for _, folder in ipairs(folders) do
+    list.extend(flags, { "-I", folder })
+  end
+  local source = ("#if __has_include(<%s>)\n#include <%s>\n#else\n%s;\n#endif\n"):format(
+    name,
+    name,
+    MISSING
+  )
+  local output =
+    compiler.finish(compiler.start(include, list.concat(flags, { "-E", "-dD", "-" }), source))
+  local header = {
+    name = name,
+    flags = flags,
+    entries = {},
+    definitions = {},
+    is_complete = {},
+    function_count = 0,
+  }
+  for _, found in ipairs(host.scan_declarations(output, "")) do
+    if found.text == MISSING then
+      return nil
+    elseif
+      not (
+        found.file:find("^<") or found.file:find("/cuda%.h$") and not found.text:find("^typedef ")
+      )
+    then
+      read_declaration(header, found)
+    end
+  end
+  return header
+end
+
+--- A function's entry with its parameters in one spelling, and the types that it names.
+---@param entry ApiEntry
+---@return ApiEntry
+---@return string[]
+local function normalize(entry)
+  local params = ctype.parse_list(entry.params)
+  if not params then
+    Problems.exit_now(
+      entry.file,
+      entry.line,
+      ("cannot read this declaration of %s, which the spec needs"):format(entry.name)
+    )
+  end
+  ---@cast params -nil
+  local named = list.pluck(list.concat(params, { ctype.parse(entry.text) }), "base")
+  return list.merge(entry, { params = table.concat(list.pluck(params, "text"), ", ") }), named
+end
+
+--- The entries of these names and of the types that they reach, with their values and sizes.
+---@param header ApiHeader
+---@param include string
+---@param names string[]
+---@return ApiEntries
+function api_header.measure(header, include, names)
+  local entries, pending, expressions, takers = {}, list.concat(names), {}, {}
+  local function ask(expression, take)
+    table.insert(expressions, expression)
+    table.insert(takers, take)
+  end
+  for _, name in ipairs(pending) do
+    local entry = not entries[name] and header.entries[name] and list.merge(header.entries[name])
+    if entry and entry.kind == "function" then
+      local named
+      entry, named = normalize(entry)
+      list.extend(pending, named)
+    elseif entry and entry.kind == "constant" then
+      ask(name, function(value)
+        entry.text = tostring(value)
+      end)
+    elseif entry and header.is_complete[entry.text] then
+      for key, question in pairs({ size = "sizeof(%s)", alignment = "_Alignof(%s)" }) do
+        ask(question:format(name), function(value)
+          entry[key] = value
+        end)
+      end
+    end
+    entries[name] = entries[name] or entry or nil
+  end
+  local values = expressions[1]
+      and compiler.evaluate(include, expressions, header.name, header.flags)
+    or {}
+  for index, take in ipairs(takers) do
+    take(values[index])
+  end
+  return entries
+end
+
+return api_header

@@ -1,0 +1,1 @@
+use { "cublas", "cublaslt", "cudnn", "cufft", "curand", "cusolver", "cusparse", "nccl" }
