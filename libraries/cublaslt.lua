@@ -19,6 +19,7 @@ resource "cuBLASLt handle" {
   type = "cublasLtHandle_t",
   source = "toolkit 13.0 on driver 580",
   lives_in_context = true,
+  made_twice = "same",
   made_by = { { "cublasLtCreate(out)" } },
   ended_by = {
     {

@@ -25,7 +25,7 @@ resource "cuSPARSE handle" {
       "cusparseDestroy(it)",
       needs_context = false,
       wants_context = true,
-      breaks_capture = true,
+      breaks_capture = false,
       running_work = "spares",
     },
   },

@@ -142,6 +142,7 @@ add_library(cuhandle_fake SHARED EXCLUDE_FROM_ALL
   tests/fake/copies.c
   tests/fake/descriptions.c
   tests/fake/devices.c
+  tests/fake/execs.c
   tests/fake/functions.c
   tests/fake/graph_nodes.c
   tests/fake/graphs.c
@@ -153,6 +154,7 @@ add_library(cuhandle_fake SHARED EXCLUDE_FROM_ALL
   tests/fake/queues.c
   tests/fake/resources.c
   tests/fake/system.c
+  tests/fake/user_objects.c
   tests/fake/work.c
 )
 add_library(cuhandle::fake ALIAS cuhandle_fake)

@@ -15,6 +15,7 @@ RELEASED = ROOT / "tests/fixtures/release-0.1.0"
 HANDLEGEN = os.environ.get("HANDLEGEN", str(BUILD / "handlegen"))
 FAKE_DRIVER = BUILD / "tests/libcuhandle_fake.so"
 COMPILE = ROOT / "tests/compile"
+LIBRARIES = ["cublas", "cublaslt", "cudnn", "cufft", "curand", "cusolver", "cusparse", "nccl"]
 
 
 def run(*command, cwd=None, env=None, status=0, **options):
@@ -103,6 +104,10 @@ class Project:
         for path in self.spec.iterdir():
             if path.stem not in (*families, "layer", "errors", "toolkit.lock"):
                 path.unlink()
+
+    def start_anew(self, *options):
+        shutil.rmtree(self.spec)
+        self("init", ".", *options)
 
     def copy_headers(self, version, name="tool kit"):
         """A toolkit that a test may alter. Gives its include folder."""

@@ -28,7 +28,8 @@ typedef struct Suite {
 /* Generated: where the spec declares each function. */
 extern const Place places[];
 
-/* `file`, with the line that declares `name` if the spec is at hand. It lasts until the next call. */
+/* `file`, with the line that declares `name` if the spec is at hand. It lasts until the next call.
+ */
 const char *runner_place(const char *file, const char *name);
 
 /* The whole of `main`. */

@@ -44,7 +44,8 @@ static const DeclaredCode *declared(int number)
 
 static const char *place_of(int number)
 {
-    return declared(number) != NULL ? runner_place(declared(number)->place, declared(number)->name) : runner_place(marks_place, "evidence");
+    return declared(number) != NULL ? runner_place(declared(number)->place, declared(number)->name)
+                                    : runner_place(marks_place, "evidence");
 }
 
 static bool is_waived(const char *name, cuh_ErrorClass marked)
@@ -134,8 +135,8 @@ static void check_header(const char *name, const char *first_code, bool is_runti
     for (const DeclaredCode *code = declared_codes; code->name != NULL; code++) {
         if (code->since <= version && code->number < CODES_TO_ASK &&
             !reading.has_code[code->number]) {
-            print_error("%s: %d is %s, but %s has no such code\n", place_of(code->number), code->number,
-                        code->name, reading.path);
+            print_error("%s: %d is %s, but %s has no such code\n", place_of(code->number),
+                        code->number, code->name, reading.path);
             reading.disagreements++;
         }
     }

@@ -284,7 +284,8 @@ static void swap_hidden_function(void)
 
 static bool must_spare_captures(int stage)
 {
-    return !trial.subject->spoils_captures && (stage == RELEASING || !trial.subject->breaks_capture);
+    return !trial.subject->spoils_captures &&
+           (stage == RELEASING || !trial.subject->breaks_capture);
 }
 
 static void begin_stage(int stage, CUcontext context)
@@ -485,5 +486,8 @@ int trial_set_up(void **state)
         libraries.load();
     }
     allocations_intercept(on_allocation);
-    return trial.complaint[0] == '\0' && cuh_set_host(&host) == CUDA_SUCCESS && cuh_init() == CUDA_SUCCESS ? 0 : -1;
+    return trial.complaint[0] == '\0' && cuh_set_host(&host) == CUDA_SUCCESS &&
+                   cuh_init() == CUDA_SUCCESS
+               ? 0
+               : -1;
 }

@@ -12,6 +12,7 @@
 #include "../tests/fake/copies.c"
 #include "../tests/fake/descriptions.c"
 #include "../tests/fake/devices.c"
+#include "../tests/fake/execs.c"
 #include "../tests/fake/functions.c"
 #include "../tests/fake/graph_nodes.c"
 #include "../tests/fake/graphs.c"
@@ -23,4 +24,5 @@
 #include "../tests/fake/queues.c"
 #include "../tests/fake/resources.c"
 #include "../tests/fake/system.c"
+#include "../tests/fake/user_objects.c"
 #include "../tests/fake/work.c"

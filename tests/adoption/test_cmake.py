@@ -67,3 +67,12 @@ def test_toolkit_root_comes_before_cuda_home_and_a_wrong_one_is_an_error(library
     assert set(re.findall(r"toolkit-[\d.]+", commands)) == {"toolkit-12.4"}
     refused = configure(library, ".", "c", "-DCUDAToolkit_ROOT=/nowhere", env=env, status=1)
     assert "No CUDA Toolkit" in refused.stderr
+
+
+def test_layer_takes_the_toolkit_that_the_project_has_found(library):
+    include = next(toolkit("12.4").glob("targets/*/include"))
+    found = f"set(CUDAToolkit_INCLUDE_DIRS {include})\nadd_subdirectory"
+    library.write("CMakeLists.txt", LIBRARY.replace("add_subdirectory", found))
+    configure(library, ".", "b", env={"CUDA_HOME": toolkit("13.2")})
+    commands = (library.folder / "b/build.ninja").read_text()
+    assert set(re.findall(r"toolkit-[\d.]+", commands)) == {"toolkit-12.4"}

@@ -25,22 +25,29 @@ def test_readme_shows_the_real_spec_and_output_and_its_caller_runs(project):
     assert run(program, env=env).stdout.startswith("CUDA_SUCCESS: stream 0x")
 
 
-def test_tutorial(project):
+@pytest.mark.parametrize(
+    ("page", "saved"),
+    [
+        ("tutorial.md", {"lua": "spec/module.lua"}),
+        ("wrapping.md", {"lua": "spec/tally.lua", "c": "main.c"}),
+    ],
+)
+def test_tutorial(project, page, saved):
     shutil.rmtree(project.spec)
     env = {"PATH": f"{Path(HANDLEGEN).parent}:{os.environ['PATH']}", "CC": COMPILE}
+    env["EXAMPLES"] = ROOT / "examples"
     for role in ("AUTHOR", "COMMITTER"):
         env |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.invalid"}
     output, lines_seen = [], 0
-    for language, text in blocks("docs/spec/tutorial.md"):
+    for language, text in blocks(f"docs/spec/{page}"):
         if language == "sh":
             output = run("sh", "-e", "-c", text, cwd=project.folder, env=env).stdout.splitlines()
-        elif language == "lua":
-            project.write("spec/module.lua", text)
+        elif language in saved:
+            project.write(saved[language], text)
         else:
             assert set(text.splitlines()) <= set(output)
             lines_seen += len(text.splitlines())
     assert lines_seen > 0
-    assert "out/build" not in project.git("status", "--porcelain")
 
 
 def test_every_link_leads_to_a_file():

@@ -156,3 +156,27 @@ def test_cmake_builds_and_runs_the_generated_tests(project):
     run("cmake", "-G", "Ninja", "-S", "out", "-B", "b", cwd=project.folder, env={"CC": COMPILE})
     run("ninja", "-C", "b", cwd=project.folder)
     assert "100% tests passed" in run("ctest", "--test-dir", "b", cwd=project.folder).stdout
+
+
+@pytest.mark.parametrize("prefix", ["cuda", "pthread"])
+def test_prefix_that_the_system_has_too(project, prefix):
+    project.start_anew("--lean", "--only", "create_stream_handle")
+    project.set_layer(f'prefix = "{prefix}", with = {{ "cpp" }}, without = {{ "device_tests" }},')
+    project("generate")
+    project.ninja("test")
+    source = f"#include <cuhandle.hpp>\n#include <thread>\n{prefix}::StreamHandle stream;"
+    flags = ["-fsyntax-only", "-Werror", "-Iout/include", "-isystem", cuda_include()]
+    run("c++", *flags, "-xc++", "-", input=source, cwd=project.folder)
+
+
+def test_library_may_have_the_name_of_a_header_that_only_newer_layers_include(project):
+    project.keep_only("context", "stream", "keep", "deferred_cleanup", "opaque")
+    project.set_layer('library = "signal",')
+    project("generate")
+    project.ninja("build/tests/liblayer.a")
+
+
+@pytest.mark.parametrize("library", ["cuda", "string"])
+def test_library_whose_header_would_hide_the_systems_is_refused(project, library):
+    project.set_layer(f'library = "{library}",')
+    assert f"would hide <{library}.h>" in project("generate", status=2).stderr

@@ -1,4 +1,4 @@
-"""Runs the steps of the two workflows. Scripts stand in for sudo, conda and gh, and folders for GitHub."""
+"""Runs the steps of the two workflows. Scripts stand in for sudo, micromamba and gh."""
 
 import os
 import re
@@ -7,14 +7,18 @@ import textwrap
 
 import pytest
 
-from project import DEPS, HANDLEGEN, ROOT, Project, run, snapshot, toolkit
+from project import COMPILE, DEPS, HANDLEGEN, ROOT, Project, run, snapshot, toolkit
 
 STAND_INS = {
     "bin/sudo": '[ "$2" = update ] || { shift 4; dpkg-query -W "$@"; }',
-    "conda/bin/conda": f"""for last; do :; done
+    "bin/micromamba": f"""for last; do :; done
         case $last in *=*) version=${{last#*=}} ;; *) version=13.2 ;; esac
         cp -r "{DEPS}/toolkit-$version" "$5" """,
-    "bin/gh": 'printf "%s\\n" "$@" >"$RUNNER_TEMP/gh.log"',
+    "bin/gh": """case $2 in
+        list) ls "$REQUESTS" | wc -l ;;
+        *) [ -z "$REFUSES" ] || { echo gh refuses; exit 1; }
+           printf "%s\\n" "$@" | tee "$REQUESTS/1" >"$RUNNER_TEMP/gh.log" ;;
+        esac""",
 }
 
 
@@ -26,11 +30,10 @@ def run_steps(project, workflow, without="", **given):
     for name, script in STAND_INS.items():
         project.write(f"runner/{name}", f"#!/bin/sh -e\n{script}\n").chmod(0o755)
     env = dict(re.findall(r'^  (HANDLEGEN_\w+): "(.*)"', text, re.M)) | given
-    env |= {"RUNNER_TEMP": temporary, "CONDA": temporary / "conda"}
+    env |= {"RUNNER_TEMP": temporary, "REQUESTS": project.folder / "server/requests"}
     env |= {name: project.write(f"runner/{name}", "") for name in ("GITHUB_ENV", "GITHUB_PATH")}
     env["GITHUB_STEP_SUMMARY"] = temporary / "summary.md"
-    env["CC"] = project.write("runner/cc", '#!/bin/sh\nexec cc "$@" -O0 -g0\n')
-    env["CC"].chmod(0o755)
+    env["CC"] = COMPILE
     if without:
         (temporary / "bin/handlegen").symlink_to(HANDLEGEN)
     for step in re.split(r"^      - ", text, flags=re.M)[1:]:
@@ -52,7 +55,7 @@ def start(project, source="acme/handlegen@v1"):
 def test_pull_request_builds_the_pinned_handlegen_and_reports(project):
     toolkit("13.2")
     repository = project.folder / "server/acme/handlegen"
-    for name in ("gen", "templates", "tools", "examples"):
+    for name in ("gen", "catalogue", "libraries", "templates", "tools", "examples"):
         shutil.copytree(ROOT / name, repository / name)
     for name in ("build.ninja", "VERSION"):
         shutil.copy(ROOT / name, repository)
@@ -82,6 +85,11 @@ def test_scheduled_update_opens_one_pull_request_with_the_report(project, needs_
     before = project.commit()
     project.git("clone", "-q", "--bare", ".", "server")
     project.git("remote", "add", "origin", "server")
+    (project.folder / "server/requests").mkdir()
+    if needs_decision:  # As in a new repository, whose settings do not allow it yet.
+        with pytest.raises(AssertionError, match="gh refuses"):
+            run_steps(project, "toolkit-update.yml", without="Build handlegen", REFUSES="yes")
+        project.git("checkout", "-q", before)
     job = run_steps(project, "toolkit-update.yml", without="Build handlegen")
     assert "Update the handle layer to CUDA 13.2" in (job / "gh.log").read_text()
     report = (job / "report.md").read_text()
@@ -109,3 +117,18 @@ def test_init_keeps_what_is_there_and_folds_only_the_tests(project):
     assert snapshot(project.spec) == before
     assert "replaces nothing" in project("init", ".", "--workflows", "a/b@v2", status=2).stderr
     assert "OWNER/NAME@REVISION" in project("init", ".", "--workflows", "a/b", status=2).stderr
+
+
+def test_workflows_of_a_subfolder_go_to_the_top_of_the_repository(project):
+    project.commit()
+    project("init", "lib/handles", "--lean", "--workflows", "acme/handlegen@v1")
+    text = (project.folder / ".github/workflows/pull-request.yml").read_text()
+    assert 'working-directory: "lib/handles"' in text
+    assert {path.name for path in project.folder.glob("lib/handles/.*")} == {".gitattributes"}
+
+
+def test_linked_gitattributes_is_left_alone(project):
+    (project.folder / ".gitattributes").symlink_to(project.write("shared", "*.bin binary\n"))
+    assert "is a link" in project("init", ".", "--workflows", "a/b@v1", status=2).stderr
+    assert (project.folder / ".gitattributes").is_symlink()
+    assert not (project.folder / ".github").exists()

@@ -53,20 +53,31 @@ static int in_order(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static double median(double *samples)
+{
+    qsort(samples, ROUNDS, sizeof *samples, in_order);
+    return samples[ROUNDS / 2];
+}
+
+/* cuBLAS sets up less for a handle while another one is alive, so that is measured apart. */
 int main(void)
 {
-    double raw[ROUNDS], ours[ROUNDS];
+    double alone[ROUNDS], beside_another[ROUNDS], acquired[ROUNDS];
     must(cuh_init());
     must(cuh_get_primary_context(&context, 0));
     must(cuCtxSetCurrent(context.raw));
     must(cuh_create_stream_handle(&stream, context, CU_STREAM_NON_BLOCKING, 0, NULL));
     for (int round = 0; round < ROUNDS; round++) {
-        raw[round] = nanoseconds_each(create_and_destroy, CREATIONS);
-        ours[round] = nanoseconds_each(acquire_and_release, ACQUISITIONS);
+        alone[round] = nanoseconds_each(create_and_destroy, CREATIONS);
+        acquire_and_release();
+        acquired[round] = nanoseconds_each(acquire_and_release, ACQUISITIONS);
+        beside_another[round] = nanoseconds_each(create_and_destroy, CREATIONS);
+        cuh_destroy_library_spares(context);
     }
-    qsort(raw, ROUNDS, sizeof raw[0], in_order);
-    qsort(ours, ROUNDS, sizeof ours[0], in_order);
-    printf("create and destroy: %.0f ns\nacquire and release: %.0f ns, which is 1/%.0f\n",
-           raw[ROUNDS / 2], ours[ROUNDS / 2], raw[ROUNDS / 2] / ours[ROUNDS / 2]);
+    printf("acquire and release: %.0f ns\n", median(acquired));
+    printf("create and destroy: %.0f ns, or %.0f times as much\n", median(alone),
+           median(alone) / median(acquired));
+    printf("the same beside another handle: %.0f ns, or %.0f times as much\n",
+           median(beside_another), median(beside_another) / median(acquired));
     return EXIT_SUCCESS;
 }

@@ -78,6 +78,6 @@ PROCESS_TEST(missing_library_is_reported_and_never_loaded, "")
     OK(cuh_create_nvrtc_program_handle(&program, (void *)0xabc0));
     cuh_release(&program);
     take_report(CUDA_SUCCESS, "nvrtcDestroyProgram(0xabc0) was skipped");
-    assert_int_equal(allocations_live(), allocations);
+    assert_int_equal(allocations_live(), allocations + 1); /* A leak keeps its box. */
     assert_null(dlopen("libnvrtc.so.13", RTLD_LAZY | RTLD_NOLOAD));
 }

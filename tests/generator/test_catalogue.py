@@ -31,10 +31,8 @@ def test_whatever_looks_like_making_or_ending_is_catalogued_or_excused(version):
 
 
 def test_every_ending_is_used_by_the_default_spec_or_has_a_reason():
-    sources = "".join(
-        path.read_text() for path in (ROOT / "gen/lua/catalogue/resources").glob("*.lua")
-    )
-    endings = set(re.findall(r'"(cu[A-Z]\w+)\([^"]*",\s*needs_context = \S+\s*breaks_', sources))
+    sources = "".join(path.read_text() for path in (ROOT / "catalogue/resources").glob("*.lua"))
+    endings = set(re.findall(r'"(cu[A-Z]\w+)\([^"]*",\s*needs_context = [^(]*?breaks_', sources))
     layer = "".join(path.read_text() for path in (ROOT / "out/src").rglob("*.c"))
     used = {f"cu{name}" for name in re.findall(r"cuh_driver\.(\w+)\(", layer)}
     assert len(endings) > 30

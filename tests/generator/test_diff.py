@@ -94,7 +94,12 @@ CASES = [
         "array",
         'handle "',
         'driver "cuArrayDestroy" { breaks_capture = false, reason = "Measured." }\nhandle "',
-        [("behavioural", "cuArrayDestroy", "capture guard")],
+        [
+            ("behavioural", "cuArrayDestroy", "capture guard"),
+            ("behavioural", "create_array_handle", "release is guarded"),
+            ("behavioural", "create_array_handle_owning", "release is guarded"),
+            ("compatible", "cuArrayDestroy", "added"),
+        ],
     ),
     ("event", "device_id = -1", "device_id = 0", [("behavioural", "EventHandle", "fields")]),
     (
@@ -120,6 +125,7 @@ def test_higher_minimum_driver_is_a_break(project):
         ("breaking", "context_synchronize", "minimum driver"),
         ("behavioural", "cuCtxSynchronize", "ABI"),
         ("behavioural", "context_synchronize", "driver calls"),
+        ("compatible", "cuCtxSynchronize", "added"),
     ]
 
 
@@ -219,7 +225,7 @@ def test_diff_and_explain_take_the_users_own_runtime_part(project):
 
 def test_dropped_file_name_of_a_library_is_a_change(project):
     project.edit("nvrtc", ', "libnvrtc.so.12"', "")
-    assert changes(project, 0) == [("behavioural", "nvrtcDestroyProgram", "files")]
+    assert changes(project, 0) == [("behavioural", "nvrtc", "files")]
 
 
 def test_leaving_a_kind_of_output_out_is_a_break_and_bringing_it_back_is_none(project):

@@ -1,6 +1,5 @@
 """Starting with a few families, adding more, and switching targets off."""
 
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,8 +11,7 @@ FAMILIES = sorted({path.stem for path in (ROOT / "spec").iterdir()} - COMMON)
 
 
 def start(project, families):
-    shutil.rmtree(project.spec)
-    project("init", ".", "--only", families)
+    project.start_anew("--only", families)
 
 
 def families_of(project):

@@ -254,7 +254,10 @@ def test_manual_shows_the_real_update_from_13_0_to_13_2(project):
 
 def test_lock_of_format_1_gains_layouts_at_its_next_update(project):
     shutil.copy(RELEASED / "spec" / LOCK, project.spec)
+    # No spec could declare an API when that lock was written.
+    project.set_layer('omit = { "nvjitlink", "nvrtc", "nvvm" },')
     project("generate")
+    shutil.copy(ROOT / "spec/layer.lua", project.spec)
     assert ("not-compared", "layouts") in found(update(project, toolkit("13.2"))["notes"])
     assert snapshot(project.spec) == snapshot(ROOT / "spec")
 

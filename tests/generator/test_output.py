@@ -28,9 +28,11 @@ def test_only_changed_files_are_touched_and_only_in_that_functions_lines(project
     project.edit("pool_export", "DESCRIPTOR, 0)", "DESCRIPTOR, 1)")
     project("generate")
     touched = {path for path, stamp in times(project.out).items() if stamp != stamps[path]}
-    assert touched == {project.out / "src/pool_export.c"}
-    old, new = before["src/pool_export.c"].decode(), touched.pop().read_text()
-    assert sum(line[0] in "+-" for line in difflib.ndiff(old.splitlines(), new.splitlines())) == 2
+    assert touched == {project.out / "src/pool_export.c", project.out / ".handlegen-record"}
+    for path in touched:
+        old, new = before[str(path.relative_to(project.out))].decode(), path.read_text()
+        lines = difflib.ndiff(old.splitlines(), new.splitlines())
+        assert sum(line[0] in "+-" for line in lines) == 2
 
 
 def test_new_function_only_adds_lines(project):
@@ -159,6 +161,19 @@ def test_kill_leaves_whole_files_and_the_next_run_repairs(project, renames):
     assert snapshot(project.out) == new
 
 
+@pytest.mark.plain_only
+@pytest.mark.parametrize("renames", [1, 2, 4])
+def test_killed_add_can_be_repeated(project, renames):
+    run("cc", "-shared", "-fPIC", project.write("kill.c", KILLER), "-o", project.folder / "kill.so")
+    project.keep_only("context")
+    whole = shutil.copytree(project.spec, project.folder / "whole")
+    project("add", "cublas", "--spec", whole)
+    killing = {"LD_PRELOAD": project.folder / "kill.so", "KILL_AT": renames}
+    project("add", "cublas", status=-9, env=killing)
+    project("add", "cublas")
+    assert snapshot(project.spec) == snapshot(whole)
+
+
 def test_runs_at_once_leave_one_whole_output(project):
     other = shutil.copytree(project.spec, project.folder / "other")
     replace(other / "layer.lua", "format = 2,", 'format = 2, prefix = "x", library = "x",')
@@ -182,7 +197,7 @@ def test_notice_starts_each_source_file_which_is_still_known_as_ours(project):
     files = snapshot(project.out)
     assert files["src/context.c"].startswith(b"/* SPDX-License-Identifier: MIT */\n/* No * / w")
     for name, contents in files.items():
-        if not name.endswith((".md", ".handlegen-files")):
+        if not name.endswith((".md", ".handlegen-files", ".handlegen-record")):
             assert b"SPDX-License-Identifier: MIT" in contents[:60], name
 
     (project.out / ".handlegen-files").unlink()

@@ -92,7 +92,14 @@ def test_spec_and_templates_of_0_2_0_build_with_names_that_the_layer_has_gained(
     lines = [
         f'status "{name}" {{ doc = "Mine.", params = {{ "StreamHandle h" }}, '
         'call = "cuStreamSynchronize(h)" }'
-        for name in ("keep_until_done", "prepare_for_reset", "make_opaque", "thread_number")
+        for name in (
+            "keep_until_done",
+            "prepare_for_reset",
+            "make_opaque",
+            "thread_number",
+            "deferred_before_reset",
+            "api_context",
+        )
     ] + [
         f'handle "{name}" {{ doc = "Mine.", raw = "CUmodule" }}' for name in ("Timeline", "Capture")
     ]

@@ -99,7 +99,7 @@ def test_new_names_change_only_our_text(project):
     project.edit("nvvm", "libnvvm.so.4", "libcuhandle_cuh_x.so.4")
     project("generate")
     assert "Unlike cuh_create in cuhandle," in (project.out / "include/acmehandles.h").read_text()
-    assert '"libcuhandle_cuh_x.so.4"' in (project.out / "src/nvvm.c").read_text()
+    assert '"libcuhandle_cuh_x.so.4"' in (project.out / "src/runtime/api_table.c").read_text()
     for name, contents in snapshot(project.out).items():
         lines = [
             line

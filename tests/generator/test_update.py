@@ -2,13 +2,15 @@
 
 import json
 import re
+import resource
 import textwrap
 from pathlib import Path
 
 import pytest
 
-from project import ROOT, line_of, real_driver, replace, snapshot, toolkit
+from project import ROOT, line_of, real_driver, replace, run, snapshot, toolkit
 
+COMPILERS = ("nvjitlink", "nvrtc", "nvvm")
 MARK = "/* The process must be terminated and relaunched. */"
 
 
@@ -19,7 +21,11 @@ def update(project, home, *arguments, status=0, **options):
     )
     if status != 0 or "--dry-run" in arguments:
         assert (snapshot(project.spec), project.out.exists()) == before
-    return json.loads(done.stdout) if status < 2 else done.stderr
+    if status >= 2:
+        return done.stderr
+    # Most of these toolkits lack the compiler libraries' headers.
+    report = json.loads(done.stdout)
+    return report | {"notes": [n for n in report["notes"] if n["subject"] not in COMPILERS]}
 
 
 def found(findings):
@@ -364,3 +370,29 @@ def test_toolkit_before_12_gets_one_line(project):
     replace(include / "cuda.h", "#define CUDA_VERSION 12000", "#define CUDA_VERSION 11080")
     (line,) = project("update", "--cuda-home", include.parent, status=2).stderr.splitlines()
     assert line.endswith("the layer needs toolkit 12.0 or later, and this is 11.8")
+
+
+def test_layer_on_a_toolkit_before_12_stops_with_one_error(project):
+    include = project.copy_headers("12.0")
+    replace(include / "cuda.h", "#define CUDA_VERSION 12000", "#define CUDA_VERSION 11080")
+    flags = ["-fsyntax-only", f"-I{ROOT}/out/include", f"-I{include}"]
+    printed = run("cc", *flags, ROOT / "out/src/stream.c", status=1).stderr
+    (error,) = re.findall("error: .*", printed)
+    assert "12.0 or later" in error
+
+
+@pytest.mark.parametrize("version", ["12.0", "12.4"])
+def test_deleted_lock_is_made_again_on_an_old_toolkit(project, version):
+    (project.spec / "toolkit.lock.lua").unlink()
+    assert update(project, toolkit(version))["decisions"] == []
+    assert snapshot(project.out) == snapshot(ROOT / "out")
+
+
+@pytest.mark.parametrize("most", [0, 20000])
+def test_full_disk_is_the_systems_failure(project, most):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
+
+    before = snapshot(project.spec)
+    project("update", "--cuda-home", toolkit("13.2"), status=3, preexec_fn=limit_file_size)
+    assert snapshot(project.spec) == before

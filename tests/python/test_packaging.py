@@ -6,7 +6,7 @@ import tarfile
 import pytest
 
 from building import PRELUDE, compile_module, pip, runner
-from project import RELEASED, ROOT, Project, replace, run
+from project import LIBRARIES, RELEASED, ROOT, Project, replace, run
 
 CLIENT = """
 from {package}.handles cimport HANDLE_RETURN, ContextHandle, get_primary_context, init
@@ -189,3 +189,46 @@ def test_released_spec_keeps_the_names_that_the_layer_has_gained_since(project, 
     assert "cuh_identity(cuh_StreamHandle spare)" in header and "define cuh_identity_(h)" in header
     pip("install", "--target", empty_site, project.out)
     runner(empty_site)("import cuhandle; cuhandle.track_handles()", prelude="")
+
+
+CLASHING = """
+from cuhandle.handles cimport (
+    HANDLE_RETURN, ContextHandle, CublasHandle, StreamHandle, acquire_cublas_handle,
+    create_stream_handle, get_primary_context, init, BUFSIZ as wait,
+)
+def acquire():
+    cdef ContextHandle context
+    cdef StreamHandle stream
+    cdef CublasHandle blas
+    cdef int library_status = -1
+    HANDLE_RETURN(init())
+    HANDLE_RETURN(get_primary_context(&context, 0))
+    HANDLE_RETURN(create_stream_handle(&stream, context, 0, 0))
+    HANDLE_RETURN(wait(stream))
+    HANDLE_RETURN(acquire_cublas_handle(&blas, context, stream, &library_status))
+    return blas.get() != NULL, library_status
+"""
+
+
+@pytest.mark.one_python
+def test_lean_package_with_the_libraries_and_with_names_that_others_have(project, empty_site):
+    project.start_anew("--lean", "--only", ",".join(["get_primary_context", *LIBRARIES]))
+    project.set_layer('with = { "python" }, prefix = "link",')
+    lines = [
+        f'status "{name}" {{ doc = "Mine.", params = {{ "StreamHandle as_c" }}, '
+        'call = "cuStreamSynchronize(as_c)" }'
+        for name in ("list", "range", "CUDAError", "cuh", "BUFSIZ")
+    ]
+    project.write("spec/mine.lua", "\n".join(lines))
+    project("generate")
+    pip("install", "--target", empty_site, project.out)
+    compile_module(project.write("user.pyx", CLASHING), empty_site)
+    project.ninja("build/tests/libcuhandle_fake.so")
+    code = f"""
+        import ctypes, cuhandle, user
+        ctypes.CDLL("{project.out}/build/tests/libcuhandle_fake.so", ctypes.RTLD_GLOBAL)
+        cuhandle.track_handles()
+        assert user.acquire() == (True, 0) and cuhandle.live_handles() == []
+    """
+    fake = project.out / "build/tests/libcuhandle_fake.so"
+    runner(empty_site)(code, prelude="", CUHANDLE_DRIVER=fake)

@@ -17,31 +17,13 @@ HANDLEGEN = ROOT / "build/handlegen"
 BATCH = 63
 
 # What the seeds of CI do not reach. A new word or key must be invented, or else be added here.
-UNUSED_IN_CI = set(
-    [
-        "accept",
-        "aliases",
-        "any_caller",
-        "cached",
-        "cython_module",
-        "error_base",
-        "error_class",
-        "explain_error",
-        "may_call",
-        "notice",
-        "now",
-        "omit",
-        "package",
-        "prefix",
-        "python_cleanup",
-        "raw_can_die",
-        "sticky_base_exception",
-        "survives_fork",
-        "warning_base",
-        "windows_files",
-        "without",
-    ]
-)
+UNUSED_IN_CI = """
+    accept any_caller cached cython_module draws_on ends_with_context error_base error_class
+    explain_error in_context is_attachment is_memory is_often_left is_tied_to_thread layout lent_by
+    loses_memory may_call needs_devices needs_hardware never_zero notice now omit outlasts_frees
+    package prefix pushes_context python_cleanup raw_can_die reusable_with sticky_base_exception
+    survives_fork warning_base with without
+"""
 SEEDS_OF_CI = (0, 60)
 
 
@@ -140,9 +122,10 @@ def main():
     )
     unused = unused_vocabulary(specs)
     print("Never used:", ", ".join(unused) or "nothing")
-    is_list_wrong = (first, count) == SEEDS_OF_CI and set(unused) != UNUSED_IN_CI
+    wrong = set(UNUSED_IN_CI.split()).symmetric_difference(unused)
+    is_list_wrong = (first, count) == SEEDS_OF_CI and wrong
     if is_list_wrong:
-        print("UNUSED_IN_CI is wrong about:", *sorted(UNUSED_IN_CI.symmetric_difference(unused)))
+        print("UNUSED_IN_CI is wrong about:", *sorted(wrong))
     return 1 if failures or is_list_wrong or accepted <= count / 2 else 0
 
 

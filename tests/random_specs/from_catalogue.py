@@ -89,9 +89,9 @@ def patterns(text):
 
 def read_catalogue():
     """Gives each call that makes or lends something, with its raw type and its ending calls."""
-    for path in sorted((ROOT / "gen/lua/catalogue/resources").glob("*.lua")):
-        beginnings, endings = path.read_text().split("ended_by")
-        lending = patterns(beginnings.split("lent_by")[1])
+    for path in sorted((ROOT / "catalogue/resources").glob("*.lua")):
+        beginnings, _, endings = path.read_text().partition("ended_by")
+        lending = patterns(beginnings.partition("lent_by")[2])
         raw = re.search(r'type = "(\w+)"', beginnings)[1]
         for name, roles in patterns(beginnings):
             fits = len(roles) == len(PROTOTYPES[name]) or roles[-1] == "..."
@@ -129,7 +129,7 @@ class Inventor:
 
     def declare(self, word, name, **keys):
         keys = {key: value for key, value in keys.items() if value}
-        doc = {} if word in ("driver", "library") else {"doc": "Invented."}
+        doc = {} if word in ("api", "driver", "library", "resource") else {"doc": "Invented."}
         self.lines.append(f'{word} "{name}" {lua(doc | keys)}')
 
     def parameter(self, params, c_type, name):

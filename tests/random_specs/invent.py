@@ -4,7 +4,8 @@ import random
 
 import hand_written
 import newer_driver
-from from_catalogue import Inventor
+import own_library
+from from_catalogue import Inventor, lua
 
 LAYERS = [
     "",
@@ -52,7 +53,10 @@ def add_to_toolkit(folder, raw, functions):
 def invent_family(folder, seed):
     """Gives the files that it wrote, of which the first is the spec's."""
     inventor = Inventor(seed)
-    if inventor.sometimes(0.3):
+    if seed % 7 == 6:
+        entries = lua(own_library.gadget(inventor))
+        append(folder / "spec/toolkit.lock.lua", f'api_entries "{inventor.stem}" {entries}')
+    elif inventor.sometimes(0.3):
         inventor.random.choice(hand_written.INVENTIONS)(inventor)
     elif inventor.sometimes(0.12):
         add_to_toolkit(folder, *newer_driver.widget(inventor))

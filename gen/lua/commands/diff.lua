@@ -32,7 +32,7 @@ local IMPACTS = { "breaking", "behavioural", "compatible" }
 
 local UNRECORDED = "0.2.0 or older"
 
---- A revision's output tells what its own handlegen made of the spec, unless it was left stale.
+--- A revision's output tells what another release of handlegen made of its spec.
 ---@param operand string
 ---@param options Options
 ---@return Side
@@ -48,7 +48,7 @@ local function side_of(operand, options)
       record.read(revisions.file(operand, files.join(options.out, record.FILE)) or "")
     local has_output = recorded or revisions.file(operand, files.join(options.out, write.MANIFEST))
     side.version = recorded and recorded.version or has_output and UNRECORDED or nil
-    if recorded and recorded.checksum == model.spec.checksum then
+    if recorded and recorded.version ~= host.version then
       side.items = record.items(recorded, side.items)
     end
   end

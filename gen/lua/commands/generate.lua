@@ -100,8 +100,9 @@ end
 return function(options)
   local all = templates.load(options.templates)
   local model = build.from(options.spec, templates.parts(all))
-  local outputs = record.add_to(render.all(model, all), model)
+  local outputs = render.all(model, all)
   host.end_budget()
+  record.add_to(outputs, model)
   terminal.warn(model.problems.warnings)
 
   if options.check then

@@ -3,6 +3,7 @@ local Problems = require("util.problems")
 local apis = require("model.apis")
 local callees = require("model.callees")
 local catalogue = require("catalogue.index")
+local clashes = require("spec.clashes")
 local errors = require("model.errors")
 local functions = require("model.functions")
 local handles = require("model.handles")
@@ -10,6 +11,7 @@ local language = require("model.language")
 local list = require("util.list")
 local load = require("spec.load")
 local lock = require("toolkit.lock")
+local newer_names = require("spec.released.newer_names")
 local ownership = require("model.ownership")
 local parts = require("model.parts")
 local reserved = require("spec.reserved")
@@ -36,6 +38,7 @@ local validate = require("spec.validate")
 ---@field sticky_base_exception boolean
 ---@field without string[] The targets that the spec switches off, and perhaps `tracking`.
 ---@field is_lean boolean
+---@field yielded table<string, boolean> Names that the spec has, so that ours step aside.
 ---@field prefix string Starts every C name, with its underscore.
 ---@field names Names
 ---@field errors Errors
@@ -90,6 +93,15 @@ local function read_names(declaration, problems)
     problems:at(declaration, "error_class", "give either 'error_class' or 'error_base', not both")
   end
   local library = settings.library or "cuhandle"
+  if clashes.HEADERS[library] then
+    problems:at(
+      declaration,
+      "library",
+      "the layer's header would hide <%s.h>, which the layer includes; choose a name such as %s_handles",
+      library,
+      library
+    )
+  end
   return {
     prefix = settings.prefix or "cuh",
     library = library,
@@ -167,6 +179,9 @@ end
 function build.model(spec, toolkit, all_parts, problems, skips_errors)
   local layer = spec.by_word.layer[1]
   local names = read_names(layer, problems)
+  local symbols = list.filter(spec.declarations, function(declaration)
+    return language.vocabulary[declaration.word].namespace == "symbol"
+  end)
   ---@type Model
   local model = {
     spec = spec,
@@ -180,6 +195,7 @@ function build.model(spec, toolkit, all_parts, problems, skips_errors)
     is_lean = layer.settings.layout == "lean",
     names = names,
     prefix = names.prefix .. "_",
+    yielded = list.set(newer_names.taken_by(symbols)),
     errors = errors.read(spec),
     types = {},
     declared = {},

@@ -6,6 +6,7 @@ local catalogue = require("catalogue.index")
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
 local lock = require("toolkit.lock")
+local newer_names = require("spec.released.newer_names")
 local parts = require("model.parts")
 local roles = require("model.roles")
 local text = require("util.text")
@@ -129,7 +130,8 @@ end
 ---@param name string
 ---@return string
 function callees.hand_written_name(model, name)
-  return (name:gsub("^cuh_", model.prefix))
+  local bare = name:match("^cuh_(.*)")
+  return bare and newer_names.of_runtime(model, bare) or name
 end
 
 ---@param model Model

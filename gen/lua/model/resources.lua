@@ -54,11 +54,12 @@ function resources.declarations(spec)
   return list.concat(shipped, spec.by_word.resource)
 end
 
+--- A driver function's pattern may be about any of its variants.
 ---@param model Model
----@param resource Resource
----@param name string
+---@param entry Entry
 ---@return CType[]
-local function parameters_of(model, resource, name)
+local function parameters_of(model, entry)
+  local resource, name = entry.resource, entry.name
   if resource.api ~= "driver" then
     local callee = apis.callee(model, name)
     if not callee then
@@ -74,15 +75,18 @@ local function parameters_of(model, resource, name)
       text.suggest(name, model.toolkit.functions)
     )
   end
-  return ctype.parse_list((lock.variant(locked, locked.selected) or locked.variants[1]).params)
-    or {}
+  local fitting = list.find(locked.variants, function(variant)
+    return #(ctype.parse_list(variant.params) or {}) == #entry.arguments
+  end)
+  local variant = fitting or lock.variant(locked, locked.selected) or locked.variants[1]
+  return ctype.parse_list(variant.params) or {}
 end
 
 ---@param model Model
 ---@param entry Entry
 local function check_entry(model, entry)
   local resource = entry.resource
-  local params = parameters_of(model, resource, entry.name)
+  local params = parameters_of(model, entry)
   local subject = (entry.verb == "ends" or resource.is_attachment) and "it" or "out"
   local position = catalogue.position(entry, subject)
   if #params ~= #entry.arguments and entry.arguments[#entry.arguments] ~= "..." then
@@ -92,6 +96,8 @@ local function check_entry(model, entry)
       text.count(#params, "argument"),
       #entry.arguments
     )
+  elseif not position and subject == "it" and resource.api == "driver" then
+    return -- It repeats the making call's arguments, as the release of a primary context does.
   elseif not position then
     Problems.fail_check("one argument of %s must be '%s'", entry.name, subject)
   end
@@ -168,7 +174,7 @@ local function check_resource(model, resource)
   local declaration, problems = assert(resource.declaration), model.problems
   for _, written in ipairs(list.concat(resource.made_by, resource.lent_by, resource.ended_by)) do
     for _, entry in ipairs(model.catalogue.entries[written[1]:match("[%w_]+")]) do
-      if entry[1] == written[1] and entry.resource == resource then
+      if entry[1] == written[1] and entry.resource == resource and not model.offers[entry.name] then
         problems:check(declaration, written[1], check_entry, model, entry)
       end
     end

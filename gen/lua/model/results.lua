@@ -58,7 +58,7 @@ end
 function results.save_what_the_release_needs(reading)
   local model, fn = reading.model, reading.fn
   local gives_status = list.find(fn.releases, function(call)
-    return call.callee.returns
+    return call.callee.returns or call.callee.api
   end)
   if fn.release_context and not (fn.body or gives_status) then
     Problems.fail_check("'release_context' needs a release that gives CUresult")

@@ -100,7 +100,8 @@ function definitions.check(model, templates, offered, rename)
   end
   local function require_free(declaration)
     check_against_helpers(model, declaration)
-    if taken[declaration.name] or offered["cuh_" .. declaration.name] then
+    local name = declaration.name
+    if taken[name] or offered["cuh_" .. name] and not model.yielded[name] then
       problems:at(
         declaration,
         nil,

@@ -32,16 +32,13 @@ function Joiner.new(drafts, is_defined, included)
   for path, draft in pairs(drafts) do
     by_name[file_name(path)] = path:find("%.hp?p?$") and draft or nil
   end
-  return setmetatable(
-    {
-      drafts = by_name,
-      is_defined = is_defined,
-      seen = list.set(included),
-      system = {},
-      pieces = {},
-    },
-    Joiner
-  )
+  return setmetatable({
+    drafts = by_name,
+    is_defined = is_defined,
+    seen = list.set(included),
+    system = {},
+    pieces = {},
+  }, Joiner)
 end
 
 --- The same text without its guard, and without what only separate files need.

@@ -1,5 +1,6 @@
 -- Templates are written with the default names. This gives their text the names that a spec chose.
 -- It never touches what comes from the spec itself, such as a description or a soname.
+local clashes = require("spec.clashes")
 local list = require("util.list")
 
 --- The types that a part names, by the name in its C.
@@ -37,6 +38,9 @@ return function(model)
   end
   local prefixes = { cuh = model.prefix, CUH = model.prefix:upper() }
   return function(template, text)
+    for _, ours in ipairs(clashes.ours(model.names.prefix)) do
+      text = text:gsub("%f[%w_]" .. ours .. "%f[^%w_]", "%0_")
+    end
     local part, types = model.parts[template:match("^runtime/([^/]+)/")], {}
     if part then
       add_role_names(model, part, types)

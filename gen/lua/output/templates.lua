@@ -4,8 +4,6 @@ local files = require("util.files")
 local host = require("host")
 local list = require("util.list")
 local read_parts = require("spec.parts")
-local released = require("spec.released.templates_0_1_0")
-local released_0_2_0 = require("spec.released.templates_0_2_0")
 local terminal = require("util.terminal")
 local text = require("util.text")
 
@@ -23,32 +21,30 @@ local OPEN_FOLDERS = {
   "^%l+/parts/",
 }
 
---- The name in release 0.2.0 of a file that release 0.1.0 would have read under `name`.
----@param name string
----@return string
-local function name_in_0_2_0(name)
-  if released.files[name] then
-    return released.files[name][1]
-  end
-  for _, rule in ipairs(released.folders) do
-    if name:find(rule[1]) then
-      return (name:gsub(rule[1], rule[2]))
-    end
-  end
-  return name
-end
+--- A release's templates, of which a user's folder may still hold copies.
+---@class TemplateRelease
+---@field version string
+---@field checksums table<string, integer> Of each file's text, by its name in that release.
+---@field next_name fun(name: string): string A file's name in the release after it.
+
+--- Oldest first.
+---@type TemplateRelease[]
+local RELEASES =
+  { require("spec.released.templates_0_1_0"), require("spec.released.templates_0_2_0") }
 
 ---@param name string
 ---@return string
 local function current_name(name)
-  local later = name_in_0_2_0(name)
-  return released_0_2_0.moved[later] or later
+  for _, release in ipairs(RELEASES) do
+    name = release.next_name(name)
+  end
+  return name
 end
 
 ---@param contents string
 ---@return string
 local function with_current_names(contents)
-  for _, rule in ipairs(released.identifiers) do
+  for _, rule in ipairs(require("spec.released.templates_0_1_0").identifiers) do
     contents = contents:gsub(rule[1], rule[2])
   end
   return (
@@ -62,33 +58,39 @@ end
 ---@param name string Relative to the user's folder.
 ---@param path string
 local function add_override(all, name, path)
-  local contents, current, as_released =
-    files.normalize(files.read(path)), current_name(name), released.files[name]
+  local contents, current = files.normalize(files.read(path)), current_name(name)
   local checksum = text.checksum(contents)
+  local having_it = list.filter(RELEASES, function(release)
+    return release.checksums[name]
+  end)
+  local is_unchanged = list.find(having_it, function(release)
+    return release.checksums[name] == checksum
+  end)
   local is_open = list.find(OPEN_FOLDERS, function(pattern)
     return current:find(pattern)
   end)
   if not name:find("^[%w_][%w_./-]*$") then
     Problems.exit_now(path, 1, "a template's name is letters, digits, '_', '-' and '.'")
-  elseif checksum == (as_released or {})[2] or checksum == released_0_2_0.checksums[name] then
+  elseif is_unchanged then
     return -- An unchanged copy asks for nothing, and would only hold back that file's fixes.
   elseif not (all[current] or is_open) then
     Problems.exit_now(
       path,
       1,
-      "this overrides no template" .. text.suggest(name, list.merge(all, released.files))
+      "this overrides no template" .. text.suggest(name, list.merge(all, RELEASES[1].checksums))
     )
   elseif current ~= name and all[current] and all[current].is_override then
     Problems.exit_now(path, 1, ("%s overrides the same template"):format(all[current].path))
-  elseif
-    current ~= name
-    and as_released
-    and all[current]
-    and text.checksum(all[current].text) ~= as_released[2]
-  then
+  end
+  -- Only a name that has gone shows which release a copy is from.
+  local source = current ~= name and all[current] and having_it[#having_it]
+  if source and text.checksum(all[current].text) ~= source.checksums[name] then
     local message =
-      "this overrides templates/%s, which has changed since release 0.1.0; take over the changes, and rename the file to match"
-    terminal.diagnose("warning", { file = path, line = 1, message = message:format(current) })
+      "this overrides templates/%s, which has changed since release %s; take over the changes, and rename the file to match"
+    terminal.diagnose(
+      "warning",
+      { file = path, line = 1, message = message:format(current, source.version) }
+    )
   end
   contents = with_current_names(contents)
   local differs = not all[current] or all[current].text ~= contents

@@ -87,6 +87,18 @@ local function steps_of(fn)
   return table.concat(made, "; ")
 end
 
+---@param body Body
+---@return string
+local function manner_of(body)
+  return join(
+    list.of(
+      body.bookkeeping and "holds the host's lock",
+      body.c_cached and "is asked after " .. body.c_cached,
+      body.may_call[1] and "may call " .. join(describe.names(body.may_call))
+    )
+  )
+end
+
 ---@param fn Function
 ---@return string|false
 local function release_of(fn)
@@ -188,6 +200,7 @@ function properties.of_function(fn)
       },
       required_of(fn),
       property("driver calls", "behavioural", steps_of(fn)),
+      property("hand-written body", "behavioural", fn.body and manner_of(fn.body)),
       property("runs in context", "behavioural", fn.context and fn.context.text),
       property(
         "undo",

@@ -9,7 +9,6 @@ local text = require("util.text")
 
 ---@class Record
 ---@field version string
----@field checksum integer? Of the spec that it was made from.
 ---@field labels table<string, boolean> The properties that its handlegen knew of.
 ---@field items table<string, table<string, string>> Texts by label, under an item's kind and name.
 
@@ -49,12 +48,10 @@ function record.add_to(outputs, model)
       end
     end
   end
-  local head =
-    "# %s: what it made of the spec, for 'handlegen diff'.\nversion: %s\nspec: %d\nlabels: %s\n"
+  local head = "# %s: what it made of the spec, for 'handlegen diff'.\nversion: %s\nlabels: %s\n"
   outputs[record.FILE] = head:format(
     render.MARK,
     host.version,
-    model.spec.checksum,
     table.concat(list.keys(labels), ", ")
   ) .. table.concat(lines, "\n") .. "\n"
   return outputs
@@ -71,8 +68,6 @@ function record.read(contents)
       item[label] = value
     elseif label == "version" then
       found.version = value:match("^%d%d?%d?%.%d%d?%.%d%d?")
-    elseif label == "spec" then
-      found.checksum = math.tointeger(tonumber(value))
     elseif label == "labels" then
       for one in value:gmatch(" ?([^,]+)") do
         found.labels[one] = true

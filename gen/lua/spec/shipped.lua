@@ -115,9 +115,7 @@ function Shipped:names_needed_by(declaration)
     names,
     list.of(
       declaration.word == "api" and "choose_library_copy",
-      settings.reset_by and "destroy_library_spares",
-      -- Whatever a driver call makes may have to keep its context.
-      (settings.create or settings.release) and not self:has_api(declaration) and "ContextHandle"
+      settings.reset_by and "destroy_library_spares"
     )
   )
 end
@@ -130,13 +128,6 @@ function Shipped:needs_of(declaration, present)
   return list.filter_map(self:names_needed_by(declaration), function(name)
     return not present[name] and self.named[name]
   end)
-end
-
----@private
----@param declaration Declaration
----@return boolean
-function Shipped:has_api(declaration)
-  return list.set(list.pluck(self.families[Shipped.family_of(declaration)], "word")).api or false
 end
 
 --- A function that takes a handle is of no use, and cannot be tested, unless another gives one.

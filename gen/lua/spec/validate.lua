@@ -16,7 +16,6 @@ local translate_format_1 = require("spec.released.format_1")
 ---@field broken table<string, boolean> Names and words whose fault is reported already.
 ---@field catalogue Declaration[] handlegen's own APIs and resources.
 ---@field sources Source[]
----@field checksum integer Of what its own files declare, whatever their comments and spacing.
 ---@field format integer The one that it is written in.
 
 local validate = {}
@@ -149,16 +148,6 @@ local function without_omitted(declarations, sources, problems)
   end)
 end
 
---- The lock is left out, since the output shows all of it that matters.
----@param declarations Declaration[]
----@return integer
-local function checksum_of(declarations)
-  return text.checksum(table.concat(list.map(declarations, function(declaration)
-    local settings = declaration.source.name ~= load.LOCK and declaration.settings
-    return text.of_value({ declaration.word, declaration.name or "", settings or "" })
-  end)))
-end
-
 ---@type Declaration[]?
 local catalogue
 
@@ -185,7 +174,6 @@ function validate.spec(folder, sources, vocabulary, parts, problems)
   local declarations, complete = load.declarations(sources, vocabulary, problems)
   host.charge_to(folder) -- from here on the work is no single file's
   local format = read_format(declarations) or validate.FORMATS.layer
-  local checksum = checksum_of(declarations)
   declarations = without_omitted(declarations, sources, problems)
   if format == 1 then
     declarations = translate_format_1(declarations)
@@ -203,7 +191,6 @@ function validate.spec(folder, sources, vocabulary, parts, problems)
     catalogue = catalogue,
     sources = sources,
     format = format,
-    checksum = checksum,
   }
   local first_of = {}
   for name, word in pairs(vocabulary) do

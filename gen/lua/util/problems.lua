@@ -51,13 +51,15 @@ function Problems.line_of(declaration, key)
     end
   end
   local last = math.min(declaration.last_line or math.huge, #source.lines, declaration.line + 100)
+  local within -- A key that starts no line may be that of an inner table, so it is second choice.
   for number = declaration.line, last do
     local line = source.lines[number]
     if is_key and line:find("^%s*" .. key .. "%s*=") or not is_key and line:find(key, 1, true) then
       return number
     end
+    within = within or is_key and line:find("[{,]%s*" .. key .. "%s*=") and number
   end
-  return declaration.line
+  return within or declaration.line
 end
 
 ---@param file string?

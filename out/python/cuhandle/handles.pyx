@@ -4,11 +4,22 @@
 # cython: freethreading_compatible=True
 """The one copy of the layer that all Cython clients of a process share."""
 
-from cpython.pycapsule cimport PyCapsule_New
+# Each function of the spec hides any other name in this module, so ours start with an underscore.
+import builtins as _builtins
+import sys as _sys
+
+from cpython.pycapsule cimport PyCapsule_New as _new_capsule
 
 from cuhandle cimport capi
 
-from ._exceptions import CUDAError, CUDAWarning, StickyCUDAError, make_error
+from . import _exceptions
+
+_builtins.vars(_sys.modules[__name__]).update(
+    CUDAError=_exceptions.CUDAError,
+    CUDAWarning=_exceptions.CUDAWarning,
+    StickyCUDAError=_exceptions.StickyCUDAError,
+    make_error=_exceptions.make_error,
+)
 
 __all__ = []
 
@@ -23,39 +34,73 @@ cdef extern from "python_host.h" nogil:
 
 cdef extern from "cuhandle_handles.hpp" namespace "cuh_cpp" nogil:
     OpaqueHandle _adopted "cuh_cpp::adopted"(cuh_OpaqueHandle reference) noexcept
+    cuh_OpaqueHandle _as_c "cuh_cpp::as_c"(const OpaqueHandle &h) noexcept
     OpaqueArrayHandle _adopted "cuh_cpp::adopted"(cuh_OpaqueArrayHandle reference) noexcept
+    cuh_OpaqueArrayHandle _as_c "cuh_cpp::as_c"(const OpaqueArrayHandle &h) noexcept
     MipmappedArrayHandle _adopted "cuh_cpp::adopted"(cuh_MipmappedArrayHandle reference) noexcept
+    cuh_MipmappedArrayHandle _as_c "cuh_cpp::as_c"(const MipmappedArrayHandle &h) noexcept
     LogCallbackHandle _adopted "cuh_cpp::adopted"(cuh_LogCallbackHandle reference) noexcept
+    cuh_LogCallbackHandle _as_c "cuh_cpp::as_c"(const LogCallbackHandle &h) noexcept
     NotificationHandle _adopted "cuh_cpp::adopted"(cuh_NotificationHandle reference) noexcept
+    cuh_NotificationHandle _as_c "cuh_cpp::as_c"(const NotificationHandle &h) noexcept
     ContextHandle _adopted "cuh_cpp::adopted"(cuh_ContextHandle reference) noexcept
+    cuh_ContextHandle _as_c "cuh_cpp::as_c"(const ContextHandle &h) noexcept
     GreenCtxHandle _adopted "cuh_cpp::adopted"(cuh_GreenCtxHandle reference) noexcept
+    cuh_GreenCtxHandle _as_c "cuh_cpp::as_c"(const GreenCtxHandle &h) noexcept
     CuLinkHandle _adopted "cuh_cpp::adopted"(cuh_CuLinkHandle reference) noexcept
+    cuh_CuLinkHandle _as_c "cuh_cpp::as_c"(const CuLinkHandle &h) noexcept
     DevicePtrHandle _adopted "cuh_cpp::adopted"(cuh_DevicePtrHandle reference) noexcept
+    cuh_DevicePtrHandle _as_c "cuh_cpp::as_c"(const DevicePtrHandle &h) noexcept
     EventHandle _adopted "cuh_cpp::adopted"(cuh_EventHandle reference) noexcept
+    cuh_EventHandle _as_c "cuh_cpp::as_c"(const EventHandle &h) noexcept
     ExternalMemoryHandle _adopted "cuh_cpp::adopted"(cuh_ExternalMemoryHandle reference) noexcept
+    cuh_ExternalMemoryHandle _as_c "cuh_cpp::as_c"(const ExternalMemoryHandle &h) noexcept
     ExternalSemaphoreHandle _adopted "cuh_cpp::adopted"(cuh_ExternalSemaphoreHandle reference) noexcept
+    cuh_ExternalSemaphoreHandle _as_c "cuh_cpp::as_c"(const ExternalSemaphoreHandle &h) noexcept
     FileDescriptorHandle _adopted "cuh_cpp::adopted"(cuh_FileDescriptorHandle reference) noexcept
+    cuh_FileDescriptorHandle _as_c "cuh_cpp::as_c"(const FileDescriptorHandle &h) noexcept
     GraphHandle _adopted "cuh_cpp::adopted"(cuh_GraphHandle reference) noexcept
+    cuh_GraphHandle _as_c "cuh_cpp::as_c"(const GraphHandle &h) noexcept
     GraphNodeHandle _adopted "cuh_cpp::adopted"(cuh_GraphNodeHandle reference) noexcept
+    cuh_GraphNodeHandle _as_c "cuh_cpp::as_c"(const GraphNodeHandle &h) noexcept
     GraphExecHandle _adopted "cuh_cpp::adopted"(cuh_GraphExecHandle reference) noexcept
+    cuh_GraphExecHandle _as_c "cuh_cpp::as_c"(const GraphExecHandle &h) noexcept
     GraphicsResourceHandle _adopted "cuh_cpp::adopted"(cuh_GraphicsResourceHandle reference) noexcept
+    cuh_GraphicsResourceHandle _as_c "cuh_cpp::as_c"(const GraphicsResourceHandle &h) noexcept
     HostRegistrationHandle _adopted "cuh_cpp::adopted"(cuh_HostRegistrationHandle reference) noexcept
+    cuh_HostRegistrationHandle _as_c "cuh_cpp::as_c"(const HostRegistrationHandle &h) noexcept
     LibraryHandle _adopted "cuh_cpp::adopted"(cuh_LibraryHandle reference) noexcept
+    cuh_LibraryHandle _as_c "cuh_cpp::as_c"(const LibraryHandle &h) noexcept
     KernelHandle _adopted "cuh_cpp::adopted"(cuh_KernelHandle reference) noexcept
+    cuh_KernelHandle _as_c "cuh_cpp::as_c"(const KernelHandle &h) noexcept
     MemoryPoolHandle _adopted "cuh_cpp::adopted"(cuh_MemoryPoolHandle reference) noexcept
+    cuh_MemoryPoolHandle _as_c "cuh_cpp::as_c"(const MemoryPoolHandle &h) noexcept
     ModuleHandle _adopted "cuh_cpp::adopted"(cuh_ModuleHandle reference) noexcept
+    cuh_ModuleHandle _as_c "cuh_cpp::as_c"(const ModuleHandle &h) noexcept
     FunctionHandle _adopted "cuh_cpp::adopted"(cuh_FunctionHandle reference) noexcept
+    cuh_FunctionHandle _as_c "cuh_cpp::as_c"(const FunctionHandle &h) noexcept
     MulticastHandle _adopted "cuh_cpp::adopted"(cuh_MulticastHandle reference) noexcept
+    cuh_MulticastHandle _as_c "cuh_cpp::as_c"(const MulticastHandle &h) noexcept
     MulticastBindingHandle _adopted "cuh_cpp::adopted"(cuh_MulticastBindingHandle reference) noexcept
+    cuh_MulticastBindingHandle _as_c "cuh_cpp::as_c"(const MulticastBindingHandle &h) noexcept
     NvJitLinkHandle _adopted "cuh_cpp::adopted"(cuh_NvJitLinkHandle reference) noexcept
+    cuh_NvJitLinkHandle _as_c "cuh_cpp::as_c"(const NvJitLinkHandle &h) noexcept
     NvrtcProgramHandle _adopted "cuh_cpp::adopted"(cuh_NvrtcProgramHandle reference) noexcept
+    cuh_NvrtcProgramHandle _as_c "cuh_cpp::as_c"(const NvrtcProgramHandle &h) noexcept
     NvvmProgramHandle _adopted "cuh_cpp::adopted"(cuh_NvvmProgramHandle reference) noexcept
+    cuh_NvvmProgramHandle _as_c "cuh_cpp::as_c"(const NvvmProgramHandle &h) noexcept
     PeerAccessHandle _adopted "cuh_cpp::adopted"(cuh_PeerAccessHandle reference) noexcept
+    cuh_PeerAccessHandle _as_c "cuh_cpp::as_c"(const PeerAccessHandle &h) noexcept
     StreamHandle _adopted "cuh_cpp::adopted"(cuh_StreamHandle reference) noexcept
+    cuh_StreamHandle _as_c "cuh_cpp::as_c"(const StreamHandle &h) noexcept
     TexObjectHandle _adopted "cuh_cpp::adopted"(cuh_TexObjectHandle reference) noexcept
+    cuh_TexObjectHandle _as_c "cuh_cpp::as_c"(const TexObjectHandle &h) noexcept
     SurfObjectHandle _adopted "cuh_cpp::adopted"(cuh_SurfObjectHandle reference) noexcept
+    cuh_SurfObjectHandle _as_c "cuh_cpp::as_c"(const SurfObjectHandle &h) noexcept
     PhysicalMemoryHandle _adopted "cuh_cpp::adopted"(cuh_PhysicalMemoryHandle reference) noexcept
+    cuh_PhysicalMemoryHandle _as_c "cuh_cpp::as_c"(const PhysicalMemoryHandle &h) noexcept
     AddressRangeHandle _adopted "cuh_cpp::adopted"(cuh_AddressRangeHandle reference) noexcept
+    cuh_AddressRangeHandle _as_c "cuh_cpp::as_c"(const AddressRangeHandle &h) noexcept
 
 
 cdef str _describe(CUresult status):
@@ -72,7 +117,7 @@ cdef bint _is_context_fatal(int code) noexcept:
 cdef int _raise_driver_error(CUresult status, CUresult restored) except -1 nogil:
     cdef CUresult code = status if <int>status != 0 else restored
     with gil:
-        raise make_error(
+        raise _exceptions.make_error(
             _describe(code),
             <int>code,
             "driver",
@@ -85,7 +130,7 @@ cdef int _raise_driver_error(CUresult status, CUresult restored) except -1 nogil
 cdef int _raise_runtime_error(int status) except -1 nogil:
     with gil:
         name = capi.cuh_runtime_error_name(status).decode()
-        raise make_error(
+        raise _exceptions.make_error(
             f"{name} ({status})" if name.isidentifier() else f"CUDA runtime error {status}",
             status,
             "runtime",
@@ -99,8 +144,8 @@ def _track(bint stacks):
     capi.cuh_track_handles(stacks)
 
 
-cdef tuple _row_of(const capi.cuh_LiveHandle *handle):
-    cdef size_t i
+cdef object _row_of(const capi.cuh_LiveHandle *handle):
+    cdef const capi.cuh_LiveHandle *keeper
     return (
         <uintptr_t>handle,
         (
@@ -111,7 +156,7 @@ cdef tuple _row_of(const capi.cuh_LiveHandle *handle):
             handle.is_root,
             handle.stack.decode("utf-8", "replace") if handle.stack != NULL else None,
         ),
-        [<uintptr_t>handle.keepers[i] for i in range(handle.keeper_count)],
+        [<uintptr_t>keeper for keeper in handle.keepers[: handle.keeper_count]],
         handle.pending.decode() if handle.pending != NULL else None,
     )
 
@@ -119,17 +164,17 @@ cdef tuple _row_of(const capi.cuh_LiveHandle *handle):
 cdef void _add_row(const capi.cuh_LiveHandle *handle, void *rows) noexcept nogil:
     with gil:
         try:
-            (<list>rows).append(_row_of(handle))
-        except BaseException as error:
-            (<list>rows)[0] = error
+            (<object>rows).append(_row_of(handle))
+        except _builtins.BaseException as error:
+            (<object>rows)[0] = error
 
 
 def _live_rows():
     # The first item is for an exception, which cannot pass through the layer.
-    cdef list rows = [None]
+    cdef object rows = [None]
     cdef CUresult status = capi.cuh_visit_live_handles(_add_row, <void *>rows)
     if <int>status == 800:  # CUDA_ERROR_NOT_PERMITTED
-        raise RuntimeError("handles are not tracked: call track_handles(), or set CUHANDLE_TRACK=1")
+        raise _builtins.RuntimeError("handles are not tracked: call track_handles(), or set CUHANDLE_TRACK=1")
     HANDLE_RETURN(status)
     if rows[0] is not None:
         raise rows[0]
@@ -149,10 +194,10 @@ cdef void attach_rollback_failure(const char *operation, CUresult status, const 
 
 
 cdef CUresult create_array_handle(OpaqueArrayHandle *out, const ContextHandle &h_context, const CUDA_ARRAY3D_DESCRIPTOR *desc, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_OpaqueArrayHandle out_c
-    cdef CUresult status = capi.cuh_create_array_handle(&out_c if out != NULL else NULL, as_c(h_context), desc, restore_status)
+    cdef cuh_OpaqueArrayHandle _out
+    cdef CUresult status = capi.cuh_create_array_handle(&_out if out != NULL else NULL, _as_c(h_context), desc, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -161,66 +206,66 @@ cdef OpaqueArrayHandle create_array_handle_ref(CUarray arr) noexcept nogil:
 
 
 cdef CUresult create_array_handle_owning(OpaqueArrayHandle *out, CUarray arr) noexcept nogil:
-    cdef cuh_OpaqueArrayHandle out_c
-    cdef CUresult status = capi.cuh_create_array_handle_owning(&out_c if out != NULL else NULL, arr)
+    cdef cuh_OpaqueArrayHandle _out
+    cdef CUresult status = capi.cuh_create_array_handle_owning(&_out if out != NULL else NULL, arr)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef ContextHandle get_array_context(const OpaqueArrayHandle &h) noexcept nogil:
-    return _adopted(capi.cuh_get_array_context(as_c(h)))
+    return _adopted(capi.cuh_get_array_context(_as_c(h)))
 
 
 cdef CUresult create_mipmapped_array_handle(MipmappedArrayHandle *out, const ContextHandle &h_context, const CUDA_ARRAY3D_DESCRIPTOR *desc, unsigned int num_levels, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_MipmappedArrayHandle out_c
-    cdef CUresult status = capi.cuh_create_mipmapped_array_handle(&out_c if out != NULL else NULL, as_c(h_context), desc, num_levels, restore_status)
+    cdef cuh_MipmappedArrayHandle _out
+    cdef CUresult status = capi.cuh_create_mipmapped_array_handle(&_out if out != NULL else NULL, _as_c(h_context), desc, num_levels, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_array_level_handle(OpaqueArrayHandle *out, const MipmappedArrayHandle &h_mip, unsigned int level) noexcept nogil:
-    cdef cuh_OpaqueArrayHandle out_c
-    cdef CUresult status = capi.cuh_create_array_level_handle(&out_c if out != NULL else NULL, as_c(h_mip), level)
+    cdef cuh_OpaqueArrayHandle _out
+    cdef CUresult status = capi.cuh_create_array_level_handle(&_out if out != NULL else NULL, _as_c(h_mip), level)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef ContextHandle get_mipmapped_array_context(const MipmappedArrayHandle &h) noexcept nogil:
-    return _adopted(capi.cuh_get_mipmapped_array_context(as_c(h)))
+    return _adopted(capi.cuh_get_mipmapped_array_context(_as_c(h)))
 
 
 cdef CUresult register_log_callback(LogCallbackHandle *out, CUlogsCallback callback, PyObject *user_data) noexcept nogil:
-    cdef cuh_LogCallbackHandle out_c
-    cdef CUresult status = capi.cuh_register_log_callback(&out_c if out != NULL else NULL, callback, user_data)
+    cdef cuh_LogCallbackHandle _out
+    cdef CUresult status = capi.cuh_register_log_callback(&_out if out != NULL else NULL, callback, user_data)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult register_notification_callback(NotificationHandle *out, CUdevice device, CUasyncCallback callback, PyObject *user_data) noexcept nogil:
-    cdef cuh_NotificationHandle out_c
-    cdef CUresult status = capi.cuh_register_notification_callback(&out_c if out != NULL else NULL, device, callback, user_data)
+    cdef cuh_NotificationHandle _out
+    cdef CUresult status = capi.cuh_register_notification_callback(&_out if out != NULL else NULL, device, callback, user_data)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult get_primary_context(ContextHandle *out, int device_id) noexcept nogil:
-    cdef cuh_ContextHandle out_c
-    cdef CUresult status = capi.cuh_get_primary_context(&out_c if out != NULL else NULL, device_id)
+    cdef cuh_ContextHandle _out
+    cdef CUresult status = capi.cuh_get_primary_context(&_out if out != NULL else NULL, device_id)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult get_current_context(ContextHandle *out) noexcept nogil:
-    cdef cuh_ContextHandle out_c
-    cdef CUresult status = capi.cuh_get_current_context(&out_c if out != NULL else NULL)
+    cdef cuh_ContextHandle _out
+    cdef CUresult status = capi.cuh_get_current_context(&_out if out != NULL else NULL)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -229,10 +274,10 @@ cdef ContextHandle create_context_handle_ref(CUcontext ctx) noexcept nogil:
 
 
 cdef CUresult create_green_ctx_handle(GreenCtxHandle *out, CUdevResource *resources, unsigned int nbResources, CUdevice dev, unsigned int flags) noexcept nogil:
-    cdef cuh_GreenCtxHandle out_c
-    cdef CUresult status = capi.cuh_create_green_ctx_handle(&out_c if out != NULL else NULL, resources, nbResources, dev, flags)
+    cdef cuh_GreenCtxHandle _out
+    cdef CUresult status = capi.cuh_create_green_ctx_handle(&_out if out != NULL else NULL, resources, nbResources, dev, flags)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -241,27 +286,27 @@ cdef GreenCtxHandle create_green_ctx_handle_ref(CUgreenCtx ctx) noexcept nogil:
 
 
 cdef CUresult create_context_handle_from_green_ctx(ContextHandle *out, const GreenCtxHandle &h_green_ctx) noexcept nogil:
-    cdef cuh_ContextHandle out_c
-    cdef CUresult status = capi.cuh_create_context_handle_from_green_ctx(&out_c if out != NULL else NULL, as_c(h_green_ctx))
+    cdef cuh_ContextHandle _out
+    cdef CUresult status = capi.cuh_create_context_handle_from_green_ctx(&_out if out != NULL else NULL, _as_c(h_green_ctx))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef GreenCtxHandle get_context_green_ctx(const ContextHandle &h) noexcept nogil:
-    return _adopted(capi.cuh_get_context_green_ctx(as_c(h)))
+    return _adopted(capi.cuh_get_context_green_ctx(_as_c(h)))
 
 
 cdef CUresult context_synchronize(const ContextHandle &h_context, CUresult *restore_status=NULL) noexcept nogil:
-    return capi.cuh_context_synchronize(as_c(h_context), restore_status)
+    return capi.cuh_context_synchronize(_as_c(h_context), restore_status)
 
 
 cdef CUresult context_get_stream_priority_range(const ContextHandle &h_context, int *least_priority, int *greatest_priority, CUresult *restore_status=NULL) noexcept nogil:
-    return capi.cuh_context_get_stream_priority_range(as_c(h_context), least_priority, greatest_priority, restore_status)
+    return capi.cuh_context_get_stream_priority_range(_as_c(h_context), least_priority, greatest_priority, restore_status)
 
 
 cdef CUresult context_get_device(const ContextHandle &h_context, CUdevice *device, CUresult *restore_status=NULL) noexcept nogil:
-    return capi.cuh_context_get_device(as_c(h_context), device, restore_status)
+    return capi.cuh_context_get_device(_as_c(h_context), device, restore_status)
 
 
 cdef void set_context_restore_fault_for_testing(CUresult status) noexcept nogil:
@@ -269,10 +314,10 @@ cdef void set_context_restore_fault_for_testing(CUresult status) noexcept nogil:
 
 
 cdef CUresult create_culink_handle(CuLinkHandle *out, CUlinkState state) noexcept nogil:
-    cdef cuh_CuLinkHandle out_c
-    cdef CUresult status = capi.cuh_create_culink_handle(&out_c if out != NULL else NULL, state)
+    cdef cuh_CuLinkHandle _out
+    cdef CUresult status = capi.cuh_create_culink_handle(&_out if out != NULL else NULL, state)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -297,71 +342,71 @@ cdef void prepare_for_reset() noexcept nogil:
 
 
 cdef CUresult make_opaque_with_deleter(OpaqueHandle *out, void *address, Deleter deleter) noexcept nogil:
-    cdef cuh_OpaqueHandle out_c
-    cdef CUresult status = capi.cuh_make_opaque_with_deleter(&out_c if out != NULL else NULL, address, <capi.cuh_Deleter><void *>deleter)
+    cdef cuh_OpaqueHandle _out
+    cdef CUresult status = capi.cuh_make_opaque_with_deleter(&_out if out != NULL else NULL, address, <capi.cuh_Deleter><void *>deleter)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_alloc(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_alloc(&out_c if out != NULL else NULL, as_c(h_context), size, restore_status)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_alloc(&_out if out != NULL else NULL, _as_c(h_context), size, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_alloc_managed(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, unsigned int flags, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_alloc_managed(&out_c if out != NULL else NULL, as_c(h_context), size, flags, restore_status)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_alloc_managed(&_out if out != NULL else NULL, _as_c(h_context), size, flags, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_alloc_pitched(DevicePtrHandle *out, const ContextHandle &h_context, size_t width, size_t height, unsigned int element_size, size_t *pitch, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_alloc_pitched(&out_c if out != NULL else NULL, as_c(h_context), width, height, element_size, pitch, restore_status)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_alloc_pitched(&_out if out != NULL else NULL, _as_c(h_context), width, height, element_size, pitch, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_open_ipc(DevicePtrHandle *out, const ContextHandle &h_context, const CUipcMemHandle *ipc_handle, unsigned int flags, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_open_ipc(&out_c if out != NULL else NULL, as_c(h_context), ipc_handle, flags, restore_status)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_open_ipc(&_out if out != NULL else NULL, _as_c(h_context), ipc_handle, flags, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_alloc_async(DevicePtrHandle *out, size_t size, const StreamHandle &h_stream) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_alloc_async(&out_c if out != NULL else NULL, size, as_c(h_stream))
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_alloc_async(&_out if out != NULL else NULL, size, _as_c(h_stream))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_alloc_from_pool(DevicePtrHandle *out, size_t size, const MemoryPoolHandle &h_pool, const StreamHandle &h_stream) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_alloc_from_pool(&out_c if out != NULL else NULL, size, as_c(h_pool), as_c(h_stream))
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_alloc_from_pool(&_out if out != NULL else NULL, size, _as_c(h_pool), _as_c(h_stream))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_alloc_host(DevicePtrHandle *out, size_t size) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_alloc_host(&out_c if out != NULL else NULL, size)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_alloc_host(&_out if out != NULL else NULL, size)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_alloc_raw(CUdeviceptr *ptr, size_t size, const ContextHandle &h_context, CUresult *restore_status=NULL) noexcept nogil:
-    return capi.cuh_deviceptr_alloc_raw(ptr, size, as_c(h_context), restore_status)
+    return capi.cuh_deviceptr_alloc_raw(ptr, size, _as_c(h_context), restore_status)
 
 
 cdef DevicePtrHandle deviceptr_create_ref(CUdeviceptr ptr) noexcept nogil:
@@ -369,34 +414,34 @@ cdef DevicePtrHandle deviceptr_create_ref(CUdeviceptr ptr) noexcept nogil:
 
 
 cdef CUresult deviceptr_create_with_owner(DevicePtrHandle *out, CUdeviceptr ptr, PyObject *owner) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_create_with_owner(&out_c if out != NULL else NULL, ptr, owner)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_create_with_owner(&_out if out != NULL else NULL, ptr, owner)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_create_with_deallocator(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *owner, MRDeallocCallback callback) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_create_with_deallocator(&out_c if out != NULL else NULL, ptr, size, owner, <capi.cuh_MRDeallocCallback><void *>callback)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_create_with_deallocator(&_out if out != NULL else NULL, ptr, size, owner, <capi.cuh_MRDeallocCallback><void *>callback)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_create_with_callback(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *owner, MRDeallocCallback callback) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_create_with_callback(&out_c if out != NULL else NULL, ptr, size, owner, <capi.cuh_MRDeallocCallback><void *>callback)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_create_with_callback(&_out if out != NULL else NULL, ptr, size, owner, <capi.cuh_MRDeallocCallback><void *>callback)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_create_with_mr(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *mr) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_create_with_mr(&out_c if out != NULL else NULL, ptr, size, mr)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_create_with_mr(&_out if out != NULL else NULL, ptr, size, mr)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -405,50 +450,50 @@ cdef void register_mr_dealloc_callback(MRDeallocCallback cb) noexcept nogil:
 
 
 cdef CUresult deviceptr_import_ipc(DevicePtrHandle *out, const MemoryPoolHandle &h_pool, const void *export_data, const StreamHandle &h_stream) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_import_ipc(&out_c if out != NULL else NULL, as_c(h_pool), export_data, as_c(h_stream))
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_import_ipc(&_out if out != NULL else NULL, _as_c(h_pool), export_data, _as_c(h_stream))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef StreamHandle deallocation_stream(const DevicePtrHandle &h) noexcept nogil:
-    return _adopted(capi.cuh_deallocation_stream(as_c(h)))
+    return _adopted(capi.cuh_deallocation_stream(_as_c(h)))
 
 
 cdef CUresult set_deallocation_stream(const DevicePtrHandle &h, const StreamHandle &h_stream) noexcept nogil:
-    return capi.cuh_set_deallocation_stream(as_c(h), as_c(h_stream))
+    return capi.cuh_set_deallocation_stream(_as_c(h), _as_c(h_stream))
 
 
 cdef CUresult create_event_handle(EventHandle *out, const ContextHandle &h_ctx, unsigned int flags, bool timing_enabled, bool is_blocking_sync, bool ipc_enabled, int device_id, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_EventHandle out_c
-    cdef CUresult status = capi.cuh_create_event_handle(&out_c if out != NULL else NULL, as_c(h_ctx), flags, timing_enabled, is_blocking_sync, ipc_enabled, device_id, restore_status)
+    cdef cuh_EventHandle _out
+    cdef CUresult status = capi.cuh_create_event_handle(&_out if out != NULL else NULL, _as_c(h_ctx), flags, timing_enabled, is_blocking_sync, ipc_enabled, device_id, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_event_handle_for_stream(EventHandle *out, CUstream stream, unsigned int flags, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_EventHandle out_c
-    cdef CUresult status = capi.cuh_create_event_handle_for_stream(&out_c if out != NULL else NULL, stream, flags, restore_status)
+    cdef cuh_EventHandle _out
+    cdef CUresult status = capi.cuh_create_event_handle_for_stream(&_out if out != NULL else NULL, stream, flags, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_event_handle_noctx(EventHandle *out, unsigned int flags) noexcept nogil:
-    cdef cuh_EventHandle out_c
-    cdef CUresult status = capi.cuh_create_event_handle_noctx(&out_c if out != NULL else NULL, flags)
+    cdef cuh_EventHandle _out
+    cdef CUresult status = capi.cuh_create_event_handle_noctx(&_out if out != NULL else NULL, flags)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_event_handle_ipc(EventHandle *out, const CUipcEventHandle *ipc_handle, bool is_blocking_sync) noexcept nogil:
-    cdef cuh_EventHandle out_c
-    cdef CUresult status = capi.cuh_create_event_handle_ipc(&out_c if out != NULL else NULL, ipc_handle, is_blocking_sync)
+    cdef cuh_EventHandle _out
+    cdef CUresult status = capi.cuh_create_event_handle_ipc(&_out if out != NULL else NULL, ipc_handle, is_blocking_sync)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -457,90 +502,90 @@ cdef EventHandle create_event_handle_ref(CUevent event) noexcept nogil:
 
 
 cdef ContextHandle get_event_context(const EventHandle &h) noexcept nogil:
-    return _adopted(capi.cuh_get_event_context(as_c(h)))
+    return _adopted(capi.cuh_get_event_context(_as_c(h)))
 
 
 cdef int get_event_device_id(const EventHandle &h) noexcept nogil:
-    return capi.cuh_get_event_device_id(as_c(h))
+    return capi.cuh_get_event_device_id(_as_c(h))
 
 
 cdef bool get_event_timing_enabled(const EventHandle &h) noexcept nogil:
-    return capi.cuh_get_event_timing_enabled(as_c(h))
+    return capi.cuh_get_event_timing_enabled(_as_c(h))
 
 
 cdef bool get_event_is_blocking_sync(const EventHandle &h) noexcept nogil:
-    return capi.cuh_get_event_is_blocking_sync(as_c(h))
+    return capi.cuh_get_event_is_blocking_sync(_as_c(h))
 
 
 cdef bool get_event_ipc_enabled(const EventHandle &h) noexcept nogil:
-    return capi.cuh_get_event_ipc_enabled(as_c(h))
+    return capi.cuh_get_event_ipc_enabled(_as_c(h))
 
 
 cdef CUresult acquire_event_handle(EventHandle *out, const ContextHandle &h_ctx, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_EventHandle out_c
-    cdef CUresult status = capi.cuh_acquire_event_handle(&out_c if out != NULL else NULL, as_c(h_ctx), restore_status)
+    cdef cuh_EventHandle _out
+    cdef CUresult status = capi.cuh_acquire_event_handle(&_out if out != NULL else NULL, _as_c(h_ctx), restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef void free_spare_events(const ContextHandle &h_ctx) noexcept nogil:
-    capi.cuh_free_spare_events(as_c(h_ctx))
+    capi.cuh_free_spare_events(_as_c(h_ctx))
 
 
 cdef CUresult import_external_memory(ExternalMemoryHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_ExternalMemoryHandle out_c
-    cdef CUresult status = capi.cuh_import_external_memory(&out_c if out != NULL else NULL, as_c(h_context), description, restore_status)
+    cdef cuh_ExternalMemoryHandle _out
+    cdef CUresult status = capi.cuh_import_external_memory(&_out if out != NULL else NULL, _as_c(h_context), description, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult map_external_buffer(DevicePtrHandle *out, const ExternalMemoryHandle &h_external, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *description, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_map_external_buffer(&out_c if out != NULL else NULL, as_c(h_external), description, restore_status)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_map_external_buffer(&_out if out != NULL else NULL, _as_c(h_external), description, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult map_external_mipmapped_array(MipmappedArrayHandle *out, const ExternalMemoryHandle &h_external, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *description, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_MipmappedArrayHandle out_c
-    cdef CUresult status = capi.cuh_map_external_mipmapped_array(&out_c if out != NULL else NULL, as_c(h_external), description, restore_status)
+    cdef cuh_MipmappedArrayHandle _out
+    cdef CUresult status = capi.cuh_map_external_mipmapped_array(&_out if out != NULL else NULL, _as_c(h_external), description, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult import_external_semaphore(ExternalSemaphoreHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, const StreamHandle &h_stream, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_ExternalSemaphoreHandle out_c
-    cdef CUresult status = capi.cuh_import_external_semaphore(&out_c if out != NULL else NULL, as_c(h_context), description, as_c(h_stream), restore_status)
+    cdef cuh_ExternalSemaphoreHandle _out
+    cdef CUresult status = capi.cuh_import_external_semaphore(&_out if out != NULL else NULL, _as_c(h_context), description, _as_c(h_stream), restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult import_external_memory_from_fd(ExternalMemoryHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, const FileDescriptorHandle &h_fd, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_ExternalMemoryHandle out_c
-    cdef CUresult status = capi.cuh_import_external_memory_from_fd(&out_c if out != NULL else NULL, as_c(h_context), description, as_c(h_fd), restore_status)
+    cdef cuh_ExternalMemoryHandle _out
+    cdef CUresult status = capi.cuh_import_external_memory_from_fd(&_out if out != NULL else NULL, _as_c(h_context), description, _as_c(h_fd), restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult import_external_semaphore_from_fd(ExternalSemaphoreHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, const FileDescriptorHandle &h_fd, const StreamHandle &h_stream, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_ExternalSemaphoreHandle out_c
-    cdef CUresult status = capi.cuh_import_external_semaphore_from_fd(&out_c if out != NULL else NULL, as_c(h_context), description, as_c(h_fd), as_c(h_stream), restore_status)
+    cdef cuh_ExternalSemaphoreHandle _out
+    cdef CUresult status = capi.cuh_import_external_semaphore_from_fd(&_out if out != NULL else NULL, _as_c(h_context), description, _as_c(h_fd), _as_c(h_stream), restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_fd_handle(FileDescriptorHandle *out, int fd) noexcept nogil:
-    cdef cuh_FileDescriptorHandle out_c
-    cdef CUresult status = capi.cuh_create_fd_handle(&out_c if out != NULL else NULL, fd)
+    cdef cuh_FileDescriptorHandle _out
+    cdef CUresult status = capi.cuh_create_fd_handle(&_out if out != NULL else NULL, fd)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -549,58 +594,58 @@ cdef FileDescriptorHandle create_fd_handle_ref(int fd) noexcept nogil:
 
 
 cdef CUresult create_graph_handle(GraphHandle *out, CUgraph graph) noexcept nogil:
-    cdef cuh_GraphHandle out_c
-    cdef CUresult status = capi.cuh_create_graph_handle(&out_c if out != NULL else NULL, graph)
+    cdef cuh_GraphHandle _out
+    cdef CUresult status = capi.cuh_create_graph_handle(&_out if out != NULL else NULL, graph)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_child_graph_handle(GraphHandle *out, CUgraph child_graph, const GraphHandle &h_parent, CUgraphNode owner_node) noexcept nogil:
-    cdef cuh_GraphHandle out_c
-    cdef CUresult status = capi.cuh_create_child_graph_handle(&out_c if out != NULL else NULL, child_graph, as_c(h_parent), owner_node)
+    cdef cuh_GraphHandle _out
+    cdef CUresult status = capi.cuh_create_child_graph_handle(&_out if out != NULL else NULL, child_graph, _as_c(h_parent), owner_node)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult graph_record_move(const GraphHandle &h_child, const GraphHandle &h_parent, CUgraphNode owner_node) noexcept nogil:
-    return capi.cuh_graph_record_move(as_c(h_child), as_c(h_parent), owner_node)
+    return capi.cuh_graph_record_move(_as_c(h_child), _as_c(h_parent), owner_node)
 
 
 cdef CUresult create_graph_node_handle(GraphNodeHandle *out, CUgraphNode node, const GraphHandle &h_graph) noexcept nogil:
-    cdef cuh_GraphNodeHandle out_c
-    cdef CUresult status = capi.cuh_create_graph_node_handle(&out_c if out != NULL else NULL, node, as_c(h_graph))
+    cdef cuh_GraphNodeHandle _out
+    cdef CUresult status = capi.cuh_create_graph_node_handle(&_out if out != NULL else NULL, node, _as_c(h_graph))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef GraphHandle graph_node_get_graph(const GraphNodeHandle &h) noexcept nogil:
-    return _adopted(capi.cuh_graph_node_get_graph(as_c(h)))
+    return _adopted(capi.cuh_graph_node_get_graph(_as_c(h)))
 
 
 cdef void invalidate_graph_node(const GraphNodeHandle &h) noexcept nogil:
-    capi.cuh_invalidate_graph_node(as_c(h))
+    capi.cuh_invalidate_graph_node(_as_c(h))
 
 
 cdef void invalidate_child_graph_state(const GraphHandle &h_parent, CUgraphNode owner_node) noexcept nogil:
-    capi.cuh_invalidate_child_graph_state(as_c(h_parent), owner_node)
+    capi.cuh_invalidate_child_graph_state(_as_c(h_parent), owner_node)
 
 
 cdef void invalidate_root_graph_state(const GraphHandle &h_root) noexcept nogil:
-    capi.cuh_invalidate_root_graph_state(as_c(h_root))
+    capi.cuh_invalidate_root_graph_state(_as_c(h_root))
 
 
 cdef CUresult graph_node_set_params(CUgraphNode node, CUgraphNodeParams *params, const ContextHandle &h_context, CUresult *restore_status=NULL) noexcept nogil:
-    return capi.cuh_graph_node_set_params(node, params, as_c(h_context), restore_status)
+    return capi.cuh_graph_node_set_params(node, params, _as_c(h_context), restore_status)
 
 
 cdef CUresult graph_prepare_attachment(const GraphHandle &h_graph, const OpaqueHandle &owner0, const OpaqueHandle &owner1, PreparedAttachment *out_prepared) noexcept nogil:
-    cdef cuh_PreparedAttachment out_prepared_c
-    cdef CUresult status = capi.cuh_graph_prepare_attachment(as_c(h_graph), as_c(owner0), as_c(owner1), &out_prepared_c if out_prepared != NULL else NULL)
+    cdef cuh_PreparedAttachment _out_prepared
+    cdef CUresult status = capi.cuh_graph_prepare_attachment(_as_c(h_graph), _as_c(owner0), _as_c(owner1), &_out_prepared if out_prepared != NULL else NULL)
     if out_prepared != NULL:
-        out_prepared._adopt(out_prepared_c)
+        out_prepared._adopt(_out_prepared)
     return status
 
 
@@ -609,53 +654,53 @@ cdef CUresult graph_commit_attachment(PreparedAttachment *prepared, CUgraphNode 
 
 
 cdef CUresult graph_get_attachment(const GraphHandle &h_graph, CUgraphNode node, OpaqueHandle *owner0, OpaqueHandle *owner1) noexcept nogil:
-    cdef cuh_OpaqueHandle owner0_c
-    cdef cuh_OpaqueHandle owner1_c
-    cdef CUresult status = capi.cuh_graph_get_attachment(as_c(h_graph), node, &owner0_c if owner0 != NULL else NULL, &owner1_c if owner1 != NULL else NULL)
+    cdef cuh_OpaqueHandle _owner0
+    cdef cuh_OpaqueHandle _owner1
+    cdef CUresult status = capi.cuh_graph_get_attachment(_as_c(h_graph), node, &_owner0 if owner0 != NULL else NULL, &_owner1 if owner1 != NULL else NULL)
     if owner0 != NULL:
-        owner0._adopt(owner0_c)
+        owner0._adopt(_owner0)
     if owner1 != NULL:
-        owner1._adopt(owner1_c)
+        owner1._adopt(_owner1)
     return status
 
 
 cdef CUresult graph_clone_attachments(const GraphHandle &h_clone, const GraphHandle &h_source) noexcept nogil:
-    return capi.cuh_graph_clone_attachments(as_c(h_clone), as_c(h_source))
+    return capi.cuh_graph_clone_attachments(_as_c(h_clone), _as_c(h_source))
 
 
 cdef CUresult graph_prepare_child_graph_update(const GraphHandle &h_parent, const GraphHandle &h_old_child, CUgraphNode owner_node, const GraphHandle &h_source, PreparedChildGraphUpdate *out_prepared) noexcept nogil:
-    cdef cuh_PreparedChildGraphUpdate out_prepared_c
-    cdef CUresult status = capi.cuh_graph_prepare_child_graph_update(as_c(h_parent), as_c(h_old_child), owner_node, as_c(h_source), &out_prepared_c if out_prepared != NULL else NULL)
+    cdef cuh_PreparedChildGraphUpdate _out_prepared
+    cdef CUresult status = capi.cuh_graph_prepare_child_graph_update(_as_c(h_parent), _as_c(h_old_child), owner_node, _as_c(h_source), &_out_prepared if out_prepared != NULL else NULL)
     if out_prepared != NULL:
-        out_prepared._adopt(out_prepared_c)
+        out_prepared._adopt(_out_prepared)
     return status
 
 
 cdef CUresult graph_commit_child_graph_update(PreparedChildGraphUpdate *prepared, GraphHandle *out_child) noexcept nogil:
-    cdef cuh_GraphHandle out_child_c
-    cdef CUresult status = capi.cuh_graph_commit_child_graph_update(prepared._address() if prepared != NULL else NULL, &out_child_c if out_child != NULL else NULL)
+    cdef cuh_GraphHandle _out_child
+    cdef CUresult status = capi.cuh_graph_commit_child_graph_update(prepared._address() if prepared != NULL else NULL, &_out_child if out_child != NULL else NULL)
     if out_child != NULL:
-        out_child._adopt(out_child_c)
+        out_child._adopt(_out_child)
     return status
 
 
 cdef CUresult create_graph_exec_handle(GraphExecHandle *out, const GraphHandle &h_source, CUDA_GRAPH_INSTANTIATE_PARAMS *params) noexcept nogil:
-    cdef cuh_GraphExecHandle out_c
-    cdef CUresult status = capi.cuh_create_graph_exec_handle(&out_c if out != NULL else NULL, as_c(h_source), params)
+    cdef cuh_GraphExecHandle _out
+    cdef CUresult status = capi.cuh_create_graph_exec_handle(&_out if out != NULL else NULL, _as_c(h_source), params)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult graph_exec_update(const GraphExecHandle &h_exec, const GraphHandle &h_source, CUgraphExecUpdateResultInfo *result_info) noexcept nogil:
-    return capi.cuh_graph_exec_update(as_c(h_exec), as_c(h_source), result_info)
+    return capi.cuh_graph_exec_update(_as_c(h_exec), _as_c(h_source), result_info)
 
 
 cdef CUresult graph_prepare_exec_attachment(const GraphExecHandle &h_exec, const OpaqueHandle &owner0, const OpaqueHandle &owner1, PreparedExecAttachment *out_prepared) noexcept nogil:
-    cdef cuh_PreparedExecAttachment out_prepared_c
-    cdef CUresult status = capi.cuh_graph_prepare_exec_attachment(as_c(h_exec), as_c(owner0), as_c(owner1), &out_prepared_c if out_prepared != NULL else NULL)
+    cdef cuh_PreparedExecAttachment _out_prepared
+    cdef CUresult status = capi.cuh_graph_prepare_exec_attachment(_as_c(h_exec), _as_c(owner0), _as_c(owner1), &_out_prepared if out_prepared != NULL else NULL)
     if out_prepared != NULL:
-        out_prepared._adopt(out_prepared_c)
+        out_prepared._adopt(_out_prepared)
     return status
 
 
@@ -664,43 +709,43 @@ cdef void graph_commit_exec_attachment(PreparedExecAttachment *prepared) noexcep
 
 
 cdef CUresult create_graphics_resource_handle(GraphicsResourceHandle *out, CUgraphicsResource resource) noexcept nogil:
-    cdef cuh_GraphicsResourceHandle out_c
-    cdef CUresult status = capi.cuh_create_graphics_resource_handle(&out_c if out != NULL else NULL, resource)
+    cdef cuh_GraphicsResourceHandle _out
+    cdef CUresult status = capi.cuh_create_graphics_resource_handle(&_out if out != NULL else NULL, resource)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_create_mapped_graphics(DevicePtrHandle *out, CUdeviceptr ptr, const GraphicsResourceHandle &h_resource, const StreamHandle &h_stream) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_create_mapped_graphics(&out_c if out != NULL else NULL, ptr, as_c(h_resource), as_c(h_stream))
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_create_mapped_graphics(&_out if out != NULL else NULL, ptr, _as_c(h_resource), _as_c(h_stream))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult launch_host_function(const StreamHandle &h_stream, CUhostFn function, void *user_data, const OpaqueHandle &owner0, const OpaqueHandle &owner1) noexcept nogil:
-    return capi.cuh_launch_host_function(as_c(h_stream), function, user_data, as_c(owner0), as_c(owner1))
+    return capi.cuh_launch_host_function(_as_c(h_stream), function, user_data, _as_c(owner0), _as_c(owner1))
 
 
 cdef CUresult deviceptr_alloc_host_with_flags(DevicePtrHandle *out, const ContextHandle &h_context, size_t size, unsigned int flags, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_alloc_host_with_flags(&out_c if out != NULL else NULL, as_c(h_context), size, flags, restore_status)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_alloc_host_with_flags(&_out if out != NULL else NULL, _as_c(h_context), size, flags, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult register_host_memory(HostRegistrationHandle *out, const ContextHandle &h_context, void *memory, size_t size, unsigned int flags, const OpaqueHandle &owner, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_HostRegistrationHandle out_c
-    cdef CUresult status = capi.cuh_register_host_memory(&out_c if out != NULL else NULL, as_c(h_context), memory, size, flags, as_c(owner), restore_status)
+    cdef cuh_HostRegistrationHandle _out
+    cdef CUresult status = capi.cuh_register_host_memory(&_out if out != NULL else NULL, _as_c(h_context), memory, size, flags, _as_c(owner), restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult _keep_until_done(const StreamHandle &h_stream, const cuh_OpaqueHandle *owners, size_t count) noexcept nogil:
-    return capi.cuh_keep_until_done(as_c(h_stream), owners, count)
+    return capi.cuh_keep_until_done(_as_c(h_stream), owners, count)
 
 
 cdef CUresult start_cleanup_thread() noexcept nogil:
@@ -708,34 +753,34 @@ cdef CUresult start_cleanup_thread() noexcept nogil:
 
 
 cdef CUresult create_library_handle_from_file(LibraryHandle *out, const char *path) noexcept nogil:
-    cdef cuh_LibraryHandle out_c
-    cdef CUresult status = capi.cuh_create_library_handle_from_file(&out_c if out != NULL else NULL, path)
+    cdef cuh_LibraryHandle _out
+    cdef CUresult status = capi.cuh_create_library_handle_from_file(&_out if out != NULL else NULL, path)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_library_handle_from_data(LibraryHandle *out, const void *data) noexcept nogil:
-    cdef cuh_LibraryHandle out_c
-    cdef CUresult status = capi.cuh_create_library_handle_from_data(&out_c if out != NULL else NULL, data)
+    cdef cuh_LibraryHandle _out
+    cdef CUresult status = capi.cuh_create_library_handle_from_data(&_out if out != NULL else NULL, data)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult load_library_from_file(LibraryHandle *out, const char *path) noexcept nogil:
-    cdef cuh_LibraryHandle out_c
-    cdef CUresult status = capi.cuh_load_library_from_file(&out_c if out != NULL else NULL, path)
+    cdef cuh_LibraryHandle _out
+    cdef CUresult status = capi.cuh_load_library_from_file(&_out if out != NULL else NULL, path)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult load_library_from_data(LibraryHandle *out, const void *data) noexcept nogil:
-    cdef cuh_LibraryHandle out_c
-    cdef CUresult status = capi.cuh_load_library_from_data(&out_c if out != NULL else NULL, data)
+    cdef cuh_LibraryHandle _out
+    cdef CUresult status = capi.cuh_load_library_from_data(&_out if out != NULL else NULL, data)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -744,10 +789,10 @@ cdef LibraryHandle create_library_handle_ref(CUlibrary library) noexcept nogil:
 
 
 cdef CUresult create_kernel_handle(KernelHandle *out, const LibraryHandle &h_library, const char *name) noexcept nogil:
-    cdef cuh_KernelHandle out_c
-    cdef CUresult status = capi.cuh_create_kernel_handle(&out_c if out != NULL else NULL, as_c(h_library), name)
+    cdef cuh_KernelHandle _out
+    cdef CUresult status = capi.cuh_create_kernel_handle(&_out if out != NULL else NULL, _as_c(h_library), name)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -756,7 +801,7 @@ cdef KernelHandle create_kernel_handle_ref(CUkernel kernel) noexcept nogil:
 
 
 cdef LibraryHandle get_kernel_library(const KernelHandle &h) noexcept nogil:
-    return _adopted(capi.cuh_get_kernel_library(as_c(h)))
+    return _adopted(capi.cuh_get_kernel_library(_as_c(h)))
 
 
 cdef CUresult choose_library_copy(const void *function) noexcept nogil:
@@ -764,42 +809,42 @@ cdef CUresult choose_library_copy(const void *function) noexcept nogil:
 
 
 cdef CUresult deviceptr_of_library_global(DevicePtrHandle *out, const ContextHandle &h_context, const LibraryHandle &h_library, const char *name, size_t *size, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_of_library_global(&out_c if out != NULL else NULL, as_c(h_context), as_c(h_library), name, size, restore_status)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_of_library_global(&_out if out != NULL else NULL, _as_c(h_context), _as_c(h_library), name, size, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_of_library_managed(DevicePtrHandle *out, const ContextHandle &h_context, const LibraryHandle &h_library, const char *name, size_t *size, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_of_library_managed(&out_c if out != NULL else NULL, as_c(h_context), as_c(h_library), name, size, restore_status)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_of_library_managed(&_out if out != NULL else NULL, _as_c(h_context), _as_c(h_library), name, size, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_mempool_handle(MemoryPoolHandle *out, const CUmemPoolProps *props) noexcept nogil:
-    cdef cuh_MemoryPoolHandle out_c
-    cdef CUresult status = capi.cuh_create_mempool_handle(&out_c if out != NULL else NULL, props)
+    cdef cuh_MemoryPoolHandle _out
+    cdef CUresult status = capi.cuh_create_mempool_handle(&_out if out != NULL else NULL, props)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_mempool_handle_ipc(MemoryPoolHandle *out, int fd, CUmemAllocationHandleType handle_type) noexcept nogil:
-    cdef cuh_MemoryPoolHandle out_c
-    cdef CUresult status = capi.cuh_create_mempool_handle_ipc(&out_c if out != NULL else NULL, fd, handle_type)
+    cdef cuh_MemoryPoolHandle _out
+    cdef CUresult status = capi.cuh_create_mempool_handle_ipc(&_out if out != NULL else NULL, fd, handle_type)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult get_device_mempool(MemoryPoolHandle *out, int device_id) noexcept nogil:
-    cdef cuh_MemoryPoolHandle out_c
-    cdef CUresult status = capi.cuh_get_device_mempool(&out_c if out != NULL else NULL, device_id)
+    cdef cuh_MemoryPoolHandle _out
+    cdef CUresult status = capi.cuh_get_device_mempool(&_out if out != NULL else NULL, device_id)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -808,106 +853,106 @@ cdef MemoryPoolHandle create_mempool_handle_ref(CUmemoryPool pool) noexcept nogi
 
 
 cdef CUresult create_module_handle_from_data(ModuleHandle *out, const ContextHandle &h_context, const void *image, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_ModuleHandle out_c
-    cdef CUresult status = capi.cuh_create_module_handle_from_data(&out_c if out != NULL else NULL, as_c(h_context), image, restore_status)
+    cdef cuh_ModuleHandle _out
+    cdef CUresult status = capi.cuh_create_module_handle_from_data(&_out if out != NULL else NULL, _as_c(h_context), image, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_module_handle_from_file(ModuleHandle *out, const ContextHandle &h_context, const char *path, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_ModuleHandle out_c
-    cdef CUresult status = capi.cuh_create_module_handle_from_file(&out_c if out != NULL else NULL, as_c(h_context), path, restore_status)
+    cdef cuh_ModuleHandle _out
+    cdef CUresult status = capi.cuh_create_module_handle_from_file(&_out if out != NULL else NULL, _as_c(h_context), path, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef ContextHandle get_module_context(const ModuleHandle &h) noexcept nogil:
-    return _adopted(capi.cuh_get_module_context(as_c(h)))
+    return _adopted(capi.cuh_get_module_context(_as_c(h)))
 
 
 cdef CUresult create_function_handle(FunctionHandle *out, const ModuleHandle &h_module, const char *name, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_FunctionHandle out_c
-    cdef CUresult status = capi.cuh_create_function_handle(&out_c if out != NULL else NULL, as_c(h_module), name, restore_status)
+    cdef cuh_FunctionHandle _out
+    cdef CUresult status = capi.cuh_create_function_handle(&_out if out != NULL else NULL, _as_c(h_module), name, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult deviceptr_of_module_global(DevicePtrHandle *out, const ModuleHandle &h_module, const char *name, size_t *size, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_deviceptr_of_module_global(&out_c if out != NULL else NULL, as_c(h_module), name, size, restore_status)
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_deviceptr_of_module_global(&_out if out != NULL else NULL, _as_c(h_module), name, size, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_multicast_handle(MulticastHandle *out, const CUmulticastObjectProp *properties) noexcept nogil:
-    cdef cuh_MulticastHandle out_c
-    cdef CUresult status = capi.cuh_create_multicast_handle(&out_c if out != NULL else NULL, properties)
+    cdef cuh_MulticastHandle _out
+    cdef CUresult status = capi.cuh_create_multicast_handle(&_out if out != NULL else NULL, properties)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult multicast_add_device(const MulticastHandle &h_multicast, CUdevice device) noexcept nogil:
-    return capi.cuh_multicast_add_device(as_c(h_multicast), device)
+    return capi.cuh_multicast_add_device(_as_c(h_multicast), device)
 
 
 cdef CUresult bind_multicast_memory(MulticastBindingHandle *out, const MulticastHandle &h_multicast, size_t offset, const PhysicalMemoryHandle &h_memory, size_t memory_offset, size_t size, CUdevice device, const StreamHandle &h_stream) noexcept nogil:
-    cdef cuh_MulticastBindingHandle out_c
-    cdef CUresult status = capi.cuh_bind_multicast_memory(&out_c if out != NULL else NULL, as_c(h_multicast), offset, as_c(h_memory), memory_offset, size, device, as_c(h_stream))
+    cdef cuh_MulticastBindingHandle _out
+    cdef CUresult status = capi.cuh_bind_multicast_memory(&_out if out != NULL else NULL, _as_c(h_multicast), offset, _as_c(h_memory), memory_offset, size, device, _as_c(h_stream))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult map_multicast(DevicePtrHandle *out, const AddressRangeHandle &h_range, size_t offset, size_t size, const MulticastHandle &h_multicast, const CUmemAccessDesc *access, size_t access_count, const StreamHandle &h_stream) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_map_multicast(&out_c if out != NULL else NULL, as_c(h_range), offset, size, as_c(h_multicast), access, access_count, as_c(h_stream))
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_map_multicast(&_out if out != NULL else NULL, _as_c(h_range), offset, size, _as_c(h_multicast), access, access_count, _as_c(h_stream))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_empty_graph(GraphHandle *out, unsigned int flags) noexcept nogil:
-    cdef cuh_GraphHandle out_c
-    cdef CUresult status = capi.cuh_create_empty_graph(&out_c if out != NULL else NULL, flags)
+    cdef cuh_GraphHandle _out
+    cdef CUresult status = capi.cuh_create_empty_graph(&_out if out != NULL else NULL, flags)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_link_state(CuLinkHandle *out, const ContextHandle &h_context, unsigned int count, CUjit_option *options, void **values, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_CuLinkHandle out_c
-    cdef CUresult status = capi.cuh_create_link_state(&out_c if out != NULL else NULL, as_c(h_context), count, options, values, restore_status)
+    cdef cuh_CuLinkHandle _out
+    cdef CUresult status = capi.cuh_create_link_state(&_out if out != NULL else NULL, _as_c(h_context), count, options, values, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_nvjitlink(NvJitLinkHandle *out, uint32_t option_count, const char **options, int *library_status=NULL) noexcept nogil:
-    cdef cuh_NvJitLinkHandle out_c
-    cdef CUresult status = capi.cuh_create_nvjitlink(&out_c if out != NULL else NULL, option_count, options, library_status)
+    cdef cuh_NvJitLinkHandle _out
+    cdef CUresult status = capi.cuh_create_nvjitlink(&_out if out != NULL else NULL, option_count, options, library_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_nvjitlink_handle(NvJitLinkHandle *out, void *handle) noexcept nogil:
-    cdef cuh_NvJitLinkHandle out_c
-    cdef CUresult status = capi.cuh_create_nvjitlink_handle(&out_c if out != NULL else NULL, handle)
+    cdef cuh_NvJitLinkHandle _out
+    cdef CUresult status = capi.cuh_create_nvjitlink_handle(&_out if out != NULL else NULL, handle)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_nvjitlink_handle_with_destroy(NvJitLinkHandle *out, void *handle, void *destroy) noexcept nogil:
-    cdef cuh_NvJitLinkHandle out_c
-    cdef CUresult status = capi.cuh_create_nvjitlink_handle_with_destroy(&out_c if out != NULL else NULL, handle, destroy)
+    cdef cuh_NvJitLinkHandle _out
+    cdef CUresult status = capi.cuh_create_nvjitlink_handle_with_destroy(&_out if out != NULL else NULL, handle, destroy)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -916,26 +961,26 @@ cdef NvJitLinkHandle create_nvjitlink_handle_ref(void *handle) noexcept nogil:
 
 
 cdef CUresult create_nvrtc_program(NvrtcProgramHandle *out, const char *source, const char *name, int header_count, const char **headers, const char **header_names, int *library_status=NULL) noexcept nogil:
-    cdef cuh_NvrtcProgramHandle out_c
-    cdef CUresult status = capi.cuh_create_nvrtc_program(&out_c if out != NULL else NULL, source, name, header_count, headers, header_names, library_status)
+    cdef cuh_NvrtcProgramHandle _out
+    cdef CUresult status = capi.cuh_create_nvrtc_program(&_out if out != NULL else NULL, source, name, header_count, headers, header_names, library_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_nvrtc_program_handle(NvrtcProgramHandle *out, void *prog) noexcept nogil:
-    cdef cuh_NvrtcProgramHandle out_c
-    cdef CUresult status = capi.cuh_create_nvrtc_program_handle(&out_c if out != NULL else NULL, prog)
+    cdef cuh_NvrtcProgramHandle _out
+    cdef CUresult status = capi.cuh_create_nvrtc_program_handle(&_out if out != NULL else NULL, prog)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_nvrtc_program_handle_with_destroy(NvrtcProgramHandle *out, void *prog, void *destroy) noexcept nogil:
-    cdef cuh_NvrtcProgramHandle out_c
-    cdef CUresult status = capi.cuh_create_nvrtc_program_handle_with_destroy(&out_c if out != NULL else NULL, prog, destroy)
+    cdef cuh_NvrtcProgramHandle _out
+    cdef CUresult status = capi.cuh_create_nvrtc_program_handle_with_destroy(&_out if out != NULL else NULL, prog, destroy)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -944,18 +989,18 @@ cdef NvrtcProgramHandle create_nvrtc_program_handle_ref(void *prog) noexcept nog
 
 
 cdef CUresult create_nvvm_program_handle(NvvmProgramHandle *out, void *prog) noexcept nogil:
-    cdef cuh_NvvmProgramHandle out_c
-    cdef CUresult status = capi.cuh_create_nvvm_program_handle(&out_c if out != NULL else NULL, prog)
+    cdef cuh_NvvmProgramHandle _out
+    cdef CUresult status = capi.cuh_create_nvvm_program_handle(&_out if out != NULL else NULL, prog)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_nvvm_program_handle_with_destroy(NvvmProgramHandle *out, void *prog, void *destroy) noexcept nogil:
-    cdef cuh_NvvmProgramHandle out_c
-    cdef CUresult status = capi.cuh_create_nvvm_program_handle_with_destroy(&out_c if out != NULL else NULL, prog, destroy)
+    cdef cuh_NvvmProgramHandle _out
+    cdef CUresult status = capi.cuh_create_nvvm_program_handle_with_destroy(&_out if out != NULL else NULL, prog, destroy)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -964,42 +1009,42 @@ cdef NvvmProgramHandle create_nvvm_program_handle_ref(void *prog) noexcept nogil
 
 
 cdef CUresult make_opaque_malloc(OpaqueHandle *out, void *buf) noexcept nogil:
-    cdef cuh_OpaqueHandle out_c
-    cdef CUresult status = capi.cuh_make_opaque_malloc(&out_c if out != NULL else NULL, buf)
+    cdef cuh_OpaqueHandle _out
+    cdef CUresult status = capi.cuh_make_opaque_malloc(&_out if out != NULL else NULL, buf)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult make_opaque_py(OpaqueHandle *out, PyObject *obj) noexcept nogil:
-    cdef cuh_OpaqueHandle out_c
-    cdef CUresult status = capi.cuh_make_opaque_py(&out_c if out != NULL else NULL, obj)
+    cdef cuh_OpaqueHandle _out
+    cdef CUresult status = capi.cuh_make_opaque_py(&_out if out != NULL else NULL, obj)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_context_handle(ContextHandle *out, unsigned int flags, CUdevice device) noexcept nogil:
-    cdef cuh_ContextHandle out_c
-    cdef CUresult status = capi.cuh_create_context_handle(&out_c if out != NULL else NULL, flags, device)
+    cdef cuh_ContextHandle _out
+    cdef CUresult status = capi.cuh_create_context_handle(&_out if out != NULL else NULL, flags, device)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult enable_peer_access(PeerAccessHandle *out, const ContextHandle &h_context, const ContextHandle &h_peer, const StreamHandle &h_stream, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_PeerAccessHandle out_c
-    cdef CUresult status = capi.cuh_enable_peer_access(&out_c if out != NULL else NULL, as_c(h_context), as_c(h_peer), as_c(h_stream), restore_status)
+    cdef cuh_PeerAccessHandle _out
+    cdef CUresult status = capi.cuh_enable_peer_access(&_out if out != NULL else NULL, _as_c(h_context), _as_c(h_peer), _as_c(h_stream), restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult export_mempool(FileDescriptorHandle *out, const MemoryPoolHandle &h_pool) noexcept nogil:
-    cdef cuh_FileDescriptorHandle out_c
-    cdef CUresult status = capi.cuh_export_mempool(&out_c if out != NULL else NULL, as_c(h_pool))
+    cdef cuh_FileDescriptorHandle _out
+    cdef CUresult status = capi.cuh_export_mempool(&_out if out != NULL else NULL, _as_c(h_pool))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -1016,10 +1061,10 @@ cdef void report_message(const char *message) noexcept nogil:
 
 
 cdef CUresult create_stream_handle(StreamHandle *out, const ContextHandle &h_ctx, unsigned int flags, int priority, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_StreamHandle out_c
-    cdef CUresult status = capi.cuh_create_stream_handle(&out_c if out != NULL else NULL, as_c(h_ctx), flags, priority, restore_status)
+    cdef cuh_StreamHandle _out
+    cdef CUresult status = capi.cuh_create_stream_handle(&_out if out != NULL else NULL, _as_c(h_ctx), flags, priority, restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
@@ -1028,23 +1073,23 @@ cdef StreamHandle create_stream_handle_ref(CUstream stream) noexcept nogil:
 
 
 cdef CUresult create_stream_handle_with_owner(StreamHandle *out, CUstream stream, PyObject *owner) noexcept nogil:
-    cdef cuh_StreamHandle out_c
-    cdef CUresult status = capi.cuh_create_stream_handle_with_owner(&out_c if out != NULL else NULL, stream, owner)
+    cdef cuh_StreamHandle _out
+    cdef CUresult status = capi.cuh_create_stream_handle_with_owner(&_out if out != NULL else NULL, stream, owner)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_context_bound_legacy_stream(StreamHandle *out, const ContextHandle &h_context) noexcept nogil:
-    cdef cuh_StreamHandle out_c
-    cdef CUresult status = capi.cuh_create_context_bound_legacy_stream(&out_c if out != NULL else NULL, as_c(h_context))
+    cdef cuh_StreamHandle _out
+    cdef CUresult status = capi.cuh_create_context_bound_legacy_stream(&_out if out != NULL else NULL, _as_c(h_context))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef ContextHandle get_stream_context(const StreamHandle &h) noexcept nogil:
-    return _adopted(capi.cuh_get_stream_context(as_c(h)))
+    return _adopted(capi.cuh_get_stream_context(_as_c(h)))
 
 
 cdef StreamHandle get_legacy_stream() noexcept nogil:
@@ -1056,82 +1101,83 @@ cdef StreamHandle get_per_thread_stream() noexcept nogil:
 
 
 cdef CUresult create_tex_object_handle_array(TexObjectHandle *out, const ContextHandle &h_context, const CUDA_RESOURCE_DESC *res, const CUDA_TEXTURE_DESC *tex, const OpaqueArrayHandle &h_backing, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_TexObjectHandle out_c
-    cdef CUresult status = capi.cuh_create_tex_object_handle_array(&out_c if out != NULL else NULL, as_c(h_context), res, tex, as_c(h_backing), restore_status)
+    cdef cuh_TexObjectHandle _out
+    cdef CUresult status = capi.cuh_create_tex_object_handle_array(&_out if out != NULL else NULL, _as_c(h_context), res, tex, _as_c(h_backing), restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_tex_object_handle_mipmap(TexObjectHandle *out, const ContextHandle &h_context, const CUDA_RESOURCE_DESC *res, const CUDA_TEXTURE_DESC *tex, const MipmappedArrayHandle &h_backing, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_TexObjectHandle out_c
-    cdef CUresult status = capi.cuh_create_tex_object_handle_mipmap(&out_c if out != NULL else NULL, as_c(h_context), res, tex, as_c(h_backing), restore_status)
+    cdef cuh_TexObjectHandle _out
+    cdef CUresult status = capi.cuh_create_tex_object_handle_mipmap(&_out if out != NULL else NULL, _as_c(h_context), res, tex, _as_c(h_backing), restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_tex_object_handle_linear(TexObjectHandle *out, const ContextHandle &h_context, const CUDA_RESOURCE_DESC *res, const CUDA_TEXTURE_DESC *tex, const DevicePtrHandle &h_backing, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_TexObjectHandle out_c
-    cdef CUresult status = capi.cuh_create_tex_object_handle_linear(&out_c if out != NULL else NULL, as_c(h_context), res, tex, as_c(h_backing), restore_status)
+    cdef cuh_TexObjectHandle _out
+    cdef CUresult status = capi.cuh_create_tex_object_handle_linear(&_out if out != NULL else NULL, _as_c(h_context), res, tex, _as_c(h_backing), restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_surf_object_handle(SurfObjectHandle *out, const ContextHandle &h_context, const CUDA_RESOURCE_DESC *res, const OpaqueArrayHandle &h_backing, CUresult *restore_status=NULL) noexcept nogil:
-    cdef cuh_SurfObjectHandle out_c
-    cdef CUresult status = capi.cuh_create_surf_object_handle(&out_c if out != NULL else NULL, as_c(h_context), res, as_c(h_backing), restore_status)
+    cdef cuh_SurfObjectHandle _out
+    cdef CUresult status = capi.cuh_create_surf_object_handle(&_out if out != NULL else NULL, _as_c(h_context), res, _as_c(h_backing), restore_status)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult create_physical_memory(PhysicalMemoryHandle *out, size_t size, const CUmemAllocationProp *properties) noexcept nogil:
-    cdef cuh_PhysicalMemoryHandle out_c
-    cdef CUresult status = capi.cuh_create_physical_memory(&out_c if out != NULL else NULL, size, properties)
+    cdef cuh_PhysicalMemoryHandle _out
+    cdef CUresult status = capi.cuh_create_physical_memory(&_out if out != NULL else NULL, size, properties)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult export_physical_memory(FileDescriptorHandle *out, const PhysicalMemoryHandle &h_memory) noexcept nogil:
-    cdef cuh_FileDescriptorHandle out_c
-    cdef CUresult status = capi.cuh_export_physical_memory(&out_c if out != NULL else NULL, as_c(h_memory))
+    cdef cuh_FileDescriptorHandle _out
+    cdef CUresult status = capi.cuh_export_physical_memory(&_out if out != NULL else NULL, _as_c(h_memory))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult import_physical_memory(PhysicalMemoryHandle *out, int fd) noexcept nogil:
-    cdef cuh_PhysicalMemoryHandle out_c
-    cdef CUresult status = capi.cuh_import_physical_memory(&out_c if out != NULL else NULL, fd)
+    cdef cuh_PhysicalMemoryHandle _out
+    cdef CUresult status = capi.cuh_import_physical_memory(&_out if out != NULL else NULL, fd)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef CUresult reserve_address_range(AddressRangeHandle *out, size_t size, size_t alignment, CUdeviceptr wanted) noexcept nogil:
-    cdef cuh_AddressRangeHandle out_c
-    cdef CUresult status = capi.cuh_reserve_address_range(&out_c if out != NULL else NULL, size, alignment, wanted)
+    cdef cuh_AddressRangeHandle _out
+    cdef CUresult status = capi.cuh_reserve_address_range(&_out if out != NULL else NULL, size, alignment, wanted)
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
 cdef size_t get_address_range_size(const AddressRangeHandle &h) noexcept nogil:
-    return capi.cuh_get_address_range_size(as_c(h))
+    return capi.cuh_get_address_range_size(_as_c(h))
 
 
 cdef CUresult map_memory(DevicePtrHandle *out, const AddressRangeHandle &h_range, size_t offset, size_t size, const PhysicalMemoryHandle &h_memory, const CUmemAccessDesc *access, size_t access_count, const StreamHandle &h_stream) noexcept nogil:
-    cdef cuh_DevicePtrHandle out_c
-    cdef CUresult status = capi.cuh_map_memory(&out_c if out != NULL else NULL, as_c(h_range), offset, size, as_c(h_memory), access, access_count, as_c(h_stream))
+    cdef cuh_DevicePtrHandle _out
+    cdef CUresult status = capi.cuh_map_memory(&_out if out != NULL else NULL, _as_c(h_range), offset, size, _as_c(h_memory), access, access_count, _as_c(h_stream))
     if out != NULL:
-        out._adopt(out_c)
+        out._adopt(_out)
     return status
 
 
-_weak = PyCapsule_New(<void *>cuh_python_weak_functions(), NULL, NULL)
+_weak = _new_capsule(<void *>cuh_python_weak_functions(), NULL, NULL)
 
 HANDLE_RETURN(cuh_python_install_host())
-register_warning_category(<PyObject *>CUDAWarning)
+_category = _exceptions.CUDAWarning
+register_warning_category(<PyObject *>_category)

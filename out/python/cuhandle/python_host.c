@@ -213,8 +213,7 @@ typedef struct Choice {
 static void choose_copy_locked(void *argument)
 {
     Choice *choice = argument;
-    PyObject *module =
-        PyMapping_GetItemString(PyImport_GetModuleDict(), choice->module);
+    PyObject *module = PyMapping_GetItemString(PyImport_GetModuleDict(), choice->module);
     PyObject *functions = module != NULL ? PyObject_GetAttrString(module, "__pyx_capi__") : NULL;
     PyObject *capsule =
         functions != NULL ? PyMapping_GetItemString(functions, choice->function) : NULL;

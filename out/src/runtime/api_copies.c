@@ -170,7 +170,8 @@ CUresult cuh_api_choose(const void *function)
         if (copies.function == NULL) {
             continue;
         }
-        status = CUH_LOAD(&(*api)->is_loaded, CUH_ACQUIRE) ? CUDA_SUCCESS : fill_table(*api, &copies);
+        status =
+            CUH_LOAD(&(*api)->is_loaded, CUH_ACQUIRE) ? CUDA_SUCCESS : fill_table(*api, &copies);
         if (status != CUDA_SUCCESS || (*api)->known_by != copies.function) {
             return status != CUDA_SUCCESS ? status : CUDA_ERROR_NOT_PERMITTED;
         }

@@ -6,6 +6,9 @@
 #define CUH_API_TABLE_H
 
 #include "api.h"
+#ifdef CUH_HAS_LEASES
+#include "leases.h"
+#endif
 
 #include <cuhandle.h>
 

@@ -57,7 +57,7 @@ CUH_AT_LOAD(read_environment)
 
 CUH_AT_UNLOAD(print_leaks)
 {
-    if (prints_at_exit && cuh_census_print(" at exit") != CUDA_SUCCESS) {
+    if (prints_at_exit && cuh_census_print(true) != CUDA_SUCCESS) {
         cuh_os_write_error_line("the live handles cannot be listed, as memory ran out");
     }
 }

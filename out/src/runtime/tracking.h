@@ -50,8 +50,8 @@ typedef struct cuh_Census {
 CUresult cuh_census_take(cuh_Census *census);
 void cuh_census_free(cuh_Census *census);
 
-/* `moment` ends the heading. It prints nothing if no handle has leaked. */
-CUresult cuh_census_print(const char *moment);
+/* At exit it prints nothing unless some handle has leaked. */
+CUresult cuh_census_print(bool is_at_exit);
 
 CUH_END_HIDDEN
 

@@ -5,6 +5,7 @@
 
 #include "facts.h"
 #include "recording_host.h"
+#include "runtime/steps.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -177,6 +178,7 @@ static size_t free_memory_after(const Factory *factory, int most_cycles)
     }
     size_t available = 0;
     device_finish();
+    cuh_deferred_retry(); /* a workspace is kept until its work is done */
     MUST(DRIVER(cuMemGetInfo, 3020)(&available, &(size_t){0}));
     return available;
 }

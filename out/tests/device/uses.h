@@ -17,7 +17,8 @@ typedef struct Use {
 
 extern const Use use_address_range, use_array, use_context, use_descriptor, use_event, use_exec,
     use_external_memory, use_function, use_graph, use_green_context, use_imported_pool, use_library,
-    use_link_state, use_mapping, use_memory, use_mipmapped_array, use_module, use_multicast_object, use_nothing,
-    use_physical_memory, use_pool, use_stream, use_surface, use_texture, use_user_object;
+    use_link_state, use_mapping, use_memory, use_mipmapped_array, use_module, use_multicast_object,
+    use_nothing, use_physical_memory, use_pool, use_stream, use_surface, use_texture,
+    use_user_object;
 
 #endif

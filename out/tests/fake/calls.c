@@ -175,8 +175,7 @@ static bool survives_faults(const char *name)
 /* Driver 580 lets a few more through, which its header does not promise. */
 static bool serves_host_functions(const char *name)
 {
-    return describes_errors(name) ||
-           strcmp(name, "cuThreadExchangeStreamCaptureMode") == 0;
+    return describes_errors(name) || strcmp(name, "cuThreadExchangeStreamCaptureMode") == 0;
 }
 
 static void inject_failure(FakeFunction *function)
@@ -186,7 +185,8 @@ static void inject_failure(FakeFunction *function)
     }
     fake_refuse(function->next_failure);
     function->next_failure = CUDA_SUCCESS;
-    if (settings.sticky != CUDA_SUCCESS && is_drivers(function) && !survives_faults(function->name)) {
+    if (settings.sticky != CUDA_SUCCESS && is_drivers(function) &&
+        !survives_faults(function->name)) {
         fake_refuse(settings.sticky);
     }
     bool needs_init = is_drivers(function) && !describes_errors(function->name) &&
@@ -215,10 +215,12 @@ bool fake_enter(FakeCall *call)
     settings.calls++;
     if (in_callback) {
         fake_violation("called from the destructor of a user object");
-    } else if (in_host_function && is_drivers(call->function) && !serves_host_functions(call->name)) {
+    } else if (in_host_function && is_drivers(call->function) &&
+               !serves_host_functions(call->name)) {
         fake_refuse(CUDA_ERROR_NOT_PERMITTED);
     }
     inject_failure(call->function);
+    call->status = call->function->cannot_fail ? CUDA_SUCCESS : call->status;
     return call->status == CUDA_SUCCESS;
 }
 

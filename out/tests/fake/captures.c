@@ -85,7 +85,8 @@ void fake_refuse_during_capture(void)
 
 void fake_spoil_captures(void)
 {
-    for (FakeCapture *capture = open_captures; capture != NULL; capture = capture->among_open.next) {
+    for (FakeCapture *capture = open_captures; capture != NULL;
+         capture = capture->among_open.next) {
         capture->is_valid = false;
     }
 }

@@ -21,6 +21,7 @@ typedef struct FakeFunction {
     int variants[FAKE_MAX_VARIANTS]; /* all versions, up to a zero; a library's function has none */
     bool breaks_capture;
     bool spoils_captures; /* all of them, even under the guard */
+    bool cannot_fail;     /* it gives nothing */
     bool hidden;
     CUresult next_failure;
     size_t calls;

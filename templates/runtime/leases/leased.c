@@ -31,11 +31,11 @@ CUresult cuh_leased_make(cuh_Leased **out, const cuh_Leased *wanted, int *librar
     if (status == CUDA_SUCCESS) {
         cuh_CaptureGuard guard = cuh_capture_relax();
         status = object->kind->make(&object->raw, library_status);
-        cuh_capture_restore(&guard);
-        cuh_capture_report(&guard, "making a library's object", NULL);
         if (status != CUDA_SUCCESS) {
             destroy_event_of(object);
         }
+        cuh_capture_restore(&guard);
+        cuh_capture_report(&guard, "making a library's object", NULL);
     }
     if (status != CUDA_SUCCESS) {
         free(object);
@@ -81,9 +81,9 @@ static void destroy_leased(const cuh_Leased *object)
     cuh_CaptureGuard guard = cuh_capture_relax();
     (void)cuh_driver.EventSynchronize(object->event);
     object->kind->destroy(object->raw);
+    destroy_event_of(object);
     cuh_capture_restore(&guard);
     cuh_capture_report(&guard, "destroying a library's spare", NULL);
-    destroy_event_of(object);
 }
 
 /* An object from before a reset is only forgotten, since its destroy would crash. */

@@ -105,16 +105,15 @@ static void print_run(const cuh_LiveHandle *const *run, size_t count)
     }
 }
 
-CUresult cuh_census_print(const char *moment)
+CUresult cuh_census_print(bool is_at_exit)
 {
     cuh_Census census;
     CUresult status = cuh_census_take(&census);
-    bool is_at_exit = *moment != '\0';
     census.count = is_at_exit && census.leak_count == 0 ? 0 : census.count;
     if (census.count > 0) {
         char line[TEXT_SIZE];
         snprintf(line, sizeof line, "%zu %s alive%s:", census.count,
-                 census.count == 1 ? "handle is" : "handles are", moment);
+                 census.count == 1 ? "handle is" : "handles are", is_at_exit ? " at exit" : "");
         cuh_os_write_error_line(line);
         for (size_t i = 0; i < census.count; i++) {
             const cuh_LiveHandle *handle = census.order[i];
@@ -133,5 +132,5 @@ CUresult cuh_census_print(const char *moment)
 
 CUresult cuh_print_live_handles(void)
 {
-    return cuh_census_print("");
+    return cuh_census_print(false);
 }

@@ -217,6 +217,7 @@ bool fake_enter(FakeCall *call)
         fake_refuse(CUDA_ERROR_NOT_PERMITTED);
     }
     inject_failure(call->function);
+    call->status = call->function->cannot_fail ? CUDA_SUCCESS : call->status;
     return call->status == CUDA_SUCCESS;
 }
 

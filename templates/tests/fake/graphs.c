@@ -1,23 +1,15 @@
-/* Graphs, execs and user objects. */
+/* A graph's nodes, and copies of it. */
 #include "graphs.h"
 
-#include "queues.h"
+#include "holds.h"
 
 #include <search.h>
 #include <stdlib.h>
 
-/* One reference to a user object, from a graph, an exec or a launch. */
-typedef struct Hold {
-    FakeObject *holder;
-    FakeObject *object;
-    LINKS(Hold) of_holder;
-    LINKS(Hold) of_object;
-} Hold;
-
-/* The detail of every object in this file. Each type uses its own part. */
+/* The detail of a graph, which has the first part, or of a node. */
 typedef struct Detail {
     FakeObject *self;
-    struct Hold *holds;
+    FakeHolds holds;
     struct Detail *nodes;
     void *copies; /* a search tree of the nodes that have an original */
 
@@ -25,63 +17,20 @@ typedef struct Detail {
     FakeObject *graph;
     FakeObject *child;
     FakeObject *original;
-    size_t order;   /* in which a node runs */
-    FakeWork *work; /* of a node, or a list of all that an exec does */
-
-    struct Hold *holders;
-    unsigned own_references;
-    CUhostFn destructor;
-    void *payload;
+    size_t order; /* in which a node runs */
+    FakeWork *work;
 } Detail;
 
-static struct Spoiling {
-    bool is_due;
-    CUgraphInstantiateResult result;
-    bool gives_exec;
-    int confused_lookups;
+static struct Confusion {
+    int lookups_left;
     CUgraphNode last_found;
-} spoiling;
+} confusion;
 
 static int compare_originals(const void *left, const void *right)
 {
     uintptr_t a = (uintptr_t)((const Detail *)left)->original;
     uintptr_t b = (uintptr_t)((const Detail *)right)->original;
     return (a > b) - (a < b);
-}
-
-static void end_if_unreferenced(FakeObject *object)
-{
-    const Detail *detail = object->detail;
-    if (detail->own_references == 0 && detail->holders == NULL) {
-        fake_free(object);
-    }
-}
-
-static void remove_hold(Hold *hold)
-{
-    FakeObject *object = hold->object;
-    LIST_TAKE_OUT(hold, of_holder);
-    LIST_TAKE_OUT(hold, of_object);
-    free(hold);
-    end_if_unreferenced(object);
-}
-
-static void remove_holds(Detail *holder)
-{
-    for (Hold *hold = holder->holds, *next = NULL; hold != NULL; hold = next) {
-        next = hold->of_holder.next;
-        remove_hold(hold);
-    }
-    holder->holds = NULL; /* It is already, but the static analyzer cannot follow the links. */
-}
-
-static void free_work(Detail *detail)
-{
-    while (detail->work != NULL) {
-        FakeWork *next = detail->work->next;
-        free(detail->work);
-        detail->work = next;
-    }
 }
 
 static FakeWork *copy_of_work(const FakeWork *work)
@@ -95,12 +44,8 @@ static FakeWork *copy_of_work(const FakeWork *work)
 static void free_detail(FakeObject *object)
 {
     Detail *detail = object->detail;
-    free_work(detail);
-    remove_holds(detail);
-    for (Hold *hold = detail->holders, *next = NULL; hold != NULL; hold = next) {
-        next = hold->of_object.next;
-        remove_hold(hold);
-    }
+    free(detail->work);
+    fake_holds_clear(&detail->holds);
     while (detail->nodes != NULL) {
         fake_free(detail->nodes->self);
     }
@@ -110,9 +55,6 @@ static void free_detail(FakeObject *object)
     }
     if (detail->child != NULL) {
         fake_free(detail->child);
-    }
-    if (detail->destructor != NULL) {
-        fake_queue_callback(detail->destructor, detail->payload);
     }
     free(detail);
 }
@@ -127,32 +69,14 @@ static Detail *detail_of(FakeObject *object)
     return object->detail;
 }
 
+FakeHolds *fake_graph_holds(FakeObject *graph)
+{
+    return &detail_of(graph)->holds;
+}
+
 static FakeObject *create(const char *type)
 {
     return (FakeObject *)fake_create(type, false, 0, 0);
-}
-
-static void add_hold(FakeObject *holder, FakeObject *object)
-{
-    Hold *hold = calloc(1, sizeof *hold);
-    hold->holder = holder;
-    hold->object = object;
-    LIST_ADD(&detail_of(holder)->holds, hold, of_holder);
-    LIST_ADD(&detail_of(object)->holders, hold, of_object);
-}
-
-static void copy_holds(FakeObject *holder, FakeObject *source, bool of_children_too)
-{
-    Hold *hold = NULL;
-    LIST_FOREACH (hold, &detail_of(source)->holds, of_holder) {
-        add_hold(holder, hold->object);
-    }
-    Detail *node = NULL;
-    LIST_FOREACH (node, &detail_of(source)->nodes, of_graph) {
-        if (of_children_too && node->child != NULL) {
-            copy_holds(holder, node->child, true);
-        }
-    }
 }
 
 static Detail *add_node(FakeObject *graph)
@@ -172,7 +96,7 @@ static FakeObject *copy_graph(FakeObject *source, bool is_embedded)
         fake_stop_counting(graph);
         graph->is_view = true;
     }
-    copy_holds(graph, source, false);
+    fake_holds_copy(fake_graph_holds(graph), fake_graph_holds(source));
     Detail *original = NULL;
     LIST_FOREACH (original, &detail_of(source)->nodes, of_graph) {
         Detail *node = add_node(graph);
@@ -221,15 +145,15 @@ static CUgraphNode *nodes_in_order(FakeObject *graph, size_t *count)
     return nodes;
 }
 
-/* Appends all that a graph does at `end`, and gives the new end. */
-static FakeWork **list_work(FakeObject *graph, FakeWork **end)
+FakeWork **fake_graph_flatten(FakeObject *graph, FakeHolds *holds, FakeWork **end)
 {
+    fake_holds_copy(holds, fake_graph_holds(graph));
     size_t count = 0;
     CUgraphNode *nodes = nodes_in_order(graph, &count);
     for (size_t i = 0; i < count; i++) {
         const Detail *node = ((FakeObject *)nodes[i])->detail;
         if (node->child != NULL) {
-            end = list_work(node->child, end);
+            end = fake_graph_flatten(node->child, holds, end);
         } else if (node->work != NULL) {
             *end = copy_of_work(node->work);
             end = &(*end)->next;
@@ -237,14 +161,6 @@ static FakeWork **list_work(FakeObject *graph, FakeWork **end)
     }
     free(nodes);
     return end;
-}
-
-static void fill_exec(FakeObject *exec, FakeObject *source)
-{
-    remove_holds(detail_of(exec));
-    copy_holds(exec, source, true);
-    free_work(detail_of(exec));
-    list_work(source, &detail_of(exec)->work);
 }
 
 uintptr_t fake_graph_new_node(uintptr_t graph)
@@ -304,23 +220,9 @@ CUgraphNode fake_graph_find_copy(CUgraphNode original, CUgraph copy)
     return node;
 }
 
-uintptr_t fake_graph_launch(CUgraphExec exec)
-{
-    fake_lock();
-    FakeObject *launch = create("launch");
-    copy_holds(launch, (FakeObject *)exec, false);
-    fake_unlock();
-    return (uintptr_t)launch;
-}
-
-void fake_graph_spoil_instantiation(CUgraphInstantiateResult result, bool gives_exec)
-{
-    spoiling = (struct Spoiling){.is_due = true, .result = result, .gives_exec = gives_exec};
-}
-
 void fake_graph_confuse_clone(void)
 {
-    spoiling = (struct Spoiling){.confused_lookups = 2};
+    confusion = (struct Confusion){.lookups_left = 2};
 }
 
 CUresult builtin_cuGraphClone(CUgraph *clone, CUgraph original)
@@ -344,8 +246,8 @@ CUresult builtin_cuGraphNodeFindInClone(CUgraphNode *copy, CUgraphNode original,
         return CUDA_SUCCESS;
     }
     *copy = graph != NULL ? find_copy(original, graph) : NULL;
-    if (spoiling.confused_lookups > 0) {
-        *copy = spoiling.last_found = --spoiling.confused_lookups > 0 ? *copy : spoiling.last_found;
+    if (confusion.lookups_left > 0) {
+        *copy = confusion.last_found = --confusion.lookups_left > 0 ? *copy : confusion.last_found;
     }
     return *copy != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
@@ -359,47 +261,6 @@ CUresult builtin_cuGraphChildGraphNodeGetGraph(CUgraphNode node, CUgraph *graph)
     }
     *graph = object != NULL ? (CUgraph)detail_of(object)->child : NULL;
     return *graph != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-}
-
-CUresult builtin_cuGraphInstantiateWithParams(CUgraphExec *exec, CUgraph graph,
-                                              CUDA_GRAPH_INSTANTIATE_PARAMS *params)
-{
-    FakeObject *source = fake_use("CUgraph", (uintptr_t)graph);
-    if (source == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    params->result_out = spoiling.is_due ? spoiling.result : CUDA_GRAPH_INSTANTIATE_SUCCESS;
-    if (!spoiling.is_due || spoiling.gives_exec) {
-        *exec = (CUgraphExec)fake_create("CUgraphExec", true, 0, 0);
-        fill_exec((FakeObject *)*exec, source);
-    }
-    spoiling.is_due = false;
-    return CUDA_SUCCESS;
-}
-
-CUresult builtin_cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph,
-                                             unsigned long long flags)
-{
-    return builtin_cuGraphInstantiateWithParams(exec, graph,
-                                                &(CUDA_GRAPH_INSTANTIATE_PARAMS){.flags = flags});
-}
-
-/* The launch holds the exec's user objects until its last node has run. */
-CUresult builtin_cuGraphLaunch(CUgraphExec exec, CUstream stream)
-{
-    FakeObject *object = fake_use("CUgraphExec", (uintptr_t)exec);
-    FakeQueue *queue = object != NULL ? fake_queue_for_work(stream) : NULL;
-    if (queue == NULL || !fake_check_not_capturing(queue)) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    FakeObject *launch = create("launch");
-    fake_stop_counting(launch);
-    copy_holds(launch, object, false);
-    for (const FakeWork *work = detail_of(object)->work; work != NULL; work = work->next) {
-        fake_submit(queue, *work);
-    }
-    fake_submit(queue, (FakeWork){.kind = FAKE_END_OF_LAUNCH, .launch = launch});
-    return CUDA_SUCCESS;
 }
 
 CUresult builtin_cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
@@ -444,85 +305,4 @@ CUresult builtin_cuGraphAddChildGraphNode(CUgraphNode *node, CUgraph graph,
     added->child = copy;
     *node = (CUgraphNode)added->self;
     return CUDA_SUCCESS;
-}
-
-CUresult builtin_cuGraphExecUpdate(CUgraphExec exec, CUgraph graph,
-                                   CUgraphExecUpdateResultInfo *info)
-{
-    FakeObject *object = fake_use("CUgraphExec", (uintptr_t)exec);
-    FakeObject *source = fake_use("CUgraph", (uintptr_t)graph);
-    if (object == NULL || source == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    fill_exec(object, source);
-    info->result = CU_GRAPH_EXEC_UPDATE_SUCCESS;
-    return CUDA_SUCCESS;
-}
-
-CUresult builtin_cuUserObjectCreate(CUuserObject *out, void *payload, CUhostFn destructor,
-                                    unsigned int references, unsigned int flags)
-{
-    if (references == 0 || flags != CU_USER_OBJECT_NO_DESTRUCTOR_SYNC) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    Detail *detail = detail_of(create("CUuserObject"));
-    detail->own_references = references;
-    detail->destructor = destructor;
-    detail->payload = payload;
-    *out = (CUuserObject)detail->self;
-    return CUDA_SUCCESS;
-}
-
-static void give_up_references(FakeObject *object, unsigned int count)
-{
-    if (detail_of(object)->own_references < count) {
-        fake_violation("the caller has fewer references to this user object");
-        return;
-    }
-    detail_of(object)->own_references -= count;
-    end_if_unreferenced(object);
-}
-
-CUresult builtin_cuUserObjectRelease(CUuserObject user_object, unsigned int count)
-{
-    FakeObject *object = fake_use("CUuserObject", (uintptr_t)user_object);
-    if (object == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    give_up_references(object, count);
-    return CUDA_SUCCESS;
-}
-
-CUresult builtin_cuGraphRetainUserObject(CUgraph graph, CUuserObject user_object,
-                                         unsigned int count, unsigned int flags)
-{
-    FakeObject *holder = fake_use("CUgraph", (uintptr_t)graph);
-    FakeObject *object = fake_use("CUuserObject", (uintptr_t)user_object);
-    if (holder == NULL || object == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    for (unsigned int i = 0; i < count; i++) {
-        add_hold(holder, object);
-    }
-    give_up_references(object, flags == CU_GRAPH_USER_OBJECT_MOVE ? count : 0);
-    return CUDA_SUCCESS;
-}
-
-CUresult builtin_cuGraphReleaseUserObject(CUgraph graph, CUuserObject user_object,
-                                          unsigned int count)
-{
-    FakeObject *holder = fake_use("CUgraph", (uintptr_t)graph);
-    FakeObject *object = fake_use("CUuserObject", (uintptr_t)user_object);
-    if (holder == NULL || object == NULL || count != 1) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    Hold *hold = NULL;
-    LIST_FOREACH (hold, &detail_of(object)->holders, of_object) {
-        if (hold->holder == holder) {
-            remove_hold(hold);
-            return CUDA_SUCCESS;
-        }
-    }
-    fake_violation("the graph holds no reference to this user object");
-    return CUDA_ERROR_INVALID_VALUE;
 }

@@ -27,17 +27,35 @@ local newer_names = {
     signal_wait_at_most spares_free_shared spares_leave thread_is_alive thread_is_current
     thread_number thread_number_if_any timeline_at timeline_end_if_empty timeline_mark
     timeline_move timeline_retire_event timelines timelines_await timelines_collect timelines_exist
-    timelines_leave timelines_visit]])),
+    timelines_leave timelines_visit Api ApiFunction ApiStatus Lease LeaseKind Leased AllLeased
+    Workplace all_leased api_find_maker api_load api_load_once api_report api_report_no_maker
+    api_result apis lease_begin lease_end leased_make leases_destroy_all_spares leases_leave
+    os_open_library Deleter api_choose api_context cleanup_thread_start deferred_before_reset
+    deleter_run leases_destroy_spares owners_keep external_memory_import
+    external_semaphore_import]])),
   latest_bare = list.set({ "make_opaque" }),
 }
 
---- How generated code calls one of the runtime's latest names, which the spec may have taken.
+--- The spec's names that are ours too. A type with a role is the very one that the runtime means.
+---@param symbols Declaration[] Its functions and types.
+---@return string[]
+function newer_names.taken_by(symbols)
+  return list.filter_map(symbols, function(declaration)
+    local name = declaration.name
+    local is_ours = newer_names.prefixed[name]
+      or newer_names.bare[name]
+      or newer_names.latest_prefixed[name]
+      or newer_names.latest_bare[name]
+    return is_ours and not declaration.settings.role and name or nil
+  end)
+end
+
+--- How generated code calls one of the runtime's names, which the spec may have taken.
 ---@param model Model
 ---@param name string
 ---@return string
 function newer_names.of_runtime(model, name)
-  local is_taken = model.function_named[name] or model.declared[name]
-  return model.prefix .. name .. (is_taken and "_" or "")
+  return model.prefix .. name .. (model.yielded[name] and "_" or "")
 end
 
 return newer_names

@@ -1,6 +1,8 @@
 -- The names that release 0.1.0 gave its templates, which `--templates` folders may still use.
 
-return {
+local release = {
+  version = "0.1.0",
+
   --- Each file's name today, and the checksum of its text in that release.
   ---@type table<string, { [1]: string, [2]: integer }>
   files = {
@@ -171,6 +173,26 @@ return {
     { "(cuh_box)_keep%(", "%1_retain_fast(" },
     { "(cuh_%u%w*)_keep%(", "%1_retain_fast(" },
     { "(}})_keep%(", "%1_retain_fast(" },
-    { "\ncuh_Library ", "\nconst cuh_Library " },
   },
 }
+
+release.checksums = {}
+for name, file in pairs(release.files) do
+  release.checksums[name] = file[2]
+end
+
+---@param name string
+---@return string
+function release.next_name(name)
+  if release.files[name] then
+    return release.files[name][1]
+  end
+  for _, rule in ipairs(release.folders) do
+    if name:find(rule[1]) then
+      return (name:gsub(rule[1], rule[2]))
+    end
+  end
+  return name
+end
+
+return release

@@ -1,6 +1,8 @@
 -- The templates of release 0.2.0, of which `--templates` folders may still hold copies.
 
-return {
+local release = {
+  version = "0.2.0",
+
   --- The files that have another name today.
   ---@type table<string, string>
   moved = {
@@ -240,3 +242,11 @@ return {
     ["tests/test_functions.c.in"] = 726284656963,
   },
 }
+
+---@param name string
+---@return string
+function release.next_name(name)
+  return release.moved[name] or name
+end
+
+return release

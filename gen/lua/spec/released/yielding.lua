@@ -4,16 +4,12 @@ local list = require("util.list")
 local newer_names = require("spec.released.newer_names")
 
 local PREFIXED = list.merge(newer_names.prefixed, newer_names.latest_prefixed)
-local BARE = list.merge(newer_names.bare, newer_names.latest_bare)
 
 ---@param model Model
 ---@param templates table<string, Template>
 ---@return fun(template: string, text: string): string
 return function(model, templates)
-  local names = list.concat(list.pluck(model.functions, "name"), list.keys(model.declared))
-  local clashing = list.filter(names, function(name)
-    return PREFIXED[name] or BARE[name]
-  end)
+  local clashing = list.keys(model.yielded)
   return function(template, text)
     for _, name in ipairs(templates[template].is_override and {} or clashing) do
       local ours = PREFIXED[name] and "cuh_" .. name

@@ -56,7 +56,7 @@ local function layout_of(model, fn)
   local is_extended = #own + #extras > 0
   local prefix = is_extended and #fn.handle.fields > 0 and "shared." or ""
   return {
-    type = is_extended and fn.name .. "_box" or fn.handle.c_name .. "Box",
+    type = is_extended and c.stem(model, fn) .. "_box" or fn.handle.c_name .. "Box",
     own = own,
     extras = extras,
     field_prefix = prefix,
@@ -203,7 +203,7 @@ local function release_view(model, fn, layout)
   end)
   local fallible = list.filter_map(fn.releases, function(call)
     return fn.lease and model.prefix .. "lease_end"
-      or call.callee.returns
+      or (call.callee.returns or call.callee.api)
         and (call.callee.kind == "step" and call.callee.c_name or call.callee.name)
   end)
   local last, raw = table.remove(views), fn.handle.raw
@@ -309,8 +309,9 @@ end
 
 ---@param fn Function
 ---@param layout BoxLayout
+---@param stem string
 ---@return table
-local function drop_view(fn, layout)
+local function drop_view(fn, layout, stem)
   local kept = {}
   for _, slot in ipairs(layout.own) do
     if slot.is_kept then
@@ -327,7 +328,7 @@ local function drop_view(fn, layout)
     kept = kept,
     fields = fields,
     is_own = #kept > 0 or fn.release_safety.shared ~= nil,
-    name = (#kept > 0 or fn.release_safety.shared) and fn.name .. "_drop" or fields,
+    name = (#kept > 0 or fn.release_safety.shared) and stem .. "_drop" or fields,
   }
 end
 
@@ -386,7 +387,7 @@ return function(model, fn)
     members = list.concat(members, layout.extras),
     release = release_view(model, fn, layout),
     place = place_view(fn, layout),
-    drop = drop_view(fn, layout),
+    drop = drop_view(fn, layout, c.stem(model, fn)),
     kept = kept_offsets(fn, layout),
     is_registered = fn.is_registered,
     has_twins = fn.has_twins,

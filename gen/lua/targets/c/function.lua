@@ -270,7 +270,8 @@ return function(model, fn)
     field = fn.field and ("%s_get_%s"):format(fn.params[1].type.c_name, fn.field.name) or false,
     body = fn.body and fn.body.c_name or false,
     cached = fn.body and fn.body.c_cached or false,
-    work = fn.body and fn.body.c_name or fn.name .. "_run",
+    work = fn.body and fn.body.c_name or c.stem(model, fn) .. "_run",
+    stem = c.stem(model, fn),
     only_body = fn.body and fn.is_fallible and not (pauses(fn) or fn.needs[1] or tracked[1])
       or false,
     library_success = fn.apis[1] and tostring(fn.apis[1].success) or false,

@@ -3,6 +3,7 @@
 local apis_view = require("targets.c.apis")
 local c = require("targets.c.spelling")
 local callees = require("model.callees")
+local clashes = require("spec.clashes")
 local ctype = require("toolkit.ctype")
 local errors_view = require("targets.c.errors")
 local function_view = require("targets.c.function")
@@ -226,7 +227,9 @@ local function layer_view(model)
     deallocation_stream = model.included.deviceptr and model.roles.stream.c_name or false,
     registered_context = registered(model.roles.context),
     registered_stream = registered(model.roles.stream, "context"),
-    namespace = model.names.prefix,
+    hides_header = clashes.NEWER_HEADERS[model.names.library] or false,
+    namespace = clashes.namespace(model.names.prefix).name,
+    namespace_alias = clashes.namespace(model.names.prefix).alias,
     spare_kinds = math.max(#list.pluck(model.functions, "recycles"), 1),
     package = model.names.package,
     errors = errors_view(model),

@@ -1,6 +1,7 @@
 -- How the model's values and calls are spelled in C.
 local calls = require("model.calls")
 local catalogue = require("catalogue.index")
+local clashes = require("spec.clashes")
 local list = require("util.list")
 local newer_names = require("spec.released.newer_names")
 local text = require("util.text")
@@ -10,6 +11,14 @@ local c = {}
 --- Gives the C expression for a value, or for one field of it. Its second result is true where
 --- that expression is the field already, or is the `void *` that an argument asks for.
 ---@alias Resolver fun(value: Value, argument: Argument): string, boolean?
+
+--- What starts the names of a function's statics.
+---@param model Model
+---@param fn Function
+---@return string
+function c.stem(model, fn)
+  return clashes.static_stem(model.prefix, fn.name)
+end
 
 ---@param type Type
 ---@return string
@@ -167,7 +176,7 @@ function c.call_for_box(model, fn, call, resolve, raw)
     local relay = ("(%s)(%sFunction)%s_relay"):format(
       call.callee.params[at].text,
       model.prefix,
-      fn.name
+      c.stem(model, fn)
     )
     arguments[at] = ("%s != NULL ? %s : NULL"):format(arguments[at], relay)
     arguments[catalogue.position(relayed.entry, "data")] = "box"

@@ -135,6 +135,9 @@ return function(model)
   return {
     variadic = list.filter_map(model.functions, variadic_view),
     adopter_with_deleter = adopter_with_deleter(model),
+    possible_macros = list.filter(list.pluck(model.functions, "name"), function(name)
+      return not name:find("%l")
+    end),
     comparisons = { "==", "!=", "<", "<=", ">", ">=" },
     functions = list.map(model.functions, plain_view),
     throwing = list.filter_map(model.functions, function(fn)

@@ -9,13 +9,10 @@ local units = require("targets.units")
 return function(model, surroundings)
   local layer, package =
     layer_view(model), ("python/%s/"):format((model.names.package:gsub("%.", "/")))
-  local view = list.merge(
-    layer,
-    {
-      cython = cython_view(model, layer),
-      layer_sources = not model.is_lean and units.layer(model, surroundings).stems or {},
-    }
-  )
+  local view = list.merge(layer, {
+    cython = cython_view(model, layer),
+    layer_sources = not model.is_lean and units.layer(model, surroundings).stems or {},
+  })
   return list.concat(
     listing.rendered(view, {
       ["cython/handles.hpp.in"] = ("include/%s_handles.hpp"):format(model.names.library),

@@ -51,13 +51,13 @@ end
 local function c_argument(parameter)
   local kind, name = parameter.type.kind, parameter.name
   if is_received(parameter) then
-    return ("&%s_c if %s != NULL else NULL"):format(name, name)
+    return ("&_%s if %s != NULL else NULL"):format(name, name)
   elseif kind == "transaction" then
     return ("%s._address() if %s != NULL else NULL"):format(name, name)
   elseif kind == "callback" then
     return ("<capi.%s><void *>%s"):format(parameter.type.c_name, name)
   end
-  return kind == "handle" and ("as_c(%s)"):format(name) or name
+  return kind == "handle" and ("_as_c(%s)"):format(name) or name
 end
 
 ---@param fn Function

@@ -83,7 +83,7 @@ end
 local function ending_view(model, making, ending)
   local variant, params = variant_of(model, ending)
   local values = list.map(params, function(type, position)
-    local name = ending.arguments[position]
+    local name = ending.arguments[position] or "..."
     return name == "it" and ("(%s)%sit"):format(type.text, ending.takes_address and "&" or "")
       or arguments.sample(model, making, name)
       or "0"

@@ -335,6 +335,7 @@ local function function_view(model, name, resource_types, offered)
       versions = table.concat(list.pluck(locked.variants, "version"), ", "),
       breaks_capture = catalogue.holds(model.catalogue, name, "breaks_capture"),
       spoils_captures = false,
+      cannot_fail = false,
       -- An older cuda.h lacks its types, unless the layer's header stands in for them.
       needs_toolkit = not used and variants[1].version > OLDEST_TOOLKIT and variants[1].version,
       variants = list.map(variants, function(variant, index)
@@ -399,6 +400,7 @@ local function library_function_views(model, resource_types)
         versions = "0",
         needs_toolkit = false,
         breaks_capture = callee.breaks_capture,
+        cannot_fail = not callee.returns,
         spoils_captures = list.find(model.catalogue.entries[name] or {}, function(entry)
           return (entry.breaks_capture or {}).value == "always"
         end) ~= nil,

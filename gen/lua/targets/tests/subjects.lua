@@ -288,6 +288,7 @@ local function sample_views(index)
         call = ("%s(%s)"):format(fn.c_name, arguments_of(fn.parameters)),
         leaves_to_caller = expectations.leaves_to_caller(fn),
         is_fallible = fn.is_fallible,
+        leased_in = fn.lease and fn.context.text or false,
         adopts = adopted(fn),
       }
     end
@@ -334,10 +335,10 @@ return function(model, rounds, families)
     for _, view in ipairs(family.functions) do
       local fn = model.function_named[view.name]
       for _, call in ipairs(list.concat(fn.actions, fn.releases)) do
-        -- A step that gives no status has no way to pass a failure on.
+        -- What gives no status has no way to pass a failure on.
         list.extend(
           ignored,
-          not call.callee.returns and list.pluck(call.callee.calls, "name") or {}
+          not call.callee.returns and list.pluck(call.callee.calls or { call.callee }, "name") or {}
         )
       end
       for _, round in ipairs(rounds[fn]) do
