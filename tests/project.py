@@ -47,6 +47,11 @@ def real_driver():
     return optional("driver/cuda-compat/libcuda.so.1")
 
 
+def need_gpu():
+    if run(BUILD / "gpu-tests/test_on_gpu", "captured_kernel_*", status=None).returncode == 77:
+        pytest.skip("no GPU")
+
+
 def cuda_include():
     return run("sh", ROOT / "out/tools/find-cuda.sh").stdout.strip()
 

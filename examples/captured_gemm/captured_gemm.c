@@ -2,8 +2,9 @@
  * Multiplies two matrices inside a capture, and releases everything before the capture ends. The
  * graph owns all that it needs, and can be replayed.
  *
- *     handlegen init . --lean --only cublas,context,deviceptr_alloc,graph,keep,stream && handlegen
- * generate cc captured_gemm.c out/src/cuhandle.c -Iout/include -I$CUDA_HOME/include -lcublas -lcuda
+ *     handlegen init . --lean --only cublas,context,deviceptr_alloc,graph,keep,stream
+ *     handlegen generate
+ *     cc captured_gemm.c out/src/cuhandle.c -Iout/include -I$CUDA_HOME/include -lcublas -lcuda
  */
 #include <cublas_v2.h>
 #include <cuhandle.h>

@@ -9,20 +9,23 @@ import pytest
 
 from project import BUILD, COMPILE, FAKE_DRIVER, HANDLEGEN, ROOT, cuda_include, dead_links, run
 
+WITH_HANDLEGEN = f"{Path(HANDLEGEN).parent}:{os.environ['PATH']}"
+
 
 def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
 
 
 def test_readme_shows_the_real_spec_and_output_and_its_caller_runs(project):
-    _, (_, declaration), (_, excerpt), (_, caller) = blocks("README.md")
+    _, (_, adoption), (_, declaration), (_, excerpt), (_, caller) = blocks("README.md")
     assert declaration in (ROOT / "spec/device_memory.lua").read_text()
     assert excerpt in (ROOT / "out/src/device_memory.c").read_text()
-    flags = ["-Wall", "-Wextra", "-Werror", f"-I{ROOT}/out/include", "-I", cuda_include()]
-    program = project.folder / "caller"
-    run("cc", *flags, project.write("caller.c", caller), f"-L{BUILD}", "-lcuhandle", "-o", program)
-    env = {"LD_LIBRARY_PATH": BUILD, "CUHANDLE_DRIVER": FAKE_DRIVER}
-    assert run(program, env=env).stdout.startswith("CUDA_SUCCESS: stream 0x")
+    shutil.rmtree(project.spec)
+    run("sh", "-e", "-c", adoption, cwd=project.folder, env={"PATH": WITH_HANDLEGEN})
+    flags = ["-Wall", "-Wextra", "-Werror", "-Iout/include", "-I", cuda_include()]
+    run("cc", *flags, project.write("caller.c", caller), "out/src/cuhandle.c", cwd=project.folder)
+    printed = run(project.folder / "a.out", env={"CUHANDLE_DRIVER": FAKE_DRIVER}).stdout
+    assert printed.startswith("CUDA_SUCCESS: stream 0x")
 
 
 @pytest.mark.parametrize(
@@ -34,7 +37,7 @@ def test_readme_shows_the_real_spec_and_output_and_its_caller_runs(project):
 )
 def test_tutorial(project, page, saved):
     shutil.rmtree(project.spec)
-    env = {"PATH": f"{Path(HANDLEGEN).parent}:{os.environ['PATH']}", "CC": COMPILE}
+    env = {"PATH": WITH_HANDLEGEN, "CC": COMPILE}
     env["EXAMPLES"] = ROOT / "examples"
     for role in ("AUTHOR", "COMMITTER"):
         env |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.invalid"}
@@ -48,6 +51,8 @@ def test_tutorial(project, page, saved):
             assert set(text.splitlines()) <= set(output)
             lines_seen += len(text.splitlines())
     assert lines_seen > 0
+    project.git("init", "-q")
+    assert "out/build" not in project.git("status", "--porcelain", "--untracked-files=all")
 
 
 def test_every_link_leads_to_a_file():

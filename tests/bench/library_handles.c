@@ -1,5 +1,4 @@
 /* Acquiring and releasing a cuBLAS handle, beside creating and destroying one. Needs a GPU. */
-#define _GNU_SOURCE
 #include <cublas_v2.h>
 #include <cuhandle.h>
 
@@ -63,7 +62,10 @@ static double median(double *samples)
 int main(void)
 {
     double alone[ROUNDS], beside_another[ROUNDS], acquired[ROUNDS];
-    must(cuh_init());
+    if (cuh_init() != CUDA_SUCCESS) {
+        puts("skipped: no GPU");
+        return 77;
+    }
     must(cuh_get_primary_context(&context, 0));
     must(cuCtxSetCurrent(context.raw));
     must(cuh_create_stream_handle(&stream, context, CU_STREAM_NON_BLOCKING, 0, NULL));

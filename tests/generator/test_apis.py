@@ -48,7 +48,7 @@ def test_mistake_is_refused_at_its_line(tally, old, new, words):
     ("old", "new", "kind", "subject"),
     [
         ("*tally, int bins", "*tally, long bins", "prototype-changed", "tally_create"),
-        ("TALLY_BAD_BIN }", "TALLY_BAD_BIN = 7 }", "constant-changed", "TALLY_BAD_BIN"),
+        ("TALLY_BAD_BIN", "TALLY_BAD_BIN = 7", "constant-changed", "TALLY_BAD_BIN"),
         ("tally_destroy", "tally_free", "function-removed", "tally_destroy"),
     ],
 )

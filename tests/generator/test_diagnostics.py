@@ -113,7 +113,7 @@ SPECS = [
     ),
     (
         'wrap "w" { doc = "W.", returns = "StreamHandle", params = { "CUstream s", "DevicePtrHandle p" },\n raw = "s", no_release = "No.", keeps = { "p" } }',
-        1,
+        2,
         "ownership cycle",
     ),
     (

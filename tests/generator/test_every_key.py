@@ -44,7 +44,6 @@ FIXED = {
     ("ordinary", "number"),
     ("resource", "api"),
     ("resource", "is_attachment"),
-    ("resource", "pushes_context"),
     ("sticky", "number"),
     ("transaction", "role"),
     ("waiver", "marked"),
@@ -138,4 +137,4 @@ def test_every_key_that_changes_the_output_changes_the_report(project):
         return False
 
     untried = {key for key in sorted(candidates) if not can_be_tried(key)}
-    assert (missed, untried) == ([], FIXED)
+    assert missed == [] and untried ^ FIXED == set()

@@ -117,3 +117,32 @@ def test_factory_that_queues_work_on_what_it_makes_passes(project):
     project.ninja("build/tests/test_functions")
     done = run(project.out / "build/tests/test_functions", "create_hoarding*", "allocate_zeros*")
     assert "OK ] allocate_zeros" in done.stdout and "OK ] create_hoarding_pool" in done.stdout
+
+
+OWN_FIXTURE = """#include <cuda.h>
+#include <stdio.h>
+size_t fixture_my_size(void)
+{
+    puts("my size was asked for");
+    return 4096;
+}
+"""
+
+
+@pytest.mark.plain_only
+def test_fixture_of_the_spec_reaches_the_device_tests(project):
+    project.keep_only("context", "stream", "deviceptr", "mempool")
+    project.write(
+        "spec/mine.lua",
+        """runtime "mine"
+        factory "allocate" { doc = "Mine.", returns = "DevicePtrHandle", context = "h_context",
+          params = { "ContextHandle h_context", "size_t size" }, create = "cuMemAlloc(out, size)",
+          tests = { samples = { size = "fixture_my_size" } } }""",
+    )
+    project.write("mine/runtime/mine/part.lua", 'part { doc = "Mine." }')
+    project.write("mine/runtime/mine/device/sizes.c", OWN_FIXTURE)
+    project("generate", "--templates", "mine")
+    project.ninja("device-tests")
+    tests, driver = project.out / "build/device-tests/run", {"CUHANDLE_DRIVER": FAKE_DRIVER}
+    printed = run(tests, "allocate: plain", env=driver).stdout
+    assert "my size was asked for" in printed and "1 passed" in printed

@@ -6,14 +6,13 @@ import textwrap
 
 import pytest
 
-from project import BUILD, run
+from project import need_gpu, run
 from python.building import build_example, copy_of_out, pip
 
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
-    if run(BUILD / "gpu-tests/smoke", status=None).returncode == 77:
-        pytest.skip("no GPU")
+    need_gpu()
     for name in ("Cython", "cupy", "torch"):
         if not importlib.util.find_spec(name):
             pytest.skip(f"no {name}")

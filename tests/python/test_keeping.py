@@ -50,9 +50,12 @@ def test_spec_can_have_every_owner_dropped_on_the_main_thread(base_exception_sit
             def __del__(self):
                 droppers.append(threading.current_thread())
 
+        # A free-threaded Python may hand an object back to the thread that made it, to end it.
+        witnesses = [Witness() for _ in range(600)]
+
         def work():
-            for _ in range(600):
-                first.Graph(fake.fake_new(b"CUgraph")).attach(Witness(), stream, True)
+            while witnesses:
+                first.Graph(fake.fake_new(b"CUgraph")).attach(witnesses.pop(), stream, True)
 
         worker = threading.Thread(target=work)
         worker.start()

@@ -106,7 +106,7 @@ return function(options)
   terminal.warn(model.problems.warnings)
 
   if options.check then
-    return report_check(options, write.compare(options.out, outputs, lean.ignoring(model)))
+    return report_check(options, write.compare(options.out, outputs, lean.ignoring(outputs)))
   end
   record.refuse_downgrade(options)
   local result = write.apply(options.out, outputs)

@@ -5,10 +5,6 @@ local list = require("util.list")
 
 local lean = {}
 
---- What git ignores in the output. A name that ends in a slash is a folder.
-lean.IGNORED =
-  { "CMakeLists.txt", "build.ninja", "docs/", "layer.ninja", "tests/", "tools/", "units/" }
-
 local FEATURES = "#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n"
 
 local SOURCE_HEAD = [[
@@ -20,10 +16,14 @@ local SOURCE_HEAD = [[
 #include "%s.h"
 ]]
 
----@param model Model
+--- Tells the paths that the output's own .gitignore keeps out of git.
+---@param outputs table<string, string>
 ---@return fun(path: string): boolean
-function lean.ignoring(model)
-  local ignored = list.set(model.is_lean and lean.IGNORED or {})
+function lean.ignoring(outputs)
+  local ignored = {}
+  for name in outputs[".gitignore"]:gmatch("\n/([^\n]+)") do
+    ignored[name] = true
+  end
   return function(path)
     return ignored[path:match("^[^/]*/?")] or false
   end

@@ -69,7 +69,7 @@ local function handle_of(model, raw, resource)
 end
 
 --- What is drafted for one raw type.
----@class Draft
+---@class Proposal
 ---@field raw string
 ---@field handle string
 ---@field texts string[]
@@ -79,7 +79,7 @@ end
 ---@param model Model
 ---@param raw string
 ---@param resource Resource?
----@return Draft? Nil where only a body can make the spec's type.
+---@return Proposal? Nil where only a body can make the spec's type.
 local function new_draft(model, raw, resource)
   local handle = handle_of(model, raw, resource)
   local name = handle and handle.name
@@ -94,7 +94,7 @@ end
 
 --- Without a catalogue entry, the result is the first argument and lives in everything else.
 ---@param model Model
----@param draft Draft
+---@param draft Proposal
 ---@param create Signature
 ---@param entry Entry?
 ---@param destroy Signature?
@@ -164,7 +164,7 @@ end
 ---@param model Model
 ---@param signatures Signature[]
 ---@param is_wanted fun(signature: Signature): boolean
----@param drafts table<string, Draft>
+---@param drafts table<string, Proposal>
 local function draft_from_the_catalogue(model, signatures, is_wanted, drafts)
   for _, create in ipairs(list.filter(signatures, is_wanted)) do
     local entry = catalogue.entries_of(model.catalogue, create.name, #create.types)[1]
@@ -183,7 +183,7 @@ end
 ---@param model Model
 ---@param signatures Signature[]
 ---@param is_wanted fun(signature: Signature): boolean
----@param drafts table<string, Draft>
+---@param drafts table<string, Proposal>
 local function draft_by_names(model, signatures, is_wanted, drafts)
   local unknown = list.filter(signatures, function(signature)
     return not (model.catalogue.entries[signature.name] or catalogue.is_excused(signature.name))

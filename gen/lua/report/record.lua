@@ -61,10 +61,10 @@ end
 ---@param contents string
 ---@return Record?
 function record.read(contents)
-  local found, item = { labels = {}, items = {} }, {}
+  local found, item = { labels = {}, items = {} }, nil
   for line in files.normalize(contents):gmatch("[^\n]+") do
     local indent, label, value = line:match("^( *)([^:#]+): (.*)$")
-    if indent == "  " then
+    if indent == "  " and item then
       item[label] = value
     elseif label == "version" then
       found.version = value:match("^%d%d?%d?%.%d%d?%.%d%d?")

@@ -9,7 +9,7 @@
 static void pass_as_lost(int signal_number)
 {
     (void)signal_number;
-    table_write_row();
+    table_write_row(); /* NOLINT(bugprone-signal-handler): it only opens, writes and closes. */
     _Exit(EXIT_SUCCESS);
 }
 

@@ -80,7 +80,8 @@ local function check(reading)
   local fn = reading.fn
   local life, context = fn.owned[1], fn.context and fn.context.value
   if fn.lease then
-    return check_lease(reading.model, fn)
+    check_lease(reading.model, fn)
+    return
   elseif not fn.recycles then
     return
   elseif not (life and life.entry.reusable_with and #fn.actions == 1 and #fn.releases == 1) then

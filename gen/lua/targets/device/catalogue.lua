@@ -173,14 +173,15 @@ end
 ---@return table?
 local function use_view(model, resource)
   local call = resources.use(model, resource)
-  local values = call
-    and list.map(call.arguments, function(argument)
-      return c.argument(argument, function(value)
-        return ("(%s)it"):format(value.type.text)
-      end)
+  if not call then
+    return nil
+  end
+  local values = list.map(call.arguments, function(argument)
+    return c.argument(argument, function(value)
+      return ("(%s)it"):format(value.type.text)
     end)
-  return call
-    and { name = arguments.use_of(resource), call = raw_call(model, call.callee.name, 0, values) }
+  end)
+  return { name = arguments.use_of(resource), call = raw_call(model, call.callee.name, 0, values) }
 end
 
 ---@param model Model

@@ -217,6 +217,7 @@ local function factory_view(model, chooser, fn)
     if type(samples) ~= "table" then
       error(samples, 0)
     end
+    ---@cast samples table
     return { name = fn.name, obstacle = samples.failed_check }
   end
   local resource = (destinations.entry_of(model, fn) or {}).resource
