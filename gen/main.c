@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define UNCOLLECTED_KIB (64 << 10)
+
 static const EmbeddedFile *find_embedded(const char *name)
 {
     for (const EmbeddedFile *file = embedded_files; file->name != NULL; file++) {
@@ -92,6 +94,8 @@ int main(int argc, char **argv)
     }
     /* Garbage counts towards the memory limit, and this mode leaves the least of it. */
     lua_gc(L, LUA_GCGEN, 0, 0);
+    /* A usual run ends before it has used this credit, and so spends no time on collecting. */
+    lua_gc(L, LUA_GCSTEP, -UNCOLLECTED_KIB);
     int exit_code = 0;
     lua_pushcfunction(L, run_command);
     if (options_push(L, argc, argv, &exit_code)) {

@@ -255,3 +255,17 @@ def test_conflict_in_the_lock_gets_the_fix(project):
     )
     errors = project("generate", status=2).stderr
     assert errors.startswith("spec/toolkit.lock.lua:6: error: ") and "handlegen update" in errors
+
+
+@pytest.mark.parametrize(
+    ("params", "keys", "kept"),
+    [(["ContextHandle h"], 'context = "h",', "h"), ([], "", "current_context")],
+)
+def test_factory_that_only_a_step_makes_keeps_its_context(project, params, keys, kept):
+    steps = """
+    step "cuh_open" { doc = "O.", returns = "CUresult", params = { "out CUdeviceptr *made" },
+      calls = { "cuMemAlloc" } }
+    step "cuh_close" { doc = "C.", params = { "CUdeviceptr made" } }"""
+    keys += 'create = "cuh_open(out)", release = "cuh_close(raw)"'
+    project.write("spec/zz.lua", steps + factory("DevicePtrHandle", params, keys))
+    assert re.search(rf"keeps alive: +{kept}", project("explain", "make").stdout)

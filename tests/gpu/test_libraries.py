@@ -1,4 +1,4 @@
-"""cuBLAS handles in a process where CuPy or PyTorch has loaded a cuBLAS already."""
+"""The real libraries, alone and in a process where CuPy or PyTorch has loaded them already."""
 
 import importlib.util
 import sys
@@ -7,7 +7,7 @@ import pytest
 
 from project import BUILD, need_gpu, run
 
-LAYER = BUILD / "libraries/gpu/libcuhandle.so"
+BUILT = BUILD / "libraries/gpu"
 PROGRAM = """
 import ctypes as c, re, sys
 import {name} as theirs
@@ -34,6 +34,22 @@ assert float((matrix @ matrix).sum()) == 8 ** 3
 """
 
 
+@pytest.fixture(scope="module", autouse=True)
+def whole_toolkit():
+    need_gpu()
+    if not (BUILT / "test_results").exists():
+        pytest.skip("the toolkit lacks some of the libraries")
+
+
+@pytest.mark.parametrize("program", ["test_leases", "test_results"])
+def test_scenarios_pass(program):
+    assert "SKIPPED" not in run(BUILT / program).stdout
+
+
+def test_example_replays_its_graph():
+    assert run(BUILT / "captured_gemm").stdout == "21 30 45 66\n"
+
+
 @pytest.mark.parametrize(
     ("name", "ones", "address"),
     [
@@ -42,8 +58,7 @@ assert float((matrix @ matrix).sum()) == 8 ** 3
     ],
 )
 def test_handle_comes_from_their_copy_and_leaves_theirs_working(name, ones, address):
-    need_gpu()
-    if not (importlib.util.find_spec(name) and LAYER.exists()):
-        pytest.skip(f"no {name}, or no whole toolkit")
+    if not importlib.util.find_spec(name):
+        pytest.skip(f"no {name}")
     program = PROGRAM.format(name=name, ones=ones, address=address)
-    assert run(sys.executable, "-c", program, LAYER).stderr == ""
+    assert run(sys.executable, "-c", program, BUILT / "libcuhandle.so").stderr == ""
