@@ -81,13 +81,13 @@ static void CUDA_CB release_doomed(void *data)
 
 static void release_in_a_host_function(bool is_the_layers)
 {
-    atomic_int pages_ended = 0;
+    atomic_int pages_ended = 0, owner_ended = 0;
     Doomed doomed = {0};
     cuh_StreamHandle stream = new_stream(CU_STREAM_NON_BLOCKING);
     cuh_MemoryPoolHandle pool = new_pool();
     cuh_DevicePtrHandle pooled = new_pool_memory(pool, stream), mapping = new_mapping(stream),
                         plain;
-    cuh_OpaqueHandle pages = new_witness(&pages_ended);
+    cuh_OpaqueHandle pages = new_witness(&pages_ended), owner = new_witness(&owner_ended);
     cuh_HostRegistrationHandle registration;
     MUST(cuh_deviceptr_alloc(&plain, primary, 64, NULL));
     MUST(cuh_register_host_memory(&registration, primary, sample_host_memory(), SAMPLE_SIZE, 0,
@@ -98,18 +98,22 @@ static void release_in_a_host_function(bool is_the_layers)
     DOOM(&doomed, mapping);
     DOOM(&doomed, plain);
     DOOM(&doomed, registration);
+    DOOM(&doomed, owner);
 
     MUST(is_the_layers ? cuh_launch_host_function(stream, release_doomed, &doomed, pages, pages)
                        : RAW(cuLaunchHostFunc)(stream.raw, release_doomed, &doomed));
     device_finish();
     assert_int_equal(count_listed("DevicePtrHandle", "forbids calls"), 3);
     assert_int_equal(pages_ended, 0);
+    /* No driver call is refused for this one, so only the layer's own callback can tell. */
+    assert_int_equal(owner_ended, is_the_layers ? 0 : 1);
     cuh_retry_deferred_cleanup();
     device_finish();
     cuh_retry_deferred_cleanup();
     assert_int_equal(count_listed("DevicePtrHandle", NULL) + count_listed("MemoryPoolHandle", NULL),
                      0);
     assert_int_equal(pages_ended, 1);
+    assert_int_equal(owner_ended, 1);
 }
 
 SCENARIO(release_in_the_layers_host_function_is_postponed)
@@ -132,10 +136,10 @@ SCENARIO(pool_ends_after_its_frees_and_at_once_if_they_have_run)
     device_finish();
     Gate *gate = close_gate(stream.raw);
     cuh_release(&second);
-    cuh_release(&busy);
     cuh_release(&idle);
-    cuh_retry_deferred_cleanup();
     assert_int_equal(count_listed("MemoryPoolHandle", NULL), 1);
+    cuh_release(&busy);
+    cuh_retry_deferred_cleanup();
     assert_int_equal(count_listed("MemoryPoolHandle", "queued work"), 1);
     open_gate(gate);
     device_finish();
