@@ -43,7 +43,9 @@ static DWORD WINAPI do_nothing(void *unused)
 
 static DWORD WINAPI delete_fiber(void *fiber)
 {
+    use_primary_context(NULL);
     DeleteFiber(fiber);
+    printf("%zu\n", fake_call_count("cuDevicePrimaryCtxRelease"));
     return 0;
 }
 
