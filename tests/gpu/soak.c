@@ -109,8 +109,8 @@ static void check_results(Worker *worker)
 }
 
 /*
- * Under this load, driver 580 now and then refuses a launch that it takes a moment later. An exec
- * or memory that had ended too soon would fail again, or give a wrong result.
+ * While other threads map memory, driver 580 now and then refuses a launch that it takes a moment
+ * later. An exec or memory that had ended too soon would fail again, or give a wrong result.
  */
 static void launch(cuh_GraphExecHandle exec, CUstream stream)
 {
