@@ -6,8 +6,10 @@ from pathlib import Path
 from project import ROOT, cuda_include, optional, run
 
 MINGW = "x86_64-w64-mingw32-gcc"
+# At a random address, Wine's heap now and then covers a page that every Windows process needs.
+WINE = "setarch;--addr-no-randomize;wine"
 TARGETS = {
-    "windows": (MINGW, "Windows", "wine"),
+    "windows": (MINGW, "Windows", WINE),
     "arm": ("aarch64-linux-gnu-gcc", "Linux", "qemu-aarch64;-L;/usr/aarch64-linux-gnu"),
     "musl": ("musl-gcc", "Linux", "env"),
 }
