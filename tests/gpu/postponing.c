@@ -140,6 +140,7 @@ SCENARIO(pool_ends_after_its_frees_and_at_once_if_they_have_run)
     assert_int_equal(count_listed("MemoryPoolHandle", NULL), 1);
     cuh_release(&busy);
     cuh_retry_deferred_cleanup();
+    assert_int_equal(count_listed("MemoryPoolHandle", NULL), 1);
     assert_int_equal(count_listed("MemoryPoolHandle", "queued work"), 1);
     open_gate(gate);
     device_finish();

@@ -88,8 +88,8 @@ def test_release_under_the_loaders_lock_at_a_threads_exit_runs_at_the_next_retry
 
 def test_fiber_that_is_deleted_on_another_thread_frees_nothing_of_either(dll):
     program = link(dll, "rules.exe", HERE / "windows_rules.c")
-    *_, releases_by_the_deletion, left = start("windows", program, "fiber").stdout.split()
-    assert (releases_by_the_deletion, left) == ("0", "1")
+    # The third number counts releases of the context, and the others count live objects.
+    assert start("windows", program, "fiber").stdout.split() == ["1", "1", "0", "1"]
 
 
 def test_paths_need_not_fit_the_code_page(dll):
