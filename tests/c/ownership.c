@@ -121,7 +121,7 @@ TEST(users_of_one_peer_access_share_it_and_each_waits_for_its_own_stream)
     }
     for (size_t i = 0; i < 2; i++) {
         cuh_release(&users[i]);
-        assert_int_equal(argument_of("cuStreamSynchronize", 0), (uintptr_t)streams[i].raw);
+        assert_int_equal(argument_of("cuEventRecord", 1), (uintptr_t)streams[i].raw);
         assert_int_equal(fake_call_count("cuCtxDisablePeerAccess"), i);
         cuh_release(&streams[i]);
     }
@@ -159,10 +159,10 @@ TEST(release_waits_for_the_legacy_stream_of_the_context_that_it_was_bound_in)
     OK(cuh_import_external_semaphore(&semaphore, context, &description, cuh_get_legacy_stream(),
                                      NULL));
     fake_set_current_context(NULL);
-    watch_context_of("cuStreamSynchronize");
+    watch_context_of("cuEventRecord");
     cuh_release(&access);
     assert_ptr_equal(context_of_watched_call, peer.raw);
-    watch_context_of("cuStreamSynchronize");
+    watch_context_of("cuEventRecord");
     cuh_release(&semaphore);
     assert_ptr_equal(context_of_watched_call, peer.raw);
     cuh_release(&context);
@@ -183,7 +183,7 @@ TEST(release_that_must_wait_for_another_threads_stream_leaks_and_says_so)
     OK(cuh_enable_peer_access(&access, context, peer, cuh_get_per_thread_stream(), NULL));
     on_another_thread(release_access, &access);
     take_report(CUDA_ERROR_ILLEGAL_STATE, "another thread's per-thread stream");
-    assert_int_equal(fake_call_count("cuStreamSynchronize"), 0);
+    assert_int_equal(fake_call_count("cuEventRecord") + fake_call_count("cuStreamSynchronize"), 0);
     assert_int_equal(fake_call_count("cuCtxDisablePeerAccess"), 0);
     cuh_release(&context);
     cuh_release(&peer);

@@ -35,7 +35,6 @@ typedef struct Worker {
 
 static _Atomic(Parcel *) mailboxes[THREADS];
 static atomic_long checked;
-static atomic_long repeated_launches;
 static time_t deadline;
 static cuh_KernelHandle pause_kernel;
 
@@ -108,26 +107,12 @@ static void check_results(Worker *worker)
     worker->received = 0;
 }
 
-/*
- * While other threads map memory, driver 580 now and then refuses a launch that it takes a moment
- * later. An exec or memory that had ended too soon would fail again, or give a wrong result.
- */
-static void launch(cuh_GraphExecHandle exec, CUstream stream)
-{
-    CUresult status = RAW(cuGraphLaunch)(exec.raw, stream);
-    if (status == CUDA_ERROR_UNKNOWN) {
-        repeated_launches++;
-        status = RAW(cuGraphLaunch)(exec.raw, stream);
-    }
-    MUST(status);
-}
-
 static void unpack(Worker *worker, Parcel *parcel)
 {
     CUstream stream = worker->stream.raw;
     MUST(RAW(cuStreamWaitEvent)(stream, parcel->ready.raw, 0));
     if (!cuh_is_empty(parcel->exec)) {
-        launch(parcel->exec, stream);
+        MUST(RAW(cuGraphLaunch)(parcel->exec.raw, stream));
     }
     run_kernel(worker->stream);
     CUdeviceptr result = worker->results.raw + worker->received * sizeof(unsigned);
@@ -197,8 +182,6 @@ SCENARIO(soak)
         device_finish();
         cuh_retry_deferred_cleanup();
     }
-    printf("%ld results were right, and %ld launches had to be repeated\n", (long)checked,
-           (long)repeated_launches);
-    assert_true(repeated_launches <= checked / 10000);
+    printf("%ld results were right\n", (long)checked);
     assert_true(checked >= (long)THREADS * (FEW_ROUNDS - 1));
 }

@@ -1,4 +1,13 @@
-part { doc = "Waiting for a stream during a release." }
+part {
+  doc = "Waiting for a stream during a release.",
+  calls = {
+    "cuEventCreate",
+    "cuEventDestroy",
+    "cuEventRecord",
+    "cuEventSynchronize",
+    "cuStreamGetCtx",
+  },
+}
 
 step "cuh_wait_for_stream" {
   doc = "Waits for the work on a stream. It fails, and disturbs nothing, if the stream is capturing.",

@@ -44,6 +44,8 @@ static struct Trial {
     size_t mark;
     bool left_to_caller;
     bool has_switched;
+    bool is_making_event;
+    uintptr_t event_of_wait;
     bool gave_nothing;
     CUresult restore_status;
     int library_status;
@@ -202,6 +204,21 @@ static bool on_allocation(void)
     return is_watching() && record((Event){.name = ALLOCATION}) != CUDA_SUCCESS;
 }
 
+/* A release waits with an event of its own, and does without one that it cannot have. */
+static bool is_for_event_of_wait(const FakeCall *call)
+{
+    if (strcmp(call->name, "cuStreamGetCtx") == 0) {
+        trial.is_making_event = is_among("cuStreamSynchronize", trial.subject->reported) &&
+                                (trial.stage == RELEASING || trial.expected.status != CUDA_SUCCESS);
+    } else if (strcmp(call->name, "cuStreamIsCapturing") == 0) {
+        trial.is_making_event = false;
+    } else if (trial.is_making_event && strcmp(call->name, "cuEventRecord") == 0) {
+        trial.event_of_wait = call->arguments[0];
+    }
+    return trial.is_making_event ||
+           (strcmp(call->name, "cuEventDestroy") == 0 && call->arguments[0] == trial.event_of_wait);
+}
+
 static CUresult on_driver_call(const FakeCall *call)
 {
     if (!is_watching()) {
@@ -209,6 +226,9 @@ static CUresult on_driver_call(const FakeCall *call)
     }
     if (host_lock_is_held) {
         trial_complain("%s was called with the host's lock held", call->name);
+    }
+    if (is_for_event_of_wait(call)) {
+        return CUDA_SUCCESS;
     }
     bool is_own = trial.stage == CALLING && is_among(call->name, trial.subject->calls);
     if (is_among(call->name, NAMES("cuGetErrorName", "cuGetErrorString")) &&
