@@ -8,14 +8,22 @@ from project import BUILD, COMPILE, FAKE_DRIVER, ROOT, cuda_include, replace, ru
 
 
 @pytest.mark.plain_only
-def test_it_finds_the_weak_reference_that_revives_a_handle(tmp_path):
+@pytest.mark.parametrize(
+    ("file", "fixed", "racy"),
+    [
+        pytest.param(
+            "registry.c",
+            "CUH_SUBTRACT(&box->references, 1, CUH_ACQ_REL) == 0",
+            "CUH_LOAD(&box->references, CUH_ACQUIRE) == 1",
+            id="weak reference that revives a handle",
+        ),
+        pytest.param("os_posix.c", "&patience", "NULL", id="waiter that is never woken"),
+    ],
+)
+def test_it_finds_the_race(tmp_path, file, fixed, racy):
     for folder in ("src", "units"):
         shutil.copytree(ROOT / "out" / folder, tmp_path / folder)
-    replace(
-        tmp_path / "src/runtime/registry.c",
-        "CUH_SUBTRACT(&box->references, 1, CUH_ACQ_REL) == 0",
-        "CUH_LOAD(&box->references, CUH_ACQUIRE) == 1",
-    )
+    replace(tmp_path / "src/runtime" / file, fixed, racy)
     flags = ["-Isrc", f"-I{ROOT}/out/include", f"-I{ROOT}/out/tests/fake", "-I", cuda_include()]
     schedules = ROOT / "tests/schedules"
     flags += ["-include", schedules / "points.h"]

@@ -20,6 +20,8 @@ typedef struct Thread {
     sem_t turn;
     void (*body)(void); /* null once it has finished */
     const uint32_t *sleeps_on;
+    uint32_t sleeps_while;
+    bool has_timeout;
 } Thread;
 
 typedef struct Choice {
@@ -44,8 +46,8 @@ static size_t freed_count;
 
 void real_free(void *memory) __asm__("__real_free");
 void quarantine(void *memory) __asm__("__wrap_free");
-long on_futex(long number, const uint32_t *word, int operation,
-              uint32_t value) __asm__("__wrap_syscall");
+long on_futex(long number, const uint32_t *word, int operation, uint32_t value,
+              const void *timeout) __asm__("__wrap_syscall");
 
 void schedule_fails(const char *why)
 {
@@ -74,9 +76,16 @@ static int choose(int options)
     return taken;
 }
 
+/* A timeout counts only once the word has changed, so that a deadlock still shows. */
+static bool is_awake(const Thread *thread)
+{
+    return thread->sleeps_on == NULL ||
+           (thread->has_timeout && *thread->sleeps_on != thread->sleeps_while);
+}
+
 static bool can_run(const Thread *thread)
 {
-    return thread != NULL && thread->body != NULL && thread->sleeps_on == NULL;
+    return thread != NULL && thread->body != NULL && is_awake(thread);
 }
 
 /* Gives null once all have finished. */
@@ -138,7 +147,7 @@ void quarantine(void *memory)
 }
 
 /* A waking wakes every sleeper, which a futex's caller has to allow for. */
-long on_futex(long number, const uint32_t *word, int operation, uint32_t value)
+long on_futex(long number, const uint32_t *word, int operation, uint32_t value, const void *timeout)
 {
     (void)number;
     if (operation == FUTEX_WAKE_PRIVATE) {
@@ -149,7 +158,10 @@ long on_futex(long number, const uint32_t *word, int operation, uint32_t value)
         schedule_fails("a lock was left taken");
     } else if (*word == value) {
         self->sleeps_on = word;
+        self->sleeps_while = value;
+        self->has_timeout = timeout != NULL;
         take_turns();
+        self->sleeps_on = NULL;
     }
     return 0;
 }

@@ -27,6 +27,8 @@
 #include <execinfo.h>
 #endif
 
+#define MILLISECOND 1000000L
+
 /* musl comes without the kernel's headers. */
 enum {
     FUTEX_WAIT_PRIVATE = 128,
@@ -48,13 +50,16 @@ static void wake(uint32_t *word, int threads)
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, threads);
 }
 
+/* A waiter that cuh_mutex_unlock has missed is not woken, so each looks again, ever less often. */
 void cuh_mutex_lock(cuh_Mutex *mutex)
 {
     if (cuh_mutex_try_lock(mutex)) {
         return;
     }
+    struct timespec patience = {.tv_nsec = MILLISECOND};
     while (CUH_EXCHANGE(&mutex->state, CUH_LOCKED_WITH_WAITERS, CUH_ACQUIRE) != CUH_UNLOCKED) {
-        sleep_while(&mutex->state, CUH_LOCKED_WITH_WAITERS, NULL);
+        sleep_while(&mutex->state, CUH_LOCKED_WITH_WAITERS, &patience);
+        patience.tv_nsec *= patience.tv_nsec < 500 * MILLISECOND ? 2 : 1;
     }
 }
 
@@ -78,7 +83,7 @@ void cuh_signal_wait(cuh_Signal *signal, cuh_Mutex *mutex)
 
 void cuh_signal_wait_at_most(cuh_Signal *signal, cuh_Mutex *mutex, unsigned milliseconds)
 {
-    struct timespec at_most = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    struct timespec at_most = {milliseconds / 1000, milliseconds % 1000 * MILLISECOND};
     wait_for_signal(signal, mutex, &at_most);
 }
 

@@ -88,9 +88,12 @@ static inline bool cuh_mutex_try_lock(cuh_Mutex *mutex)
     return CUH_COMPARE_EXCHANGE(&mutex->state, &unlocked, CUH_LOCKED, CUH_ACQUIRE);
 }
 
+/* An exchange would double a lock's cost. Without one, it can miss the newest waiter. */
 static inline void cuh_mutex_unlock(cuh_Mutex *mutex)
 {
-    if (CUH_EXCHANGE(&mutex->state, CUH_UNLOCKED, CUH_RELEASE) == CUH_LOCKED_WITH_WAITERS) {
+    bool has_waiters = CUH_LOAD(&mutex->state, CUH_RELAXED) == CUH_LOCKED_WITH_WAITERS;
+    CUH_STORE(&mutex->state, CUH_UNLOCKED, CUH_RELEASE);
+    if (has_waiters) {
         cuh_mutex_wake_waiter(mutex);
     }
 }
