@@ -92,6 +92,7 @@ add_library(cuhandle
   src/runtime/report.c
   src/runtime/scope.c
   src/runtime/sharing.c
+  src/runtime/side_stream.c
   src/runtime/spares.c
   src/runtime/stacks.c
   src/runtime/stream_context.c

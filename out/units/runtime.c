@@ -51,6 +51,7 @@
 #include "../src/runtime/report.c"
 #include "../src/runtime/scope.c"
 #include "../src/runtime/sharing.c"
+#include "../src/runtime/side_stream.c"
 #include "../src/runtime/spares.c"
 #include "../src/runtime/stacks.c"
 #include "../src/runtime/stream_context.c"

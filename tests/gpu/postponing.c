@@ -1,8 +1,6 @@
 /* Releases at moments when they cannot run, and what must outlive what. */
 #include "scenario.h"
 
-#include "runtime/steps.h"
-
 #include <fcntl.h>
 #include <pthread.h>
 
@@ -295,41 +293,4 @@ SCENARIO(import_through_a_handle_leaves_its_descriptor_open)
         assert_int_not_equal(fcntl(descriptor.raw, F_GETFD), -1);
     }
     cuh_release(&descriptor);
-}
-
-typedef struct Waiter {
-    CUstream stream;
-    atomic_bool must_stop;
-} Waiter;
-
-/* A mapping's release waits like this, but is too slow to meet a launch often. */
-static void *wait_over_and_over(void *data)
-{
-    Waiter *waiter = data;
-    while (!waiter->must_stop) {
-        MUST(cuh_wait_for_stream(waiter->stream));
-    }
-    return NULL;
-}
-
-GPU_SCENARIO(wait_of_a_release_does_not_fail_another_threads_launch)
-{
-    cuh_StreamHandle stream = new_stream(CU_STREAM_NON_BLOCKING);
-    cuh_DevicePtrHandle memory = new_pool_memory(no_pool, stream);
-    cuh_GraphHandle graph;
-    cuh_GraphExecHandle exec;
-    begin_capture(stream.raw);
-    MUST(RAW(cuMemsetD32Async)(memory.raw, 1, 1, stream.raw));
-    MUST(cuh_create_graph_handle(&graph, end_capture(stream.raw)));
-    MUST(cuh_create_graph_exec_handle(&exec, graph, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}));
-
-    Waiter waiter = {.stream = stream.raw};
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, wait_over_and_over, &waiter), 0);
-    for (int launch = 0; launch < 50000; launch++) {
-        MUST(RAW(cuGraphLaunch)(exec.raw, stream.raw));
-        MUST(RAW(cuStreamSynchronize)(stream.raw));
-    }
-    waiter.must_stop = true;
-    assert_int_equal(pthread_join(thread, NULL), 0);
 }

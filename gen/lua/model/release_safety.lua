@@ -9,6 +9,7 @@ local slots = require("model.slots")
 ---@class ReleaseSafety
 ---@field stream Argument? That it is ordered on.
 ---@field made_on Argument? The stream that its resource was made on, perhaps in a capture.
+---@field free_stream Value? The deallocation stream field of a release that is only a free.
 ---@field pool Slot? That must outlast it.
 ---@field early_wait Call? Its first call, which waits for a stream that has a context of its own.
 ---@field shared Life? What it shares with other handles, of which only the last ends it.
@@ -62,11 +63,18 @@ local function safety_of(model, fn)
       return life.entry.resource == ordered.ending.resource and life.entry.resource.is_memory
     end)
   local pool = memory and lives.pool_of(model, memory)
+  local stream = ordered and lives.argument(ordered, ordered.ending, "stream")
+  local is_free = stream
+    and #fn.releases == 1
+    and ordered.ending.resource.is_memory
+    and stream.type
+    and stream.type.kind == "deallocation_stream"
   local function owned(accept)
     return fn.releases[1] and list.find(fn.owned, accept) or nil
   end
   return {
-    stream = ordered and lives.argument(ordered, ordered.ending, "stream"),
+    stream = stream,
+    free_stream = is_free and stream.value or nil,
     made_on = memory and lives.argument(memory.call, memory.entry, "stream"),
     pool = pool and pool.type.kind == "handle" and slots.of(fn, pool.value, pool.field) or nil,
     early_wait = early_wait(fn),

@@ -113,12 +113,14 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuMulticastBindMem", 12010, &cuh_driver.MulticastBindMem},
     {"cuMulticastCreate", 12010, &cuh_driver.MulticastCreate},
     {"cuMulticastUnbind", 12010, &cuh_driver.MulticastUnbind},
+    {"cuStreamCreate", 2000, &cuh_driver.StreamCreate},
     {"cuStreamCreateWithPriority", 5050, &cuh_driver.StreamCreateWithPriority},
     {"cuStreamDestroy", 4000, &cuh_driver.StreamDestroy},
     {"cuStreamGetCtx", 9020, &cuh_driver.StreamGetCtx},
     {"cuStreamGetId", 12000, &cuh_driver.StreamGetId},
     {"cuStreamIsCapturing", 10000, &cuh_driver.StreamIsCapturing},
     {"cuStreamSynchronize", 2000, &cuh_driver.StreamSynchronize},
+    {"cuStreamWaitEvent", 3020, &cuh_driver.StreamWaitEvent},
     {"cuSurfObjectCreate", 5000, &cuh_driver.SurfObjectCreate},
     {"cuSurfObjectDestroy", 5000, &cuh_driver.SurfObjectDestroy},
     {"cuTexObjectCreate", 5000, &cuh_driver.TexObjectCreate},
@@ -267,12 +269,14 @@ CONFIRM(MulticastCreate, 12010);
 #if CUDA_VERSION >= 12010
 CONFIRM(MulticastUnbind, 12010);
 #endif
+CONFIRM(StreamCreate, 2000);
 CONFIRM(StreamCreateWithPriority, 5050);
 CONFIRM(StreamDestroy, 4000);
 CONFIRM(StreamGetCtx, 9020);
 CONFIRM(StreamGetId, 12000);
 CONFIRM(StreamIsCapturing, 10000);
 CONFIRM(StreamSynchronize, 2000);
+CONFIRM(StreamWaitEvent, 3020);
 CONFIRM(SurfObjectCreate, 5000);
 CONFIRM(SurfObjectDestroy, 5000);
 CONFIRM(TexObjectCreate, 5000);

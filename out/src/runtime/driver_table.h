@@ -135,12 +135,14 @@ typedef struct cuh_Driver {
                                  size_t, size_t, unsigned long long);
     CUresult (*MulticastCreate)(CUmemGenericAllocationHandle *, const CUmulticastObjectProp *);
     CUresult (*MulticastUnbind)(CUmemGenericAllocationHandle, CUdevice, size_t, size_t);
+    CUresult (*StreamCreate)(CUstream *, unsigned int);
     CUresult (*StreamCreateWithPriority)(CUstream *, unsigned int, int);
     CUresult (*StreamDestroy)(CUstream);
     CUresult (*StreamGetCtx)(CUstream, CUcontext *);
     CUresult (*StreamGetId)(CUstream, unsigned long long *);
     CUresult (*StreamIsCapturing)(CUstream, CUstreamCaptureStatus *);
     CUresult (*StreamSynchronize)(CUstream);
+    CUresult (*StreamWaitEvent)(CUstream, CUevent, unsigned int);
     CUresult (*SurfObjectCreate)(CUsurfObject *, const CUDA_RESOURCE_DESC *);
     CUresult (*SurfObjectDestroy)(CUsurfObject);
     CUresult (*TexObjectCreate)(CUtexObject *, const CUDA_RESOURCE_DESC *,

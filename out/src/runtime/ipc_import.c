@@ -128,6 +128,7 @@ static const cuh_Kind import_kind = {
     .call_name = "cuMemFreeAsync",
     .place = place_import,
     .stream = stream_of_import,
+    .free_stream_offset = offsetof(ImportBox, shared.stream),
     .pool_offset = offsetof(ImportBox, pool.box),
     .breaks_capture = true,
     .lists_itself = true,

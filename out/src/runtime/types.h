@@ -13,6 +13,7 @@ CUH_BEGIN_HIDDEN
 typedef struct cuh_DeallocationStream {
     cuh_StreamHandle handle;
     uint64_t thread; /* which one recorded a per-thread stream; else zero */
+    uintptr_t recorder; /* the cuh_os_thread that recorded it */
 } cuh_DeallocationStream;
 
 /* Replaces the recorded stream. After a failure nothing has changed. */

@@ -36,6 +36,7 @@ typedef struct cuh_Kind {
     cuh_Place (*place)(const cuh_Box *box);
     CUstream (*stream)(const cuh_Box *box); /* that the call is ordered on */
     size_t capture_offset;                  /* of the id of the capture that it was made in */
+    size_t free_stream_offset;              /* of the deallocation stream that it frees on */
     size_t pool_offset;                     /* of the box of a pool that must outlast the call */
     bool marks_stream;                      /* its call has to wait for the end of a capture */
     bool breaks_capture;

@@ -2,6 +2,10 @@
 
 #include "layer.h"
 
+#ifdef CUH_HAS_USER_OBJECT
+#include "user_object.h"
+#endif
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -38,29 +42,64 @@ static inline CUresult check_capture(const cuh_Box *box, cuh_Capture *capture)
     return is_its_own ? CUDA_SUCCESS : CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
 }
 
-static inline void call_in_stream_order(cuh_Box *box, cuh_Cleanup *cleanup)
+static inline void call_on_stream(cuh_Box *box, cuh_Cleanup *cleanup, bool is_captured)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
     cuh_CleanupStep *step = &cleanup->call;
-    cuh_Capture capture;
-    step->called = check_capture(box, &capture);
-    if (step->called != CUDA_SUCCESS) {
-        return;
-    }
     call_guarded(box, kind->call, step);
     /* Another thread may have begun a capture since the check. */
     if (step->called == CUDA_ERROR_INVALID_VALUE &&
-        is_about_a_capture(check_capture(box, &capture))) {
+        is_about_a_capture(check_capture(box, &(cuh_Capture){0}))) {
         step->called = CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     }
 #ifdef CUH_HAS_POOL_FREES
-    if (step->called == CUDA_SUCCESS && kind->pool_offset != 0 && !capture.is_open) {
+    if (step->called == CUDA_SUCCESS && kind->pool_offset != 0 && !is_captured) {
         cuh_Box *pool = *CUH_MEMBER_AT(cuh_Box *, box, kind->pool_offset);
         CUresult restored = CUDA_SUCCESS;
         cleanup->marked = cuh_pool_mark_free(pool, kind->stream(box), &restored);
-        step->restored = restored;
+        step->restored = restored != CUDA_SUCCESS ? restored : step->restored;
     }
+#else
+    (void)is_captured;
 #endif
+}
+
+/*
+ * Driver 580 crashes if one thread frees on a stream while another launches a graph there that
+ * holds a user object. So another thread's memory is freed on a side stream, if one can be had.
+ */
+static inline bool free_on_a_side_stream(cuh_Box *box, cuh_Cleanup *cleanup)
+{
+#if defined(CUH_HAS_USER_OBJECT) && defined(CUH_HAS_DEVICEPTR)
+    size_t offset = cuh_box_kind(box)->free_stream_offset;
+    cuh_DeallocationStream *recorded = CUH_MEMBER_AT(cuh_DeallocationStream, box, offset);
+    if (CUH_LOAD(&cuh_user_object_count, CUH_RELAXED) == 0 || offset == 0 ||
+        recorded->recorder == cuh_os_thread()) {
+        return false;
+    }
+    CUstream stream = recorded->handle.raw;
+    CUstream side = cuh_side_stream_for(stream, &cleanup->call.restored);
+    if (side != NULL) {
+        recorded->handle.raw = side;
+        call_on_stream(box, cleanup, false);
+        recorded->handle.raw = stream;
+        (void)cuh_driver.StreamDestroy(side);
+    }
+    return side != NULL;
+#else
+    (void)box, (void)cleanup;
+    return false;
+#endif
+}
+
+static inline void call_in_stream_order(cuh_Box *box, cuh_Cleanup *cleanup)
+{
+    cuh_Capture capture;
+    cleanup->call.called = check_capture(box, &capture);
+    if (cleanup->call.called == CUDA_SUCCESS &&
+        (capture.is_open || !free_on_a_side_stream(box, cleanup))) {
+        call_on_stream(box, cleanup, capture.is_open);
+    }
 }
 
 /* In a callback the driver lets a thread wait for a stream, for ever, but refuses this question. */

@@ -52,6 +52,7 @@ CUresult cuh_deallocation_stream_record(cuh_DeallocationStream *recorded, cuh_St
     }
     cuh_Box *replaced = recorded->handle.box;
     recorded->handle = stream;
+    recorded->recorder = cuh_os_thread();
     recorded->thread = stream.raw == CU_STREAM_PER_THREAD ? cuh_thread_number() : 0;
     cuh_box_release(replaced);
     return CUDA_SUCCESS;

@@ -1,4 +1,15 @@
 part {
   doc = "Handing owners to a graph.",
-  calls = { "cuGraphRetainUserObject", "cuUserObjectCreate", "cuUserObjectRelease" },
+  calls = {
+    "cuEventCreate",
+    "cuEventDestroy",
+    "cuEventRecord",
+    "cuGraphRetainUserObject",
+    "cuStreamCreate",
+    "cuStreamDestroy",
+    "cuStreamGetCtx",
+    "cuStreamWaitEvent",
+    "cuUserObjectCreate",
+    "cuUserObjectRelease",
+  },
 }

@@ -32,7 +32,7 @@ local newer_names = {
     api_result apis lease_begin lease_end leased_make leases_destroy_all_spares leases_leave
     os_open_library Deleter api_choose api_context cleanup_thread_start deferred_before_reset
     deleter_run leases_destroy_spares owners_keep external_memory_import
-    external_semaphore_import]])),
+    external_semaphore_import side_stream_for user_object_count]])),
   latest_bare = list.set({ "make_opaque" }),
 }
 

@@ -296,6 +296,7 @@ local function safety_view(fn, layout)
       return c.call(safety.early_wait, resolve)
     end) or false,
     made_on = safety.made_on and c.argument(safety.made_on, c.in_call(fn)) or false,
+    free_stream = safety.free_stream and layout.field_prefix .. safety.free_stream.name or false,
     pool = safety.pool and (safety.pool.is_field and layout.field_prefix or "") .. safety.pool.name
       or false,
     relay = relay_view(fn),
