@@ -1494,6 +1494,7 @@ constants {
   "CU_AD_FORMAT_YUV444_16bit_SemiPlanar = 181 of CUarray_format",
   "CU_AD_FORMAT_YUV444_8bit_SemiPlanar = 180 of CUarray_format",
   "CU_AD_FORMAT_YUY2 = 165 of CUarray_format",
+  "CU_EVENT_BLOCKING_SYNC = 1 of CUevent_flags, named",
   "CU_EVENT_DISABLE_TIMING = 2 of CUevent_flags, named",
   "CU_EXEC_AFFINITY_TYPE_MAX = 1 of CUexecAffinityType",
   "CU_EXEC_AFFINITY_TYPE_SM_COUNT = 0 of CUexecAffinityType",
