@@ -202,7 +202,8 @@ static CUresult make_attached_graph(cuh_GraphHandle *out)
     } else if (cuh_graph_prepare_attachment(*out, pointer, take(KERNEL), &prepared) ==
                CUDA_SUCCESS) {
         REQUIRE(cuh_graph_commit_attachment(&prepared, (CUgraphNode)8) == CUDA_SUCCESS);
-        MAKE(GraphExecHandle, EXEC, instantiate(&h, *out, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}));
+        MAKE(GraphExecHandle, EXEC,
+             cuh_create_graph_exec_handle(&h, *out, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}));
     }
     return status;
 }

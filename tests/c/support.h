@@ -36,7 +36,10 @@ void take_report(CUresult status, const char *words);
 /* The sole reference to a device's primary context. */
 cuh_ContextHandle new_context(int device);
 
-/* Makes a context current that the layer does not own, and that counts as no leak. */
+/*
+ * Makes a context current that the layer does not own, and that counts as no leak. No other thread
+ * may be making objects, since the fake would abandon those too.
+ */
 CUcontext enter_foreign_context(void);
 
 cuh_DevicePtrHandle new_host_memory(cuh_ContextHandle context);
