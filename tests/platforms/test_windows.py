@@ -98,7 +98,8 @@ def test_paths_need_not_fit_the_code_page(dll):
     shutil.copy(dll / "libcuhandle_fake.dll", folder / "driver.dll")
     program = link(dll, "rules.exe", HERE / "windows_rules.c")
     env = {"CUHANDLE_DRIVER": f"Z:{folder}/driver.dll", "LC_ALL": "C.UTF-8"}
-    assert start("windows", program, "load", env=env).stdout.strip().endswith("driver.dll")
+    loaded = start("windows", program, "load", env=env).stdout.strip()
+    assert loaded.replace("\\", "/") == env["CUHANDLE_DRIVER"]
 
 
 @pytest.mark.parametrize(("name", "left"), [("nvrtc64_130_0.dll", "0"), ("unknown.dll", "1")])

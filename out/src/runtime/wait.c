@@ -46,8 +46,8 @@ CUresult cuh_wait_for_stream(CUstream stream)
     status = check_not_capturing(stream);
     if (status == CUDA_SUCCESS) {
         /* A release has to work without an event too, most of all when memory is short. */
-        status = is_recorded ? cuh_driver.EventSynchronize(event)
-                             : cuh_driver.StreamSynchronize(stream);
+        status =
+            is_recorded ? cuh_driver.EventSynchronize(event) : cuh_driver.StreamSynchronize(stream);
     }
     if (event != NULL) {
         (void)cuh_driver.EventDestroy(event);
