@@ -51,6 +51,16 @@ local function early_wait(fn)
   return is_recorded and is_elsewhere and first.callee.waits and fn.releases[2] and first or nil
 end
 
+---@param fn Function
+---@param stream Argument? That the release is ordered on.
+---@return Value?
+local function free_stream(fn, stream)
+  local is_only_a_free = #fn.releases == 1 and ends_a_resource_that(fn, "is_memory")
+  if is_only_a_free and stream and stream.type and stream.type.kind == "deallocation_stream" then
+    return stream.value
+  end
+end
+
 ---@param model Model
 ---@param fn Function
 ---@return ReleaseSafety
@@ -64,17 +74,12 @@ local function safety_of(model, fn)
     end)
   local pool = memory and lives.pool_of(model, memory)
   local stream = ordered and lives.argument(ordered, ordered.ending, "stream")
-  local is_free = stream
-    and #fn.releases == 1
-    and ordered.ending.resource.is_memory
-    and stream.type
-    and stream.type.kind == "deallocation_stream"
   local function owned(accept)
     return fn.releases[1] and list.find(fn.owned, accept) or nil
   end
   return {
     stream = stream,
-    free_stream = is_free and stream.value or nil,
+    free_stream = free_stream(fn, stream),
     made_on = memory and lives.argument(memory.call, memory.entry, "stream"),
     pool = pool and pool.type.kind == "handle" and slots.of(fn, pool.value, pool.field) or nil,
     early_wait = early_wait(fn),
