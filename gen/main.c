@@ -87,7 +87,9 @@ int main(int argc, char **argv)
 {
     /* A size limit on files then fails the write, which is handled, instead of killing the run. */
     signal(SIGXFSZ, SIG_IGN);
-    lua_State *L = lua_newstate(budget_allocate, NULL);
+    /* It is never closed, since freeing each of its objects would take a seventh of a run. */
+    static lua_State *L;
+    L = lua_newstate(budget_allocate, NULL);
     if (L == NULL) {
         fputs("handlegen: error: out of memory\n", stderr);
         return EXIT_SYSTEM;
@@ -106,7 +108,6 @@ int main(int argc, char **argv)
             exit_code = EXIT_SYSTEM;
         }
     }
-    lua_close(L);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         perror("handlegen: error: cannot write to standard output");
         return EXIT_SYSTEM;
