@@ -179,10 +179,11 @@ static inline const cuh_CleanupStep *last_step(const cuh_Cleanup *cleanup)
 void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
-    *cleanup = (cuh_Cleanup){0};
-    if (kind->place != NULL) {
-        cleanup->place = kind->place(box);
-    }
+    /* gcc would clear the whole with a string instruction, which is slow to start. */
+    cleanup->wait = cleanup->call = (cuh_CleanupStep){0};
+    cleanup->marked = CUDA_SUCCESS;
+    cleanup->outcome = CUH_ENDED;
+    cleanup->place = kind->place != NULL ? kind->place(box) : (cuh_Place){0};
     if (cannot_wait(box, cleanup)) {
         cleanup->outcome = CUH_LEAKED;
         return;
