@@ -9,13 +9,15 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#define LAUNCHES 50000
-#define BATCH 16
-#define LONGEST_SPIN 40000
+#define LAUNCHES_BESIDE_WAITS 50000
+#define LAUNCHES_BESIDE_FREES 10000
+#define FREES_FOR_A_LAUNCH 4
+#define LONGEST_SPIN_BEFORE_A_LAUNCH 40000
+#define LONGEST_SPIN_BEFORE_A_FREE 1000
 
 static cuh_StreamHandle launching;
-static cuh_MemoryPoolHandle pool;
 static atomic_bool must_stop;
+static _Atomic(cuh_DevicePtrHandle *) handed_over;
 
 static cuh_GraphExecHandle new_exec_of_a_kernel(void)
 {
@@ -34,19 +36,28 @@ static cuh_GraphExecHandle new_exec_of_a_kernel(void)
     return exec;
 }
 
-static void launch_beside(void *(*other)(void *))
+static void spin(int longest)
 {
-    launching = new_stream(CU_STREAM_NON_BLOCKING);
-    cuh_GraphExecHandle exec = new_exec_of_a_kernel();
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, other, NULL), 0);
-    unsigned seed = 0;
-    for (int launch = 0; launch < LAUNCHES; launch++) {
-        MUST(RAW(cuGraphLaunch)(exec.raw, launching.raw));
-        /* The race needs a stream that has run dry without this thread waiting for it. */
-        for (volatile int spin = rand_r(&seed) % LONGEST_SPIN; spin > 0; spin--) {
-        }
+    static _Thread_local unsigned seed;
+    for (volatile int left = rand_r(&seed) % longest; left > 0; left--) {
     }
+}
+
+/* The race needs a stream that has run dry without the launching thread waiting for it. */
+static void let_the_stream_run_dry(void)
+{
+    spin(LONGEST_SPIN_BEFORE_A_LAUNCH);
+}
+
+static pthread_t start(void *(*function)(void *))
+{
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, function, NULL), 0);
+    return thread;
+}
+
+static void stop(pthread_t thread)
+{
     must_stop = true;
     assert_int_equal(pthread_join(thread, NULL), 0);
 }
@@ -62,37 +73,58 @@ static void *wait_over_and_over(void *unused)
 
 GPU_SCENARIO(wait_of_a_release_spares_another_threads_launch)
 {
-    launch_beside(wait_over_and_over);
-}
-
-static void *release_all(void *memory)
-{
-    for (size_t i = 0; i < BATCH; i++) {
-        cuh_release((cuh_DevicePtrHandle *)memory + i);
+    launching = new_stream(CU_STREAM_NON_BLOCKING);
+    cuh_GraphExecHandle exec = new_exec_of_a_kernel();
+    pthread_t waiter = start(wait_over_and_over);
+    for (int launch = 0; launch < LAUNCHES_BESIDE_WAITS; launch++) {
+        MUST(RAW(cuGraphLaunch)(exec.raw, launching.raw));
+        let_the_stream_run_dry();
     }
-    return NULL;
+    stop(waiter);
 }
 
-static void *free_over_and_over(void *unused)
+static void *release_what_is_handed_over(void *unused)
 {
     device_set_context(primary.raw);
     while (!must_stop) {
-        cuh_DevicePtrHandle memory[BATCH];
-        for (size_t i = 0; i < BATCH; i++) {
-            memory[i] = new_pool_memory(pool, launching);
+        cuh_DevicePtrHandle *memory = handed_over;
+        if (memory != NULL) {
+            for (size_t i = 0; i < FREES_FOR_A_LAUNCH; i++) {
+                spin(LONGEST_SPIN_BEFORE_A_FREE);
+                cuh_release(&memory[i]);
+            }
+            handed_over = NULL;
         }
-        on_another_thread(release_all, memory);
     }
     return unused;
 }
 
+/* Frees at random moments seldom meet a launch, so each batch is handed over just before one. */
+static void launch_beside_frees(cuh_MemoryPoolHandle pool)
+{
+    launching = new_stream(CU_STREAM_NON_BLOCKING);
+    cuh_GraphExecHandle exec = new_exec_of_a_kernel();
+    pthread_t releaser = start(release_what_is_handed_over);
+    for (int launch = 0; launch < LAUNCHES_BESIDE_FREES; launch++) {
+        static cuh_DevicePtrHandle memory[FREES_FOR_A_LAUNCH];
+        for (size_t i = 0; i < FREES_FOR_A_LAUNCH; i++) {
+            memory[i] = new_pool_memory(pool, launching);
+        }
+        let_the_stream_run_dry();
+        handed_over = memory;
+        MUST(RAW(cuGraphLaunch)(exec.raw, launching.raw));
+        while (handed_over != NULL) {
+        }
+    }
+    stop(releaser);
+}
+
 GPU_SCENARIO(free_of_a_release_spares_another_threads_launch)
 {
-    launch_beside(free_over_and_over);
+    launch_beside_frees((cuh_MemoryPoolHandle){0});
 }
 
 GPU_SCENARIO(free_into_an_owned_pool_spares_another_threads_launch)
 {
-    pool = new_pool();
-    launch_beside(free_over_and_over);
+    launch_beside_frees(new_pool());
 }
