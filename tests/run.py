@@ -65,7 +65,7 @@ def pytest(*arguments, python=sys.executable, **env):
 
 def libraries():
     """The library families on their fakes."""
-    status, output = execute(["tests/libraries/build"], {})
+    status, output = execute(["tests/libraries/build", "--unoptimised"], {})
     if status != 0:
         return {"build": ("failed", "")}, output
     built = Path("build/libraries/built").resolve()
@@ -155,7 +155,6 @@ def run_job(job):
 def main():
     # Hundreds of Python processes import the same large packages.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    os.environ["PYTHONPYCACHEPREFIX"] = str(Path("build/pycache").resolve())
     if sys.argv[1:] == ["platforms"]:
         chosen, targets = platform_jobs(), ["build/address/handlegen"]
     else:
