@@ -14,6 +14,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 SUITES = ["threads", "layer", "processes"]
+FOLDERS = ["tests/python", "tests/adoption", "tests/generator"]
 ON_BOTH_CORES = ["-n2", "--dist=loadgroup"]
 DRIVER = Path(".deps/driver/cuda-compat/libcuda.so.1").resolve()
 
@@ -85,8 +86,8 @@ def libraries():
 
 def jobs():
     """Yields titles and how to run them, the slowest first. A GPU job's title starts with 'GPU'."""
-    folders = ["tests/python", "tests/adoption", "tests/generator"]
-    yield "generator, Python and adoption", pytest, [*ON_BOTH_CORES, *folders], {}
+    usual = [*ON_BOTH_CORES, *FOLDERS, "-m", "not other_build"]
+    yield "generator, Python and adoption", pytest, usual, {}
     yield "libraries", libraries, [], {}
     yield "random specs", program, [sys.executable, "tests/random_specs/check.py", "0", "60"], {}
     yield "fuzzing corpus", program, ["tests/fuzz/run"], {}
@@ -140,6 +141,7 @@ def platform_jobs():
     yield "Windows", pytest, ["tests/platforms/test_windows.py"], {}
     sanitized = {"HANDLEGEN": str(Path("build/address/handlegen").resolve())}
     yield "generator, sanitized", pytest, ["tests/generator", "-m", "not plain_only"], sanitized
+    yield "other builds", pytest, [*FOLDERS, "-m", "other_build"], {}
     for name in ("python-3.10", "python-3.14t"):
         yield name, on_another_python, [name], {}
     yield "Arm and musl", pytest, ["tests/platforms/test_linux.py"], {}

@@ -21,9 +21,13 @@ int use_%(prefix)s(void) {
 DEFAULT = CALLER % {"library": "cuhandle", "prefix": "cuh"}
 MAIN = DEFAULT + "int main(void) { return use_cuh(); }\n"
 ON_FAKE = {"CUHANDLE_DRIVER": FAKE_DRIVER}
+OTHER_TOOLKITS = [
+    pytest.param(version, marks=pytest.mark.other_build)
+    for version in ("12.0", "12.4", "12.9", "13.2")
+]
 
 
-@pytest.mark.parametrize("version", ["12.0", "12.4", "12.9", "13.0", "13.2"])
+@pytest.mark.parametrize("version", ["13.0", *OTHER_TOOLKITS])
 def test_committed_output_passes_its_tests_on_each_toolkit(project, version):
     shutil.copytree(ROOT / "out", project.out, ignore=shutil.ignore_patterns("build"))
     shutil.rmtree(project.spec)
@@ -33,6 +37,7 @@ def test_committed_output_passes_its_tests_on_each_toolkit(project, version):
     assert int(re.search(r"^(\d+) passed, 0 failed", done.stdout, re.M)[1]) > 400
 
 
+@pytest.mark.other_build
 def test_one_compiler_command_even_with_per_thread_default_streams(project):
     sources = sorted((ROOT / "out/src").rglob("*.c"))
     flags = [f"-I{ROOT}/out/include", "-I", cuda_include(), "-DCUDA_API_PER_THREAD_DEFAULT_STREAM"]
@@ -159,6 +164,7 @@ def test_cmake_builds_and_runs_the_generated_tests(project):
 
 
 @pytest.mark.parametrize("prefix", ["cuda", "pthread"])
+@pytest.mark.other_build
 def test_prefix_that_the_system_has_too(project, prefix):
     project.start_anew("--lean", "--only", "create_stream_handle")
     project.set_layer(f'prefix = "{prefix}", with = {{ "cpp" }}, without = {{ "device_tests" }},')

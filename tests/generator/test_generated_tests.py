@@ -77,8 +77,9 @@ def test_options_filters_reports_and_quiet_totals(project):
 
 
 @pytest.mark.plain_only
+@pytest.mark.other_build
 def test_they_build_without_a_warning_and_pass_on_cmocka_2(project):
-    cmocka = optional("cmocka-2")
+    cmocka = optional("cmocka-2", job="platforms")
     project("generate")
     flags = f"-isystem {cmocka}/include -B{cmocka}/lib -L{cmocka}/lib -Wl,-rpath,{cmocka}/lib"
     project.ninja("test", compiler=f"cc {flags}")

@@ -32,6 +32,7 @@ def small_layer(project, package, more=""):
 
 
 @pytest.mark.one_python
+@pytest.mark.other_build
 def test_package_with_dots_for_the_limited_api_installs_and_serves_a_client(project, empty_site):
     source = small_layer(project, "acme.gpu._handles")
     replace(project.out / "setup.py", '"extension"]()', '"extension"](limited_api=True)')
@@ -42,6 +43,7 @@ def test_package_with_dots_for_the_limited_api_installs_and_serves_a_client(proj
 
 
 @pytest.mark.one_python
+@pytest.mark.other_build
 def test_editable_install_serves_a_client_and_raises_the_class_of_the_spec(project, empty_site):
     source = small_layer(project, "_mine", 'error_class = "builtins.LookupError",')
     pip("install", "--target", empty_site, "--editable", project.out)
@@ -211,6 +213,7 @@ def acquire():
 
 
 @pytest.mark.one_python
+@pytest.mark.other_build
 def test_lean_package_with_the_libraries_and_with_names_that_others_have(project, empty_site):
     project.start_anew("--lean", "--only", ",".join(["get_primary_context", *LIBRARIES]))
     project.set_layer('with = { "python" }, prefix = "link",')
