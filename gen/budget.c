@@ -3,21 +3,25 @@
 #include "host.h"
 
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
+/* Garbage does not count, since how much of it there is depends on when the collector last ran. */
 #define MEMORY_LIMIT ((size_t)320 << 20)
+/* Far enough above the limit that a spec just within it is not collected over and over. */
+#define COLLECT_ABOVE (MEMORY_LIMIT + ((size_t)16 << 20))
+/* For what one call into C allocates, which no collection can interrupt. */
+#define NEVER_ABOVE (COLLECT_ABOVE + ((size_t)48 << 20))
 
 /* Processor time, so that a busy machine fails no spec. */
 static const struct itimerval time_limit = {.it_value = {.tv_sec = 120}};
 
 static char blamed_file[1024];
 static volatile sig_atomic_t blamed_line;
-static bool running;
+static lua_State *charged; /* while the budget runs */
 static size_t memory_used;
 
 static void say(const char *text)
@@ -48,12 +52,29 @@ static void on_timeout(int signal_number)
     give_up("time limit of 120 seconds");
 }
 
+static void check_memory(size_t most)
+{
+    if (memory_used > most) {
+        give_up("memory limit of 320 MiB");
+    }
+}
+
+/* A hook, because an allocator may not run the collector. */
+static void collect_and_check(lua_State *L, lua_Debug *event)
+{
+    (void)event;
+    lua_gc(L, LUA_GCCOLLECT);
+    lua_sethook(L, NULL, 0, 0);
+    check_memory(MEMORY_LIMIT);
+}
+
 void *budget_allocate(void *unused, void *block, size_t old_size, size_t new_size)
 {
     (void)unused;
     memory_used += new_size - (block != NULL ? old_size : 0);
-    if (running && memory_used > MEMORY_LIMIT) {
-        give_up("memory limit of 320 MiB");
+    if (charged != NULL && memory_used > COLLECT_ABOVE) {
+        check_memory(NEVER_ABOVE);
+        lua_sethook(charged, collect_and_check, LUA_MASKCOUNT, 1);
     }
     if (new_size == 0) {
         free(block);
@@ -71,8 +92,8 @@ static int charge_to(lua_State *L)
 {
     snprintf(blamed_file, sizeof blamed_file, "%s", luaL_checkstring(L, 1));
     blamed_line = 1;
-    if (!running) {
-        running = true;
+    if (charged == NULL) {
+        charged = L;
         signal(SIGPROF, on_timeout);
         setitimer(ITIMER_PROF, &time_limit, NULL);
     }
@@ -81,8 +102,8 @@ static int charge_to(lua_State *L)
 
 static int end_budget(lua_State *L)
 {
-    (void)L;
-    running = false;
+    lua_sethook(L, NULL, 0, 0);
+    charged = NULL;
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     return 0;
 }

@@ -87,14 +87,14 @@ int main(int argc, char **argv)
 {
     /* A size limit on files then fails the write, which is handled, instead of killing the run. */
     signal(SIGXFSZ, SIG_IGN);
-    /* It is never closed, since freeing each of its objects would take a seventh of a run. */
+    /* It is never closed, since the exit frees its objects much sooner than Lua would. */
     static lua_State *L;
     L = lua_newstate(budget_allocate, NULL);
     if (L == NULL) {
         fputs("handlegen: error: out of memory\n", stderr);
         return EXIT_SYSTEM;
     }
-    /* Garbage counts towards the memory limit, and this mode leaves the least of it. */
+    /* This mode leaves the least garbage. */
     lua_gc(L, LUA_GCGEN, 0, 0);
     /* A usual run ends before it has used this credit, and so spends no time on collecting. */
     lua_gc(L, LUA_GCSTEP, -UNCOLLECTED_KIB);

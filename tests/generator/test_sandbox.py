@@ -2,10 +2,11 @@
 
 import json
 import resource
+import shutil
 
 import pytest
 
-from project import ROOT, cuda_include, run, snapshot
+from project import RELEASED, ROOT, cuda_include, run, snapshot
 
 
 @pytest.mark.parametrize(
@@ -96,16 +97,28 @@ def test_work_is_counted_over_all_files(project, text, words):
 
 
 @pytest.mark.plain_only
-def test_spec_just_within_the_limit_on_declarations_is_accepted(project):
+def test_spec_of_almost_10000_declarations_that_0_2_0_accepted_still_is(project):
+    """It fits the memory limit only as long as garbage does not count."""
     declaration = """factory("make_%d_" .. i) {
-      doc = "Makes.", returns = "EventHandle", params = { "ContextHandle h_ctx" },
-      context = "h_ctx", create = "cuEventCreate(out, 0)", release = "cuEventDestroy(raw)",
-      keeps = { context = "h_ctx" },
+      doc = "Makes.", returns = "DevicePtrHandle", params = { "size_t size", "StreamHandle h_stream" },
+      optional = { "h_stream" }, create = "cuMemAllocAsync(out, size, h_stream)",
+      release = "cuMemFreeAsync(raw, stream)", release_context = "stream",
+      keeps = { stream = "h_stream" },
     }"""
+    shutil.rmtree(project.spec)
+    shutil.copytree(RELEASED / "spec", project.spec)
     for number in range(97):
         project.write(f"spec/zz{number}.lua", f"for i = 1, 100 do {declaration % number} end")
     project("generate")
     assert "cuh_make_96_100(" in (project.out / "include/cuhandle.h").read_text()
+
+
+@pytest.mark.plain_only
+def test_output_that_outgrows_the_memory_limit_is_refused_within_512_mib(project):
+    loops = "% for function in functions\n" * 3
+    project.write("mine/docs/ownership.md.in", loops + "x" * 1000 + "\n% end" * 3)
+    done = project("generate", "--templates", "mine", status=2, preexec_fn=limit_memory)
+    assert "memory limit of 320 MiB" in done.stderr and not project.out.exists()
 
 
 def test_endless_loop_is_blamed_on_its_line(project):
