@@ -118,7 +118,7 @@ def jobs():
     yield "GPU trials, on the fake driver", program, ["build/device-tests/device_tests"], fake
 
     yield "GPU trials", program, ["build/device-tests/device_tests"], {}
-    for name in ("on_gpu", "scenarios"):
+    for name in ("on_gpu", "scenarios", "launch_races"):
         yield f"GPU {name}", program, [f"build/gpu-tests/test_{name}"], {}
     yield "GPU Python", pytest, ["tests/gpu"], {}
 
