@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include "allocations.h"
+#include "expected.h"
 #include "recording_host.h"
 #include "runtime/driver.h"
 #include "runtime/ending.h"
@@ -15,18 +16,6 @@ static const CUresult fault_statuses[MAX_FAULTS] = {CUDA_ERROR_LAUNCH_OUT_OF_RES
 
 /* An address may have a byte or two that look like poison, but not this many in a row. */
 #define POISON_RUN 4
-
-/* What the contract says must come of the faults so far. */
-typedef struct Expected {
-    CUresult status;
-    CUresult restore_status;
-    int library_status;
-    CUresult reports[MAX_FAULTS];
-    size_t report_count;
-    bool context_is_lost;
-    bool capture_is_lost;
-    bool may_leak;
-} Expected;
 
 static struct Trial {
     const Subject *subject;
@@ -112,67 +101,6 @@ static void on_violation(const char *message)
     trial_complain("violation in %s", message);
 }
 
-static bool is_among(const char *name, const char *const *names)
-{
-    while (names != NULL && *names != NULL && strcmp(*names, name) != 0) {
-        names++;
-    }
-    return names != NULL && *names != NULL;
-}
-
-static void expect_report(const Event *event, CUresult status)
-{
-    bool is_librarys = library_slot(event->name) != NULL;
-    trial.expected.reports[trial.expected.report_count++] = is_librarys ? CUDA_SUCCESS : status;
-}
-
-static void expect_failed_restoration(const Event *event, CUresult status)
-{
-    Expected *expected = &trial.expected;
-    expected->context_is_lost = true;
-    if (event->in_release || trial.plan.null_restore_status) {
-        expect_report(event, status);
-    } else {
-        expected->restore_status = status;
-    }
-    if (!event->in_release && !trial.subject->irreversible && expected->status == CUDA_SUCCESS) {
-        expected->status = status;
-    }
-}
-
-/* No API has a nearest CUresult for the numbers that are injected. */
-static void expect_failed_call(const Event *event, CUresult status)
-{
-    bool is_librarys = library_slot(event->name) != NULL;
-    trial.expected.status = is_librarys ? CUDA_ERROR_UNKNOWN : status;
-    trial.expected.library_status = is_librarys ? (int)status : trial.expected.library_status;
-    if (trial.subject->ends_early) {
-        trial.expected.may_leak = true;
-        fake_tolerate_orphans();
-    }
-}
-
-/* The call's first failure is returned. One in an undo or a release is reported, and may leak. */
-static void expect_fault(const Event *event, CUresult status)
-{
-    Expected *expected = &trial.expected;
-    bool is_own = is_among(event->name, trial.subject->calls) ||
-                  is_among(event->name, NAMES(ALLOCATION, "cuCtxGetCurrent", "cuCtxSetCurrent"));
-    if (event->is_restoration) {
-        expect_failed_restoration(event, status);
-    } else if (is_own && !event->in_release && expected->status == CUDA_SUCCESS) {
-        expect_failed_call(event, status);
-    } else if (strcmp(event->name, "cuThreadExchangeStreamCaptureMode") == 0) {
-        expect_report(event, status);
-        expected->capture_is_lost = true;
-    } else if (!is_among(event->name, best_effort_calls) ||
-               is_among(event->name, trial.subject->reported)) {
-        expect_report(event, status);
-        expected->may_leak = true;
-        fake_tolerate_orphans();
-    }
-}
-
 static CUresult record(Event event)
 {
     if (trial.trace.count == MAX_EVENTS) {
@@ -185,7 +113,8 @@ static CUresult record(Event event)
         if (trial.plan.faults[i] == trial.trace.count) {
             bool is_allocation = strcmp(event.name, ALLOCATION) == 0;
             CUresult status = is_allocation ? CUDA_ERROR_OUT_OF_MEMORY : fault_statuses[i];
-            expect_fault(&event, status);
+            Fault fault = {&event, status, .is_librarys = library_slot(event.name) != NULL};
+            expect_fault(&trial.expected, &fault, trial.subject, &trial.plan);
             return status;
         }
     }
