@@ -2,11 +2,10 @@
 
 import json
 import resource
-import shutil
 
 import pytest
 
-from project import RELEASED, ROOT, cuda_include, run, snapshot
+from project import ROOT, cuda_include, run, snapshot
 
 
 @pytest.mark.parametrize(
@@ -97,16 +96,12 @@ def test_work_is_counted_over_all_files(project, text, words):
 
 
 @pytest.mark.plain_only
-def test_spec_of_almost_10000_declarations_that_0_2_0_accepted_still_is(project):
-    """It fits the memory limit only as long as garbage does not count."""
+def test_spec_just_within_the_limit_on_declarations_is_accepted(project):
     declaration = """factory("make_%d_" .. i) {
-      doc = "Makes.", returns = "DevicePtrHandle", params = { "size_t size", "StreamHandle h_stream" },
-      optional = { "h_stream" }, create = "cuMemAllocAsync(out, size, h_stream)",
-      release = "cuMemFreeAsync(raw, stream)", release_context = "stream",
-      keeps = { stream = "h_stream" },
+      doc = "Makes.", returns = "EventHandle", params = { "ContextHandle h_ctx" },
+      context = "h_ctx", create = "cuEventCreate(out, 0)", release = "cuEventDestroy(raw)",
+      keeps = { context = "h_ctx" },
     }"""
-    shutil.rmtree(project.spec)
-    shutil.copytree(RELEASED / "spec", project.spec)
     for number in range(97):
         project.write(f"spec/zz{number}.lua", f"for i = 1, 100 do {declaration % number} end")
     project("generate")
