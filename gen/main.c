@@ -87,7 +87,7 @@ int main(int argc, char **argv)
 {
     /* A size limit on files then fails the write, which is handled, instead of killing the run. */
     signal(SIGXFSZ, SIG_IGN);
-    /* It is never closed, since the exit frees its objects much sooner than Lua would. */
+    /* It is never closed, since the exit is much quicker. Being static, it shows as no leak. */
     static lua_State *L;
     L = lua_newstate(budget_allocate, NULL);
     if (L == NULL) {
