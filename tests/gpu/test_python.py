@@ -1,4 +1,4 @@
-"""The example client on a real GPU, beside CuPy and PyTorch."""
+"""Python clients on a real GPU, beside CuPy and PyTorch."""
 
 import importlib.util
 import sys
@@ -6,8 +6,8 @@ import textwrap
 
 import pytest
 
-from project import need_gpu, run
-from python.building import build_example, copy_of_out, pip
+from project import ROOT, need_gpu, run
+from python.building import build_example, compile_module, copy_of_out, pip
 
 
 @pytest.fixture(scope="module")
@@ -19,6 +19,7 @@ def python(tmp_path_factory):
     site = tmp_path_factory.mktemp("gpu") / "site"
     pip("install", "--target", site, copy_of_out(site.parent))
     build_example(site)
+    compile_module(ROOT / "tests/python/first.pyx", site)
     prelude = "import gc, weakref, client, cuhandle, pytest\n"
     return lambda code: run(
         sys.executable, "-c", prelude + textwrap.dedent(code), env={"PYTHONPATH": site}
@@ -75,3 +76,34 @@ def test_illegal_address_raises_a_sticky_error(python):
         del buffers
     """)
     assert done.stderr.count("CUDAWarning: cuMemFreeAsync failed") == 1
+
+
+def test_exit_is_clean_while_a_host_function_takes_the_gil(python):
+    done = python("""
+        import first, signal, threading, time
+        signal.alarm(20)
+        stream, allocation = first.Stream(), first.Allocation()
+        has_begun = threading.Event()
+
+        def never_finish():
+            has_begun.set()
+            while True:
+                time.sleep(0.001)
+
+        first.leave_work_that_takes_the_gil(stream, never_finish)
+        has_begun.wait()
+    """)
+    assert done.stderr == ""
+
+
+def test_exit_is_clean_before_a_host_function_that_would_take_the_gil(python):
+    """A host function of the C library holds the stream up until Python has begun to end."""
+    done = python("""
+        import ctypes, first, signal
+        signal.alarm(20)
+        stream, allocation = first.Stream(), first.Allocation()
+        launch = ctypes.CDLL("libcuda.so.1").cuLaunchHostFunc
+        assert launch(ctypes.c_void_p(stream.raw), ctypes.CDLL(None).sleep, ctypes.c_void_p(2)) == 0
+        first.leave_work_that_takes_the_gil(stream, print)
+    """)
+    assert (done.stdout, done.stderr) == ("", "")
