@@ -10,12 +10,6 @@ typedef struct deviceptr_alloc_async_box {
     cuuint64_t cuh_capture;
 } deviceptr_alloc_async_box;
 
-static CUstream deviceptr_alloc_async_stream(const cuh_Box *base)
-{
-    const deviceptr_alloc_async_box *box = (const deviceptr_alloc_async_box *)base;
-    return box->shared.stream.handle.raw;
-}
-
 static CUresult deviceptr_alloc_async_release(cuh_Box *base)
 {
     deviceptr_alloc_async_box *box = (deviceptr_alloc_async_box *)base;
@@ -23,19 +17,13 @@ static CUresult deviceptr_alloc_async_release(cuh_Box *base)
     return cuh_driver.MemFreeAsync(raw, box->shared.stream.handle.raw);
 }
 
-static cuh_Place deviceptr_alloc_async_place(const cuh_Box *base)
-{
-    const deviceptr_alloc_async_box *box = (const deviceptr_alloc_async_box *)base;
-    return cuh_deallocation_stream_place(&box->shared.stream);
-}
-
 static const cuh_Kind deviceptr_alloc_async_kind = {
     .head = {cuh_box_release_counted},
-    .attempt = cuh_cleanup_attempt,
+    .attempt = cuh_cleanup_attempt_free,
     .call = deviceptr_alloc_async_release,
     .call_name = "cuMemFreeAsync",
-    .place = deviceptr_alloc_async_place,
-    .stream = deviceptr_alloc_async_stream,
+    .place = cuh_place_of_free,
+    .stream = cuh_stream_of_free,
     .capture_offset = offsetof(deviceptr_alloc_async_box, cuh_capture),
     .free_stream_offset = offsetof(deviceptr_alloc_async_box, shared.stream),
     .drop = cuh_DevicePtrHandle_drop_fields,
@@ -106,23 +94,11 @@ typedef struct deviceptr_alloc_from_pool_box {
     cuuint64_t cuh_capture;
 } deviceptr_alloc_from_pool_box;
 
-static CUstream deviceptr_alloc_from_pool_stream(const cuh_Box *base)
-{
-    const deviceptr_alloc_from_pool_box *box = (const deviceptr_alloc_from_pool_box *)base;
-    return box->shared.stream.handle.raw;
-}
-
 static CUresult deviceptr_alloc_from_pool_release(cuh_Box *base)
 {
     deviceptr_alloc_from_pool_box *box = (deviceptr_alloc_from_pool_box *)base;
     CUdeviceptr raw = (CUdeviceptr)base->entry.key;
     return cuh_driver.MemFreeAsync(raw, box->shared.stream.handle.raw);
-}
-
-static cuh_Place deviceptr_alloc_from_pool_place(const cuh_Box *base)
-{
-    const deviceptr_alloc_from_pool_box *box = (const deviceptr_alloc_from_pool_box *)base;
-    return cuh_deallocation_stream_place(&box->shared.stream);
 }
 
 static void deviceptr_alloc_from_pool_drop(cuh_Box *base)
@@ -134,11 +110,11 @@ static void deviceptr_alloc_from_pool_drop(cuh_Box *base)
 
 static const cuh_Kind deviceptr_alloc_from_pool_kind = {
     .head = {cuh_box_release_counted},
-    .attempt = cuh_cleanup_attempt,
+    .attempt = cuh_cleanup_attempt_free,
     .call = deviceptr_alloc_from_pool_release,
     .call_name = "cuMemFreeAsync",
-    .place = deviceptr_alloc_from_pool_place,
-    .stream = deviceptr_alloc_from_pool_stream,
+    .place = cuh_place_of_free,
+    .stream = cuh_stream_of_free,
     .capture_offset = offsetof(deviceptr_alloc_from_pool_box, cuh_capture),
     .free_stream_offset = offsetof(deviceptr_alloc_from_pool_box, shared.stream),
     .pool_offset = offsetof(deviceptr_alloc_from_pool_box, h_pool.box),

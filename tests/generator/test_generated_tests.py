@@ -87,7 +87,7 @@ def test_they_build_without_a_warning_and_pass_on_cmocka_2(project):
 
 
 @pytest.mark.plain_only
-def test_factory_that_queues_work_on_what_it_makes_passes(project):
+def test_factories_that_queue_work_or_free_in_a_stated_context_pass(project):
     shutil.rmtree(project.spec)
     project("init", "--only", "deviceptr", "small")
     (project.folder / "small/spec").rename(project.spec)
@@ -112,12 +112,21 @@ def test_factory_that_queues_work_on_what_it_makes_passes(project):
             "cuMemsetD8Async(raw, 0, size, h_stream)",
           },
         }
+        factory "allocate_in_context" {
+          doc = "Allocates memory whose free enters a context, whatever its stream.",
+          returns = "DevicePtrHandle",
+          params = { "ContextHandle h_ctx", "size_t size", "StreamHandle h_stream" },
+          context = "h_ctx",
+          create = "cuMemAllocAsync(out, size, h_stream)",
+          release_context = "h_ctx",
+        }
         """,
     )
     project("update", "--cuda-home", toolkit("13.2"))
     project.ninja("build/tests/test_functions")
-    done = run(project.out / "build/tests/test_functions", "create_hoarding*", "allocate_zeros*")
-    assert "OK ] allocate_zeros" in done.stdout and "OK ] create_hoarding_pool" in done.stdout
+    names = ["create_hoarding_pool", "allocate_zeros", "allocate_in_context"]
+    done = run(project.out / "build/tests/test_functions", *(f"{name}*" for name in names))
+    assert all(f"OK ] {name}" in done.stdout for name in names)
 
 
 OWN_FIXTURE = """#include <cuda.h>

@@ -10,6 +10,7 @@ local slots = require("model.slots")
 ---@field stream Argument? That it is ordered on.
 ---@field made_on Argument? The stream that its resource was made on, perhaps in a capture.
 ---@field free_stream Value? The deallocation stream field of a release that is only a free.
+---@field follows_free_stream boolean That field also decides its context.
 ---@field pool Slot? That must outlast it.
 ---@field early_wait Call? Its first call, which waits for a stream that has a context of its own.
 ---@field shared Life? What it shares with other handles, of which only the last ends it.
@@ -74,12 +75,14 @@ local function safety_of(model, fn)
     end)
   local pool = memory and lives.pool_of(model, memory)
   local stream = ordered and lives.argument(ordered, ordered.ending, "stream")
+  local freed_on = free_stream(fn, stream)
   local function owned(accept)
     return fn.releases[1] and list.find(fn.owned, accept) or nil
   end
   return {
     stream = stream,
-    free_stream = free_stream(fn, stream),
+    free_stream = freed_on,
+    follows_free_stream = freed_on ~= nil and freed_on == (fn.release_context or {}).value,
     made_on = memory and lives.argument(memory.call, memory.entry, "stream"),
     pool = pool and pool.type.kind == "handle" and slots.of(fn, pool.value, pool.field) or nil,
     early_wait = early_wait(fn),

@@ -33,10 +33,10 @@ static inline bool is_about_a_capture(CUresult status)
 }
 
 /* Only what a capture made itself may end in it, as a node of its graph. */
-static inline CUresult check_capture(const cuh_Box *box, cuh_Capture *capture)
+static inline CUresult check_capture(const cuh_Box *box, CUstream stream, cuh_Capture *capture)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
-    CUresult status = cuh_capture_find(capture, kind->stream(box));
+    CUresult status = cuh_capture_find(capture, stream);
     if (status != CUDA_SUCCESS || !capture->is_open) {
         return status;
     }
@@ -45,21 +45,20 @@ static inline CUresult check_capture(const cuh_Box *box, cuh_Capture *capture)
     return is_its_own ? CUDA_SUCCESS : CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
 }
 
-static inline void call_on_stream(cuh_Box *box, cuh_Cleanup *cleanup, bool is_captured)
+static inline void call_on_stream(cuh_Box *box, cuh_CleanupStep *step, bool is_captured)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
-    cuh_CleanupStep *step = &cleanup->call;
     call_guarded(box, kind->call, step);
     /* Another thread may have begun a capture since the check. */
     if (step->called == CUDA_ERROR_INVALID_VALUE &&
-        is_about_a_capture(check_capture(box, &(cuh_Capture){0}))) {
+        is_about_a_capture(check_capture(box, kind->stream(box), &(cuh_Capture){0}))) {
         step->called = CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     }
 #ifdef CUH_HAS_POOL_FREES
     if (step->called == CUDA_SUCCESS && kind->pool_offset != 0 && !is_captured) {
         cuh_Box *pool = *CUH_MEMBER_AT(cuh_Box *, box, kind->pool_offset);
         CUresult restored = CUDA_SUCCESS;
-        cleanup->marked = cuh_pool_mark_free(pool, kind->stream(box), &restored);
+        step->marked = cuh_pool_mark_free(pool, kind->stream(box), &restored);
         step->restored = restored != CUDA_SUCCESS ? restored : step->restored;
     }
 #else
@@ -71,7 +70,7 @@ static inline void call_on_stream(cuh_Box *box, cuh_Cleanup *cleanup, bool is_ca
  * Driver 580 crashes if one thread frees on a stream while another launches a graph there that
  * holds a user object. So another thread's memory is freed on a side stream, if one can be had.
  */
-static inline bool free_on_a_side_stream(cuh_Box *box, cuh_Cleanup *cleanup)
+static inline bool free_on_a_side_stream(cuh_Box *box, cuh_CleanupStep *step)
 {
 #if defined(CUH_HAS_USER_OBJECT) && defined(CUH_HAS_DEVICEPTR)
     size_t offset = cuh_box_kind(box)->free_stream_offset;
@@ -81,27 +80,28 @@ static inline bool free_on_a_side_stream(cuh_Box *box, cuh_Cleanup *cleanup)
         return false;
     }
     CUstream stream = recorded->handle.raw;
-    CUstream side = cuh_side_stream_for(stream, &cleanup->call.restored);
+    CUresult restored = CUDA_SUCCESS;
+    CUstream side = cuh_side_stream_for(stream, &restored);
+    step->restored = restored;
     if (side != NULL) {
         recorded->handle.raw = side;
-        call_on_stream(box, cleanup, false);
+        call_on_stream(box, step, false);
         recorded->handle.raw = stream;
         (void)cuh_driver.StreamDestroy(side);
     }
     return side != NULL;
 #else
-    (void)box, (void)cleanup;
+    (void)box, (void)step;
     return false;
 #endif
 }
 
-static inline void call_in_stream_order(cuh_Box *box, cuh_Cleanup *cleanup)
+static inline void call_in_stream_order(cuh_Box *box, CUstream stream, cuh_CleanupStep *step)
 {
     cuh_Capture capture;
-    cleanup->call.called = check_capture(box, &capture);
-    if (cleanup->call.called == CUDA_SUCCESS &&
-        (capture.is_open || !free_on_a_side_stream(box, cleanup))) {
-        call_on_stream(box, cleanup, capture.is_open);
+    step->called = check_capture(box, stream, &capture);
+    if (step->called == CUDA_SUCCESS && (capture.is_open || !free_on_a_side_stream(box, step))) {
+        call_on_stream(box, step, capture.is_open);
     }
 }
 
@@ -138,7 +138,7 @@ static inline void run_steps(cuh_Box *box, cuh_Cleanup *cleanup)
         return;
     }
     if (kind->stream != NULL) {
-        call_in_stream_order(box, cleanup);
+        call_in_stream_order(box, kind->stream(box), &cleanup->call);
     } else {
         call_guarded(box, kind->call, &cleanup->call);
     }
@@ -181,7 +181,6 @@ void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup)
     const cuh_Kind *kind = cuh_box_kind(box);
     /* gcc would clear the whole with a string instruction, which is slow to start. */
     cleanup->wait = cleanup->call = (cuh_CleanupStep){0};
-    cleanup->marked = CUDA_SUCCESS;
     cleanup->outcome = CUH_ENDED;
     cleanup->place = kind->place != NULL ? kind->place(box) : (cuh_Place){0};
     if (cannot_wait(box, cleanup)) {
@@ -214,8 +213,8 @@ static inline void report_result(const char *call_name, const uintptr_t *raw,
                           "was skipped and the resource leaked, as its context was out of reach");
     } else if (step->called != CUDA_SUCCESS) {
         cuh_report_status(call_name, raw, step->called, NULL);
-    } else if (cleanup->marked != CUDA_SUCCESS) {
-        cuh_report_status(call_name, raw, cleanup->marked,
+    } else if (step->marked != CUDA_SUCCESS) {
+        cuh_report_status(call_name, raw, step->marked,
                           "was queued, but its pool will leak, as no event could be put behind it");
     } else if (cleanup->place.ordering_lost) {
         report_lost_ordering(call_name, *raw);
@@ -257,6 +256,15 @@ CUH_NEVER_INLINE CUH_FLATTEN static cuh_Outcome run_and_report(cuh_Box *box)
     return cleanup.outcome;
 }
 
+/* For a release that was only one call, in the caller's context, and met a fault. */
+CUH_NEVER_INLINE static cuh_Outcome report_call(const cuh_Box *box, cuh_CleanupStep step)
+{
+    cuh_Outcome outcome =
+        step.called == CUDA_SUCCESS ? CUH_ENDED : outcome_of_failure(box, NULL, step.called);
+    cuh_cleanup_report(box, &(cuh_Cleanup){.call = step, .outcome = outcome});
+    return outcome;
+}
+
 cuh_Outcome cuh_cleanup_attempt(cuh_Box *box)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
@@ -265,12 +273,21 @@ cuh_Outcome cuh_cleanup_attempt(cuh_Box *box)
     }
     /* Events and streams need none of those steps. */
     CUresult status = kind->call(box);
-    cuh_Outcome outcome =
-        status == CUDA_SUCCESS ? CUH_ENDED : outcome_of_failure(box, NULL, status);
-    if (status != CUDA_SUCCESS && !cuh_outcome_is_postponed(outcome)) {
-        cuh_report_status(kind->call_name, &box->entry.key, status, NULL);
+    return status == CUDA_SUCCESS ? CUH_ENDED
+                                  : report_call(box, (cuh_CleanupStep){.called = status});
+}
+
+CUH_FLATTEN cuh_Outcome cuh_cleanup_attempt_free(cuh_Box *box)
+{
+    CUstream stream = cuh_box_kind(box)->stream(box);
+    if (stream == NULL || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD) {
+        return run_and_report(box);
     }
-    return outcome;
+    cuh_CleanupStep step = {0};
+    call_in_stream_order(box, stream, &step);
+    bool is_clean = step.called == CUDA_SUCCESS && step.marked == CUDA_SUCCESS &&
+                    step.restored == CUDA_SUCCESS && step.guard.status == CUDA_SUCCESS;
+    return is_clean ? CUH_ENDED : report_call(box, step);
 }
 
 void cuh_cleanup(cuh_Box *box)

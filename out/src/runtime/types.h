@@ -24,6 +24,10 @@ cuh_Place cuh_deallocation_stream_place(const cuh_DeallocationStream *recorded);
 cuh_Place cuh_deallocation_stream_place_before(const cuh_DeallocationStream *recorded,
                                                CUcontext context);
 
+/* The `stream` and the `place` of a kind that has a `free_stream_offset`. */
+CUstream cuh_stream_of_free(const cuh_Box *box);
+cuh_Place cuh_place_of_free(const cuh_Box *box);
+
 /* OpaqueHandle */
 
 typedef struct cuh_OpaqueHandleBox {

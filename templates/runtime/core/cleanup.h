@@ -13,6 +13,7 @@ typedef struct cuh_CleanupStep {
     cuh_CaptureGuard guard;
     CUresult entered;
     CUresult called;
+    CUresult marked; /* of marking the free for its pool */
     CUresult restored;
 } cuh_CleanupStep;
 
@@ -20,14 +21,16 @@ typedef struct cuh_Cleanup {
     cuh_Place place;
     cuh_CleanupStep wait;
     cuh_CleanupStep call;
-    CUresult marked; /* of marking the free for its pool */
     cuh_Outcome outcome;
 } cuh_Cleanup;
 
 /* The usual `attempt` of a kind. */
 cuh_Outcome cuh_cleanup_attempt(cuh_Box *box);
 
-/* Its two halves, for a release that holds a lock over the first. */
+/* The same for a free, but it skips the steps that only a default stream needs. */
+cuh_Outcome cuh_cleanup_attempt_free(cuh_Box *box);
+
+/* An attempt's two halves, for a release that holds a lock over the first. */
 void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup);
 void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup);
 

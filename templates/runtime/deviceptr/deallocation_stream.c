@@ -79,6 +79,18 @@ cuh_Place cuh_deallocation_stream_place_before(const cuh_DeallocationStream *rec
     return place;
 }
 
+CUstream cuh_stream_of_free(const cuh_Box *box)
+{
+    size_t offset = cuh_box_kind(box)->free_stream_offset;
+    return CUH_MEMBER_AT(cuh_DeallocationStream, box, offset)->handle.raw;
+}
+
+cuh_Place cuh_place_of_free(const cuh_Box *box)
+{
+    size_t offset = cuh_box_kind(box)->free_stream_offset;
+    return cuh_deallocation_stream_place(CUH_MEMBER_AT(cuh_DeallocationStream, box, offset));
+}
+
 CUresult cuh_deviceptr_set_stream(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream)
 {
     if (!cuh_box_is_counted(h.box)) {

@@ -83,19 +83,9 @@ static ImportBox *retain_existing(const CUmemPoolPtrExportData *data)
     }
 }
 
-static CUstream stream_of_import(const cuh_Box *base)
-{
-    return ((const ImportBox *)base)->shared.stream.handle.raw;
-}
-
 static CUresult free_import(cuh_Box *base)
 {
-    return cuh_driver.MemFreeAsync(base->entry.key, stream_of_import(base));
-}
-
-static cuh_Place place_import(const cuh_Box *base)
-{
-    return cuh_deallocation_stream_place(&((const ImportBox *)base)->shared.stream);
+    return cuh_driver.MemFreeAsync(base->entry.key, cuh_stream_of_free(base));
 }
 
 static cuh_Outcome end_import(cuh_Box *base)
@@ -123,8 +113,8 @@ static const cuh_Kind import_kind = {
     .drop = drop_import,
     .call = free_import,
     .call_name = "cuMemFreeAsync",
-    .place = place_import,
-    .stream = stream_of_import,
+    .place = cuh_place_of_free,
+    .stream = cuh_stream_of_free,
     .free_stream_offset = offsetof(ImportBox, shared.stream),
     .pool_offset = offsetof(ImportBox, pool.box),
     .breaks_capture = true,

@@ -13,6 +13,7 @@ local newer_names = {
     Capture CleanupStep ExitSlot Frees Mark Outcome Owners Sequel Sharer Site Timeline
     TimelineQueue Timelines Watcher box_is_registered_context box_visit_kept box_watch
     box_watchers capture_describe capture_find capture_find_id cleanup_attempt
+    cleanup_attempt_free place_of_free stream_of_free
     cleanup_thread_start_when_needed cleanup_thread_stop context_find_box
     context_of_registered_stream deallocation_stream_place_before deferred_collect
     deferred_collect_after_keeping deferred_collect_before_allocating deferred_drain_some

@@ -234,7 +234,7 @@ end
 ---@return table|false
 local function place_view(fn, layout)
   local context = fn.release_context
-  if not context then
+  if not context or fn.release_safety.follows_free_stream then
     return false
   end
   local function member_of(argument)
@@ -288,8 +288,9 @@ end
 ---@return table
 local function safety_view(fn, layout)
   local safety = fn.release_safety
+  local has_own_stream = safety.stream and not safety.free_stream
   return {
-    stream = safety.stream and expression_view(fn, layout, function(resolve)
+    stream = has_own_stream and expression_view(fn, layout, function(resolve)
       return c.argument(safety.stream, resolve)
     end) or false,
     wait = safety.early_wait and expression_view(fn, layout, function(resolve)
@@ -297,6 +298,7 @@ local function safety_view(fn, layout)
     end) or false,
     made_on = safety.made_on and c.argument(safety.made_on, c.in_call(fn)) or false,
     free_stream = safety.free_stream and layout.field_prefix .. safety.free_stream.name or false,
+    follows_free_stream = safety.follows_free_stream,
     pool = safety.pool and (safety.pool.is_field and layout.field_prefix or "") .. safety.pool.name
       or false,
     relay = relay_view(fn),
