@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from run import cell, has_gpu
+from run import cell, has_gpu, ratio
 
 ROUNDS = 21
 PASSES = 1000
@@ -39,10 +39,15 @@ def print_memory(loops: ctypes.CDLL) -> None:
 
 
 def print_growth(loops: ctypes.CDLL) -> None:
-    print("\n| Pending at the start | Nanoseconds for a keep alone |\n|---|---|")
+    """The piles come one after another, so each round times a raw event for the machine's pace."""
+    print("\n| Pending at the start | Nanoseconds for a keep alone | / raw event |\n|---|---|---|")
     for title, pile in PILES.items():
         loops.pile_up(*map(ctypes.c_long, pile))
-        print(f"| {title} | {cell([nanoseconds(loops.keep_alone) for _ in range(ROUNDS)])} |")
+        keeps, events = [], []
+        for _ in range(ROUNDS):
+            keeps.append(nanoseconds(loops.keep_alone))
+            events.append(nanoseconds(loops.raw_event))
+        print(f"| {title} | {cell(keeps)} | {ratio(keeps, events)} |")
         loops.clear_pile()
 
 
@@ -72,7 +77,7 @@ def main() -> None:
     if not has_gpu():
         sys.exit(77)
     loops = ctypes.CDLL(str(Path(__file__).parent.resolve() / "loops.so"))
-    for loop in (loops.c_kernel, loops.raw_kernel, loops.keep_alone):
+    for loop in (loops.c_kernel, loops.raw_kernel, loops.raw_event, loops.keep_alone):
         loop.argtypes = [ctypes.c_long]
     loops.set_up()
     loops.set_up_keeping()
