@@ -96,9 +96,11 @@ local function missing(model, uses, old, scan)
   local defined = stand_ins.of(model)
   return list.filter_map(list.keys(uses), function(name)
     local is_type = old.types[name] ~= nil
+    if not (is_type or name:find("^CU")) then
+      return nil
+    end
     local message, edit = shortcoming(name, uses[name], defined[name], old, scan)
-    return (is_type or name:find("^CU"))
-      and message
+    return message
       and {
         kind = is_type and "type-missing" or "constant-missing",
         is_decision = true,

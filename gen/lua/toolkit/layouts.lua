@@ -56,10 +56,13 @@ end
 ---@param found ScannedDeclaration
 local function note_type(survey, found)
   local name = found.text:find("^typedef ")
-    and (found.text:match("%( %* ([%w_]+) %)") or found.text:match("([%w_]+)$"))
-  local keyword, tag = found.text:match("(%a+) ([%w_]*) ?{}")
+    and (found.text:match("%( %* ([%w_]+) %)") or found.text:match("%f[%w_]([%w_]+)$"))
   survey.typedefs[name or ""] = found
-  if not (found.braces and keyword) then
+  if not found.braces then
+    return
+  end
+  local keyword, tag = found.text:match("%f[%a](%a+) ([%w_]*) ?{}")
+  if not keyword then
     return
   end
   tag = keyword .. " " .. (tag ~= "" and tag or name or "")

@@ -84,7 +84,11 @@ end
 ---@param more T[]
 ---@return T[] items
 function list.extend(items, more)
-  return table.move(more, 1, #more, #items + 1, items)
+  local count = #items
+  for index = 1, #more do
+    items[count + index] = more[index]
+  end
+  return items
 end
 
 --- A new list with the items of each of these.
