@@ -35,9 +35,21 @@ def installed(tmp_path_factory):
     run("git", "clone", "-q", f"file://{origin.folder}", clone)
 
     def ninja(*targets, **env):
-        return run("ninja", *targets, cwd=clone, env={"CC": COMPILE, **env}).stdout
+        quick = {"CC": COMPILE, "DPKG_DEB_COMPRESSOR_LEVEL": 1}
+        return run("ninja", *targets, cwd=clone, env=quick | env).stdout
 
     seen = {}
+    # A new function recompiles every family, so the first build has only a few.
+    for path in (clone / "spec").iterdir():
+        if path.stem not in (
+            "context",
+            "stream",
+            "deferred_cleanup",
+            "layer",
+            "errors",
+            "toolkit.lock",
+        ):
+            path.unlink()
     (clone / "spec/extra.lua").write_text(
         'constant "null_stream" { doc = "Null.", returns = "StreamHandle", raw = "NULL" }'
     )
@@ -50,6 +62,7 @@ def installed(tmp_path_factory):
     )
     seen["second run does nothing"] = "no work to do" in ninja()
     (clone / "spec/extra.lua").unlink()
+    run("git", "checkout", "spec", cwd=clone)
     ninja("install", "dist", PREFIX="/opt/x", DESTDIR=folder / "staged", DIST=folder / "dist")
     seen["out is as committed"] = run("git", "status", "--porcelain", cwd=clone).stdout == ""
     before = times(clone / "out")

@@ -10,6 +10,7 @@ from pathlib import Path
 from project import COMPILE, FAKE_DRIVER, ROOT, cuda_include, run
 
 QUICK = {"CC": COMPILE, "CXX": COMPILE, "COMPILER": "cc", "LDFLAGS": "-Wl,--no-as-needed -lstdc++"}
+NO_COLLECTION = Path(__file__).parent / "no_collection"
 PIP = ["--no-build-isolation", "--no-deps", "--no-index", "--no-cache-dir"]
 
 
@@ -29,10 +30,9 @@ class Owner:
 """
 
 
-def on_path(site):
-    return {
-        "PYTHONPATH": os.pathsep.join([str(site), *filter(None, [os.environ.get("PYTHONPATH")])])
-    }
+def on_path(*folders):
+    folders = filter(None, [*folders, os.environ.get("PYTHONPATH")])
+    return {"PYTHONPATH": os.pathsep.join(map(str, folders))}
 
 
 def runner(site):
@@ -50,12 +50,12 @@ def copy_of_out(folder):
 
 
 def pip(command, *arguments):
-    run(sys.executable, "-m", "pip", command, *PIP, *arguments, env=QUICK)
+    run(sys.executable, "-m", "pip", command, *PIP, *arguments, env=QUICK | on_path(NO_COLLECTION))
 
 
 def compile_module(source, site, *more, language="c++", package="cuhandle"):
     """With the package's headers and CUDA's, and no link flag but `more`."""
-    env = on_path(site)
+    env = on_path(site, NO_COLLECTION)
     generated = site / (source.stem + (".cpp" if language == "c++" else ".c"))
     options = ["-Xfreethreading_compatible=True", *(["--cplus"] if language == "c++" else [])]
     run(sys.executable, "-m", "cython", "-3", *options, source, "-o", generated, env=env)
@@ -77,5 +77,5 @@ def compile_module(source, site, *more, language="c++", package="cuhandle"):
 
 def build_example(site):
     folder = shutil.copytree(ROOT / "examples/client", site.parent / "client")
-    env = {**QUICK, **on_path(site), "CUDA_HOME": Path(cuda_include()).parent}
+    env = {**QUICK, **on_path(site, NO_COLLECTION), "CUDA_HOME": Path(cuda_include()).parent}
     run(sys.executable, "setup.py", "build_ext", "--build-lib", site, cwd=folder, env=env)
