@@ -86,7 +86,7 @@ def libraries():
 
 def jobs():
     """Yields titles and how to run them, the slowest first. A GPU job's title starts with 'GPU'."""
-    usual = [*ON_BOTH_CORES, *FOLDERS, "-m", "not other_build"]
+    usual = [*ON_BOTH_CORES, *FOLDERS, "-m", "not (other_build or long)"]
     yield "generator, Python and adoption", pytest, usual, {}
     yield "libraries", libraries, [], {}
     yield "random specs", program, [sys.executable, "tests/random_specs/check.py", "0", "60"], {}
@@ -137,11 +137,11 @@ def on_another_python(name):
 
 
 def platform_jobs():
-    """The same tests on other systems and builds, which would make the usual run too slow."""
+    """Other systems and builds, and the longest tests, which would make the usual run too slow."""
     yield "Windows", pytest, ["tests/platforms/test_windows.py"], {}
     sanitized = {"HANDLEGEN": str(Path("build/address/handlegen").resolve())}
     yield "generator, sanitized", pytest, ["tests/generator", "-m", "not plain_only"], sanitized
-    yield "other builds", pytest, [*FOLDERS, "-m", "other_build"], {}
+    yield "other builds and long tests", pytest, [*FOLDERS, "-m", "other_build or long"], {}
     for name in ("python-3.10", "python-3.14t"):
         yield name, on_another_python, [name], {}
     yield "Arm and musl", pytest, ["tests/platforms/test_linux.py"], {}

@@ -107,6 +107,7 @@ def output_of(folder, templates):
 
 
 @pytest.mark.plain_only
+@pytest.mark.long
 def test_every_key_that_changes_the_output_changes_the_report(project):
     names = ("cuh_idle", "cuh_mine", "cuh_my_body", "cuh_my_cache", "fixture_mine")
     project.write("mine/runtime/mine.c", "".join(f"void {name}(void)\n{{\n}}\n" for name in names))

@@ -119,6 +119,7 @@ def test_edited_file_of_0_2_0_that_has_moved_takes_effect(released_0_2_0):
 
 
 @pytest.mark.plain_only
+@pytest.mark.long
 def test_spec_of_almost_10000_declarations_that_0_2_0_accepted_still_is(released):
     """It fits the memory limit only as long as garbage does not count."""
     declaration = """factory("make_%d_" .. i) {

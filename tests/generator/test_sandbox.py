@@ -96,6 +96,7 @@ def test_work_is_counted_over_all_files(project, text, words):
 
 
 @pytest.mark.plain_only
+@pytest.mark.long
 def test_spec_just_within_the_limit_on_declarations_is_accepted(project):
     declaration = """factory("make_%d_" .. i) {
       doc = "Makes.", returns = "EventHandle", params = { "ContextHandle h_ctx" },
