@@ -44,6 +44,7 @@ def test_every_function_is_there_and_every_fallible_one_twice():
         assert defined.count(name) == forms * (2 if result == "CUresult" else 1), name
 
 
+@pytest.mark.other_build
 def test_example_compiles_under_nvcc(tmp_path):
     if not shutil.which("nvcc"):
         pytest.skip("no nvcc")

@@ -155,6 +155,7 @@ def test_editing_one_function_recompiles_one_file(project):
     assert re.findall(r"\] CC (.*)", project.ninja().stdout) == ["build/src/stream.o"]
 
 
+@pytest.mark.other_build
 def test_cmake_builds_and_runs_the_generated_tests(project):
     project.keep_only("context")
     project("generate")
