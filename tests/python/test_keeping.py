@@ -53,9 +53,11 @@ def test_spec_can_have_every_owner_dropped_on_the_main_thread(base_exception_sit
         # A free-threaded Python may hand an object back to the thread that made it, to end it.
         witnesses = [Witness() for _ in range(600)]
 
+        # The graph outlives the call, or the call's own reference to the witness could be the last.
         def work():
             while witnesses:
-                first.Graph(fake.fake_new(b"CUgraph")).attach(witnesses.pop(), stream, True)
+                graph = first.Graph(fake.fake_new(b"CUgraph"))
+                graph.attach(witnesses.pop(), stream, True)
 
         worker = threading.Thread(target=work)
         worker.start()
