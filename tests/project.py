@@ -84,6 +84,12 @@ def line_of(path, words):
     return text[: text.index(words)].count("\n") + 1
 
 
+def keep_only(spec, *families):
+    for path in spec.iterdir():
+        if path.stem not in (*families, "layer", "errors", "toolkit.lock"):
+            path.unlink()
+
+
 class Project:
     def __init__(self, folder):
         self.folder = folder
@@ -106,9 +112,13 @@ class Project:
         self.edit("layer", "format = 2,", f"format = 2, {keys}")
 
     def keep_only(self, *families):
-        for path in self.spec.iterdir():
-            if path.stem not in (*families, "layer", "errors", "toolkit.lock"):
-                path.unlink()
+        keep_only(self.spec, *families)
+
+    def add_9700_factories(self, settings):
+        """The last of them is make_96_100."""
+        for number in range(97):
+            loop = f'for i = 1, 100 do factory("make_{number}_" .. i) {settings} end'
+            self.write(f"spec/zz{number}.lua", loop)
 
     def start_anew(self, *options):
         shutil.rmtree(self.spec)

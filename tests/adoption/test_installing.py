@@ -6,7 +6,17 @@ from pathlib import Path
 
 import pytest
 
-from project import COMPILE, FAKE_DRIVER, ROOT, Project, cuda_include, dead_links, run, snapshot
+from project import (
+    COMPILE,
+    FAKE_DRIVER,
+    ROOT,
+    Project,
+    cuda_include,
+    dead_links,
+    keep_only,
+    run,
+    snapshot,
+)
 
 VERSION = (ROOT / "VERSION").read_text().strip()
 MAIN = (
@@ -40,16 +50,7 @@ def installed(tmp_path_factory):
 
     seen = {}
     # A new function recompiles every family, so the first build has only a few.
-    for path in (clone / "spec").iterdir():
-        if path.stem not in (
-            "context",
-            "stream",
-            "deferred_cleanup",
-            "layer",
-            "errors",
-            "toolkit.lock",
-        ):
-            path.unlink()
+    keep_only(clone / "spec", "context", "stream", "deferred_cleanup")
     (clone / "spec/extra.lua").write_text(
         'constant "null_stream" { doc = "Null.", returns = "StreamHandle", raw = "NULL" }'
     )

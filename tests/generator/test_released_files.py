@@ -122,13 +122,11 @@ def test_edited_file_of_0_2_0_that_has_moved_takes_effect(released_0_2_0):
 @pytest.mark.long
 def test_spec_of_almost_10000_declarations_that_0_2_0_accepted_still_is(released):
     """It fits the memory limit only as long as garbage does not count."""
-    declaration = """factory("make_%d_" .. i) {
+    released.add_9700_factories("""{
       doc = "Makes.", returns = "DevicePtrHandle", params = { "size_t size", "StreamHandle h_stream" },
       optional = { "h_stream" }, create = "cuMemAllocAsync(out, size, h_stream)",
       release = "cuMemFreeAsync(raw, stream)", release_context = "stream",
       keeps = { stream = "h_stream" },
-    }"""
-    for number in range(97):
-        released.write(f"spec/zz{number}.lua", f"for i = 1, 100 do {declaration % number} end")
+    }""")
     released("generate")
     assert "cuh_make_96_100(" in (released.out / "include/cuhandle.h").read_text()

@@ -98,13 +98,11 @@ def test_work_is_counted_over_all_files(project, text, words):
 @pytest.mark.plain_only
 @pytest.mark.long
 def test_spec_just_within_the_limit_on_declarations_is_accepted(project):
-    declaration = """factory("make_%d_" .. i) {
+    project.add_9700_factories("""{
       doc = "Makes.", returns = "EventHandle", params = { "ContextHandle h_ctx" },
       context = "h_ctx", create = "cuEventCreate(out, 0)", release = "cuEventDestroy(raw)",
       keeps = { context = "h_ctx" },
-    }"""
-    for number in range(97):
-        project.write(f"spec/zz{number}.lua", f"for i = 1, 100 do {declaration % number} end")
+    }""")
     project("generate")
     assert "cuh_make_96_100(" in (project.out / "include/cuhandle.h").read_text()
 

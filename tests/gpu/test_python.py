@@ -7,7 +7,13 @@ import textwrap
 import pytest
 
 from project import ROOT, need_gpu, run
-from python.building import build_example, compile_module, copy_of_out, pip
+from python.building import (
+    EXIT_BEHIND_A_HOST_FUNCTION,
+    build_example,
+    compile_module,
+    copy_of_out,
+    pip,
+)
 
 
 @pytest.fixture(scope="module")
@@ -79,20 +85,7 @@ def test_illegal_address_raises_a_sticky_error(python):
 
 
 def test_exit_is_clean_while_a_host_function_takes_the_gil(python):
-    done = python("""
-        import first, signal, threading, time
-        signal.alarm(20)
-        stream, allocation = first.Stream(), first.Allocation()
-        has_begun = threading.Event()
-
-        def never_finish():
-            has_begun.set()
-            while True:
-                time.sleep(0.001)
-
-        first.leave_work_that_takes_the_gil(stream, never_finish)
-        has_begun.wait()
-    """)
+    done = python(EXIT_BEHIND_A_HOST_FUNCTION.format(seconds=20))
     assert done.stderr == ""
 
 

@@ -29,6 +29,21 @@ class Owner:
     pass
 """
 
+EXIT_BEHIND_A_HOST_FUNCTION = """
+import first, signal, threading, time
+signal.alarm({seconds})
+stream, allocation = first.Stream(), first.Allocation()
+has_begun = threading.Event()
+
+def never_finish():
+    has_begun.set()
+    while True:
+        time.sleep(0.001)
+
+first.leave_work_that_takes_the_gil(stream, never_finish)
+has_begun.wait()
+"""
+
 
 def on_path(*folders):
     folders = filter(None, [*folders, os.environ.get("PYTHONPATH")])

@@ -1,6 +1,6 @@
 """Queued work as an owner, with no call that collects."""
 
-from building import runner
+from building import EXIT_BEHIND_A_HOST_FUNCTION, runner
 
 
 def test_owners_stay_while_the_work_runs_and_then_go_without_any_call(python):
@@ -24,20 +24,7 @@ def test_owners_stay_while_the_work_runs_and_then_go_without_any_call(python):
 
 
 def test_exit_is_clean_behind_a_host_function_that_takes_the_gil(python):
-    python("""
-        import signal
-        signal.alarm(60)
-        stream, allocation = first.Stream(), first.Allocation()
-        has_begun = threading.Event()
-
-        def never_finish():
-            has_begun.set()
-            while True:
-                time.sleep(0.001)
-
-        first.leave_work_that_takes_the_gil(stream, never_finish)
-        has_begun.wait()
-    """)
+    python(EXIT_BEHIND_A_HOST_FUNCTION.format(seconds=60))
 
 
 def test_spec_can_have_every_owner_dropped_on_the_main_thread(base_exception_site):
