@@ -84,11 +84,7 @@ end
 ---@param more T[]
 ---@return T[] items
 function list.extend(items, more)
-  local count = #items
-  for index = 1, #more do
-    items[count + index] = more[index]
-  end
-  return items
+  return table.move(more, 1, #more, #items + 1, items)
 end
 
 --- A new list with the items of each of these.
