@@ -16,6 +16,7 @@ extern const luaL_Reg host_driver_probe[];
 extern const luaL_Reg host_files[];
 extern const luaL_Reg host_output[];
 extern const luaL_Reg host_process[];
+extern const luaL_Reg host_program[];
 extern const luaL_Reg host_sandbox[];
 extern const luaL_Reg host_template_steps[];
 extern const luaL_Reg host_text[];

@@ -7,31 +7,48 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The first operand ends the options, since the rest are the program's own. */
+#define A_PROGRAM (-1)
+
 typedef struct Command {
     const char *name;
     const char *options; /* the letters of those that it takes */
     int operand_count;
     const char *operands;
+    const char *formats; /* as a sentence lists them */
 } Command;
 
 /* The letters only tell the options apart. The command line has no short options. */
 static const struct option options[] = {
-    {"spec", required_argument, NULL, 's'},      {"out", required_argument, NULL, 'o'},
-    {"templates", required_argument, NULL, 't'}, {"check", no_argument, NULL, 'c'},
-    {"depfile", required_argument, NULL, 'd'},   {"cuda-home", required_argument, NULL, 'H'},
-    {"driver", required_argument, NULL, 'D'},    {"dry-run", no_argument, NULL, 'n'},
-    {"format", required_argument, NULL, 'f'},    {"only", required_argument, NULL, 'O'},
-    {"workflows", required_argument, NULL, 'W'}, {"lean", no_argument, NULL, 'l'},
-    {"allow-downgrade", no_argument, NULL, 'a'}, {NULL, 0, NULL, 0},
+    {"spec", required_argument, NULL, 's'},
+    {"out", required_argument, NULL, 'o'},
+    {"templates", required_argument, NULL, 't'},
+    {"check", no_argument, NULL, 'c'},
+    {"depfile", required_argument, NULL, 'd'},
+    {"cuda-home", required_argument, NULL, 'H'},
+    {"driver", required_argument, NULL, 'D'},
+    {"dry-run", no_argument, NULL, 'n'},
+    {"format", required_argument, NULL, 'f'},
+    {"only", required_argument, NULL, 'O'},
+    {"workflows", required_argument, NULL, 'W'},
+    {"lean", no_argument, NULL, 'l'},
+    {"allow-downgrade", no_argument, NULL, 'a'},
+    {"devices", required_argument, NULL, 'v'},
+    {"memory", required_argument, NULL, 'm'},
+    {"fail", required_argument, NULL, 'F'},
+    {"leaks", no_argument, NULL, 'L'},
+    {"sweep", no_argument, NULL, 'S'},
+    {NULL, 0, NULL, 0},
 };
 
 static const Command commands[] = {
-    {"generate", "sotcda", 0, "no arguments"},
-    {"update", "sotHDnfa", 0, "no arguments"},
-    {"diff", "sotf", 2, "OLD and NEW"},
-    {"explain", "st", 1, "one NAME"},
-    {"init", "OWl", 1, "one DIR"},
-    {"add", "st", 1, "one FAMILY"},
+    {"generate", "sotcda", 0, "no arguments", ""},
+    {"update", "sotHDnfa", 0, "no arguments", "text, markdown or json"},
+    {"diff", "sotf", 2, "OLD and NEW", "text, markdown or json"},
+    {"explain", "st", 1, "one NAME", ""},
+    {"init", "OWl", 1, "one DIR", ""},
+    {"add", "st", 1, "one FAMILY", ""},
+    {"fake", "vmFLSf", A_PROGRAM, "a PROGRAM to run", "text or json"},
 };
 
 static const char usage[] =
@@ -46,6 +63,8 @@ static const char usage[] =
     "  handlegen explain  NAME [--spec DIR] [--templates DIR]\n"
     "  handlegen init     DIR [--lean] [--only NAME,...] [--workflows OWNER/NAME@REVISION]\n"
     "  handlegen add      FAMILY [--spec DIR] [--templates DIR]\n"
+    "  handlegen fake     [--devices N] [--memory SIZE] [--fail FUNCTION[:N][=CODE]]... [--leaks]\n"
+    "                     [--sweep] [--format text|json] -- PROGRAM [ARGUMENT...]\n"
     "\n"
     "Generates a reference-counted handle layer over the CUDA driver from a spec.\n"
     "\n"
@@ -56,6 +75,7 @@ static const char usage[] =
     "  explain   Describe a function, a handle type, or an error by name or number.\n"
     "  init      Start a project, by writing a spec to DIR/spec.\n"
     "  add       Copy a family, such as graph or cublas, and what it needs, into a spec.\n"
+    "  fake      Run a program on a fake driver, with no GPU, and find its mistakes of order.\n"
     "\n"
     "Options:\n"
     "  --spec DIR       The spec (default: spec).\n"
@@ -72,6 +92,11 @@ static const char usage[] =
     "  --workflows FROM Also write GitHub workflows, which build handlegen from there.\n"
     "  --allow-downgrade\n"
     "                   Replace the output of a newer handlegen.\n"
+    "  --devices N      How many devices the fake has (default: 1).\n"
+    "  --memory SIZE    The memory of each, such as 1M (default: an H100's).\n"
+    "  --fail CALL      Fail the Nth call of FUNCTION (default: the first, with out of memory).\n"
+    "  --leaks          Make a finding of what is alive at exit.\n"
+    "  --sweep          Run once for each call that makes or queues something, and fail it.\n"
     "  --help           Show this text.\n"
     "  --version        Show the version.\n"
     "\n"
@@ -79,7 +104,8 @@ static const char usage[] =
     "  0  Done, or nothing to object to.\n"
     "  1  A finding needs a person. Nothing was written.\n"
     "  2  Bad usage or input. Nothing was written.\n"
-    "  3  The system failed. No file is half written.\n";
+    "  3  The system failed. No file is half written.\n"
+    "  66 fake has a finding. Without one, it exits as its program did.\n";
 
 __attribute__((format(printf, 1, 2))) static bool usage_error(const char *format, ...)
 {
@@ -104,6 +130,18 @@ static const struct option *find_option(const Command *command, const char *writ
     return NULL;
 }
 
+static bool is_listed(const char *word, const char *sentence)
+{
+    for (size_t length = 0; *sentence != '\0';
+         sentence += length + strspn(sentence + length, ", ")) {
+        length = strcspn(sentence, ", ");
+        if (length == strlen(word) && strncmp(sentence, word, length) == 0) {
+            return strcmp(word, "or") != 0;
+        }
+    }
+    return false;
+}
+
 /* `result` is getopt_long's for the argument `written`. */
 static bool take_option(lua_State *L, const Command *command, const char *written, int result)
 {
@@ -120,11 +158,17 @@ static bool take_option(lua_State *L, const Command *command, const char *writte
     if (is_malformed || optarg[0] == '\0') {
         return usage_error("--%s needs a value", option->name);
     }
-    if (result == 'f' && strcmp(optarg, "text") != 0 && strcmp(optarg, "markdown") != 0 &&
-        strcmp(optarg, "json") != 0) {
-        return usage_error("--format is text, markdown or json, not '%s'", optarg);
+    if (result == 'f' && !is_listed(optarg, command->formats)) {
+        return usage_error("--format is %s, not '%s'", command->formats, optarg);
     }
-    set_string(L, option->name, optarg);
+    if (result == 'F') {
+        luaL_getsubtable(L, -1, option->name);
+        lua_pushstring(L, optarg);
+        append_to_list(L);
+        lua_pop(L, 1);
+    } else {
+        set_string(L, option->name, optarg);
+    }
     return true;
 }
 
@@ -132,7 +176,8 @@ static bool take_operand(lua_State *L, const Command *command, const char *opera
 {
     lua_pushstring(L, operand);
     append_to_list(L);
-    return operand[0] != '\0' || usage_error("%s takes no empty argument", command->name);
+    return operand[0] != '\0' || command->operand_count == A_PROGRAM ||
+           usage_error("%s takes no empty argument", command->name);
 }
 
 /* `argv` starts at the command's name. */
@@ -146,7 +191,8 @@ static bool read_command(lua_State *L, const Command *command, int argc, char **
     for (;;) {
         const char *written = argv[optind];
         /* With '-' each operand comes in its turn, as result 1. With ':' nothing is printed. */
-        int result = getopt_long(argc, argv, "-:", options, NULL);
+        int result = getopt_long(argc, argv,
+                                 command->operand_count == A_PROGRAM ? "+:" : "-:", options, NULL);
         if (result == -1) {
             break;
         }
@@ -160,7 +206,8 @@ static bool read_command(lua_State *L, const Command *command, int argc, char **
             return false;
         }
     }
-    return (int)lua_rawlen(L, -1) == command->operand_count ||
+    int count = (int)lua_rawlen(L, -1);
+    return (command->operand_count == A_PROGRAM ? count > 0 : count == command->operand_count) ||
            usage_error("%s takes %s", command->name, command->operands);
 }
 
@@ -179,12 +226,13 @@ bool options_push(lua_State *L, int argc, char **argv, int *exit_code)
     }
     *exit_code = EXIT_BAD_INPUT;
     if (argc < 2) {
-        return usage_error("name a command: generate, update, diff, explain, init or add");
+        return usage_error("name a command: generate, update, diff, explain, init, add or fake");
     }
     for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
         if (strcmp(argv[1], commands[i].name) == 0) {
             return read_command(L, &commands[i], argc - 1, argv + 1);
         }
     }
-    return usage_error("'%s' is not one of generate, update, diff, explain, init and add", argv[1]);
+    return usage_error("'%s' is not one of generate, update, diff, explain, init, add and fake",
+                       argv[1]);
 }

@@ -137,26 +137,54 @@ install(DIRECTORY include/ TYPE INCLUDE)
 
 # The fake driver is built only for a target that links it.
 add_library(cuhandle_fake SHARED EXCLUDE_FROM_ALL
+  tests/fake/accesses.c
+  tests/fake/allocations.c
+  tests/fake/arrays.c
+  tests/fake/bytes.c
   tests/fake/calls.c
   tests/fake/captures.c
+  tests/fake/context_settings.c
   tests/fake/contexts.c
   tests/fake/copies.c
+  tests/fake/cubin.c
   tests/fake/descriptions.c
   tests/fake/devices.c
+  tests/fake/edges.c
+  tests/fake/events.c
   tests/fake/execs.c
+  tests/fake/failures.c
+  tests/fake/findings.c
   tests/fake/functions.c
   tests/fake/graph_nodes.c
   tests/fake/graphs.c
+  tests/fake/heap.c
+  tests/fake/images.c
+  tests/fake/kernel_queries.c
+  tests/fake/kernels.c
+  tests/fake/launches.c
+  tests/fake/links.c
   tests/fake/loading.c
   tests/fake/memory.c
+  tests/fake/memsets.c
+  tests/fake/modules.c
   tests/fake/objects.c
+  tests/fake/operations.c
+  tests/fake/order.c
   tests/fake/pool_memory.c
   tests/fake/pools.c
+  tests/fake/ptx.c
   tests/fake/queues.c
+  tests/fake/races.c
   tests/fake/resources.c
-  tests/fake/system.c
+  tests/fake/running.c
+  tests/fake/sharing.c
+  tests/fake/sites.c
+  tests/fake/streams.c
+  tests/fake/system_posix.c
+  tests/fake/system_windows.c
   tests/fake/user_objects.c
-  tests/fake/work.c
+  tests/fake/values.c
+  tests/fake/virtual_memory.c
 )
 add_library(cuhandle::fake ALIAS cuhandle_fake)
 set_target_properties(cuhandle_fake PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET default)

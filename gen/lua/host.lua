@@ -17,6 +17,13 @@
 ---@field strings table<integer, string>
 ---@field resolved table<string, boolean>
 
+---@class ProgramEnding
+---@field code integer As a shell gives it.
+---@field signal string? The one that ended it.
+---@field is_late boolean It ran past its limit, and was killed.
+---@field interruption integer The signal that handlegen itself got meanwhile, or zero.
+---@field seconds number
+
 ---@class host
 ---@field version string
 ---@field embedded fun(prefix: string): table<string, string> Contents by the rest of the path.
@@ -43,6 +50,9 @@
 ---@field remove fun(folder: integer, path: string, is_folder: boolean?): boolean?, string
 ---@field start fun(arguments: string[], input: string?): userdata?, string
 ---@field finish fun(process: userdata): boolean, string, string Success, output, errors.
+---@field run_program fun(arguments: string[], output: "stdout"|"stderr"|"nowhere", limit: number?): ProgramEnding?, string
+---@field set_variable fun(name: string, value: string?): boolean?, string For the programs that it runs.
+---@field make_temporary_folder fun(pattern: string): string?, string The pattern ends in XXXXXX.
 ---@field probe_driver fun(file: string, pins: table<string, integer>): DriverProbe?, string
 local host = {}
 

@@ -16,6 +16,11 @@ local terminal = require("util.terminal")
 ---@field driver string?
 ---@field ["cuda-home"] string?
 ---@field ["dry-run"] boolean?
+---@field devices string?
+---@field memory string?
+---@field fail string[]?
+---@field leaks boolean?
+---@field sweep boolean?
 ---@field [integer] string
 
 ---@param failure any

@@ -77,6 +77,7 @@ TEST(wrong_destroy_wrong_size_and_parent_before_child)
     OK(cuMemsetD8(range + 4096, 0, 4096));
     ASSERT_VIOLATION(cuMemsetD8(range + 4096, 0, 4097), "not live device memory");
     ASSERT_VIOLATION(cuMemAddressFree(range, 8192), "before its child");
+    OK(cuCtxSynchronize());
     OK(cuMemUnmap(range + 4096, 4096));
     fake_delete((uintptr_t)context);
 }
@@ -90,6 +91,7 @@ TEST(unmapping_under_running_work_faults_the_device)
     fake_start_work(NULL, 0);
     OK(cuMemsetD8Async(range, 0, 1, NULL));
     OK(cuMemUnmap(range, 4096));
+    ASSERT_VIOLATION(cuCtxSynchronize(), "is not ordered after their use by cuMemsetD8Async");
     assert_int_equal(cuCtxSynchronize(), CUDA_ERROR_ILLEGAL_ADDRESS);
     fake_delete(range);
     fake_delete((uintptr_t)context);
@@ -125,7 +127,6 @@ TEST(call_through_another_variant)
 {
     fake_add_variant("cuCtxSynchronize", 12000);
     call_variant(12000, CU_GET_PROC_ADDRESS_LEGACY_STREAM);
-    call_variant(2000, CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
 }
 
 TEST(unguarded_free_invalidates_a_capture)

@@ -44,7 +44,9 @@ SCENARIO(memory_that_another_stream_uses_is_not_handed_out_again)
 
 SCENARIO(without_the_keep_that_memory_is_overwritten)
 {
+    expect_findings();
     assert_int_equal(read_behind_a_release(false), 666);
+    assert_int_equal(count_findings(), 1);
 }
 
 /* The same for a graph, which is launched after the program has let go of the memory. */

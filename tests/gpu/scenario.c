@@ -194,6 +194,27 @@ void open_gate(Gate *gate)
     *gate = 1;
 }
 
+static atomic_int findings;
+
+static void count_finding(const char *message)
+{
+    (void)message;
+    findings++;
+}
+
+void expect_findings(void)
+{
+    if (device_is_fake()) {
+        ((void (*)(void (*)(const char *)))(uintptr_t)device_symbol("fake_on_violation"))(
+            count_finding);
+    }
+}
+
+int count_findings(void)
+{
+    return device_is_fake() ? findings : 1;
+}
+
 void begin_capture(CUstream stream)
 {
     MUST(RAW(cuStreamBeginCapture)(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));

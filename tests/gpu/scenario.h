@@ -44,6 +44,11 @@ typedef atomic_uint Gate;
 Gate *close_gate(CUstream stream);
 void open_gate(Gate *gate);
 
+/* For a program that is wrong on purpose. The second gives 1 on a GPU, where nothing counts them.
+ */
+void expect_findings(void);
+int count_findings(void);
+
 void begin_capture(CUstream stream);
 CUgraph end_capture(CUstream stream);
 size_t count_nodes(CUgraph graph, CUgraphNodeType type);

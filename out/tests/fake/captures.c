@@ -2,15 +2,18 @@
 /* Do not edit: change those and run 'handlegen generate'. */
 
 /* Stream captures. */
-#include "queues.h"
+#include "nodes.h"
 
 #include <stdlib.h>
+
+#define MOST_EDGES_WITH_DATA 65536
 
 typedef struct FakeCapture {
     uint64_t id;
     CUstreamCaptureMode mode;
     uint64_t thread;
     bool is_valid;
+    bool owns_graph;
     FakeObject *graph;  /* null for one that fake_begin_capture began */
     FakeQueue *origin;  /* the stream that began it */
     FakeQueue *members; /* that one, and those that have joined */
@@ -24,27 +27,54 @@ static _Thread_local CUstreamCaptureMode thread_mode;
 
 static FakeCapture *open_capture(CUstreamCaptureMode mode)
 {
-    FakeCapture *capture = malloc(sizeof *capture);
+    FakeCapture *capture = fake_zeroed(1, sizeof *capture);
     *capture = (FakeCapture){fake_next_serial(), mode, fake_thread(), .is_valid = true};
     LIST_ADD(&open_captures, capture, among_open);
     return capture;
+}
+
+static void stop_capturing(FakeQueue *queue)
+{
+    queue->capture = NULL;
+    free(queue->frontier.items);
+    queue->frontier = (FakeNodes){0};
 }
 
 /* Gives its graph, or null if it was spoilt. */
 static FakeObject *close_capture(FakeCapture *capture)
 {
     for (FakeQueue *queue = capture->members; queue != NULL; queue = queue->next_capturing) {
-        queue->capture = NULL;
-    }
-    FakeObject *graph = capture->graph;
-    if (graph != NULL && !capture->is_valid) {
-        fake_free(graph);
-        graph = NULL;
+        stop_capturing(queue);
     }
     LIST_TAKE_OUT(capture, among_open);
+    if (capture->owns_graph && !capture->is_valid) {
+        fake_free(capture->graph);
+    }
+    FakeObject *graph = capture->is_valid ? capture->graph : NULL;
     streamless = capture == streamless ? NULL : streamless;
     free(capture);
     return graph;
+}
+
+bool fake_is_being_captured(const FakeObject *graph)
+{
+    const FakeCapture *capture = open_captures;
+    while (capture != NULL && !(capture->graph == graph && capture->owns_graph)) {
+        capture = capture->among_open.next;
+    }
+    return capture != NULL;
+}
+
+void fake_abandon_own_capture(void)
+{
+    FakeCapture *capture = open_captures;
+    while (capture != NULL && capture->thread != fake_thread()) {
+        capture = capture->among_open.next;
+    }
+    if (capture != NULL) {
+        capture->is_valid = false;
+        close_capture(capture);
+    }
 }
 
 static bool spoil(FakeCapture *capture, CUresult status)
@@ -83,6 +113,12 @@ void fake_refuse_during_capture(void)
     }
 }
 
+bool fake_is_capturing(CUstream stream)
+{
+    const FakeQueue *queue = open_captures != NULL ? fake_queue_of(stream) : NULL;
+    return queue != NULL && queue->capture != NULL;
+}
+
 void fake_spoil_captures(void)
 {
     for (FakeCapture *capture = open_captures; capture != NULL;
@@ -116,22 +152,60 @@ bool fake_check_not_capturing(const FakeQueue *queue)
     return queue->capture == NULL || spoil(queue->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 }
 
-void fake_capture_work(FakeQueue *queue, FakeWork work)
+bool fake_check_no_capture_in(const FakeObject *context)
 {
-    if (queue->capture->is_valid) {
-        fake_graph_add_work(queue->capture->graph, work);
-        queue->captured++;
-    } else {
-        fake_refuse(CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+    bool has_none = true;
+    for (FakeCapture *capture = open_captures; capture != NULL;
+         capture = capture->among_open.next) {
+        if (capture->origin != NULL && capture->origin->context == context) {
+            has_none = spoil(capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+        }
+    }
+    return has_none;
+}
+
+static void add_to_frontier(FakeQueue *queue, FakeNodes nodes)
+{
+    for (size_t i = 0; i < nodes.count; i++) {
+        if (!fake_nodes_have(queue->frontier, nodes.items[i])) {
+            fake_nodes_add(&queue->frontier, nodes.items[i]);
+        }
     }
 }
 
-uint64_t fake_capture_id(const FakeQueue *queue)
+/* The program may have destroyed nodes of the graph since they were captured. */
+static bool can_capture(const FakeQueue *queue)
 {
-    return queue->capture != NULL ? queue->capture->id : 0;
+    const FakeCapture *capture = queue->capture;
+    bool can = capture->is_valid && capture->graph->type != NULL &&
+               fake_are_nodes_of(capture->graph, queue->frontier);
+    fake_refuse(can ? CUDA_SUCCESS : CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+    return can;
 }
 
-static FakeCapture *capture_of_event(const FakeObject *event)
+void fake_capture_operation(FakeQueue *queue, FakeOperation *operation)
+{
+    if (!can_capture(queue)) {
+        fake_operation_release(operation);
+        return;
+    }
+    FakeNode *node = fake_add_node(queue->capture->graph, operation, queue->frontier);
+    queue->frontier.count = 0;
+    fake_nodes_add(&queue->frontier, (CUgraphNode)node->self);
+}
+
+void fake_capture_event(FakeQueue *queue, FakeEvent *event)
+{
+    if (can_capture(queue)) {
+        event->capture_id = queue->capture->id;
+        event->nodes.count = 0;
+        for (size_t i = 0; i < queue->frontier.count; i++) {
+            fake_nodes_add(&event->nodes, queue->frontier.items[i]);
+        }
+    }
+}
+
+static FakeCapture *capture_of_event(const FakeEvent *event)
 {
     FakeCapture *capture = open_captures;
     while (capture != NULL && capture->id != event->capture_id) {
@@ -140,7 +214,7 @@ static FakeCapture *capture_of_event(const FakeObject *event)
     return capture;
 }
 
-bool fake_check_event_is_outside_captures(const FakeObject *event)
+bool fake_check_event_is_outside_captures(const FakeEvent *event)
 {
     FakeCapture *capture = capture_of_event(event);
     if (capture != NULL) {
@@ -153,24 +227,24 @@ bool fake_check_event_is_outside_captures(const FakeObject *event)
 static void add_member(FakeCapture *capture, FakeQueue *queue)
 {
     queue->capture = capture;
-    queue->captured = queue->rejoined = 0;
     queue->next_capturing = capture->members;
     capture->members = queue;
 }
 
-void fake_join_capture(FakeQueue *queue, const FakeObject *event)
+void fake_join_capture(FakeQueue *queue, const FakeEvent *event)
 {
     FakeCapture *capture = capture_of_event(event);
     if (capture == NULL && event->capture_id != 0) {
         fake_refuse(CUDA_ERROR_INVALID_VALUE);
-    } else if (capture == NULL && event->moment.queue != NULL) {
+    } else if (capture == NULL && event->mark != NULL) {
         spoil(queue->capture, CUDA_ERROR_STREAM_CAPTURE_ISOLATION);
     } else if (capture != NULL && queue->capture != NULL && queue->capture != capture) {
         spoil(queue->capture, CUDA_ERROR_STREAM_CAPTURE_MERGE);
-    } else if (capture != NULL && queue->capture == NULL) {
-        add_member(capture, queue);
     } else if (capture != NULL) {
-        event->moment.queue->rejoined = event->moment.count;
+        if (queue->capture == NULL) {
+            add_member(capture, queue);
+        }
+        add_to_frontier(queue, event->nodes);
     }
 }
 
@@ -186,7 +260,7 @@ void fake_leave_capture(FakeQueue *queue)
             link = &(*link)->next_capturing;
         }
         *link = queue->next_capturing;
-        queue->capture = NULL;
+        stop_capturing(queue);
     }
 }
 
@@ -216,26 +290,73 @@ bool fake_end_capture(void)
 
 CUresult builtin_cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
 {
+    if (mode == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
     CUstreamCaptureMode previous = thread_mode;
     thread_mode = *mode;
     *mode = previous;
     return CUDA_SUCCESS;
 }
 
-CUresult builtin_cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode)
+/* With a null `graph`, the capture makes its own. */
+static CUresult begin_capture(CUstream stream, CUstreamCaptureMode mode, FakeObject *graph,
+                              FakeNodes first)
 {
-    if (stream == NULL || stream == CU_STREAM_LEGACY) {
-        return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
-    }
     FakeQueue *queue = fake_queue_of(stream);
-    if (queue == NULL || queue->capture != NULL) {
-        return CUDA_ERROR_ILLEGAL_STATE;
+    if (queue == NULL || queue->is_legacy || queue->capture != NULL) {
+        return queue != NULL && queue->is_legacy ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
+                                                 : CUDA_ERROR_ILLEGAL_STATE;
     }
     FakeCapture *capture = open_capture(mode);
-    capture->graph = (FakeObject *)fake_make((FakeMaking){.resource = &resource_graph});
+    capture->owns_graph = graph == NULL;
+    capture->graph =
+        graph != NULL ? graph : (FakeObject *)fake_make((FakeMaking){.resource = &resource_graph});
     capture->origin = queue;
     add_member(capture, queue);
+    add_to_frontier(queue, first);
     return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode)
+{
+    return begin_capture(stream, mode, NULL, (FakeNodes){0});
+}
+
+static void visit_ancestors(FakeNodes frontier)
+{
+    FakeNodes due = {0};
+    for (;; frontier = fake_node_of(due.items[--due.count])->dependencies) {
+        for (size_t i = 0; i < frontier.count; i++) {
+            FakeNode *node = fake_node_of(frontier.items[i]);
+            if (node->unvisited != 0) {
+                node->unvisited = 0;
+                fake_nodes_add(&due, frontier.items[i]);
+            }
+        }
+        if (due.count == 0) {
+            break;
+        }
+    }
+    free(due.items);
+}
+
+/* The stream that began a capture must have waited for the last work of every other. */
+static bool is_joined(const FakeCapture *capture)
+{
+    FakeNode *node = NULL;
+    LIST_FOREACH (node, &fake_graph_of(capture->graph)->nodes, of_graph) {
+        node->unvisited = 1;
+    }
+    visit_ancestors(capture->origin->frontier);
+    for (const FakeQueue *queue = capture->members; queue != NULL; queue = queue->next_capturing) {
+        for (size_t i = 0; i < queue->frontier.count; i++) {
+            if (fake_node_of(queue->frontier.items[i])->unvisited != 0) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 static CUresult check_for_end(const FakeCapture *capture)
@@ -244,27 +365,29 @@ static CUresult check_for_end(const FakeCapture *capture)
         return CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD;
     }
     for (const FakeQueue *queue = capture->members; queue != NULL; queue = queue->next_capturing) {
-        if (capture->is_valid && queue != capture->origin && queue->rejoined < queue->captured) {
-            return CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
+        if (!can_capture(queue)) {
+            return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
         }
     }
-    return capture->is_valid ? CUDA_SUCCESS : CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+    return is_joined(capture) ? CUDA_SUCCESS : CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
 }
 
-CUresult builtin_cuStreamEndCapture(CUstream stream, CUgraph *graph)
+CUresult builtin_cuStreamEndCapture(CUstream stream, CUgraph *out)
 {
     const FakeQueue *queue = fake_queue_of(stream);
     FakeCapture *capture = queue != NULL ? queue->capture : NULL;
     if (capture == NULL && fake_is_trusting()) {
-        *graph = (CUgraph)fake_make((FakeMaking){.resource = &resource_graph});
-        return CUDA_SUCCESS;
+        return FAKE_GO_ON;
     }
     if (capture == NULL || capture->origin != queue) {
         return capture == NULL ? CUDA_ERROR_ILLEGAL_STATE : CUDA_ERROR_STREAM_CAPTURE_UNMATCHED;
     }
     CUresult status = check_for_end(capture);
     capture->is_valid = status == CUDA_SUCCESS;
-    *graph = (CUgraph)close_capture(capture);
+    CUgraph graph = (CUgraph)close_capture(capture);
+    if (out != NULL) {
+        *out = graph;
+    }
     return status;
 }
 
@@ -277,31 +400,78 @@ CUresult builtin_cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *
         return CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
     }
     const FakeCapture *capture = queue->capture;
-    *status = capture == NULL     ? CU_STREAM_CAPTURE_STATUS_NONE
-              : capture->is_valid ? CU_STREAM_CAPTURE_STATUS_ACTIVE
-                                  : CU_STREAM_CAPTURE_STATUS_INVALIDATED;
-    if (*status == CU_STREAM_CAPTURE_STATUS_ACTIVE) {
+    if (capture != NULL && capture->is_valid) {
         FAKE_GIVE(id, capture->id);
         FAKE_GIVE(graph, (CUgraph)capture->graph);
-        /* The fake runs nodes in the order of their making, so the next needs no edge. */
-        FAKE_GIVE(dependencies, NULL);
-        FAKE_GIVE(count, 0);
+        FAKE_GIVE(dependencies, queue->frontier.items);
+        FAKE_GIVE(count, queue->frontier.count);
     }
+    return FAKE_ANSWER(status, capture == NULL     ? CU_STREAM_CAPTURE_STATUS_NONE
+                               : capture->is_valid ? CU_STREAM_CAPTURE_STATUS_ACTIVE
+                                                   : CU_STREAM_CAPTURE_STATUS_INVALIDATED);
+}
+
+CUresult builtin_cuStreamGetCaptureInfo_v10010(CUstream stream, CUstreamCaptureStatus *status,
+                                               cuuint64_t *id)
+{
+    return builtin_cuStreamGetCaptureInfo(stream, status, id, NULL, NULL, NULL);
+}
+
+CUresult builtin_cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status)
+{
+    return builtin_cuStreamGetCaptureInfo(stream, status, NULL, NULL, NULL, NULL);
+}
+
+CUresult builtin_cuStreamUpdateCaptureDependencies(CUstream stream, CUgraphNode *nodes,
+                                                   size_t count, unsigned int flags)
+{
+    FakeQueue *queue = fake_queue_of(stream);
+    if (queue == NULL || queue->capture == NULL) {
+        return CUDA_ERROR_ILLEGAL_STATE;
+    }
+    if (!fake_are_nodes_of(queue->capture->graph, (FakeNodes){nodes, count})) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    /* They may be the frontier's own. */
+    FakeNodes given = {fake_copy(nodes, count * sizeof(CUgraphNode)), count};
+    queue->frontier.count *= flags != CU_STREAM_SET_CAPTURE_DEPENDENCIES;
+    add_to_frontier(queue, given);
+    free(given.items);
     return CUDA_SUCCESS;
 }
 
+/* The fake takes every edge for a plain one, whose data is all zeros. */
 #if CUDA_VERSION >= 12030
 CUresult builtin_cuStreamGetCaptureInfo_v12030(CUstream stream, CUstreamCaptureStatus *status,
                                                cuuint64_t *id, CUgraph *graph,
                                                const CUgraphNode **dependencies,
                                                const CUgraphEdgeData **edges, size_t *count)
 {
-    FAKE_GIVE(edges, NULL);
+    static CUgraphEdgeData plain_edges[MOST_EDGES_WITH_DATA];
+    const FakeQueue *queue = fake_queue_of(stream);
+    if (edges != NULL && queue != NULL && queue->frontier.count > MOST_EDGES_WITH_DATA) {
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
+    FAKE_GIVE(edges, plain_edges);
     return builtin_cuStreamGetCaptureInfo(stream, status, id, graph, dependencies, count);
 }
-#endif
 
-CUresult builtin_cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status)
+CUresult builtin_cuStreamUpdateCaptureDependencies_v12030(CUstream stream, CUgraphNode *nodes,
+                                                          const CUgraphEdgeData *edges,
+                                                          size_t count, unsigned int flags)
 {
-    return builtin_cuStreamGetCaptureInfo(stream, status, NULL, NULL, NULL, NULL);
+    (void)edges;
+    return builtin_cuStreamUpdateCaptureDependencies(stream, nodes, count, flags);
 }
+
+CUresult builtin_cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph,
+                                             const CUgraphNode *nodes, const CUgraphEdgeData *edges,
+                                             size_t count, CUstreamCaptureMode mode)
+{
+    (void)edges;
+    FakeNodes first = {(CUgraphNode *)nodes, count};
+    return graph != NULL && fake_are_nodes_of((FakeObject *)graph, first)
+               ? begin_capture(stream, mode, (FakeObject *)graph, first)
+               : CUDA_ERROR_INVALID_VALUE;
+}
+#endif

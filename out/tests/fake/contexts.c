@@ -2,7 +2,7 @@
 /* Do not edit: change those and run 'handlegen generate'. */
 
 /* Each thread's stack of contexts, and primary and green contexts. */
-#include "functions.h"
+#include "queues.h"
 
 #define MAX_DEPTH 64
 
@@ -12,7 +12,8 @@ static _Thread_local size_t depth;
 static struct Primary {
     FakeObject *context;
     size_t retains;
-} primaries[FAKE_DEVICE_COUNT];
+    unsigned flags;
+} primaries[FAKE_MOST_DEVICES];
 
 CUcontext fake_current_context(void)
 {
@@ -55,6 +56,9 @@ void fake_need_context(void)
 {
     if (fake_current_context() == NULL) {
         fake_refuse(CUDA_ERROR_INVALID_CONTEXT);
+    } else if (((FakeObject *)fake_current_context())->type == NULL && fake_machine.stands_in) {
+        fake_misuse(CUDA_ERROR_CONTEXT_IS_DESTROYED, (FakeObject *)fake_current_context(),
+                    "the current context has been destroyed");
     } else if (((FakeObject *)fake_current_context())->is_reset) {
         fake_refuse(CUDA_ERROR_CONTEXT_IS_DESTROYED);
     }
@@ -83,60 +87,92 @@ CUresult builtin_cuCtxPushCurrent(CUcontext context)
 
 CUresult builtin_cuCtxPopCurrent(CUcontext *context)
 {
-    fake_need_context();
+    fake_refuse(depth > 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT);
     FAKE_GIVE(context, fake_current_context());
     fake_set_current_context(NULL);
     return CUDA_SUCCESS;
 }
 
+bool fake_is_green(const FakeObject *context)
+{
+    return context != NULL && context->type != NULL && strcmp(context->type, "CUgreenCtx") == 0;
+}
+
+CUdevice fake_current_device(void)
+{
+    return depth > 0 ? ((FakeObject *)fake_current_context())->device : 0;
+}
+
+/* Null stands for the current one. It gives null if the call has failed. */
+static FakeObject *context_or_current(CUcontext context)
+{
+    if (context == NULL) {
+        fake_need_context();
+    }
+    context = context != NULL ? context : fake_current_context();
+    return fake_call_failed() ? NULL : fake_use("CUcontext", (uintptr_t)context);
+}
+
+CUresult builtin_cuCtxGetDevice_v13000(CUdevice *device, CUcontext context)
+{
+    const FakeObject *object = context_or_current(context);
+    return object != NULL ? FAKE_ANSWER(device, object->device) : CUDA_ERROR_INVALID_CONTEXT;
+}
+
 CUresult builtin_cuCtxGetDevice(CUdevice *device)
 {
-    const FakeObject *context = fake_use("CUcontext", (uintptr_t)fake_current_context());
-    FAKE_GIVE(device, context->resource == &resource_primary_context ? (CUdevice)context->key : 0);
-    return CUDA_SUCCESS;
+    return builtin_cuCtxGetDevice_v13000(device, NULL);
+}
+
+CUresult builtin_cuCtxSynchronize_v13000(CUcontext context)
+{
+    const FakeObject *object = context_or_current(context);
+    if (object != NULL && fake_check_no_capture_in(object)) {
+        fake_finish_work_in(object);
+    }
+    return fake_device_fault();
+}
+
+CUresult builtin_cuCtxSynchronize(void)
+{
+    return builtin_cuCtxSynchronize_v13000(NULL);
 }
 
 static void forget_primary(FakeObject *context)
 {
-    primaries[context->key] = (struct Primary){0};
+    primaries[context->device] = (struct Primary){0};
+}
+
+/* A primary context keeps its address for good. Only the program's retains make it count. */
+FakeObject *fake_primary_context(CUdevice device)
+{
+    FakeObject *context = primaries[device].context;
+    if (context == NULL) {
+        context = primaries[device].context = (FakeObject *)fake_create("CUcontext", false, 0, 0);
+        context->resource = &resource_primary_context;
+        context->device = device;
+        context->on_destroy = forget_primary;
+        fake_set_counted(context, false);
+    }
+    if (context->is_reset) {
+        context->is_reset = false;
+        context->serial = fake_next_serial();
+    }
+    context->flags = primaries[device].flags;
+    return context;
 }
 
 CUresult builtin_cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
 {
-    if (fake_check_device(device) != CUDA_SUCCESS) {
-        return CUDA_ERROR_INVALID_DEVICE;
+    if (fake_check_device(device) != CUDA_SUCCESS || context == NULL) {
+        return context != NULL ? CUDA_ERROR_INVALID_DEVICE : CUDA_ERROR_INVALID_VALUE;
     }
-    struct Primary *primary = &primaries[device];
-    if (primary->retains++ == 0) {
-        primary->context = (FakeObject *)fake_create("CUcontext", false, 0, 0);
-        primary->context->resource = &resource_primary_context;
-        primary->context->key = (uintptr_t)device;
-        primary->context->on_destroy = forget_primary;
-    }
-    if (primary->context->is_reset) {
-        primary->context->is_reset = false;
-        primary->context->serial = fake_next_serial();
-    }
-    *context = (CUcontext)primary->context;
-    return CUDA_SUCCESS;
+    primaries[device].retains++;
+    fake_set_counted(fake_primary_context(device), true);
+    return FAKE_ANSWER(context, (CUcontext)primaries[device].context);
 }
 
-CUresult builtin_cuDevicePrimaryCtxRelease(CUdevice device)
-{
-    if (fake_check_device(device) != CUDA_SUCCESS || primaries[device].retains == 0) {
-        fake_violation("the primary context of device %d is not retained", device);
-        return CUDA_SUCCESS;
-    }
-    if (primaries[device].retains == 1) {
-        fake_finish_work_in(primaries[device].context);
-    }
-    if (--primaries[device].retains == 0) {
-        fake_free(primaries[device].context);
-    }
-    return CUDA_SUCCESS;
-}
-
-/* The context keeps its address and its count of retains. */
+/* The context keeps its count of retains. */
 CUresult builtin_cuDevicePrimaryCtxReset(CUdevice device)
 {
     FakeObject *context =
@@ -149,12 +185,47 @@ CUresult builtin_cuDevicePrimaryCtxReset(CUdevice device)
     return fake_check_device(device);
 }
 
+static bool is_green_on(const FakeObject *object, const void *device)
+{
+    return fake_is_green(object) && object->device == *(const CUdevice *)device;
+}
+
+/* A green context keeps its device's primary context. */
+CUresult builtin_cuDevicePrimaryCtxRelease(CUdevice device)
+{
+    if (fake_check_device(device) != CUDA_SUCCESS || primaries[device].retains == 0) {
+        fake_misuse(CUDA_ERROR_INVALID_CONTEXT, NULL,
+                    "the primary context of device %d is not retained", device);
+        return CUDA_SUCCESS;
+    }
+    struct Primary *primary = &primaries[device];
+    if (primary->retains == 1) {
+        fake_finish_work_in(primary->context);
+    }
+    if (--primary->retains == 0) {
+        fake_set_counted(primary->context, false);
+        if (fake_first_object(is_green_on, &device) == NULL) {
+            fake_empty_context(primary->context);
+            primary->context->is_reset = true;
+        }
+    }
+    return CUDA_SUCCESS;
+}
+
 CUresult builtin_cuDevicePrimaryCtxGetState(CUdevice device, unsigned int *flags, int *is_active)
 {
     fake_refuse(fake_check_device(device));
-    FAKE_GIVE(flags, 0);
+    FAKE_GIVE(flags, primaries[device].flags);
     FAKE_GIVE(is_active, primaries[device].context != NULL && !primaries[device].context->is_reset);
     return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned int flags)
+{
+    if (fake_check_device(device) == CUDA_SUCCESS) {
+        primaries[device].flags = flags;
+    }
+    return fake_check_device(device);
 }
 
 /* This is the one call that may be given a context that has gone. */
@@ -163,34 +234,59 @@ CUresult builtin_cuCtxGetId(CUcontext context, unsigned long long *id)
     context = context != NULL ? context : fake_current_context();
     const FakeObject *object = fake_find((uintptr_t)context);
     if (object == NULL || object->is_reset ||
-        (strcmp(object->type, "CUcontext") != 0 && strcmp(object->type, "CUgreenCtx") != 0)) {
+        (strcmp(object->type, "CUcontext") != 0 && !fake_is_green(object))) {
         return context != NULL ? CUDA_ERROR_CONTEXT_IS_DESTROYED : CUDA_ERROR_INVALID_CONTEXT;
     }
-    *id = object->serial;
-    return CUDA_SUCCESS;
+    return FAKE_ANSWER(id, object->serial);
+}
+
+CUresult builtin_cuGreenCtxGetId(struct CUgreenCtx_st *green, unsigned long long *id)
+{
+    return builtin_cuCtxGetId((CUcontext)green, id);
 }
 
 CUresult builtin_cuCtxFromGreenCtx(CUcontext *context, struct CUgreenCtx_st *green)
 {
-    *context = (CUcontext)fake_use("CUgreenCtx", (uintptr_t)green);
-    return *context != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+    return green != NULL ? FAKE_ANSWER(context, (CUcontext)green) : CUDA_ERROR_INVALID_CONTEXT;
 }
 
-/*
- * A stream that a test made with fake_new is in a context of its own. A green context's stream is
- * refused, as the headers of 12.6 and 12.9 say that it is.
- */
-CUresult builtin_cuStreamGetCtx(CUstream stream, CUcontext *context)
+/* A stream that a test made with fake_new is in a context of its own. */
+static FakeObject *context_of_stream(CUstream stream)
 {
     const FakeObject *object = fake_use("CUstream", (uintptr_t)stream);
     if (object == NULL) {
-        *context = fake_current_context();
-        return *context != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+        return context_or_current(NULL);
     }
-    if (object->parents[0] != NULL) {
-        return CUDA_ERROR_NOT_SUPPORTED;
-    }
-    *context = object->context != NULL ? (CUcontext)object->context
-                                       : (CUcontext)fake_view("CUcontext", 0, 0);
+    FakeObject *context = object->parents[0] != NULL ? object->parents[0] : object->context;
+    return context != NULL ? context : (FakeObject *)fake_view("CUcontext", 0, 0);
+}
+
+/* A linked fake refuses a green context's stream, as the headers of 12.6 and 12.9 say. */
+CUresult builtin_cuStreamGetCtx(CUstream stream, CUcontext *out)
+{
+    FakeObject *context = context_of_stream(stream);
+    bool is_refused = !fake_machine.stands_in && fake_is_green(context) &&
+                      (uintptr_t)stream > (uintptr_t)CU_STREAM_PER_THREAD;
+    return is_refused ? CUDA_ERROR_NOT_SUPPORTED : FAKE_ANSWER(out, (CUcontext)context);
+}
+
+CUresult builtin_cuStreamGetCtx_v12050(CUstream stream, CUcontext *out,
+                                       struct CUgreenCtx_st **green)
+{
+    FakeObject *context = context_of_stream(stream);
+    bool is_green = fake_is_green(context);
+    FAKE_GIVE(green, is_green ? (struct CUgreenCtx_st *)context : NULL);
+    FAKE_GIVE(out, (CUcontext)(is_green ? fake_primary_context(context->device) : context));
     return CUDA_SUCCESS;
+}
+
+CUresult builtin_cuStreamGetGreenCtx(CUstream stream, struct CUgreenCtx_st **green)
+{
+    return builtin_cuStreamGetCtx_v12050(stream, NULL, green);
+}
+
+CUresult builtin_cuStreamGetDevice(CUstream stream, CUdevice *device)
+{
+    const FakeObject *context = context_of_stream(stream);
+    return context != NULL ? FAKE_ANSWER(device, context->device) : CUDA_ERROR_INVALID_CONTEXT;
 }

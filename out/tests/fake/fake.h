@@ -11,7 +11,7 @@
  *
  * Misuse is a violation: a use after destroy, a destroy by the wrong call, with the wrong size or
  * in the wrong context, a parent destroyed before its child, and a call through the wrong ABI
- * variant.
+ * variant. So is a mistake of stream order, as `handlegen fake` finds them.
  */
 #ifndef FAKE_H
 #define FAKE_H
@@ -30,6 +30,7 @@ typedef struct FakeCall {
     const char *name;
     CUresult status;
     bool is_skipped;
+    const void *caller; /* the address that it returns to */
 } FakeCall;
 
 /* Runs with no lock held, so it may block. Before a call, a failure that it returns fails it. */
@@ -52,6 +53,12 @@ void fake_intercept(FakeInterceptor before, FakeInterceptor after);
 /* Each fails one call: the nth from now, counting from 1, or the next of a function. */
 void fake_fail_call(unsigned n, CUresult status);
 void fake_fail_function(const char *name, CUresult status);
+
+/* Fails a function's nth call from now, beside any other that is to fail. A sticky code stays. */
+void fake_fail_nth(const char *name, size_t n, CUresult status);
+
+/* Gives each device this much memory. */
+void fake_set_memory(size_t bytes);
 
 /* From now on, every call fails but those that a real driver still serves after a fault. */
 void fake_go_sticky(CUresult status);

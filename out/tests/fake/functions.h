@@ -60,63 +60,226 @@ extern const FakeResource resource_texture_reference;
 extern const FakeResource resource_user_object;
 
 /* Each runs with the fake's lock held, once its handles have been checked. */
+CUresult builtin_cuArray3DCreate(CUarray *, const CUDA_ARRAY3D_DESCRIPTOR *);
 CUresult builtin_cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR *, CUarray);
 CUresult builtin_cuArrayCreate(CUarray *, const CUDA_ARRAY_DESCRIPTOR *);
+CUresult builtin_cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR *, CUarray);
 CUresult builtin_cuCtxFromGreenCtx(CUcontext *, CUgreenCtx);
+CUresult builtin_cuCtxGetApiVersion(CUcontext, unsigned int *);
+CUresult builtin_cuCtxGetCacheConfig(CUfunc_cache *);
 CUresult builtin_cuCtxGetCurrent(CUcontext *);
 CUresult builtin_cuCtxGetDevice(CUdevice *);
+#if CUDA_VERSION >= 13000
+CUresult builtin_cuCtxGetDevice_v13000(CUdevice *, CUcontext);
+#endif
+CUresult builtin_cuCtxGetFlags(unsigned int *);
 CUresult builtin_cuCtxGetId(CUcontext, unsigned long long *);
+CUresult builtin_cuCtxGetLimit(size_t *, CUlimit);
+CUresult builtin_cuCtxGetStreamPriorityRange(int *, int *);
 CUresult builtin_cuCtxPopCurrent(CUcontext *);
 CUresult builtin_cuCtxPushCurrent(CUcontext);
+#if CUDA_VERSION >= 12050
+CUresult builtin_cuCtxRecordEvent(CUcontext, CUevent);
+#endif
+CUresult builtin_cuCtxSetCacheConfig(CUfunc_cache);
 CUresult builtin_cuCtxSetCurrent(CUcontext);
+#if CUDA_VERSION >= 12010
+CUresult builtin_cuCtxSetFlags(unsigned int);
+#endif
+CUresult builtin_cuCtxSetLimit(CUlimit, size_t);
 CUresult builtin_cuCtxSynchronize(void);
+#if CUDA_VERSION >= 13000
+CUresult builtin_cuCtxSynchronize_v13000(CUcontext);
+#endif
+#if CUDA_VERSION >= 12050
+CUresult builtin_cuCtxWaitEvent(CUcontext, CUevent);
+#endif
 #if CUDA_VERSION >= 12040
 CUresult builtin_cuDevSmResourceSplitByCount(CUdevResource *, unsigned int *, const CUdevResource *,
                                              CUdevResource *, unsigned int, unsigned int);
 #endif
+CUresult builtin_cuDeviceCanAccessPeer(int *, CUdevice, CUdevice);
+CUresult builtin_cuDeviceComputeCapability(int *, int *, CUdevice);
 CUresult builtin_cuDeviceGet(CUdevice *, int);
 CUresult builtin_cuDeviceGetAttribute(int *, CUdevice_attribute, CUdevice);
+CUresult builtin_cuDeviceGetByPCIBusId(CUdevice *, const char *);
 CUresult builtin_cuDeviceGetCount(int *);
+CUresult builtin_cuDeviceGetDefaultMemPool(CUmemoryPool *, CUdevice);
 #if CUDA_VERSION >= 12040
 CUresult builtin_cuDeviceGetDevResource(CUdevice, CUdevResource *, CUdevResourceType);
 #endif
+CUresult builtin_cuDeviceGetGraphMemAttribute(CUdevice, CUgraphMem_attribute, void *);
+CUresult builtin_cuDeviceGetMemPool(CUmemoryPool *, CUdevice);
 CUresult builtin_cuDeviceGetName(char *, int, CUdevice);
+CUresult builtin_cuDeviceGetP2PAttribute(int *, CUdevice_P2PAttribute, CUdevice, CUdevice);
+CUresult builtin_cuDeviceGetPCIBusId(char *, int, CUdevice);
+CUresult builtin_cuDeviceGetTexture1DLinearMaxWidth(size_t *, CUarray_format, unsigned int,
+                                                    CUdevice);
+CUresult builtin_cuDeviceGetUuid(CUuuid *, CUdevice);
+CUresult builtin_cuDeviceGetUuid(CUuuid *, CUdevice);
+CUresult builtin_cuDeviceGraphMemTrim(CUdevice);
 CUresult builtin_cuDevicePrimaryCtxGetState(CUdevice, unsigned int *, int *);
 CUresult builtin_cuDevicePrimaryCtxRelease(CUdevice);
 CUresult builtin_cuDevicePrimaryCtxReset(CUdevice);
 CUresult builtin_cuDevicePrimaryCtxRetain(CUcontext *, CUdevice);
+CUresult builtin_cuDevicePrimaryCtxSetFlags(CUdevice, unsigned int);
+CUresult builtin_cuDeviceSetGraphMemAttribute(CUdevice, CUgraphMem_attribute, void *);
+CUresult builtin_cuDeviceSetMemPool(CUdevice, CUmemoryPool);
 CUresult builtin_cuDeviceTotalMem(size_t *, CUdevice);
 CUresult builtin_cuDriverGetVersion(int *);
+CUresult builtin_cuEventCreate(CUevent *, unsigned int);
 CUresult builtin_cuEventElapsedTime(float *, CUevent, CUevent);
 #if CUDA_VERSION >= 12080
 CUresult builtin_cuEventElapsedTime(float *, CUevent, CUevent);
 #endif
 CUresult builtin_cuEventQuery(CUevent);
 CUresult builtin_cuEventRecord(CUevent, CUstream);
+CUresult builtin_cuEventRecordWithFlags(CUevent, CUstream, unsigned int);
 CUresult builtin_cuEventSynchronize(CUevent);
+CUresult builtin_cuFuncGetAttribute(int *, CUfunction_attribute, CUfunction);
+CUresult builtin_cuFuncGetModule(CUmodule *, CUfunction);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuFuncGetName(const char **, CUfunction);
+#endif
+#if CUDA_VERSION >= 13020
+CUresult builtin_cuFuncGetParamCount(CUfunction, size_t *);
+#endif
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuFuncGetParamInfo(CUfunction, size_t, size_t *, size_t *);
+#endif
 CUresult builtin_cuFuncSetAttribute(CUfunction, CUfunction_attribute, int);
 CUresult builtin_cuGetErrorName(CUresult, const char **);
 CUresult builtin_cuGetErrorString(CUresult, const char **);
+CUresult builtin_cuGraphAddBatchMemOpNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                          const CUDA_BATCH_MEM_OP_NODE_PARAMS *);
 CUresult builtin_cuGraphAddChildGraphNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
                                           CUgraph);
+CUresult builtin_cuGraphAddDependencies(CUgraph, const CUgraphNode *, const CUgraphNode *, size_t);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuGraphAddDependencies_v12030(CUgraph, const CUgraphNode *, const CUgraphNode *,
+                                               const CUgraphEdgeData *, size_t);
+#endif
+CUresult builtin_cuGraphAddEmptyNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t);
+CUresult builtin_cuGraphAddEventRecordNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                           CUevent);
+CUresult builtin_cuGraphAddEventWaitNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                         CUevent);
+CUresult builtin_cuGraphAddExternalSemaphoresWaitNode(CUgraphNode *, CUgraph, const CUgraphNode *,
+                                                      size_t,
+                                                      const CUDA_EXT_SEM_WAIT_NODE_PARAMS *);
 CUresult builtin_cuGraphAddHostNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
                                     const CUDA_HOST_NODE_PARAMS *);
+CUresult builtin_cuGraphAddKernelNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                      const CUDA_KERNEL_NODE_PARAMS *);
+CUresult builtin_cuGraphAddMemAllocNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                        CUDA_MEM_ALLOC_NODE_PARAMS *);
+CUresult builtin_cuGraphAddMemFreeNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                       CUdeviceptr);
 CUresult builtin_cuGraphAddMemcpyNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
                                       const CUDA_MEMCPY3D *, CUcontext);
 CUresult builtin_cuGraphAddMemsetNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
                                       const CUDA_MEMSET_NODE_PARAMS *, CUcontext);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuGraphAddNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                                CUgraphNodeParams *);
+#endif
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuGraphAddNode_v12030(CUgraphNode *, CUgraph, const CUgraphNode *,
+                                       const CUgraphEdgeData *, size_t, CUgraphNodeParams *);
+#endif
+CUresult builtin_cuGraphBatchMemOpNodeGetParams(CUgraphNode, CUDA_BATCH_MEM_OP_NODE_PARAMS *);
+CUresult builtin_cuGraphBatchMemOpNodeSetParams(CUgraphNode, const CUDA_BATCH_MEM_OP_NODE_PARAMS *);
 CUresult builtin_cuGraphChildGraphNodeGetGraph(CUgraphNode, CUgraph *);
 CUresult builtin_cuGraphClone(CUgraph *, CUgraph);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuGraphConditionalHandleCreate(CUgraphConditionalHandle *, CUgraph, CUcontext,
+                                                unsigned int, unsigned int);
+#endif
+CUresult builtin_cuGraphDebugDotPrint(CUgraph, const char *, unsigned int);
+CUresult builtin_cuGraphDestroyNode(CUgraphNode);
+CUresult builtin_cuGraphEventRecordNodeGetEvent(CUgraphNode, CUevent *);
+CUresult builtin_cuGraphEventRecordNodeSetEvent(CUgraphNode, CUevent);
+CUresult builtin_cuGraphEventWaitNodeGetEvent(CUgraphNode, CUevent *);
+CUresult builtin_cuGraphEventWaitNodeSetEvent(CUgraphNode, CUevent);
+CUresult builtin_cuGraphExecBatchMemOpNodeSetParams(CUgraphExec, CUgraphNode,
+                                                    const CUDA_BATCH_MEM_OP_NODE_PARAMS *);
+CUresult builtin_cuGraphExecChildGraphNodeSetParams(CUgraphExec, CUgraphNode, CUgraph);
+CUresult builtin_cuGraphExecEventRecordNodeSetEvent(CUgraphExec, CUgraphNode, CUevent);
+CUresult builtin_cuGraphExecEventWaitNodeSetEvent(CUgraphExec, CUgraphNode, CUevent);
+CUresult builtin_cuGraphExecGetFlags(CUgraphExec, cuuint64_t *);
+CUresult builtin_cuGraphExecHostNodeSetParams(CUgraphExec, CUgraphNode,
+                                              const CUDA_HOST_NODE_PARAMS *);
+CUresult builtin_cuGraphExecKernelNodeSetParams(CUgraphExec, CUgraphNode,
+                                                const CUDA_KERNEL_NODE_PARAMS *);
+CUresult builtin_cuGraphExecMemcpyNodeSetParams(CUgraphExec, CUgraphNode, const CUDA_MEMCPY3D *,
+                                                CUcontext);
+CUresult builtin_cuGraphExecMemsetNodeSetParams(CUgraphExec, CUgraphNode,
+                                                const CUDA_MEMSET_NODE_PARAMS *, CUcontext);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuGraphExecNodeSetParams(CUgraphExec, CUgraphNode, CUgraphNodeParams *);
+#endif
 CUresult builtin_cuGraphExecUpdate(CUgraphExec, CUgraph, CUgraphExecUpdateResultInfo *);
+CUresult builtin_cuGraphGetEdges(CUgraph, CUgraphNode *, CUgraphNode *, size_t *);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuGraphGetEdges_v12030(CUgraph, CUgraphNode *, CUgraphNode *, CUgraphEdgeData *,
+                                        size_t *);
+#endif
 CUresult builtin_cuGraphGetNodes(CUgraph, CUgraphNode *, size_t *);
+CUresult builtin_cuGraphGetRootNodes(CUgraph, CUgraphNode *, size_t *);
+CUresult builtin_cuGraphHostNodeGetParams(CUgraphNode, CUDA_HOST_NODE_PARAMS *);
+CUresult builtin_cuGraphHostNodeSetParams(CUgraphNode, const CUDA_HOST_NODE_PARAMS *);
 CUresult builtin_cuGraphInstantiateWithFlags(CUgraphExec *, CUgraph, unsigned long long);
 CUresult builtin_cuGraphInstantiateWithParams(CUgraphExec *, CUgraph,
                                               CUDA_GRAPH_INSTANTIATE_PARAMS *);
+CUresult builtin_cuGraphKernelNodeGetParams(CUgraphNode, CUDA_KERNEL_NODE_PARAMS *);
+CUresult builtin_cuGraphKernelNodeSetParams(CUgraphNode, const CUDA_KERNEL_NODE_PARAMS *);
 CUresult builtin_cuGraphLaunch(CUgraphExec, CUstream);
+CUresult builtin_cuGraphMemAllocNodeGetParams(CUgraphNode, CUDA_MEM_ALLOC_NODE_PARAMS *);
+CUresult builtin_cuGraphMemFreeNodeGetParams(CUgraphNode, CUdeviceptr *);
+CUresult builtin_cuGraphMemcpyNodeGetParams(CUgraphNode, CUDA_MEMCPY3D *);
+CUresult builtin_cuGraphMemcpyNodeSetParams(CUgraphNode, const CUDA_MEMCPY3D *);
+CUresult builtin_cuGraphMemsetNodeGetParams(CUgraphNode, CUDA_MEMSET_NODE_PARAMS *);
+CUresult builtin_cuGraphMemsetNodeSetParams(CUgraphNode, const CUDA_MEMSET_NODE_PARAMS *);
 CUresult builtin_cuGraphNodeFindInClone(CUgraphNode *, CUgraphNode, CUgraph);
+#if CUDA_VERSION >= 13010
+CUresult builtin_cuGraphNodeGetContainingGraph(CUgraphNode, CUgraph *);
+#endif
+CUresult builtin_cuGraphNodeGetDependencies(CUgraphNode, CUgraphNode *, size_t *);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuGraphNodeGetDependencies_v12030(CUgraphNode, CUgraphNode *, CUgraphEdgeData *,
+                                                   size_t *);
+#endif
+CUresult builtin_cuGraphNodeGetDependentNodes(CUgraphNode, CUgraphNode *, size_t *);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuGraphNodeGetDependentNodes_v12030(CUgraphNode, CUgraphNode *, CUgraphEdgeData *,
+                                                     size_t *);
+#endif
+CUresult builtin_cuGraphNodeGetEnabled(CUgraphExec, CUgraphNode, unsigned int *);
 CUresult builtin_cuGraphNodeGetType(CUgraphNode, CUgraphNodeType *);
+CUresult builtin_cuGraphNodeSetEnabled(CUgraphExec, CUgraphNode, unsigned int);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuGraphNodeSetParams(CUgraphNode, CUgraphNodeParams *);
+#else
+#define builtin_cuGraphNodeSetParams(...) FAKE_GO_ON
+#endif
 CUresult builtin_cuGraphReleaseUserObject(CUgraph, CUuserObject, unsigned int);
+CUresult builtin_cuGraphRemoveDependencies(CUgraph, const CUgraphNode *, const CUgraphNode *,
+                                           size_t);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuGraphRemoveDependencies_v12030(CUgraph, const CUgraphNode *, const CUgraphNode *,
+                                                  const CUgraphEdgeData *, size_t);
+#endif
 CUresult builtin_cuGraphRetainUserObject(CUgraph, CUuserObject, unsigned int, unsigned int);
+CUresult builtin_cuGraphUpload(CUgraphExec, CUstream);
+#if CUDA_VERSION >= 12090
+CUresult builtin_cuGreenCtxGetId(CUgreenCtx, unsigned long long *);
+#endif
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuGreenCtxRecordEvent(CUgreenCtx, CUevent);
+#endif
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuGreenCtxWaitEvent(CUgreenCtx, CUevent);
+#endif
 CUresult builtin_cuImportExternalMemory(CUexternalMemory *,
                                         const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *);
 CUresult builtin_cuImportExternalSemaphore(CUexternalSemaphore *,
@@ -124,43 +287,211 @@ CUresult builtin_cuImportExternalSemaphore(CUexternalSemaphore *,
 CUresult builtin_cuInit(unsigned int);
 CUresult builtin_cuIpcGetEventHandle(CUipcEventHandle *, CUevent);
 CUresult builtin_cuIpcGetMemHandle(CUipcMemHandle *, CUdeviceptr);
+CUresult builtin_cuIpcOpenEventHandle(CUevent *, CUipcEventHandle);
+CUresult builtin_cuIpcOpenMemHandle(CUdeviceptr *, CUipcMemHandle, unsigned int);
+CUresult builtin_cuKernelGetAttribute(int *, CUfunction_attribute, CUkernel, CUdevice);
+CUresult builtin_cuKernelGetFunction(CUfunction *, CUkernel);
+#if CUDA_VERSION >= 12050
+CUresult builtin_cuKernelGetLibrary(CUlibrary *, CUkernel);
+#endif
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuKernelGetName(const char **, CUkernel);
+#endif
+#if CUDA_VERSION >= 13020
+CUresult builtin_cuKernelGetParamCount(CUkernel, size_t *);
+#endif
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuKernelGetParamInfo(CUkernel, size_t, size_t *, size_t *);
+#endif
+CUresult builtin_cuKernelSetAttribute(CUfunction_attribute, int, CUkernel, CUdevice);
+CUresult builtin_cuLaunchCooperativeKernel(CUfunction, unsigned int, unsigned int, unsigned int,
+                                           unsigned int, unsigned int, unsigned int, unsigned int,
+                                           CUstream, void **);
 CUresult builtin_cuLaunchHostFunc(CUstream, CUhostFn, void *);
+#if CUDA_VERSION >= 13010
+CUresult builtin_cuLaunchHostFunc_v13010(CUstream, CUhostFn, void *, unsigned int);
+#endif
 CUresult builtin_cuLaunchKernel(CUfunction, unsigned int, unsigned int, unsigned int, unsigned int,
                                 unsigned int, unsigned int, unsigned int, CUstream, void **,
                                 void **);
 CUresult builtin_cuLaunchKernelEx(const CUlaunchConfig *, CUfunction, void **, void **);
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuLibraryEnumerateKernels(CUkernel *, unsigned int, CUlibrary);
+#endif
+CUresult builtin_cuLibraryGetGlobal(CUdeviceptr *, size_t *, CUlibrary, const char *);
+CUresult builtin_cuLibraryGetKernel(CUkernel *, CUlibrary, const char *);
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuLibraryGetKernelCount(unsigned int *, CUlibrary);
+#endif
+CUresult builtin_cuLibraryGetManaged(CUdeviceptr *, size_t *, CUlibrary, const char *);
+CUresult builtin_cuLibraryGetModule(CUmodule *, CUlibrary);
+CUresult builtin_cuLibraryLoadData(CUlibrary *, const void *, CUjit_option *, void **, unsigned int,
+                                   CUlibraryOption *, void **, unsigned int);
+CUresult builtin_cuLibraryLoadFromFile(CUlibrary *, const char *, CUjit_option *, void **,
+                                       unsigned int, CUlibraryOption *, void **, unsigned int);
+CUresult builtin_cuLinkAddData(CUlinkState, CUjitInputType, void *, size_t, const char *,
+                               unsigned int, CUjit_option *, void **);
+CUresult builtin_cuLinkAddFile(CUlinkState, CUjitInputType, const char *, unsigned int,
+                               CUjit_option *, void **);
+CUresult builtin_cuLinkComplete(CUlinkState, void **, size_t *);
+CUresult builtin_cuMemAddressReserve(CUdeviceptr *, size_t, size_t, CUdeviceptr,
+                                     unsigned long long);
+CUresult builtin_cuMemAlloc(CUdeviceptr *, size_t);
 CUresult builtin_cuMemAllocAsync(CUdeviceptr *, size_t, CUstream);
 CUresult builtin_cuMemAllocFromPoolAsync(CUdeviceptr *, size_t, CUmemoryPool, CUstream);
+CUresult builtin_cuMemAllocHost(void **, size_t);
+CUresult builtin_cuMemAllocManaged(CUdeviceptr *, size_t, unsigned int);
+CUresult builtin_cuMemAllocPitch(CUdeviceptr *, size_t *, size_t, size_t, unsigned int);
+CUresult builtin_cuMemCreate(CUmemGenericAllocationHandle *, size_t, const CUmemAllocationProp *,
+                             unsigned long long);
+CUresult builtin_cuMemExportToShareableHandle(void *, CUmemGenericAllocationHandle,
+                                              CUmemAllocationHandleType, unsigned long long);
 CUresult builtin_cuMemFreeAsync(CUdeviceptr, CUstream);
+CUresult builtin_cuMemGetAccess(unsigned long long *, const CUmemLocation *, CUdeviceptr);
+CUresult builtin_cuMemGetAddressRange(CUdeviceptr *, size_t *, CUdeviceptr);
 CUresult builtin_cuMemGetAllocationGranularity(size_t *, const CUmemAllocationProp *,
                                                CUmemAllocationGranularity_flags);
 CUresult builtin_cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *,
                                                         CUmemGenericAllocationHandle);
+#if CUDA_VERSION >= 13000
+CUresult builtin_cuMemGetDefaultMemPool(CUmemoryPool *, CUmemLocation *, CUmemAllocationType);
+#endif
 CUresult builtin_cuMemGetInfo(size_t *, size_t *);
+#if CUDA_VERSION >= 13000
+CUresult builtin_cuMemGetMemPool(CUmemoryPool *, CUmemLocation *, CUmemAllocationType);
+#endif
+CUresult builtin_cuMemHostAlloc(void **, size_t, unsigned int);
+CUresult builtin_cuMemHostGetDevicePointer(CUdeviceptr *, void *, unsigned int);
+CUresult builtin_cuMemHostGetFlags(unsigned int *, void *);
+CUresult builtin_cuMemHostRegister(void *, size_t, unsigned int);
+CUresult builtin_cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *, void *,
+                                                CUmemAllocationHandleType);
+CUresult builtin_cuMemMap(CUdeviceptr, size_t, size_t, CUmemGenericAllocationHandle,
+                          unsigned long long);
+CUresult builtin_cuMemPoolCreate(CUmemoryPool *, const CUmemPoolProps *);
 CUresult builtin_cuMemPoolExportPointer(CUmemPoolPtrExportData *, CUdeviceptr);
+CUresult builtin_cuMemPoolExportToShareableHandle(void *, CUmemoryPool, CUmemAllocationHandleType,
+                                                  unsigned long long);
 CUresult builtin_cuMemPoolGetAccess(CUmemAccess_flags *, CUmemoryPool, CUmemLocation *);
 CUresult builtin_cuMemPoolGetAttribute(CUmemoryPool, CUmemPool_attribute, void *);
+CUresult builtin_cuMemPoolImportFromShareableHandle(CUmemoryPool *, void *,
+                                                    CUmemAllocationHandleType, unsigned long long);
 CUresult builtin_cuMemPoolImportPointer(CUdeviceptr *, CUmemoryPool, CUmemPoolPtrExportData *);
 CUresult builtin_cuMemPoolSetAccess(CUmemoryPool, const CUmemAccessDesc *, size_t);
 CUresult builtin_cuMemPoolSetAttribute(CUmemoryPool, CUmemPool_attribute, void *);
+CUresult builtin_cuMemPoolTrimTo(CUmemoryPool, size_t);
 CUresult builtin_cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *, void *);
 CUresult builtin_cuMemSetAccess(CUdeviceptr, size_t, const CUmemAccessDesc *, size_t);
+#if CUDA_VERSION >= 13000
+CUresult builtin_cuMemSetMemPool(CUmemLocation *, CUmemAllocationType, CUmemoryPool);
+#endif
+CUresult builtin_cuMemUnmap(CUdeviceptr, size_t);
 CUresult builtin_cuMemcpy(CUdeviceptr, CUdeviceptr, size_t);
+CUresult builtin_cuMemcpy2D(const CUDA_MEMCPY2D *);
 CUresult builtin_cuMemcpy2DAsync(const CUDA_MEMCPY2D *, CUstream);
+CUresult builtin_cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *);
+CUresult builtin_cuMemcpy3D(const CUDA_MEMCPY3D *);
+CUresult builtin_cuMemcpy3DAsync(const CUDA_MEMCPY3D *, CUstream);
+#if CUDA_VERSION >= 12080
+CUresult builtin_cuMemcpy3DBatchAsync(size_t, CUDA_MEMCPY3D_BATCH_OP *, size_t *,
+                                      unsigned long long, CUstream);
+#endif
+#if CUDA_VERSION >= 13000
+CUresult builtin_cuMemcpy3DBatchAsync_v13000(size_t, CUDA_MEMCPY3D_BATCH_OP *, unsigned long long,
+                                             CUstream);
+#endif
+CUresult builtin_cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *);
+CUresult builtin_cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *, CUstream);
+#if CUDA_VERSION >= 13020
+CUresult builtin_cuMemcpy3DWithAttributesAsync(CUDA_MEMCPY3D_BATCH_OP *, unsigned long long,
+                                               CUstream);
+#endif
 CUresult builtin_cuMemcpyAsync(CUdeviceptr, CUdeviceptr, size_t, CUstream);
+CUresult builtin_cuMemcpyAtoA(CUarray, size_t, CUarray, size_t, size_t);
+CUresult builtin_cuMemcpyAtoD(CUdeviceptr, CUarray, size_t, size_t);
+CUresult builtin_cuMemcpyAtoH(void *, CUarray, size_t, size_t);
+CUresult builtin_cuMemcpyAtoHAsync(void *, CUarray, size_t, size_t, CUstream);
+#if CUDA_VERSION >= 12080
+CUresult builtin_cuMemcpyBatchAsync(CUdeviceptr *, CUdeviceptr *, size_t *, size_t,
+                                    CUmemcpyAttributes *, size_t *, size_t, size_t *, CUstream);
+#endif
+#if CUDA_VERSION >= 13000
+CUresult builtin_cuMemcpyBatchAsync_v13000(CUdeviceptr *, CUdeviceptr *, size_t *, size_t,
+                                           CUmemcpyAttributes *, size_t *, size_t, CUstream);
+#endif
+CUresult builtin_cuMemcpyDtoA(CUarray, size_t, CUdeviceptr, size_t);
 CUresult builtin_cuMemcpyDtoD(CUdeviceptr, CUdeviceptr, size_t);
 CUresult builtin_cuMemcpyDtoDAsync(CUdeviceptr, CUdeviceptr, size_t, CUstream);
 CUresult builtin_cuMemcpyDtoH(void *, CUdeviceptr, size_t);
 CUresult builtin_cuMemcpyDtoHAsync(void *, CUdeviceptr, size_t, CUstream);
+CUresult builtin_cuMemcpyHtoA(CUarray, size_t, const void *, size_t);
+CUresult builtin_cuMemcpyHtoAAsync(CUarray, size_t, const void *, size_t, CUstream);
 CUresult builtin_cuMemcpyHtoD(CUdeviceptr, const void *, size_t);
 CUresult builtin_cuMemcpyHtoDAsync(CUdeviceptr, const void *, size_t, CUstream);
+CUresult builtin_cuMemcpyPeer(CUdeviceptr, CUcontext, CUdeviceptr, CUcontext, size_t);
+CUresult builtin_cuMemcpyPeerAsync(CUdeviceptr, CUcontext, CUdeviceptr, CUcontext, size_t,
+                                   CUstream);
+#if CUDA_VERSION >= 13020
+CUresult builtin_cuMemcpyWithAttributesAsync(CUdeviceptr, CUdeviceptr, size_t, CUmemcpyAttributes *,
+                                             CUstream);
+#endif
+CUresult builtin_cuMemsetD16(CUdeviceptr, unsigned short, size_t);
+CUresult builtin_cuMemsetD16Async(CUdeviceptr, unsigned short, size_t, CUstream);
+CUresult builtin_cuMemsetD2D16(CUdeviceptr, size_t, unsigned short, size_t, size_t);
+CUresult builtin_cuMemsetD2D16Async(CUdeviceptr, size_t, unsigned short, size_t, size_t, CUstream);
+CUresult builtin_cuMemsetD2D32(CUdeviceptr, size_t, unsigned int, size_t, size_t);
+CUresult builtin_cuMemsetD2D32Async(CUdeviceptr, size_t, unsigned int, size_t, size_t, CUstream);
+CUresult builtin_cuMemsetD2D8(CUdeviceptr, size_t, unsigned char, size_t, size_t);
+CUresult builtin_cuMemsetD2D8Async(CUdeviceptr, size_t, unsigned char, size_t, size_t, CUstream);
 CUresult builtin_cuMemsetD32(CUdeviceptr, unsigned int, size_t);
 CUresult builtin_cuMemsetD32Async(CUdeviceptr, unsigned int, size_t, CUstream);
 CUresult builtin_cuMemsetD8(CUdeviceptr, unsigned char, size_t);
 CUresult builtin_cuMemsetD8Async(CUdeviceptr, unsigned char, size_t, CUstream);
+CUresult builtin_cuMipmappedArrayGetLevel(CUarray *, CUmipmappedArray, unsigned int);
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuModuleEnumerateFunctions(CUfunction *, unsigned int, CUmodule);
+#endif
+CUresult builtin_cuModuleGetFunction(CUfunction *, CUmodule, const char *);
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuModuleGetFunctionCount(unsigned int *, CUmodule);
+#endif
+CUresult builtin_cuModuleGetGlobal(CUdeviceptr *, size_t *, CUmodule, const char *);
+CUresult builtin_cuModuleGetLoadingMode(CUmoduleLoadingMode *);
+CUresult builtin_cuModuleLoad(CUmodule *, const char *);
+CUresult builtin_cuModuleLoadData(CUmodule *, const void *);
+CUresult builtin_cuModuleLoadDataEx(CUmodule *, const void *, unsigned int, CUjit_option *,
+                                    void **);
+CUresult builtin_cuModuleLoadFatBinary(CUmodule *, const void *);
+CUresult builtin_cuOccupancyAvailableDynamicSMemPerBlock(size_t *, CUfunction, int, int);
+CUresult builtin_cuOccupancyMaxActiveBlocksPerMultiprocessor(int *, CUfunction, int, size_t);
+CUresult builtin_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *, CUfunction, int,
+        size_t, unsigned int);
+CUresult builtin_cuOccupancyMaxActiveClusters(int *, CUfunction, const CUlaunchConfig *);
+CUresult builtin_cuOccupancyMaxPotentialBlockSize(int *, int *, CUfunction, CUoccupancyB2DSize,
+                                                  size_t, int);
+CUresult builtin_cuOccupancyMaxPotentialBlockSizeWithFlags(int *, int *, CUfunction,
+                                                           CUoccupancyB2DSize, size_t, int,
+                                                           unsigned int);
+CUresult builtin_cuOccupancyMaxPotentialClusterSize(int *, CUfunction, const CUlaunchConfig *);
 CUresult builtin_cuPointerGetAttribute(void *, CUpointer_attribute, CUdeviceptr);
+CUresult builtin_cuPointerGetAttributes(unsigned int, CUpointer_attribute *, void **, CUdeviceptr);
+CUresult builtin_cuSignalExternalSemaphoresAsync(const CUexternalSemaphore *,
+                                                 const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *,
+                                                 unsigned int, CUstream);
+CUresult builtin_cuStreamAddCallback(CUstream, CUstreamCallback, void *, unsigned int);
+CUresult builtin_cuStreamBatchMemOp(CUstream, unsigned int, CUstreamBatchMemOpParams *,
+                                    unsigned int);
+CUresult builtin_cuStreamBatchMemOp(CUstream, unsigned int, CUstreamBatchMemOpParams *,
+                                    unsigned int);
 CUresult builtin_cuStreamBeginCapture(CUstream, CUstreamCaptureMode);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuStreamBeginCaptureToGraph(CUstream, CUgraph, const CUgraphNode *,
+                                             const CUgraphEdgeData *, size_t, CUstreamCaptureMode);
+#endif
+CUresult builtin_cuStreamCreate(CUstream *, unsigned int);
+CUresult builtin_cuStreamCreateWithPriority(CUstream *, unsigned int, int);
 CUresult builtin_cuStreamEndCapture(CUstream, CUgraph *);
+CUresult builtin_cuStreamGetCaptureInfo_v10010(CUstream, CUstreamCaptureStatus *, cuuint64_t *);
 CUresult builtin_cuStreamGetCaptureInfo(CUstream, CUstreamCaptureStatus *, cuuint64_t *, CUgraph *,
                                         const CUgraphNode **, size_t *);
 #if CUDA_VERSION >= 12030
@@ -169,13 +500,42 @@ CUresult builtin_cuStreamGetCaptureInfo_v12030(CUstream, CUstreamCaptureStatus *
                                                const CUgraphEdgeData **, size_t *);
 #endif
 CUresult builtin_cuStreamGetCtx(CUstream, CUcontext *);
+#if CUDA_VERSION >= 12050
+CUresult builtin_cuStreamGetCtx_v12050(CUstream, CUcontext *, CUgreenCtx *);
+#endif
+#if CUDA_VERSION >= 12080
+CUresult builtin_cuStreamGetDevice(CUstream, CUdevice *);
+#endif
+CUresult builtin_cuStreamGetFlags(CUstream, unsigned int *);
+#if CUDA_VERSION >= 12040
+CUresult builtin_cuStreamGetGreenCtx(CUstream, CUgreenCtx *);
+#endif
 CUresult builtin_cuStreamGetId(CUstream, unsigned long long *);
+CUresult builtin_cuStreamGetPriority(CUstream, int *);
 CUresult builtin_cuStreamIsCapturing(CUstream, CUstreamCaptureStatus *);
 CUresult builtin_cuStreamQuery(CUstream);
 CUresult builtin_cuStreamSynchronize(CUstream);
+CUresult builtin_cuStreamUpdateCaptureDependencies(CUstream, CUgraphNode *, size_t, unsigned int);
+#if CUDA_VERSION >= 12030
+CUresult builtin_cuStreamUpdateCaptureDependencies_v12030(CUstream, CUgraphNode *,
+                                                          const CUgraphEdgeData *, size_t,
+                                                          unsigned int);
+#endif
 CUresult builtin_cuStreamWaitEvent(CUstream, CUevent, unsigned int);
+CUresult builtin_cuStreamWaitValue32(CUstream, CUdeviceptr, cuuint32_t, unsigned int);
+CUresult builtin_cuStreamWaitValue32(CUstream, CUdeviceptr, cuuint32_t, unsigned int);
+CUresult builtin_cuStreamWaitValue64(CUstream, CUdeviceptr, cuuint64_t, unsigned int);
+CUresult builtin_cuStreamWaitValue64(CUstream, CUdeviceptr, cuuint64_t, unsigned int);
+CUresult builtin_cuStreamWriteValue32(CUstream, CUdeviceptr, cuuint32_t, unsigned int);
+CUresult builtin_cuStreamWriteValue32(CUstream, CUdeviceptr, cuuint32_t, unsigned int);
+CUresult builtin_cuStreamWriteValue64(CUstream, CUdeviceptr, cuuint64_t, unsigned int);
+CUresult builtin_cuStreamWriteValue64(CUstream, CUdeviceptr, cuuint64_t, unsigned int);
 CUresult builtin_cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *);
 CUresult builtin_cuUserObjectCreate(CUuserObject *, void *, CUhostFn, unsigned int, unsigned int);
 CUresult builtin_cuUserObjectRelease(CUuserObject, unsigned int);
+CUresult builtin_cuUserObjectRetain(CUuserObject, unsigned int);
+CUresult builtin_cuWaitExternalSemaphoresAsync(const CUexternalSemaphore *,
+                                               const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *,
+                                               unsigned int, CUstream);
 
 #endif

@@ -4,222 +4,296 @@
 /* A graph's nodes, and copies of it. */
 #include "graphs.h"
 
-#include "holds.h"
+#include "nodes.h"
 
 #include <search.h>
 #include <stdlib.h>
-
-/* The detail of a graph, which has the first part, or of a node. */
-typedef struct Detail {
-    FakeObject *self;
-    FakeHolds holds;
-    struct Detail *nodes;
-    void *copies; /* a search tree of the nodes that have an original */
-
-    LINKS(Detail) of_graph;
-    FakeObject *graph;
-    FakeObject *child;
-    FakeObject *original;
-    size_t order; /* in which a node runs */
-    FakeWork *work;
-} Detail;
 
 static struct Confusion {
     int lookups_left;
     CUgraphNode last_found;
 } confusion;
 
+void fake_nodes_add(FakeNodes *nodes, CUgraphNode node)
+{
+    nodes->items = fake_with_room(nodes->items, nodes->count, sizeof(CUgraphNode));
+    nodes->items[nodes->count++] = node;
+}
+
+bool fake_nodes_have(FakeNodes nodes, CUgraphNode node)
+{
+    while (nodes.count > 0 && nodes.items[nodes.count - 1] != node) {
+        nodes.count--;
+    }
+    return nodes.count > 0;
+}
+
+void fake_nodes_remove(FakeNodes *nodes, CUgraphNode node)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < nodes->count; i++) {
+        nodes->items[kept] = nodes->items[i];
+        kept += nodes->items[i] != node;
+    }
+    nodes->count = kept;
+}
+
+bool fake_are_nodes_of(const FakeObject *graph, FakeNodes nodes)
+{
+    for (size_t i = 0; i < nodes.count; i++) {
+        if (nodes.items == NULL || fake_use("CUgraphNode", (uintptr_t)nodes.items[i]) == NULL ||
+            fake_node_of(nodes.items[i])->graph != graph) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static int compare_originals(const void *left, const void *right)
 {
-    uintptr_t a = (uintptr_t)((const Detail *)left)->original;
-    uintptr_t b = (uintptr_t)((const Detail *)right)->original;
-    return (a > b) - (a < b);
+    return fake_compare((uintptr_t)((const FakeNode *)left)->original,
+                        (uintptr_t)((const FakeNode *)right)->original);
 }
 
-static FakeWork *copy_of_work(const FakeWork *work)
+static void free_graph(FakeObject *object)
 {
-    FakeWork *copy = malloc(sizeof *copy);
-    *copy = *work;
-    copy->next = NULL;
-    return copy;
-}
-
-static void free_detail(FakeObject *object)
-{
-    Detail *detail = object->detail;
-    free(detail->work);
-    fake_holds_clear(&detail->holds);
-    while (detail->nodes != NULL) {
-        fake_free(detail->nodes->self);
+    FakeGraph *graph = object->detail;
+    fake_holds_clear(&graph->holds, NULL);
+    graph->is_going = true;
+    while (graph->nodes != NULL) {
+        fake_free(graph->nodes->self);
     }
-    if (detail->graph != NULL) {
-        LIST_TAKE_OUT(detail, of_graph);
-        tdelete(detail, &((Detail *)detail->graph->detail)->copies, compare_originals);
+    free(graph);
+}
+
+FakeGraph *fake_graph_of(FakeObject *graph)
+{
+    return fake_detail(graph, sizeof(FakeGraph), free_graph);
+}
+
+void fake_drop_children(FakeNode *node)
+{
+    while (node->child_count > 0) {
+        fake_free((FakeObject *)node->children[--node->child_count]);
     }
-    if (detail->child != NULL) {
-        fake_free(detail->child);
+}
+
+static void leave_graph(FakeNode *node)
+{
+    FakeGraph *graph = node->graph->detail;
+    LIST_TAKE_OUT(node, of_graph);
+    graph->node_count--;
+    if (node->original != NULL) {
+        tdelete(node, &graph->copies, compare_originals);
     }
-    free(detail);
-}
-
-static Detail *detail_of(FakeObject *object)
-{
-    if (object->detail == NULL) {
-        object->detail = calloc(1, sizeof(Detail));
-        ((Detail *)object->detail)->self = object;
-        object->on_destroy = free_detail;
+    for (size_t i = 0; i < node->dependencies.count && !graph->is_going; i++) {
+        fake_nodes_remove(&fake_node_of(node->dependencies.items[i])->dependents,
+                          (CUgraphNode)node->self);
     }
-    return object->detail;
+    for (size_t i = 0; i < node->dependents.count && !graph->is_going; i++) {
+        fake_nodes_remove(&fake_node_of(node->dependents.items[i])->dependencies,
+                          (CUgraphNode)node->self);
+    }
 }
 
-FakeHolds *fake_graph_holds(FakeObject *graph)
+static void free_node(FakeObject *object)
 {
-    return &detail_of(graph)->holds;
+    FakeNode *node = object->detail;
+    if (node->graph != NULL) {
+        leave_graph(node);
+    }
+    fake_operation_release(node->operation);
+    fake_drop_children(node);
+    free(node->children);
+    free(node->dependencies.items);
+    free(node->dependents.items);
+    free(node);
 }
 
-static FakeObject *create(const char *type)
+static FakeOperation *nothing_to_do(void)
 {
-    return (FakeObject *)fake_create(type, false, 0, 0);
+    static FakeOperation nothing = {CU_GRAPH_NODE_TYPE_EMPTY, .references = 1};
+    nothing.references++;
+    return &nothing;
 }
 
-static Detail *add_node(FakeObject *graph)
+FakeNode *fake_node_of(CUgraphNode handle)
 {
-    Detail *node = detail_of(create("CUgraphNode"));
-    fake_stop_counting(node->self);
-    node->graph = graph;
-    node->order = node->self->serial;
-    LIST_ADD(&detail_of(graph)->nodes, node, of_graph);
+    FakeNode *node = fake_detail((FakeObject *)handle, sizeof(FakeNode), free_node);
+    node->self = (FakeObject *)handle;
+    node->operation = node->operation != NULL ? node->operation : nothing_to_do();
     return node;
 }
 
-static FakeObject *copy_graph(FakeObject *source, bool is_embedded)
+/* It is part of something else, and so no leak of its own. */
+static FakeObject *create_part(const char *type)
 {
-    FakeObject *graph = create("CUgraph");
-    if (is_embedded) {
-        fake_stop_counting(graph);
-        graph->is_view = true;
+    FakeObject *object = (FakeObject *)fake_create(type, false, 0, 0);
+    fake_set_counted(object, false);
+    return object;
+}
+
+void fake_add_edge(CUgraphNode from, CUgraphNode to)
+{
+    fake_nodes_add(&fake_node_of(from)->dependents, to);
+    fake_nodes_add(&fake_node_of(to)->dependencies, from);
+}
+
+FakeNode *fake_add_node(FakeObject *graph, FakeOperation *operation, FakeNodes dependencies)
+{
+    FakeNode *node = fake_node_of((CUgraphNode)create_part("CUgraphNode"));
+    if (operation != NULL) {
+        fake_operation_release(node->operation);
+        node->operation = operation;
     }
-    fake_holds_copy(fake_graph_holds(graph), fake_graph_holds(source));
-    Detail *original = NULL;
-    LIST_FOREACH (original, &detail_of(source)->nodes, of_graph) {
-        Detail *node = add_node(graph);
-        node->original = original->self;
-        node->order = original->order;
-        node->work = original->work != NULL ? copy_of_work(original->work) : NULL;
-        tsearch(node, &detail_of(graph)->copies, compare_originals);
-        node->child = original->child != NULL ? copy_graph(original->child, true) : NULL;
+    node->graph = graph;
+    LIST_ADD(&fake_graph_of(graph)->nodes, node, of_graph);
+    fake_graph_of(graph)->node_count++;
+    for (size_t i = 0; i < dependencies.count; i++) {
+        fake_add_edge(dependencies.items[i], (CUgraphNode)node->self);
     }
+    return node;
+}
+
+void fake_add_child(FakeNode *node, FakeObject *graph)
+{
+    fake_set_counted(graph, false);
+    graph->is_view = true;
+    node->children = fake_with_room(node->children, node->child_count, sizeof(CUgraph));
+    node->children[node->child_count++] = (CUgraph)graph;
+}
+
+FakeNodes fake_nodes_of(FakeObject *graph)
+{
+    size_t count = fake_graph_of(graph)->node_count;
+    FakeNodes nodes = {fake_zeroed(count, sizeof(CUgraphNode)), count};
+    FakeNode *node = NULL;
+    LIST_FOREACH (node, &fake_graph_of(graph)->nodes, of_graph) {
+        nodes.items[--count] = (CUgraphNode)node->self;
+    }
+    return nodes;
+}
+
+FakeNodes fake_nodes_in_order(FakeObject *graph)
+{
+    FakeNodes all = fake_nodes_of(graph);
+    FakeNodes ordered = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        FakeNode *node = fake_node_of(all.items[i]);
+        node->unvisited = node->dependencies.count;
+        if (node->unvisited == 0) {
+            fake_nodes_add(&ordered, all.items[i]);
+        }
+    }
+    for (size_t done = 0; done < ordered.count; done++) {
+        FakeNodes dependents = fake_node_of(ordered.items[done])->dependents;
+        for (size_t i = 0; i < dependents.count; i++) {
+            if (--fake_node_of(dependents.items[i])->unvisited == 0) {
+                fake_nodes_add(&ordered, dependents.items[i]);
+            }
+        }
+    }
+    free(all.items);
+    return ordered;
+}
+
+static void copy_node(FakeObject *graph, FakeNode *original)
+{
+    original->operation->references++;
+    FakeNode *node = original->copy = fake_add_node(graph, original->operation, (FakeNodes){0});
+    node->original = original->self;
+    tsearch(node, &fake_graph_of(graph)->copies, compare_originals);
+    for (size_t i = 0; i < original->child_count; i++) {
+        fake_add_child(node, fake_copy_graph((FakeObject *)original->children[i]));
+    }
+}
+
+FakeObject *fake_copy_graph(FakeObject *source)
+{
+    FakeObject *graph = (FakeObject *)fake_create("CUgraph", false, 0, 0);
+    fake_holds_copy(&fake_graph_of(graph)->holds, &fake_graph_of(source)->holds);
+    FakeNodes originals = fake_nodes_of(source);
+    for (size_t i = 0; i < originals.count; i++) {
+        copy_node(graph, fake_node_of(originals.items[i]));
+    }
+    for (size_t i = 0; i < originals.count; i++) {
+        const FakeNode *original = fake_node_of(originals.items[i]);
+        for (size_t j = 0; j < original->dependencies.count; j++) {
+            fake_add_edge((CUgraphNode)fake_node_of(original->dependencies.items[j])->copy->self,
+                          (CUgraphNode)original->copy->self);
+        }
+    }
+    free(originals.items);
     return graph;
+}
+
+FakeNode *fake_find_copy(CUgraphNode original, FakeObject *graph)
+{
+    FakeNode wanted = {.original = (FakeObject *)original};
+    FakeNode **found = tfind(&wanted, &fake_graph_of(graph)->copies, compare_originals);
+    return found != NULL ? *found : NULL;
+}
+
+void fake_rename_originals(FakeObject *object, FakeNodes originals)
+{
+    FakeGraph *graph = fake_graph_of(object);
+    FakeNode *node = NULL;
+    if (originals.count != graph->node_count) {
+        return;
+    }
+    LIST_FOREACH (node, &graph->nodes, of_graph) {
+        tdelete(node, &graph->copies, compare_originals);
+    }
+    LIST_FOREACH (node, &graph->nodes, of_graph) {
+        node->original = (FakeObject *)originals.items[--originals.count];
+        tsearch(node, &graph->copies, compare_originals);
+    }
 }
 
 static CUgraphNode find_copy(CUgraphNode original, FakeObject *graph)
 {
-    Detail wanted = {.original = (FakeObject *)original};
-    Detail **found = tfind(&wanted, &detail_of(graph)->copies, compare_originals);
-    return found != NULL ? (CUgraphNode)(*found)->self : NULL;
-}
-
-static size_t order_of(const void *node)
-{
-    return ((const Detail *)((FakeObject *)*(const CUgraphNode *)node)->detail)->order;
-}
-
-static int compare_orders(const void *left, const void *right)
-{
-    size_t a = order_of(left);
-    size_t b = order_of(right);
-    return (a > b) - (a < b);
-}
-
-/* In the order of their making, which respects every edge that was given with a node. */
-static CUgraphNode *nodes_in_order(FakeObject *graph, size_t *count)
-{
-    Detail *node = NULL;
-    *count = 0;
-    LIST_FOREACH (node, &detail_of(graph)->nodes, of_graph) {
-        ++*count;
-    }
-    CUgraphNode *nodes = calloc(*count + 1, sizeof(CUgraphNode));
-    size_t placed = 0;
-    LIST_FOREACH (node, &detail_of(graph)->nodes, of_graph) {
-        nodes[placed++] = (CUgraphNode)node->self;
-    }
-    qsort(nodes, *count, sizeof(CUgraphNode), compare_orders);
-    return nodes;
-}
-
-FakeWork **fake_graph_flatten(FakeObject *graph, FakeHolds *holds, FakeWork **end)
-{
-    fake_holds_copy(holds, fake_graph_holds(graph));
-    size_t count = 0;
-    CUgraphNode *nodes = nodes_in_order(graph, &count);
-    for (size_t i = 0; i < count; i++) {
-        const Detail *node = ((FakeObject *)nodes[i])->detail;
-        if (node->child != NULL) {
-            end = fake_graph_flatten(node->child, holds, end);
-        } else if (node->work != NULL) {
-            *end = copy_of_work(node->work);
-            end = &(*end)->next;
-        }
-    }
-    free(nodes);
-    return end;
+    const FakeNode *copy = fake_find_copy(original, graph);
+    return copy != NULL ? (CUgraphNode)copy->self : NULL;
 }
 
 uintptr_t fake_graph_new_node(uintptr_t graph)
 {
-    return (uintptr_t)add_node((FakeObject *)graph)->self;
-}
-
-CUgraphNode fake_graph_add_work(FakeObject *graph, FakeWork work)
-{
-    Detail *node = add_node(graph);
-    node->work = copy_of_work(&work);
-    return (CUgraphNode)node->self;
+    return (uintptr_t)fake_add_node((FakeObject *)graph, NULL, (FakeNodes){0})->self;
 }
 
 CUgraphNode fake_graph_add_node(CUgraph graph)
 {
-    fake_lock();
-    FakeObject *node = add_node((FakeObject *)graph)->self;
-    fake_unlock();
+    uintptr_t node = 0;
+    FAKE_LOCKED(node = fake_graph_new_node((uintptr_t)graph));
     return (CUgraphNode)node;
 }
 
 CUgraph fake_graph_clone(CUgraph graph)
 {
-    fake_lock();
-    FakeObject *clone = copy_graph((FakeObject *)graph, false);
-    fake_unlock();
+    FakeObject *clone = NULL;
+    FAKE_LOCKED(clone = fake_copy_graph((FakeObject *)graph));
     return (CUgraph)clone;
 }
 
 CUgraph fake_graph_embed(CUgraphNode node, CUgraph source)
 {
     fake_lock();
-    Detail *detail = detail_of((FakeObject *)node);
-    if (detail->child != NULL) {
-        fake_free(detail->child);
-    }
-    FakeObject *child = detail->child = copy_graph((FakeObject *)source, true);
+    fake_drop_children(fake_node_of(node));
+    FakeObject *child = fake_copy_graph((FakeObject *)source);
+    fake_add_child(fake_node_of(node), child);
     fake_unlock();
     return (CUgraph)child;
 }
 
 void fake_graph_move(CUgraphNode node, CUgraph graph)
 {
-    fake_lock();
-    FakeObject *child = detail_of((FakeObject *)node)->child = (FakeObject *)graph;
-    fake_stop_counting(child);
-    child->is_view = true;
-    fake_unlock();
+    FAKE_LOCKED(fake_add_child(fake_node_of(node), (FakeObject *)graph));
 }
 
 CUgraphNode fake_graph_find_copy(CUgraphNode original, CUgraph copy)
 {
-    fake_lock();
-    CUgraphNode node = find_copy(original, (FakeObject *)copy);
-    fake_unlock();
+    CUgraphNode node = NULL;
+    FAKE_LOCKED(node = find_copy(original, (FakeObject *)copy));
     return node;
 }
 
@@ -230,9 +304,23 @@ void fake_graph_confuse_clone(void)
 
 CUresult builtin_cuGraphClone(CUgraph *clone, CUgraph original)
 {
-    *clone =
-        (CUgraph)(original != NULL ? copy_graph((FakeObject *)original, false) : create("CUgraph"));
-    return CUDA_SUCCESS;
+    if (clone == NULL || original == NULL) {
+        return fake_go_on_if(false);
+    }
+    if (fake_has_memory_nodes((FakeObject *)original)) {
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
+    return FAKE_ANSWER(clone, (CUgraph)fake_copy_graph((FakeObject *)original));
+}
+
+bool fake_has_memory_nodes(FakeObject *graph)
+{
+    const FakeNode *node = fake_graph_of(graph)->nodes;
+    while (node != NULL && node->operation->type != CU_GRAPH_NODE_TYPE_MEM_ALLOC &&
+           node->operation->type != CU_GRAPH_NODE_TYPE_MEM_FREE) {
+        node = node->of_graph.next;
+    }
+    return node != NULL;
 }
 
 /* What a test made with fake_new has no history, so it can stand for any node or clone. */
@@ -241,71 +329,38 @@ static bool is_bare(const FakeObject *object)
     return object != NULL && object->detail == NULL;
 }
 
-CUresult builtin_cuGraphNodeFindInClone(CUgraphNode *copy, CUgraphNode original, CUgraph clone)
+CUresult builtin_cuGraphNodeFindInClone(CUgraphNode *out, CUgraphNode original, CUgraph clone)
 {
-    FakeObject *graph = fake_use("CUgraph", (uintptr_t)clone);
-    if (is_bare(graph) && is_bare(fake_use("CUgraphNode", (uintptr_t)original))) {
-        *copy = (CUgraphNode)fake_view("CUgraphNode", (uintptr_t)clone, (uintptr_t)original);
-        return CUDA_SUCCESS;
+    FakeObject *graph = (FakeObject *)clone;
+    if (is_bare(graph) && is_bare((FakeObject *)original)) {
+        return FAKE_ANSWER(
+            out, (CUgraphNode)fake_view("CUgraphNode", (uintptr_t)clone, (uintptr_t)original));
     }
-    *copy = graph != NULL ? find_copy(original, graph) : NULL;
+    CUgraphNode copy = graph != NULL ? find_copy(original, graph) : NULL;
     if (confusion.lookups_left > 0) {
-        *copy = confusion.last_found = --confusion.lookups_left > 0 ? *copy : confusion.last_found;
+        copy = confusion.last_found = --confusion.lookups_left > 0 ? copy : confusion.last_found;
     }
-    return *copy != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    fake_refuse(copy != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE);
+    return FAKE_ANSWER(out, copy);
 }
 
 CUresult builtin_cuGraphChildGraphNodeGetGraph(CUgraphNode node, CUgraph *graph)
 {
-    FakeObject *object = fake_use("CUgraphNode", (uintptr_t)node);
-    if (is_bare(object)) {
-        *graph = (CUgraph)fake_view("CUgraph", (uintptr_t)node, 0);
+    if (is_bare((FakeObject *)node)) {
+        return FAKE_ANSWER(graph, (CUgraph)fake_view("CUgraph", (uintptr_t)node, 0));
+    }
+    if (node == NULL || fake_node_of(node)->child_count == 0) {
+        fake_refuse(CUDA_ERROR_INVALID_VALUE);
         return CUDA_SUCCESS;
     }
-    *graph = object != NULL ? (CUgraph)detail_of(object)->child : NULL;
-    return *graph != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    return FAKE_ANSWER(graph, fake_node_of(node)->children[0]);
 }
 
-CUresult builtin_cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
+CUresult builtin_cuGraphDestroyNode(CUgraphNode node)
 {
-    FakeObject *object = fake_use("CUgraph", (uintptr_t)graph);
-    if (object == NULL || count == NULL) {
+    if (node == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    size_t found = 0;
-    CUgraphNode *all = nodes_in_order(object, &found);
-    for (size_t i = 0; nodes != NULL && i < *count; i++) {
-        nodes[i] = i < found ? all[i] : NULL;
-    }
-    *count = nodes == NULL || found < *count ? found : *count;
-    free(all);
-    return CUDA_SUCCESS;
-}
-
-CUresult builtin_cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType *type)
-{
-    FakeObject *object = fake_use("CUgraphNode", (uintptr_t)node);
-    if (object == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    const Detail *detail = detail_of(object);
-    *type = detail->child != NULL  ? CU_GRAPH_NODE_TYPE_GRAPH
-            : detail->work != NULL ? detail->work->node_type
-                                   : CU_GRAPH_NODE_TYPE_EMPTY;
-    return CUDA_SUCCESS;
-}
-
-CUresult builtin_cuGraphAddChildGraphNode(CUgraphNode *node, CUgraph graph,
-                                          const CUgraphNode *dependencies, size_t count,
-                                          CUgraph child)
-{
-    (void)dependencies, (void)count;
-    if (graph == NULL || child == NULL) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    FakeObject *copy = copy_graph((FakeObject *)child, true);
-    Detail *added = add_node((FakeObject *)graph);
-    added->child = copy;
-    *node = (CUgraphNode)added->self;
+    fake_free((FakeObject *)node);
     return CUDA_SUCCESS;
 }

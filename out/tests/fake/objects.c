@@ -2,7 +2,7 @@
 /* Do not edit: change those and run 'handlegen generate'. */
 
 /* The fake's objects. A raw value is the address of one, or of its memory. */
-#include "functions.h"
+#include "regions.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,11 +14,16 @@
 /* Above a program's own addresses, and below any that the system maps. */
 #define FIRST_NUMBER ((uintptr_t)0x7e000000)
 
+/* A stand-in lets this many destroyed objects pile up before it reuses the oldest. */
+#define QUARANTINED_OBJECTS 4096
+
 static FakeObject objects[MAX_OBJECTS];
 static size_t used;
 static size_t live;
 static size_t made;
 static FakeObject *free_objects;
+static FakeObject *last_free_object;
+static size_t free_count;
 static FakeObject device; /* the parent of views that have no other */
 static bool tolerates_orphans;
 
@@ -32,12 +37,28 @@ uintptr_t fake_number_of(uintptr_t object)
     return FIRST_NUMBER + (object - (uintptr_t)objects) / sizeof objects[0];
 }
 
-FakeObject *fake_find(uintptr_t value)
+/* The object may have been destroyed. */
+static FakeObject *slot_of(uintptr_t value)
 {
     value = value - FIRST_NUMBER < used ? (uintptr_t)&objects[value - FIRST_NUMBER] : value;
     size_t index = (value - (uintptr_t)objects) / sizeof objects[0];
-    bool is_live = index < used && value == (uintptr_t)&objects[index] && objects[index].type;
-    return is_live ? &objects[index] : fake_memory_at(value);
+    return index < used && value == (uintptr_t)&objects[index] ? &objects[index] : NULL;
+}
+
+FakeObject *fake_find(uintptr_t value)
+{
+    FakeObject *object = slot_of(value);
+    return object != NULL && object->type != NULL ? object : fake_memory_at(value);
+}
+
+FakeObject *fake_first_object(bool (*is_wanted)(const FakeObject *, const void *), const void *data)
+{
+    for (size_t i = 0; i < used; i++) {
+        if (objects[i].type != NULL && is_wanted(&objects[i], data)) {
+            return &objects[i];
+        }
+    }
+    return NULL;
 }
 
 /* As on a real driver, a green context serves as a context, and a kernel as a function. */
@@ -54,11 +75,17 @@ FakeObject *fake_use(const char *type, uintptr_t value)
         return NULL;
     }
     FakeObject *object = fake_find(value);
-    if (object == NULL || !is_of_type(object, type)) {
-        fake_violation("0x%" PRIxPTR " is not a live %s", value, type);
-        return NULL;
+    if (object != NULL && is_of_type(object, type)) {
+        return object;
     }
-    return object;
+    if (strcmp(type, "CUdeviceptr") == 0 || strcmp(type, "void *") == 0) {
+        fake_misuse_of_memory(value, "0x%" PRIxPTR " is not a live %s", value, type);
+    } else {
+        bool is_context = fake_machine.stands_in && strcmp(type, "CUcontext") == 0;
+        fake_misuse(is_context ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_INVALID_HANDLE,
+                    slot_of(value), "0x%" PRIxPTR " is not a live %s", value, type);
+    }
+    return NULL;
 }
 
 void fake_check(const char *type, uintptr_t value)
@@ -71,8 +98,9 @@ void fake_check(const char *type, uintptr_t value)
 static FakeObject *allocate(const char *type)
 {
     FakeObject *object = free_objects;
-    if (object != NULL) {
+    if (free_count > (fake_machine.stands_in && used < MAX_OBJECTS ? QUARANTINED_OBJECTS : 0)) {
         free_objects = object->next;
+        free_count--;
     } else if (used < MAX_OBJECTS) {
         object = &objects[used++];
     } else {
@@ -83,9 +111,23 @@ static FakeObject *allocate(const char *type)
         .type = type,
         .value = (uintptr_t)object,
         .serial = ++made,
-        .pool_access = object->pool_access,
+        .made_at = fake_site(),
+        .device = fake_current_device(),
+        .pool_access = fake_machine.stands_in ? 0 : object->pool_access,
     };
     return object;
+}
+
+static void recycle(FakeObject *object)
+{
+    if (fake_machine.stands_in && free_count > 0) {
+        last_free_object->next = object;
+    } else {
+        object->next = free_objects;
+        free_objects = object;
+    }
+    last_free_object = object;
+    free_count++;
 }
 
 static void count_child(FakeObject *object, int change)
@@ -114,8 +156,7 @@ uintptr_t fake_create(const char *type, bool in_context, uintptr_t parent, uintp
     object->context = context;
     object->parents[0] = fake_find(parent);
     object->parents[1] = fake_find(other_parent);
-    object->is_counted = true;
-    live++;
+    fake_set_counted(object, true);
     count_child(object, 1);
     return (uintptr_t)object;
 }
@@ -124,7 +165,7 @@ FakeObject *fake_create_any(const char *type)
 {
     FakeObject *object = (FakeObject *)fake_create(type, false, 0, 0);
     if (object != NULL && strcmp(type, "CUdeviceptr") == 0) {
-        fake_give_memory(object, 0);
+        fake_give_memory(object, &(FakeMemory){0});
     }
     return object;
 }
@@ -149,10 +190,24 @@ uintptr_t fake_view(const char *type, uintptr_t parent, uintptr_t key)
     return (uintptr_t)view;
 }
 
-void fake_stop_counting(FakeObject *object)
+void fake_set_counted(FakeObject *object, bool is_counted)
 {
-    live -= object->is_counted;
-    object->is_counted = false;
+    live += (size_t)(is_counted - object->is_counted);
+    object->is_counted = is_counted;
+}
+
+void *fake_detail(FakeObject *object, size_t size, void (*on_destroy)(FakeObject *object))
+{
+    if (object->detail == NULL) {
+        object->detail = fake_zeroed(1, size);
+        object->on_destroy = on_destroy;
+    }
+    return object->detail;
+}
+
+void fake_free_detail(FakeObject *object)
+{
+    free(object->detail);
 }
 
 /* A context takes its resources with it, in any order. */
@@ -180,10 +235,14 @@ void fake_free(FakeObject *object)
         fake_empty_context(object);
     }
     bool has_orphans = object->children > 0;
-    if (has_orphans && !tolerates_orphans) {
-        fake_violation("a %s is destroyed before its child", object->type);
+    bool is_forbidden = !fake_machine.stands_in || object->resource == &resource_address_range;
+    if (has_orphans && !tolerates_orphans && is_forbidden) {
+        fake_misuse(CUDA_ERROR_INVALID_VALUE, object, "a %s is destroyed before its child",
+                    object->type);
     }
     object->type = NULL;
+    object->ended_at = fake_site();
+    fake_unlist(object);
     if (object->on_destroy != NULL) {
         object->on_destroy(object);
     }
@@ -193,27 +252,13 @@ void fake_free(FakeObject *object)
         fake_free(view);
     }
     fake_take_memory(object);
+    fake_refund(object);
     free(object->description);
     object->description = NULL;
     count_child(object, -1);
-    fake_stop_counting(object);
+    fake_set_counted(object, false);
     if (!has_orphans) {
-        object->next = free_objects;
-        free_objects = object;
-    }
-}
-
-void fake_destroy(const char *type, uintptr_t value, bool in_own_context)
-{
-    FakeObject *object = fake_use(type, value);
-    if (object == NULL) {
-        fake_refuse(CUDA_ERROR_INVALID_HANDLE);
-    } else if (object->is_view) {
-        fake_violation("this %s is not the caller's to destroy", type);
-    } else if (in_own_context && object->context != (FakeObject *)fake_current_context()) {
-        fake_violation("a %s is destroyed in the wrong context", type);
-    } else if (!fake_call_failed()) {
-        fake_free(object);
+        recycle(object);
     }
 }
 
@@ -229,11 +274,12 @@ void fake_reset_objects(void)
     }
     used = 0;
     free_objects = NULL;
+    free_count = 0;
     device = (FakeObject){0};
     tolerates_orphans = false;
     fake_reset_contexts();
     fake_retire_default_queues(NULL);
-    fake_reset_pools();
+    fake_reset_memory();
 }
 
 void fake_tolerate_orphans(void)
@@ -265,7 +311,8 @@ void fake_delete(uintptr_t object)
 bool fake_is_alive(uintptr_t object)
 {
     fake_lock();
-    bool is_alive = fake_find(object) != NULL;
+    const FakeObject *found = fake_find(object);
+    bool is_alive = found != NULL && (found->is_counted || !found->is_reset);
     fake_unlock();
     return is_alive;
 }
@@ -285,7 +332,7 @@ void fake_abandon_since(size_t mark)
         if (object->type != NULL && object->serial > mark && object->is_counted) {
             count_child(object, -1);
             object->context = object->parents[0] = object->parents[1] = NULL;
-            fake_stop_counting(object);
+            fake_set_counted(object, false);
         }
     }
     fake_unlock();

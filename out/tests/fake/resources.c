@@ -3,8 +3,7 @@
 
 #include "resources.h"
 
-#include "functions.h"
-#include "system.h"
+#include "regions.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -22,8 +21,11 @@ uintptr_t fake_digest(uintptr_t so_far, const void *bytes, size_t size)
     return so_far;
 }
 
-static void unlist(FakeObject *object)
+void fake_unlist(FakeObject *object)
 {
+    if (!object->is_listed) {
+        return;
+    }
     FakeObject **link = &listed;
     while (*link != object) {
         link = &(*link)->next_listed;
@@ -43,45 +45,38 @@ static FakeObject *find_listed(const FakeResource *resource, uintptr_t key,
     return object;
 }
 
-FakeObject *fake_attachment_over(uintptr_t address, size_t size)
-{
-    FakeObject *object = listed;
-    for (; object != NULL; object = object->next_listed) {
-        /* Only a mapping covers whole pages, as ordinary memory may follow what is registered. */
-        size_t covered =
-            object->resource == &resource_mapping ? fake_rounded(object->size) : object->size;
-        if (object->resource->is_attachment && address >= object->key &&
-            address + size <= object->key + covered) {
-            break;
-        }
-    }
-    return object;
-}
-
+/* Gives null if the call has failed. */
 static FakeObject *new_object(const FakeMaking *making)
 {
     const FakeResource *resource = making->resource;
     FakeObject *object = (FakeObject *)fake_create(resource->type, making->in_context,
                                                    making->parents[0], making->parents[1]);
-    if (object != NULL) {
-        object->resource = resource;
-        object->size = making->size;
-        object->has_one_owner = making->has_one_owner;
-        object->draws_on = making->draws_on;
-        memcpy(object->repeated, making->repeated, sizeof object->repeated);
-        object->flags = making->flags;
-        if (making->description != NULL) {
-            object->description = malloc(making->description_size);
-            memcpy(object->description, making->description, making->description_size);
-        }
-        if (making->address != 0) {
-            fake_adopt_memory(object, making->address, making->size);
-        } else if (resource->is_memory) {
-            fake_give_memory(object, making->size);
-        }
-        if (resource->is_often_left) {
-            fake_stop_counting(object);
-        }
+    if (object == NULL) {
+        return NULL;
+    }
+    object->resource = resource;
+    object->size = making->size;
+    object->key = resource->is_attachment ? making->it : making->key;
+    object->has_one_owner = making->has_one_owner;
+    object->draws_on = making->draws_on;
+    memcpy(object->repeated, making->repeated, sizeof object->repeated);
+    object->flags = making->flags;
+    object->priority = making->priority;
+    object->device = making->device != NULL ? *making->device : object->device;
+    if (making->description != NULL) {
+        object->description = fake_copy(making->description, making->description_size);
+    }
+    fake_set_counted(object, !resource->is_often_left);
+    if (resource->is_memory) {
+        fake_give_memory(object, making->memory != NULL ? making->memory : &(FakeMemory){0});
+    } else if (resource == &resource_mapping || resource == &resource_host_registration) {
+        fake_attach_memory(object);
+    } else if (resource == &resource_physical_memory) {
+        (void)fake_charge(object, making->size);
+    }
+    if (fake_call_failed()) {
+        fake_free(object);
+        return NULL;
     }
     return object;
 }
@@ -114,6 +109,8 @@ uintptr_t fake_make(FakeMaking making)
 {
     const FakeResource *resource = making.resource;
     refuse_second_attachment(&making);
+    fake_refuse(making.device != NULL && fake_machine.stands_in ? fake_check_device(*making.device)
+                                                                : CUDA_SUCCESS);
     if (fake_call_failed()) {
         return 0;
     }
@@ -131,9 +128,8 @@ uintptr_t fake_make(FakeMaking making)
         return 0;
     }
     if (resource->is_attachment || making.is_made_once) {
-        object->key = key;
         object->next_listed = listed;
-        object->on_destroy = unlist;
+        object->is_listed = true;
         listed = object;
     }
     if (making.pushes_context) {
@@ -153,7 +149,7 @@ uintptr_t fake_lend(FakeMaking making)
         view->draws_on = owner;
     }
     if (view != NULL && making.resource->is_memory && view->value == (uintptr_t)view) {
-        fake_give_memory(view, 0);
+        fake_give_memory(view, &(FakeMemory){0});
     }
     return view != NULL ? view->value : 0;
 }
@@ -164,7 +160,7 @@ uintptr_t fake_make_unchecked(const char *type)
     if (object == NULL) {
         return 0;
     }
-    fake_stop_counting(object);
+    fake_set_counted(object, false);
     return object->value;
 }
 
@@ -188,17 +184,20 @@ static void end_object(FakeObject *object, const FakeEnding *ending)
         fake_violation("a %s is ended in the wrong context", resource->name);
     } else if (object->resource != NULL &&
                memcmp(object->repeated, ending->repeated, sizeof object->repeated) != 0) {
-        fake_violation("a %s is ended with other arguments than it was made with", resource->name);
+        fake_misuse(CUDA_ERROR_INVALID_VALUE, object,
+                    "a %s is ended with other arguments than it was made with", resource->name);
     } else if (object->has_one_owner && object->children > 0) {
         fake_refuse(CUDA_ERROR_INVALID_VALUE);
     } else if (object->extra_ends > 0) {
         object->extra_ends--;
     } else {
-        uintptr_t start = resource->is_attachment ? object->key : object->value;
         if (ending->running_work == FAKE_WAITS) {
-            fake_finish_all_work();
+            fake_finish_work_in(NULL);
         }
-        fake_take_from_work(start, object->size, ending->running_work == FAKE_PULLS);
+        if (ending->running_work == FAKE_PULLS && object->region != NULL) {
+            fake_check_free(object->region, (FakeAct){.site = fake_site()}, &fake_host_clock);
+        }
+        fake_take_from_work(object->value, ending->running_work == FAKE_PULLS);
         fake_free(object);
     }
 }
@@ -211,6 +210,11 @@ static void end_attachment(uintptr_t it, const FakeEnding *ending)
     object = object != NULL ? object : find_listed(ending->resource, it, NULL);
     if (object != NULL) {
         end_object(object, ending);
+    } else if (fake_machine.stands_in) {
+        fake_refuse(ending->resource == &resource_peer_access ? CUDA_ERROR_PEER_ACCESS_NOT_ENABLED
+                    : ending->resource == &resource_host_registration
+                        ? CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED
+                        : CUDA_ERROR_INVALID_VALUE);
     }
 }
 
@@ -226,12 +230,17 @@ void fake_end(uintptr_t it, const FakeEnding *endings)
     FakeObject *object = fake_use(endings->resource->type, it);
     const FakeEnding *ending = object != NULL ? ending_for(object, endings) : NULL;
     if (object == NULL) {
-        fake_refuse(CUDA_ERROR_INVALID_HANDLE);
+        fake_refuse(endings->resource->is_memory ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE);
     } else if (object->is_view) {
-        fake_violation("this %s is not the caller's to destroy", object->type);
+        fake_misuse(CUDA_ERROR_INVALID_VALUE, object, "this %s is not the caller's to destroy",
+                    object->type);
     } else if (ending == NULL) {
-        fake_violation("0x%" PRIxPTR " is %s, which this call does not end", it,
-                       object->resource->name);
+        fake_misuse(CUDA_ERROR_INVALID_VALUE, object,
+                    "0x%" PRIxPTR " is %s, which this call does not end", it,
+                    object->resource->name);
+    } else if (object->value != (uintptr_t)object && object->value != it) {
+        fake_misuse(CUDA_ERROR_INVALID_VALUE, object,
+                    "0x%" PRIxPTR " is not the start of its allocation", it);
     } else {
         end_object(object, ending);
     }

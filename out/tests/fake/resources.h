@@ -24,9 +24,11 @@ typedef struct FakeMaking {
     uintptr_t parents[2];
     uintptr_t draws_on;
     unsigned flags;
+    int priority;
+    const CUdevice *device; /* null for the current one */
     const void *description;
     size_t description_size;
-    uintptr_t address;                     /* of memory that is mapped already, or zero */
+    struct FakeMemory *memory;             /* null for what its resource and its size imply */
     uintptr_t repeated[FAKE_MAX_REPEATED]; /* what the ending call must be given again */
     uintptr_t key;                         /* tells one set of arguments from another */
     bool is_made_once;  /* equal arguments give the same object, which needs as many ends */
@@ -57,8 +59,7 @@ uintptr_t fake_make_unchecked(const char *type);
 /* `endings` are those that the call can perform, up to a null resource. */
 void fake_end(uintptr_t it, const FakeEnding *endings);
 
-/* The attachment that covers these bytes, such as a mapping, or null. */
-FakeObject *fake_attachment_over(uintptr_t address, size_t size);
+void fake_unlist(FakeObject *object);
 
 uintptr_t fake_digest(uintptr_t so_far, const void *bytes, size_t size);
 

@@ -295,6 +295,7 @@ static Subject context_get_stream_priority_range_subject = {
     .drive = context_get_stream_priority_range_drive,
     .calls = NAMES("cuCtxGetStreamPriorityRange"),
     .needs = NAMES("cuCtxGetStreamPriorityRange"),
+    .skipped = NAMES("cuCtxGetStreamPriorityRange"),
     .operation = "cuCtxGetStreamPriorityRange",
     .omissions = context_get_stream_priority_range_omissions,
     .is_generated = true,

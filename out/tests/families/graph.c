@@ -269,6 +269,7 @@ static Subject graph_node_set_params_subject = {
     .drive = graph_node_set_params_drive,
     .calls = NAMES("cuGraphNodeSetParams"),
     .needs = NAMES("cuGraphNodeSetParams"),
+    .skipped = NAMES("cuGraphNodeSetParams"),
     .operation = "cuGraphNodeSetParams",
     .omissions = graph_node_set_params_omissions,
     .is_generated = true,

@@ -1,40 +1,41 @@
-/* What happens around every call: counting, injected failures and callbacks. */
+/* What happens around every call: the lock, counting, refusals and callbacks. */
 #include "functions.h"
-#include "system.h"
 
 #include <pthread.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+
+#define H100_MEMORY ((size_t)85017493504)
 
 typedef struct Callback {
     void (*function)(void *);
     void *argument;
+    FakeClock clock;
     struct Callback *next;
 } Callback;
 
+FakeMachine fake_machine = {.device_count = FAKE_DEVICE_COUNT, .memory = H100_MEMORY};
+
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
-static _Thread_local FakeCall *in_progress;
 static Callback *callbacks;
 static Callback *last_callback;
-static void (*violation_handler)(const char *);
+static bool is_initialized;
 
 static struct Settings {
     FakeInterceptor before;
     FakeInterceptor after;
-    unsigned countdown;
-    CUresult countdown_failure;
-    CUresult sticky;
     bool callbacks_held;
     bool is_trusting;
     size_t calls;
 } settings;
 
-static _Thread_local bool in_callback;
-static _Thread_local bool in_host_function;
-static bool is_initialized;
+static _Thread_local struct Caller {
+    FakeCall *call;
+    const FakeSite *site; /* null until somebody asks */
+    const void *per_thread_caller;
+    bool is_in_callback;
+    bool is_in_host_function;
+} caller;
 
 void fake_lock(void)
 {
@@ -49,13 +50,15 @@ static void unlock_only(void)
 static void unlock_in_child(void)
 {
     changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    fake_forget_host_functions();
+    fake_forget_threads_of_work();
     unlock_only();
 }
 
 CUH_AT_LOAD(watch_forks)
 {
     fake_system_around_fork(fake_lock, unlock_only, unlock_in_child);
+    /* The first walk of a stack loads a library, which must not happen under the lock. */
+    (void)fake_system_stack(&(void *){NULL}, 1);
 }
 
 void fake_await_change(void)
@@ -71,9 +74,9 @@ void fake_announce_change(void)
 void fake_call_host_function(CUhostFn function, void *data)
 {
     fake_unlock();
-    in_host_function = true;
+    caller.is_in_host_function = true;
     function(data);
-    in_host_function = false;
+    caller.is_in_host_function = false;
     fake_lock();
 }
 
@@ -84,12 +87,16 @@ static void unlock_and_call_back(bool even_if_held)
         due = callbacks;
         callbacks = NULL;
     }
+    for (Callback *callback = due; callback != NULL; callback = callback->next) {
+        fake_clock_join(&fake_host_clock, &callback->clock);
+        fake_clock_clear(&callback->clock);
+    }
     unlock_only();
     while (due != NULL) {
         Callback *next = due->next;
-        in_callback = true;
+        caller.is_in_callback = true;
         due->function(due->argument);
-        in_callback = false;
+        caller.is_in_callback = false;
         free(due);
         due = next;
     }
@@ -106,117 +113,159 @@ void fake_run_callbacks(void)
     unlock_and_call_back(true);
 }
 
-void fake_queue_callback(void (*function)(void *), void *argument)
+void fake_queue_callback(void (*function)(void *), void *argument, const FakeClock *clock)
 {
-    Callback *callback = malloc(sizeof *callback);
-    *callback = (Callback){function, argument, NULL};
+    Callback *callback = fake_copy(&(Callback){function, .argument = argument}, sizeof *callback);
+    fake_clock_join(&callback->clock, clock);
     *(callbacks != NULL ? &last_callback->next : &callbacks) = callback;
     last_callback = callback;
 }
 
 void fake_refuse(CUresult status)
 {
-    if (in_progress != NULL && in_progress->status == CUDA_SUCCESS) {
-        in_progress->status = status;
+    if (caller.call != NULL && caller.call->status == CUDA_SUCCESS) {
+        caller.call->status = status;
     }
 }
 
 bool fake_call_failed(void)
 {
-    return in_progress != NULL && in_progress->status != CUDA_SUCCESS;
+    return caller.call != NULL && caller.call->status != CUDA_SUCCESS;
+}
+
+bool fake_has_answered(CUresult status)
+{
+    bool is_about_arguments =
+        status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_NOT_FOUND ||
+        status == CUDA_ERROR_INVALID_HANDLE || status == CUDA_ERROR_INVALID_IMAGE;
+    bool goes_on = status == FAKE_GO_ON || (settings.is_trusting && is_about_arguments);
+    fake_refuse(goes_on ? CUDA_SUCCESS : status);
+    return !goes_on || fake_call_failed();
+}
+
+const FakeSite *fake_site(void)
+{
+    static const FakeSite of_a_test = {.function = "the test"};
+    if (caller.call != NULL && caller.site == NULL) {
+        caller.site = fake_site_of_call(caller.call->name, caller.call->caller);
+    }
+    return caller.call != NULL ? caller.site : &of_a_test;
+}
+
+void fake_report_misuse(CUresult status, FakeFinding *finding)
+{
+    finding->kind = "misuse";
+    finding->parts[0] = (FakePart){"call", {.site = fake_site()}};
+    fake_report(finding);
+    fake_refuse(status);
+}
+
+static void report_call(CUresult status, const FakeObject *object, const char *format,
+                        va_list arguments)
+{
+    FakeFinding finding = {0};
+    fake_append(&finding.message, "%s: ", fake_site()->function);
+    fake_append_list(&finding.message, format, arguments);
+    if (object != NULL) {
+        finding.parts[1] = (FakePart){"destroyed", {.site = object->ended_at}};
+        finding.parts[2] = (FakePart){"made", {.site = object->made_at}};
+    }
+    fake_report_misuse(status, &finding);
+}
+
+void fake_misuse(CUresult status, const FakeObject *object, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_call(status, object, format, arguments);
+    va_end(arguments);
 }
 
 void fake_violation(const char *format, ...)
 {
-    char message[256];
-    int length = snprintf(message, sizeof message,
-                          "%s: ", in_progress != NULL ? in_progress->name : "the fake driver");
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message + length, sizeof message - (size_t)length, format, arguments);
+    report_call(CUDA_ERROR_INVALID_HANDLE, NULL, format, arguments);
     va_end(arguments);
-    if (violation_handler == NULL) {
-        fprintf(stderr, "violation in %s\n", message);
-        abort();
-    }
-    violation_handler(message);
-    fake_refuse(CUDA_ERROR_INVALID_HANDLE);
 }
 
-static bool is_drivers(const FakeFunction *function)
+CUresult fake_not_modelled(const char *name)
 {
-    return function->variants[0] != 0;
+    FAKE_LOCKED(fake_say_once("%s is not modelled, and gives CUDA_ERROR_NOT_SUPPORTED", name));
+    return CUDA_ERROR_NOT_SUPPORTED;
 }
 
-static bool describes_errors(const char *name)
+void fake_use_per_thread_stream(const void *address)
 {
-    return strncmp(name, "cuGetError", strlen("cuGetError")) == 0;
+    caller.per_thread_caller = address;
 }
 
-/* As on a real device after a fault. */
-static bool survives_faults(const char *name)
+bool fake_null_is_per_thread(void)
 {
-    static const char *const survivors[] = {
-        "cuCtxGetCurrent", "cuCtxSetCurrent",    "cuThreadExchangeStreamCaptureMode",
-        "cuGraphDestroy",  "cuGraphExecDestroy", "cuGreenCtxDestroy",
-        "cuLinkDestroy",   "cuMemPoolDestroy",
-    };
-    for (size_t i = 0; i < sizeof survivors / sizeof survivors[0]; i++) {
-        if (strcmp(name, survivors[i]) == 0) {
-            return true;
-        }
-    }
-    return describes_errors(name);
+    return caller.per_thread_caller != NULL;
+}
+
+static bool works_before_init(const char *name)
+{
+    return strncmp(name, "cuGetError", strlen("cuGetError")) == 0 ||
+           strcmp(name, "cuDriverGetVersion") == 0 || strcmp(name, "cuInit") == 0;
 }
 
 /* Driver 580 lets a few more through, which its header does not promise. */
 static bool serves_host_functions(const char *name)
 {
-    return describes_errors(name) || strcmp(name, "cuThreadExchangeStreamCaptureMode") == 0;
+    return strncmp(name, "cuGetError", strlen("cuGetError")) == 0 ||
+           strcmp(name, "cuThreadExchangeStreamCaptureMode") == 0;
 }
 
-static void inject_failure(FakeFunction *function)
+static bool is_captured_free(const FakeCall *call)
 {
-    if (settings.countdown > 0 && !describes_errors(function->name) && --settings.countdown == 0) {
-        fake_refuse(settings.countdown_failure);
+    return strcmp(call->name, "cuMemFreeAsync") == 0 && !fake_call_failed() &&
+           fake_is_capturing((CUstream)call->arguments[1]);
+}
+
+static void admit(const FakeCall *call)
+{
+    FakeFunction *function = call->function;
+    bool is_drivers = function->variants[0].version != 0;
+    if (caller.is_in_callback) {
+        fake_violation("called from the destructor of a user object");
+    } else if (caller.is_in_host_function && is_drivers && !serves_host_functions(function->name)) {
+        if (fake_machine.stands_in) {
+            fake_misuse(CUDA_ERROR_NOT_PERMITTED, NULL, "called from a host function");
+        }
+        fake_refuse(CUDA_ERROR_NOT_PERMITTED);
     }
-    fake_refuse(function->next_failure);
-    function->next_failure = CUDA_SUCCESS;
-    if (settings.sticky != CUDA_SUCCESS && is_drivers(function) &&
-        !survives_faults(function->name)) {
-        fake_refuse(settings.sticky);
-    }
-    bool needs_init = is_drivers(function) && !describes_errors(function->name) &&
-                      strcmp(function->name, "cuInit") != 0 &&
-                      strcmp(function->name, "cuDriverGetVersion") != 0;
-    if (needs_init && !is_initialized) {
+    fake_inject_failure(function);
+    if (!is_initialized && is_drivers && !works_before_init(function->name)) {
         fake_refuse(CUDA_ERROR_NOT_INITIALIZED);
     }
     if (function->spoils_captures) {
         fake_spoil_captures();
-    } else if (function->breaks_capture) {
+    } else if (function->breaks_capture && !is_captured_free(call)) {
         fake_refuse_during_capture();
     }
 }
 
 bool fake_enter(FakeCall *call)
 {
+    const void *per_thread_caller = caller.per_thread_caller;
     call->name = call->function->name;
+    call->caller = per_thread_caller != NULL ? per_thread_caller : call->caller;
     FakeInterceptor before = CUH_LOAD(&settings.before, CUH_ACQUIRE);
     call->status = before != NULL ? before(call) : CUDA_SUCCESS;
     call->is_skipped = call->status == FAKE_SKIP;
     call->status = call->is_skipped ? CUDA_SUCCESS : call->status;
     fake_lock();
-    in_progress = call;
+    caller.call = call;
+    caller.site = NULL;
+    caller.per_thread_caller = per_thread_caller;
     call->function->calls++;
     settings.calls++;
-    if (in_callback) {
-        fake_violation("called from the destructor of a user object");
-    } else if (in_host_function && is_drivers(call->function) &&
-               !serves_host_functions(call->name)) {
-        fake_refuse(CUDA_ERROR_NOT_PERMITTED);
+    admit(call);
+    if (fake_machine.note_call != NULL) {
+        fake_machine.note_call(call);
     }
-    inject_failure(call->function);
     call->status = call->function->cannot_fail ? CUDA_SUCCESS : call->status;
     return call->status == CUDA_SUCCESS;
 }
@@ -224,7 +273,8 @@ bool fake_enter(FakeCall *call)
 CUresult fake_leave(FakeCall *call)
 {
     FakeInterceptor after = settings.after;
-    in_progress = NULL;
+    caller.call = NULL;
+    caller.per_thread_caller = NULL;
     fake_unlock();
     if (after != NULL) {
         (void)after(call);
@@ -240,7 +290,7 @@ int fake_leave_library(FakeCall *call, int success)
 
 bool fake_should_act(void)
 {
-    return in_progress->status == CUDA_SUCCESS && !in_progress->is_skipped;
+    return caller.call->status == CUDA_SUCCESS && !caller.call->is_skipped;
 }
 
 CUresult builtin_cuInit(unsigned int flags)
@@ -249,80 +299,49 @@ CUresult builtin_cuInit(unsigned int flags)
     return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-void fake_fault_device(void)
-{
-    settings.sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
-}
-
-CUresult fake_device_fault(void)
-{
-    return settings.sticky;
-}
-
 bool fake_is_trusting(void)
 {
     return settings.is_trusting;
 }
 
-#define LOCKED(statement)                                                                          \
-    do {                                                                                           \
-        fake_lock();                                                                               \
-        statement;                                                                                 \
-        fake_unlock();                                                                             \
-    } while (0)
-
-void fake_on_violation(void (*handler)(const char *message))
-{
-    LOCKED(violation_handler = handler);
-}
-
 void fake_intercept(FakeInterceptor before, FakeInterceptor after)
 {
-    LOCKED(CUH_STORE(&settings.before, before, CUH_RELEASE); settings.after = after);
-}
-
-void fake_fail_call(unsigned n, CUresult status)
-{
-    LOCKED(settings.countdown = n; settings.countdown_failure = status);
-}
-
-void fake_fail_function(const char *name, CUresult status)
-{
-    LOCKED(fake_function(name)->next_failure = status);
-}
-
-void fake_go_sticky(CUresult status)
-{
-    LOCKED(settings.sticky = status);
+    FAKE_LOCKED(CUH_STORE(&settings.before, before, CUH_RELEASE); settings.after = after);
 }
 
 void fake_trust_arguments(void)
 {
-    LOCKED(settings.is_trusting = true);
+    FAKE_LOCKED(settings.is_trusting = true);
 }
 
 void fake_hold_callbacks(bool held)
 {
-    LOCKED(settings.callbacks_held = held);
+    FAKE_LOCKED(settings.callbacks_held = held);
 }
 
 size_t fake_call_count(const char *name)
 {
     size_t count = 0;
-    LOCKED(count = name != NULL ? fake_function(name)->calls : settings.calls);
+    FAKE_LOCKED(count = name != NULL ? fake_function(name)->calls : settings.calls);
     return count;
+}
+
+void fake_set_memory(size_t bytes)
+{
+    FAKE_LOCKED(fake_machine.memory = bytes);
 }
 
 void fake_reset(void)
 {
     fake_lock();
     fake_reset_captures();
-    fake_finish_all_work();
+    fake_finish_work_in(NULL);
     settings = (struct Settings){0};
+    fake_machine.memory = H100_MEMORY;
     for (FakeFunction *const *function = fake_functions; *function != NULL; function++) {
         (*function)->calls = 0;
-        (*function)->next_failure = CUDA_SUCCESS;
     }
+    fake_reset_failures();
     fake_reset_loading();
     fake_reset_objects();
     fake_unlock();

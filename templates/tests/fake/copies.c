@@ -1,189 +1,279 @@
-/* Copies and sets, which take effect when their stream reaches them. */
-#include "queues.h"
+/* Every form of a copy, in the words of the most general one. */
+#include "nodes.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
+/* For the forms that take no stream. */
+#define AND_WAIT ((CUstream)UINTPTR_MAX)
 
-static size_t span_of(FakeRows rows, const FakeWork *work)
+#define TO_DEVICE(address) .dstMemoryType = CU_MEMORYTYPE_DEVICE, .dstDevice = (address)
+#define TO_HOST(address) .dstMemoryType = CU_MEMORYTYPE_HOST, .dstHost = (address)
+#define TO_ANY(address) .dstMemoryType = CU_MEMORYTYPE_UNIFIED, .dstDevice = (address)
+#define TO_ARRAY(array, x)                                                                         \
+    .dstMemoryType = CU_MEMORYTYPE_ARRAY, .dstArray = (array), .dstXInBytes = (x)
+#define FROM_DEVICE(address) .srcMemoryType = CU_MEMORYTYPE_DEVICE, .srcDevice = (address)
+#define FROM_HOST(address) .srcMemoryType = CU_MEMORYTYPE_HOST, .srcHost = (address)
+#define FROM_ANY(address) .srcMemoryType = CU_MEMORYTYPE_UNIFIED, .srcDevice = (address)
+#define FROM_ARRAY(array, x)                                                                       \
+    .srcMemoryType = CU_MEMORYTYPE_ARRAY, .srcArray = (array), .srcXInBytes = (x)
+
+/* The members that every description of a copy has. */
+#define PLANES_OF(copy)                                                                            \
+    .srcXInBytes = (copy)->srcXInBytes, .srcY = (copy)->srcY,                                      \
+    .srcMemoryType = (copy)->srcMemoryType, .srcHost = (copy)->srcHost,                            \
+    .srcDevice = (copy)->srcDevice, .srcArray = (copy)->srcArray, .srcPitch = (copy)->srcPitch,    \
+    .dstXInBytes = (copy)->dstXInBytes, .dstY = (copy)->dstY,                                      \
+    .dstMemoryType = (copy)->dstMemoryType, .dstHost = (copy)->dstHost,                            \
+    .dstDevice = (copy)->dstDevice, .dstArray = (copy)->dstArray, .dstPitch = (copy)->dstPitch,    \
+    .WidthInBytes = (copy)->WidthInBytes, .Height = (copy)->Height
+
+CUresult builtin_cuMemcpy3DAsync(const CUDA_MEMCPY3D *copy, CUstream stream)
 {
-    return work->height > 0 ? rows.pitch * (work->height - 1) + work->width : 0;
+    FakeOperation operation;
+    CUresult status = fake_describe_copy(&operation, copy);
+    operation.waits = stream == AND_WAIT;
+    return status == CUDA_SUCCESS ? fake_issue(operation.waits ? NULL : stream, &operation)
+                                  : status;
 }
 
-static bool is_still_mapped(FakeRows rows, const FakeWork *work)
+CUresult builtin_cuMemcpy3D(const CUDA_MEMCPY3D *copy)
 {
-    return !rows.is_drivers || fake_is_usable(rows.address, span_of(rows, work)) ||
-           fake_is_freed_block(rows.address);
-}
-
-void fake_move_bytes(const FakeWork *work)
-{
-    if (!is_still_mapped(work->to, work) || !is_still_mapped(work->from, work)) {
-        fake_fault_device();
-        return;
-    }
-    for (size_t row = 0; row < work->height && work->width > 0; row++) {
-        char *to = (char *)work->to.address + row * work->to.pitch;
-        if (work->kind == FAKE_COPY) {
-            memmove(to, (const char *)work->from.address + row * work->from.pitch, work->width);
-        }
-        for (size_t at = 0; work->kind == FAKE_SET && at < work->width; at += work->value_size) {
-            memcpy(to + at, &work->value, work->value_size);
-        }
-    }
-}
-
-static FakeRows on_device(CUdeviceptr address)
-{
-    return (FakeRows){.address = address, .is_drivers = true};
-}
-
-/* It may be ordinary host memory, which the fake knows nothing of. */
-static FakeRows anywhere(uintptr_t address)
-{
-    return (FakeRows){.address = address};
-}
-
-static FakeRows checked(FakeRows rows, const FakeWork *work)
-{
-    rows.is_drivers = rows.is_drivers || fake_memory_at(rows.address) != NULL ||
-                      fake_attachment_over(rows.address, 1) != NULL;
-    if (rows.is_drivers && !fake_is_usable(rows.address, span_of(rows, work))) {
-        fake_violation("%zu bytes at 0x%" PRIxPTR " are not live device memory",
-                       span_of(rows, work), rows.address);
-    }
-    return rows;
-}
-
-FakeWork fake_copy_of_rows(FakeRows to, FakeRows from, size_t width, size_t height)
-{
-    FakeWork work = {FAKE_COPY, CU_GRAPH_NODE_TYPE_MEMCPY, .width = width, .height = height};
-    work.to = checked(to, &work);
-    work.from = checked(from, &work);
-    return work;
-}
-
-FakeWork fake_set_of_rows(FakeRows to, uint32_t value, size_t value_size, size_t count,
-                          size_t height)
-{
-    FakeWork work = {
-        FAKE_SET,       CU_GRAPH_NODE_TYPE_MEMSET, .width = count * value_size, .height = height,
-        .value = value, .value_size = value_size};
-    work.to = checked(to, &work);
-    return work;
-}
-
-/* The driver reads ordinary host memory at once, and writes it before the call returns. */
-static CUresult submit_bytes(FakeWork work, CUstream stream, bool waits)
-{
-    FakeQueue *queue = fake_call_failed() ? NULL : fake_queue_for_work(stream);
-    if (queue == NULL) {
-        return CUDA_SUCCESS;
-    }
-    size_t size = span_of(work.from, &work);
-    if (work.kind == FAKE_COPY && !work.from.is_drivers && queue->capture == NULL && size > 0) {
-        work.staged = memcpy(malloc(size), (const void *)work.from.address, size);
-        work.from.address = (uintptr_t)work.staged;
-    }
-    FakeMoment moment = fake_submit(queue, work);
-    if (waits || !work.to.is_drivers) {
-        fake_await(moment);
-        return fake_device_fault();
-    }
-    return CUDA_SUCCESS;
-}
-
-static CUresult copy_in_order(FakeRows to, FakeRows from, size_t size, CUstream stream)
-{
-    return submit_bytes(fake_copy_of_rows(to, from, size, 1), stream, false);
-}
-
-static CUresult copy_and_wait(FakeRows to, FakeRows from, size_t size)
-{
-    return submit_bytes(fake_copy_of_rows(to, from, size, 1), NULL, true);
-}
-
-CUresult builtin_cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t size)
-{
-    return copy_and_wait(on_device(to), anywhere((uintptr_t)from), size);
-}
-
-CUresult builtin_cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size)
-{
-    return copy_and_wait(anywhere((uintptr_t)to), on_device(from), size);
-}
-
-CUresult builtin_cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t size)
-{
-    return copy_in_order(on_device(to), on_device(from), size, NULL);
-}
-
-CUresult builtin_cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size)
-{
-    return copy_and_wait(anywhere(to), anywhere(from), size);
-}
-
-CUresult builtin_cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream)
-{
-    return copy_in_order(anywhere(to), anywhere(from), size, stream);
-}
-
-CUresult builtin_cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t size, CUstream stream)
-{
-    return copy_in_order(on_device(to), anywhere((uintptr_t)from), size, stream);
-}
-
-CUresult builtin_cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream stream)
-{
-    return copy_in_order(anywhere((uintptr_t)to), on_device(from), size, stream);
-}
-
-CUresult builtin_cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream)
-{
-    return copy_in_order(on_device(to), on_device(from), size, stream);
-}
-
-FakeRows fake_rows_at(CUmemorytype type, const void *host, CUdeviceptr device, size_t x, size_t y,
-                      size_t pitch)
-{
-    if (type == CU_MEMORYTYPE_ARRAY) {
-        fake_refuse(CUDA_ERROR_NOT_SUPPORTED); /* The fake's arrays have no memory. */
-    }
-    uintptr_t start = type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : device;
-    return (FakeRows){start + y * pitch + x, pitch, type == CU_MEMORYTYPE_DEVICE};
+    return builtin_cuMemcpy3DAsync(copy, AND_WAIT);
 }
 
 CUresult builtin_cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream)
 {
-    if (copy == NULL || (copy->Height > 1 && (copy->srcPitch < copy->WidthInBytes ||
-                                              copy->dstPitch < copy->WidthInBytes))) {
+    return copy != NULL
+               ? builtin_cuMemcpy3DAsync(&(CUDA_MEMCPY3D){PLANES_OF(copy), .Depth = 1}, stream)
+               : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult builtin_cuMemcpy2D(const CUDA_MEMCPY2D *copy)
+{
+    return builtin_cuMemcpy2DAsync(copy, AND_WAIT);
+}
+
+CUresult builtin_cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *copy)
+{
+    return builtin_cuMemcpy2DAsync(copy, AND_WAIT);
+}
+
+static CUresult copy_row(CUDA_MEMCPY3D copy, size_t size, CUstream stream)
+{
+    copy.WidthInBytes = size;
+    copy.Height = copy.Depth = 1;
+    return builtin_cuMemcpy3DAsync(&copy, stream);
+}
+
+CUresult builtin_cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_ANY(to), FROM_ANY(from)}, size, AND_WAIT);
+}
+
+CUresult builtin_cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_ANY(to), FROM_ANY(from)}, size, stream);
+}
+
+CUresult builtin_cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t size)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_DEVICE(to), FROM_HOST(from)}, size, AND_WAIT);
+}
+
+CUresult builtin_cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t size, CUstream stream)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_DEVICE(to), FROM_HOST(from)}, size, stream);
+}
+
+CUresult builtin_cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_HOST(to), FROM_DEVICE(from)}, size, AND_WAIT);
+}
+
+CUresult builtin_cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream stream)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_HOST(to), FROM_DEVICE(from)}, size, stream);
+}
+
+CUresult builtin_cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t size)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_DEVICE(to), FROM_DEVICE(from)}, size, AND_WAIT);
+}
+
+CUresult builtin_cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_DEVICE(to), FROM_DEVICE(from)}, size, stream);
+}
+
+CUresult builtin_cuMemcpyHtoA(CUarray to, size_t to_x, const void *from, size_t size)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_ARRAY(to, to_x), FROM_HOST(from)}, size, AND_WAIT);
+}
+
+CUresult builtin_cuMemcpyHtoAAsync(CUarray to, size_t to_x, const void *from, size_t size,
+                                   CUstream stream)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_ARRAY(to, to_x), FROM_HOST(from)}, size, stream);
+}
+
+CUresult builtin_cuMemcpyAtoH(void *to, CUarray from, size_t from_x, size_t size)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_HOST(to), FROM_ARRAY(from, from_x)}, size, AND_WAIT);
+}
+
+CUresult builtin_cuMemcpyAtoHAsync(void *to, CUarray from, size_t from_x, size_t size,
+                                   CUstream stream)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_HOST(to), FROM_ARRAY(from, from_x)}, size, stream);
+}
+
+CUresult builtin_cuMemcpyDtoA(CUarray to, size_t to_x, CUdeviceptr from, size_t size)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_ARRAY(to, to_x), FROM_DEVICE(from)}, size, AND_WAIT);
+}
+
+CUresult builtin_cuMemcpyAtoD(CUdeviceptr to, CUarray from, size_t from_x, size_t size)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_DEVICE(to), FROM_ARRAY(from, from_x)}, size, AND_WAIT);
+}
+
+CUresult builtin_cuMemcpyAtoA(CUarray to, size_t to_x, CUarray from, size_t from_x, size_t size)
+{
+    return copy_row((CUDA_MEMCPY3D){TO_ARRAY(to, to_x), FROM_ARRAY(from, from_x)}, size, AND_WAIT);
+}
+
+CUresult builtin_cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                                   CUcontext from_context, size_t size, CUstream stream)
+{
+    (void)to_context, (void)from_context;
+    return builtin_cuMemcpyDtoDAsync(to, from, size, stream);
+}
+
+/* Without a stream, a copy between peers comes after all earlier work, and before all later work.
+ */
+CUresult builtin_cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                              CUcontext from_context, size_t size)
+{
+    fake_finish_work_in(NULL);
+    CUresult status = builtin_cuMemcpyPeerAsync(to, to_context, from, from_context, size, NULL);
+    fake_finish_work_in(NULL);
+    return status;
+}
+
+CUresult builtin_cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *copy, CUstream stream)
+{
+    if (copy == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    FakeRows to = fake_rows_at(copy->dstMemoryType, copy->dstHost, copy->dstDevice,
-                               copy->dstXInBytes, copy->dstY, copy->dstPitch);
-    FakeRows from = fake_rows_at(copy->srcMemoryType, copy->srcHost, copy->srcDevice,
-                                 copy->srcXInBytes, copy->srcY, copy->srcPitch);
-    return submit_bytes(fake_copy_of_rows(to, from, copy->WidthInBytes, copy->Height), stream,
-                        false);
+    CUDA_MEMCPY3D plain = {
+        PLANES_OF(copy),    .srcZ = copy->srcZ,           .srcHeight = copy->srcHeight,
+        .dstZ = copy->dstZ, .dstHeight = copy->dstHeight, .Depth = copy->Depth};
+    return builtin_cuMemcpy3DAsync(&plain, stream);
 }
 
-CUresult builtin_cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream stream)
+CUresult builtin_cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *copy)
 {
-    return submit_bytes(fake_set_of_rows(on_device(to), value, sizeof value, count, 1), stream,
-                        false);
+    fake_finish_work_in(NULL);
+    CUresult status = builtin_cuMemcpy3DPeerAsync(copy, NULL);
+    fake_finish_work_in(NULL);
+    return status;
 }
 
-CUresult builtin_cuMemsetD32Async(CUdeviceptr to, unsigned int value, size_t count, CUstream stream)
+#if CUDA_VERSION >= 12080
+CUresult builtin_cuMemcpyBatchAsync(CUdeviceptr *to, CUdeviceptr *from, size_t *sizes, size_t count,
+                                    CUmemcpyAttributes *attributes, size_t *starts,
+                                    size_t attribute_count, size_t *failed, CUstream stream)
 {
-    return submit_bytes(fake_set_of_rows(on_device(to), value, sizeof value, count, 1), stream,
-                        false);
+    (void)attributes, (void)starts, (void)attribute_count;
+    if (to == NULL || from == NULL || sizes == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    for (size_t i = 0; i < count && !fake_call_failed(); i++) {
+        FAKE_GIVE(failed, i);
+        fake_refuse(builtin_cuMemcpyAsync(to[i], from[i], sizes[i], stream));
+    }
+    FAKE_GIVE(failed, SIZE_MAX);
+    return CUDA_SUCCESS;
 }
 
-CUresult builtin_cuMemsetD8(CUdeviceptr to, unsigned char value, size_t count)
+/* Its operands count elements, which are bytes unless an array is involved. */
+static CUDA_MEMCPY3D copy_of_operands(const CUDA_MEMCPY3D_BATCH_OP *batched)
 {
-    return builtin_cuMemsetD8Async(to, value, count, NULL);
+    const CUmemcpy3DOperand *to = &batched->dst;
+    const CUmemcpy3DOperand *from = &batched->src;
+    bool is_to_array = to->type == CU_MEMCPY_OPERAND_TYPE_ARRAY;
+    bool is_from_array = from->type == CU_MEMCPY_OPERAND_TYPE_ARRAY;
+    size_t element = is_to_array     ? fake_element_size(to->op.array.array)
+                     : is_from_array ? fake_element_size(from->op.array.array)
+                                     : 1;
+    CUextent3D extent = batched->extent;
+    CUDA_MEMCPY3D copy = {
+        .WidthInBytes = extent.width * element, .Height = extent.height, .Depth = extent.depth};
+    if (is_to_array) {
+        copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+        copy.dstArray = to->op.array.array;
+        copy.dstXInBytes = to->op.array.offset.x * element;
+        copy.dstY = to->op.array.offset.y;
+        copy.dstZ = to->op.array.offset.z;
+    } else {
+        copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
+        copy.dstDevice = to->op.ptr.ptr;
+        copy.dstPitch = (to->op.ptr.rowLength > 0 ? to->op.ptr.rowLength : extent.width) * element;
+        copy.dstHeight = to->op.ptr.layerHeight > 0 ? to->op.ptr.layerHeight : extent.height;
+    }
+    if (is_from_array) {
+        copy.srcMemoryType = CU_MEMORYTYPE_ARRAY;
+        copy.srcArray = from->op.array.array;
+        copy.srcXInBytes = from->op.array.offset.x * element;
+        copy.srcY = from->op.array.offset.y;
+        copy.srcZ = from->op.array.offset.z;
+    } else {
+        copy.srcMemoryType = CU_MEMORYTYPE_UNIFIED;
+        copy.srcDevice = from->op.ptr.ptr;
+        copy.srcPitch =
+            (from->op.ptr.rowLength > 0 ? from->op.ptr.rowLength : extent.width) * element;
+        copy.srcHeight = from->op.ptr.layerHeight > 0 ? from->op.ptr.layerHeight : extent.height;
+    }
+    return copy;
 }
 
-CUresult builtin_cuMemsetD32(CUdeviceptr to, unsigned int value, size_t count)
+CUresult builtin_cuMemcpy3DBatchAsync(size_t count, CUDA_MEMCPY3D_BATCH_OP *batch, size_t *failed,
+                                      unsigned long long flags, CUstream stream)
 {
-    return builtin_cuMemsetD32Async(to, value, count, NULL);
+    if (batch == NULL || flags != 0) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    for (size_t i = 0; i < count && !fake_call_failed(); i++) {
+        CUDA_MEMCPY3D copy = copy_of_operands(&batch[i]);
+        FAKE_GIVE(failed, i);
+        fake_refuse(builtin_cuMemcpy3DAsync(&copy, stream));
+    }
+    FAKE_GIVE(failed, SIZE_MAX);
+    return CUDA_SUCCESS;
 }
+
+CUresult builtin_cuMemcpyBatchAsync_v13000(CUdeviceptr *to, CUdeviceptr *from, size_t *sizes,
+                                           size_t count, CUmemcpyAttributes *attributes,
+                                           size_t *starts, size_t attribute_count, CUstream stream)
+{
+    return builtin_cuMemcpyBatchAsync(to, from, sizes, count, attributes, starts, attribute_count,
+                                      NULL, stream);
+}
+
+CUresult builtin_cuMemcpy3DBatchAsync_v13000(size_t count, CUDA_MEMCPY3D_BATCH_OP *batch,
+                                             unsigned long long flags, CUstream stream)
+{
+    return builtin_cuMemcpy3DBatchAsync(count, batch, NULL, flags, stream);
+}
+
+CUresult builtin_cuMemcpyWithAttributesAsync(CUdeviceptr to, CUdeviceptr from, size_t size,
+                                             CUmemcpyAttributes *attributes, CUstream stream)
+{
+    (void)attributes;
+    return builtin_cuMemcpyAsync(to, from, size, stream);
+}
+
+CUresult builtin_cuMemcpy3DWithAttributesAsync(CUDA_MEMCPY3D_BATCH_OP *copy,
+                                               unsigned long long flags, CUstream stream)
+{
+    return builtin_cuMemcpy3DBatchAsync(1, copy, NULL, flags, stream);
+}
+#endif

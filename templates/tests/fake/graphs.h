@@ -23,6 +23,9 @@ CUgraphNode fake_graph_find_copy(CUgraphNode original, CUgraph copy);
 /* A running launch, which holds the exec's user objects until fake_delete. */
 uintptr_t fake_graph_launch(CUgraphExec exec);
 
+/* Driver 580 can crash on launching an exec that has any. */
+size_t fake_graph_user_objects(CUgraphExec exec);
+
 /* Has the next instantiation succeed with this `result_out`, with or without an exec. */
 void fake_graph_spoil_instantiation(CUgraphInstantiateResult result, bool gives_exec);
 

@@ -1,124 +1,88 @@
--- The driver functions that the fake has beyond the catalogue's, and those that it does by hand.
-return {
-  --- Each is `builtin_NAME` in templates/tests/fake/, written for the variant of this version.
-  ---@type table<string, integer>
-  by_hand = {
-    cuArray3DGetDescriptor = 3020,
-    cuArrayCreate = 3020,
-    cuCtxFromGreenCtx = 12040,
-    cuCtxGetCurrent = 4000,
-    cuCtxGetDevice = 2000,
-    cuCtxGetId = 12000,
-    cuCtxPopCurrent = 4000,
-    cuCtxPushCurrent = 4000,
-    cuCtxSetCurrent = 4000,
-    cuCtxSynchronize = 2000,
-    cuDevSmResourceSplitByCount = 12040,
-    cuDeviceGet = 2000,
-    cuDeviceGetAttribute = 2000,
-    cuDeviceGetCount = 2000,
-    cuDeviceGetDevResource = 12040,
-    cuDeviceGetName = 2000,
-    cuDevicePrimaryCtxGetState = 7000,
-    cuDevicePrimaryCtxRelease = 11000,
-    cuDevicePrimaryCtxReset = 11000,
-    cuDevicePrimaryCtxRetain = 7000,
-    cuDeviceTotalMem = 3020,
-    cuDriverGetVersion = 2020,
-    cuEventElapsedTime = 2000,
-    cuEventQuery = 2000,
-    cuEventRecord = 2000,
-    cuEventSynchronize = 2000,
-    cuFuncSetAttribute = 9000,
-    cuGetErrorName = 6000,
-    cuGetErrorString = 6000,
-    cuGraphAddChildGraphNode = 10000,
-    cuGraphAddHostNode = 10000,
-    cuGraphAddMemcpyNode = 10000,
-    cuGraphAddMemsetNode = 10000,
-    cuGraphChildGraphNodeGetGraph = 10000,
-    cuGraphClone = 10000,
-    cuGraphExecUpdate = 12000,
-    cuGraphGetNodes = 10000,
-    cuGraphInstantiateWithFlags = 11040,
-    cuGraphInstantiateWithParams = 12000,
-    cuGraphLaunch = 10000,
-    cuGraphNodeFindInClone = 10000,
-    cuGraphNodeGetType = 10000,
-    cuGraphReleaseUserObject = 11030,
-    cuGraphRetainUserObject = 11030,
-    cuImportExternalMemory = 10000,
-    cuImportExternalSemaphore = 10000,
-    cuInit = 2000,
-    cuIpcGetEventHandle = 4010,
-    cuIpcGetMemHandle = 4010,
-    cuLaunchHostFunc = 10000,
-    cuLaunchKernel = 4000,
-    cuLaunchKernelEx = 11060,
-    cuMemAllocAsync = 11020,
-    cuMemAllocFromPoolAsync = 11020,
-    cuMemFreeAsync = 11020,
-    cuMemGetAllocationGranularity = 10020,
-    cuMemGetAllocationPropertiesFromHandle = 10020,
-    cuMemGetInfo = 3020,
-    cuMemPoolExportPointer = 11020,
-    cuMemPoolGetAccess = 11020,
-    cuMemPoolGetAttribute = 11020,
-    cuMemPoolImportPointer = 11020,
-    cuMemPoolSetAccess = 11020,
-    cuMemPoolSetAttribute = 11020,
-    cuMemRetainAllocationHandle = 11000,
-    cuMemSetAccess = 10020,
-    cuMemcpy = 4000,
-    cuMemcpy2DAsync = 3020,
-    cuMemcpyAsync = 4000,
-    cuMemcpyDtoD = 3020,
-    cuMemcpyDtoDAsync = 3020,
-    cuMemcpyDtoH = 3020,
-    cuMemcpyDtoHAsync = 3020,
-    cuMemcpyHtoD = 3020,
-    cuMemcpyHtoDAsync = 3020,
-    cuMemsetD32 = 3020,
-    cuMemsetD32Async = 3020,
-    cuMemsetD8 = 3020,
-    cuMemsetD8Async = 3020,
-    cuPointerGetAttribute = 4000,
-    cuStreamBeginCapture = 10010,
-    cuStreamEndCapture = 10000,
-    cuStreamGetCaptureInfo = 11030,
-    cuStreamGetCtx = 9020,
-    cuStreamGetId = 12000,
-    cuStreamIsCapturing = 10000,
-    cuStreamQuery = 2000,
-    cuStreamSynchronize = 2000,
-    cuStreamWaitEvent = 3020,
-    cuThreadExchangeStreamCaptureMode = 10010,
-    cuUserObjectCreate = 11030,
-    cuUserObjectRelease = 11030,
-  },
+-- The driver functions that the fake does by hand, and those that it only checks the handles of.
+local host = require("host")
+local list = require("util.list")
 
-  --- Later variants that are written by hand too, each with its function.
-  ---@type table<string, table<integer, string>>
-  later = {
-    cuEventElapsedTime = { [12080] = "builtin_cuEventElapsedTime" },
-    cuStreamGetCaptureInfo = { [12030] = "builtin_cuStreamGetCaptureInfo_v12030" },
-  },
+local OLDEST_TOOLKIT = 12000
 
-  --- The symbols of variants that only an older cuda.h selects, which a newer lock does not name.
-  ---@type table<string, string>
-  older_symbols = {
-    cuEventElapsedTime = "cuEventElapsedTime",
-    cuStreamGetCaptureInfo = "cuStreamGetCaptureInfo_v2",
-  },
+---@class Builtin
+---@field name string Of its C function.
+---@field since integer The toolkit that its definition needs, or zero.
 
-  --- These check their handles, and give 1 for any number. The device tests call them.
-  ---@type string[]
-  checking = {
-    "cuCtxGetFlags",
-    "cuCtxGetStreamPriorityRange",
-    "cuDeviceCanAccessPeer",
-    "cuMulticastAddDevice",
-    "cuLinkAddData",
-    "cuLinkComplete",
-  },
+local builtins = {}
+
+--- These have no effect that the fake could show, and give 1 for any number.
+---@type table<string, boolean>
+builtins.CHECKING = list.set({
+  "cuCtxResetPersistingL2Cache",
+  "cuFuncIsLoaded",
+  "cuFuncLoad",
+  "cuFuncSetCacheConfig",
+  "cuGraphKernelNodeCopyAttributes",
+  "cuGraphKernelNodeSetAttribute",
+  "cuKernelSetCacheConfig",
+  "cuMemAdvise",
+  "cuMemPrefetchAsync",
+  "cuMulticastAddDevice",
+  "cuPointerSetAttribute",
+  "cuStreamAttachMemAsync",
+  "cuStreamCopyAttributes",
+  "cuStreamSetAttribute",
+})
+
+--- loading.c exports these under their own names, since a driver is loaded through them.
+---@type table<string, table<integer, string>>
+builtins.LOADER = {
+  cuDriverGetVersion = {},
+  cuGetExportTable = { [3000] = "fake_get_export_table" },
+  cuGetProcAddress = { [11030] = "fake_get_address_v1", [12000] = "fake_get_address" },
 }
+
+---@type table<string, integer>?
+local defined
+
+--- The toolkit that each `builtin_` function of templates/tests/fake/ needs.
+---@return table<string, integer>
+local function read_definitions()
+  local found = {}
+  for _, source in pairs(host.embedded("templates/tests/fake/")) do
+    local since = 0
+    for line in source:gmatch("\n([#C][^\n]*)") do
+      since = line == "#endif" and 0
+        or math.tointeger(tonumber(line:match("^#if CUDA_VERSION >= (%d+)")))
+        or since
+      found[line:match("^CUresult (builtin_[%w_]+)%(") or ""] = since
+    end
+  end
+  return found
+end
+
+---@param name string
+---@return boolean
+function builtins.is_by_hand(name)
+  defined = defined or read_definitions()
+  return defined["builtin_" .. name] ~= nil
+end
+
+--- `builtin_NAME_vVERSION` is for that variant. `builtin_NAME` is for the one that CUDA 12.0 has,
+--- or else the first. Either also serves any variant with the same parameters.
+---@param name string
+---@param variants Variant[] Oldest first.
+---@param wanted Variant
+---@return Builtin?
+function builtins.find(name, variants, wanted)
+  defined = defined or read_definitions()
+  local plain = variants[1]
+  for _, variant in ipairs(variants) do
+    plain = variant.version <= OLDEST_TOOLKIT and variant or plain
+  end
+  for _, variant in ipairs(variants) do
+    local own = ("builtin_%s_v%d"):format(name, variant.version)
+    own = not defined[own] and variant == plain and "builtin_" .. name or own
+    if defined[own] and variant.params == wanted.params then
+      return { name = own, since = defined[own] }
+    end
+  end
+  return nil
+end
+
+return builtins

@@ -34,7 +34,7 @@ local function skipped_calls(model, fn)
       or fn.owned[1] and (call.ending or is_undo[call])
       or call.cancels
       or call.ending and call.ending.resource.is_memory
-    local is_everyday = builtins.by_hand[name]
+    local is_everyday = builtins.is_by_hand(name)
       and not (life or call == fn.making or name == "cuCtxGetCurrent" or call.ending)
     return not is_real
       and (is_everyday or catalogue.holds(model.catalogue, name, "needs_history"))

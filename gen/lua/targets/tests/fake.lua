@@ -4,9 +4,9 @@ local apis = require("model.apis")
 local builtins = require("targets.tests.builtins")
 local catalogue = require("catalogue.index")
 local ctype = require("toolkit.ctype")
+local errors = require("model.errors")
 local fake_types = require("targets.tests.fake_types")
 local list = require("util.list")
-local lock = require("toolkit.lock")
 local text = require("util.text")
 local types = require("model.types")
 
@@ -15,11 +15,26 @@ local OLDEST_TOOLKIT = 12000
 --- As FakeMaking and FakeCall have them.
 local MOST_PARENTS, MOST_RECORDED = 2, 16
 
---- loading.c exports these two under their own names.
-local LOADER = list.set({ "cuDriverGetVersion", "cuGetProcAddress" })
+--- With the calls that make a resource, these are what `handlegen fake --sweep` fails.
+local QUEUING = {
+  "^cuEventRecord",
+  "^cuGraphAdd",
+  "^cuGraphLaunch",
+  "^cuGraphUpload",
+  "^cuLaunch",
+  "^cuMemPrefetch",
+  "^cuMemcpy",
+  "^cuMemset",
+  "^cuStreamAddCallback",
+  "^cuStreamBatchMemOp",
+  "^cuStreamBeginCapture",
+  "^cuStreamWait",
+  "^cuStreamWrite",
+}
 
 --- The fake remembers what these were made with, since a driver call gives it back.
-local IS_ASKED_FOR_ITS_DESCRIPTION = list.set({ "array", "mipmapped array", "physical memory" })
+local IS_ASKED_FOR_ITS_DESCRIPTION =
+  list.set({ "array", "memory pool", "mipmapped array", "physical memory" })
 
 --- One variant of a function, while its behaviour is worked out.
 ---@class Faked
@@ -149,6 +164,12 @@ local function making_view(faked, entry)
         flags = is_made and flags and flags.pointers == 0 and ("(unsigned)a%d"):format(
           catalogue.position(entry, "flags")
         ),
+        priority = is_made
+          and word(faked, entry, "priority")
+          and "a" .. catalogue.position(entry, "priority"),
+        device = is_made
+          and (faked.params[catalogue.position(entry, "device")] or {}).text == "CUdevice"
+          and "&a" .. catalogue.position(entry, "device"),
         description = described and "a" .. described,
         description_size = described and "sizeof *a" .. described,
         repeated = is_made and words(faked, entry, repeated_names(faked, resource)),
@@ -156,7 +177,7 @@ local function making_view(faked, entry)
         is_made_once = twice ~= "new" and "true",
         has_one_owner = twice == "one_owner" and "true",
       },
-      "resource in_context pushes_context it size parents draws_on flags description description_size repeated key is_made_once has_one_owner"
+      "resource in_context pushes_context it size parents draws_on flags priority device description description_size repeated key is_made_once has_one_owner"
     ),
   }
 end
@@ -246,13 +267,13 @@ local function fill_views(faked, entry)
 end
 
 ---@param faked Faked
----@param hand_written string|false
+---@param is_answered boolean By hand, with nothing left for the catalogue.
 ---@return table
-local function behaviour_view(faked, hand_written)
+local function behaviour_view(faked, is_answered)
   local known = faked.model.catalogue
   local entries = catalogue.entries_of(known, faked.name, #faked.params)
   local beginning = entries[1] and entries[1].verb ~= "ends" and entries[1] or nil
-  local endings = not (hand_written or beginning)
+  local endings = not (is_answered or beginning)
       and entries[1]
       and catalogue.position(entries[1], "it")
       and entries
@@ -263,8 +284,7 @@ local function behaviour_view(faked, hand_written)
       or other.needs_context and other.needs_context.value
       or false,
     uses = use_views(faked),
-    hand_written = hand_written,
-    making = not hand_written and beginning and making_view(faked, beginning) or false,
+    making = not is_answered and beginning and making_view(faked, beginning) or false,
     ended = endings[1] and word(faked, endings[1], "it") or false,
     cleared = endings[1] and endings[1].takes_address and "a" .. catalogue.position(
       endings[1],
@@ -273,7 +293,7 @@ local function behaviour_view(faked, hand_written)
     endings = list.map(endings, function(entry)
       return ending_view(faked, entry)
     end),
-    fills = list.map(hand_written and {} or fill_views(faked, entries[1]), function(fill)
+    fills = list.map(is_answered and {} or fill_views(faked, entries[1]), function(fill)
       return list.merge({ bytes = false }, fill)
     end),
   }
@@ -281,9 +301,9 @@ end
 
 ---@param faked Faked
 ---@param variant Variant
----@param hand_written string|false
+---@param is_answered boolean
 ---@return table
-local function variant_view(faked, variant, hand_written)
+local function variant_view(faked, variant, is_answered)
   local names, declared, recorded, unused = {}, {}, {}, {}
   for position, type in ipairs(faked.params) do
     names[position] = "a" .. position
@@ -294,67 +314,124 @@ local function variant_view(faked, variant, hand_written)
     unused[#unused + 1] = (position > MOST_RECORDED or is_record(faked, type)) and names[position]
       or nil
   end
-  local behaviour = behaviour_view(faked, hand_written)
+  local behaviour = behaviour_view(faked, is_answered)
   return list.merge(behaviour, {
-    acts = (hand_written or behaviour.making or behaviour.ended or behaviour.fills[1]) ~= nil,
+    follows_catalogue = (behaviour.making or behaviour.ended or behaviour.fills[1]) and true
+      or false,
+    hand_written = false,
+    builtin_since = false,
+    is_modelled = true,
+    is_loaders = false,
+    index = 0,
+    needs_toolkit = false,
+    per_thread_symbol = false,
     name = faked.name,
     entry = ("entry_%s_v%d"):format(faked.name, variant.version),
-    symbol = not LOADER[faked.name] and variant.symbol
-      or builtins.by_hand[faked.name] == variant.version and builtins.older_symbols[faked.name]
-      or ("%s_%d"):format(faked.name, variant.version),
+    symbol = variant.symbol,
     version = variant.version,
     parameters = #declared > 0 and table.concat(declared, ", ") or "void",
     types = #declared > 0 and variant.params or "void",
     result = "CUresult",
     success = false,
-    has_own_guard = false,
     arguments = table.concat(names, ", "),
     words = #recorded > 0 and table.concat(recorded, ", ") or "0",
     unused = unused,
   })
 end
 
---- The variant that cuda.h selects, and the one that the spec pins.
+--- A lock names only the symbols that its cuda.h declares. The older ones count down from those.
+---@param name string
+---@param variants Variant[]
+---@param index integer
+---@return string
+local function symbol_of(name, variants, index)
+  local number = index
+  for later = #variants, index, -1 do
+    local symbol = variants[later].symbol
+    number = symbol and (math.tointeger(tonumber(symbol:match("_v(%d+)$"))) or 1) - (later - index)
+      or number
+  end
+  return variants[index].symbol
+    or number == 1 and name
+    or number > 1 and ("%s_v%d"):format(name, number)
+    or ("%s_%d"):format(name, variants[index].version)
+end
+
+--- The suffix of the form in which a null stream is the per-thread one, if there is such a form.
+---@param name string
+---@param variant Variant
+---@return string?
+local function per_thread_suffix(name, variant)
+  local has_stream = (variant.params .. ","):find("CUstream,")
+    or name == "cuLaunchKernelEx"
+    or name == "cuGraphInstantiateWithParams"
+  return has_stream and "_ptsz"
+    or (name:find("^cuMemcpy") or name:find("^cuMemset")) and "_ptds"
+    or nil
+end
+
+---@param faked Faked
+---@param variants Variant[]
+---@param index integer
+---@param offered table<string, boolean>
+---@return table
+local function driver_variant_view(faked, variants, index, offered)
+  local model, name, variant = faked.model, faked.name, variants[index]
+  local locked, used = model.toolkit.functions[name], model.driver[name]
+  local is_used = used and used.variant.version == variant.version
+  local is_selected = variant.version == locked.selected and not locked.deprecated
+  local builtin = offered["fake_" .. name]
+      and (is_used or not used and is_selected)
+      and { name = "fake_" .. name, since = 0 }
+    or builtins.find(name, variants, variant)
+  local is_catalogued = catalogue.entries_of(model.catalogue, name, #faked.params)[1] ~= nil
+    and (is_selected or model.catalogue.entries[name][1].verb == "makes")
+  local view = variant_view(faked, variant, builtin ~= nil and not is_used and not is_catalogued)
+  local symbol, suffix = symbol_of(name, variants, index), per_thread_suffix(name, variant)
+  local loader = builtins.LOADER[name]
+  local since = math.max(variant.version, builtin and builtin.since or 0)
+  return list.merge(view, {
+    index = index - 1,
+    entry = loader and loader[variant.version],
+    is_loaders = loader ~= nil and loader[variant.version] ~= nil,
+    symbol = loader and ("%s_%d"):format(name, variant.version) or symbol,
+    per_thread_symbol = suffix and symbol .. suffix or false,
+    hand_written = builtin and builtin.name or false,
+    is_modelled = is_used or builtin ~= nil or is_catalogued or builtins.CHECKING[name] or false,
+    -- An older cuda.h lacks its types, unless the layer's header stands in for them.
+    needs_toolkit = not is_used and since > OLDEST_TOOLKIT and since,
+    builtin_since = is_used and builtin and builtin.since > 0 and builtin.since or false,
+  })
+end
+
 ---@param model Model
 ---@param name string
 ---@param resource_types table<string, string>
 ---@param offered table<string, boolean>
----@return table?
+---@return table
 local function function_view(model, name, resource_types, offered)
-  local locked, used = model.toolkit.functions[name], model.driver[name]
-  local selected = locked
-    and (used or not locked.deprecated)
-    and lock.variant(locked, locked.selected)
-  local by_hand = selected
-    and builtins.older_symbols[name]
-    and lock.variant(locked, builtins.by_hand[name])
-  local variants = list.unique(list.of(used and used.variant, by_hand, selected))
-  return variants[1]
-    and {
+  local variants = model.toolkit.functions[name].variants
+  local entry = (model.catalogue.entries[name] or {})[1]
+  local views = {}
+  for index, variant in ipairs(variants) do
+    local faked = {
+      model = model,
       name = name,
-      versions = table.concat(list.pluck(locked.variants, "version"), ", "),
-      breaks_capture = catalogue.holds(model.catalogue, name, "breaks_capture"),
-      spoils_captures = false,
-      cannot_fail = false,
-      -- An older cuda.h lacks its types, unless the layer's header stands in for them.
-      needs_toolkit = not used and variants[1].version > OLDEST_TOOLKIT and variants[1].version,
-      variants = list.map(variants, function(variant, index)
-        local faked = {
-          model = model,
-          name = name,
-          params = ctype.parse_list(variant.params) or {},
-          resource_types = resource_types,
-        }
-        local hand_written = index == 1 and offered["fake_" .. name] and "fake_" .. name
-          or builtins.by_hand[name] == variant.version and "builtin_" .. name
-          or (builtins.later[name] or {})[variant.version]
-        return list.merge(variant_view(faked, variant, hand_written or false), {
-          has_own_guard = index > 1
-            and builtins.later[name] ~= nil
-            and variant.version > OLDEST_TOOLKIT,
-        })
-      end),
+      params = ctype.parse_list(variant.params) or {},
+      resource_types = resource_types,
     }
+    views[index] = driver_variant_view(faked, variants, index, offered)
+  end
+  return {
+    name = name,
+    breaks_capture = catalogue.holds(model.catalogue, name, "breaks_capture"),
+    spoils_captures = false,
+    cannot_fail = false,
+    makes_or_queues = entry and entry.verb == "makes" or list.find(QUEUING, function(pattern)
+      return name:find(pattern)
+    end) ~= nil,
+    variants = views,
+  }
 end
 
 --- No header says which pointers a library writes through, so the spec's own calls have to.
@@ -397,8 +474,7 @@ local function library_function_views(model, resource_types)
       }
       views[name] = {
         name = name,
-        versions = "0",
-        needs_toolkit = false,
+        makes_or_queues = false,
         breaks_capture = callee.breaks_capture,
         cannot_fail = not callee.returns,
         spoils_captures = list.find(model.catalogue.entries[name] or {}, function(entry)
@@ -438,19 +514,25 @@ end
 return function(model, offered)
   local resources = list.values(model.catalogue.resources)
   local resource_types = fake_types.by_type(model)
-  local names =
-    list.merge(model.catalogue.entries, builtins.by_hand, list.set(builtins.checking), model.driver)
   return {
     resources = list.map(resources, function(resource)
       return resource_view(model, resource)
     end),
     functions = list.concat(
-      list.filter_map(list.keys(names), function(name)
+      list.map(list.keys(model.toolkit.functions), function(name)
         return function_view(model, name, resource_types, offered)
       end),
       library_function_views(model, resource_types)
     ),
-    codes = model.toolkit.driver_codes,
+    codes = list.map(model.toolkit.driver_codes, function(code)
+      return {
+        number = code.number,
+        name = code.name,
+        phrase = code.number == 0 and "no error"
+          or code.name:gsub("^CUDA_ERROR_", ""):gsub("_", " "):lower(),
+        stays = tostring(errors.class_of(model.errors.by_number[code.number]) ~= "ordinary"),
+      }
+    end),
     version = model.toolkit.version,
   }
 end
