@@ -57,17 +57,20 @@ add_library(cuhandle
   src/runtime/census_text.c
   src/runtime/cleanup.c
   src/runtime/cleanup_thread.c
-  src/runtime/context_end.c
+  src/runtime/collect.c
   src/runtime/deallocation_stream.c
   src/runtime/deallocator.c
-  src/runtime/deferred.c
   src/runtime/deleter.c
   src/runtime/descriptor.c
   src/runtime/driver.c
   src/runtime/driver_table.c
   src/runtime/ending.c
   src/runtime/error_table.c
+  src/runtime/event_flags.c
+  src/runtime/exec_owners.c
   src/runtime/external_import.c
+  src/runtime/fork.c
+  src/runtime/free.c
   src/runtime/graph_attachment.c
   src/runtime/graph_copy.c
   src/runtime/graph_exec.c
@@ -80,24 +83,28 @@ add_library(cuhandle
   src/runtime/imports.c
   src/runtime/ipc_import.c
   src/runtime/keep.c
+  src/runtime/life.c
   src/runtime/new_graph.c
+  src/runtime/occasions.c
   src/runtime/os_posix.c
   src/runtime/os_windows.c
+  src/runtime/owners.c
   src/runtime/peer_access.c
+  src/runtime/pending.c
   src/runtime/pool_frees.c
-  src/runtime/postponed.c
   src/runtime/primary_context.c
   src/runtime/range.c
   src/runtime/registry.c
   src/runtime/report.c
   src/runtime/scope.c
   src/runtime/sharing.c
-  src/runtime/side_stream.c
+  src/runtime/site.c
   src/runtime/spares.c
   src/runtime/stacks.c
   src/runtime/stream_context.c
   src/runtime/table.c
-  src/runtime/threads.c
+  src/runtime/thread.c
+  src/runtime/ties.c
   src/runtime/timeline.c
   src/runtime/timeline_collect.c
   src/runtime/tracking.c

@@ -4,7 +4,7 @@ handle "CuLinkHandle" {
 }
 
 wrap "create_culink_handle" {
-  doc = "Adopts a link state. Until the link is complete, release it only on its maker's thread.",
+  doc = "Adopts a link state, on the thread that made it.",
   origin = "cuda.core",
   returns = "CuLinkHandle",
   params = { "CUlinkState state" },

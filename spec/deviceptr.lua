@@ -73,15 +73,14 @@ callback "MRDeallocCallback" {
 }
 
 wrap "deviceptr_create_with_deallocator" {
-  doc = "Wraps a pointer that `callback` gives back to its owner. With a null owner it only borrows the pointer and never calls back: use `deviceptr_create_with_callback` for that.",
+  doc = "Wraps a pointer that `callback` gives back to its owner.",
   returns = "DevicePtrHandle",
   params = { "CUdeviceptr ptr", "size_t size", "HostObject owner", "MRDeallocCallback callback" },
-  optional = { "callback" },
+  optional = { "owner", "callback" },
   raw = "ptr",
   release = "cuh_deallocator_run(callback, owner, raw, size, stream)",
   release_context = "stream",
   keeps = { "owner" },
-  borrows_without = "owner",
 }
 
 wrap "deviceptr_create_with_callback" {
@@ -96,19 +95,20 @@ wrap "deviceptr_create_with_callback" {
 }
 
 wrap "deviceptr_create_with_mr" {
-  doc = "Wraps a pointer that the process's one registered callback gives back to `mr`.",
+  doc = "Wraps a pointer that the callback which is registered now will give back to `mr`.",
   origin = "cuda.core",
   returns = "DevicePtrHandle",
   params = { "CUdeviceptr ptr", "size_t size", "HostObject mr" },
   raw = "ptr",
-  release = "cuh_deallocator_run_registered(mr, raw, size, stream)",
+  stores = { callback = "cuh_deallocator_registered()" },
+  release = "cuh_deallocator_run(callback, mr, raw, size, stream)",
   release_context = "stream",
   keeps = { "mr" },
   borrows_without = "mr",
 }
 
 procedure "register_mr_dealloc_callback" {
-  doc = "Sets the callback of every pointer made with a memory resource; null removes it.",
+  doc = "Sets the callback of the pointers that are made with a memory resource from now on; null removes it.",
   origin = "cuda.core",
   params = { "MRDeallocCallback cb" },
   optional = { "cb" },

@@ -48,6 +48,11 @@ factory "create_event_handle_for_stream" {
   context = "stream_context",
   release = "cuEventDestroy(raw)",
   keeps = { context = "stream_context" },
+  stores = {
+    timing_enabled = "cuh_flags_enable_timing(flags)",
+    is_blocking_sync = "cuh_flags_block(flags)",
+    ipc_enabled = "cuh_flags_enable_ipc(flags)",
+  },
 }
 
 factory "create_event_handle_noctx" {
@@ -55,6 +60,11 @@ factory "create_event_handle_noctx" {
   returns = "EventHandle",
   params = { "unsigned int flags" },
   create = "cuEventCreate(out, flags)",
+  stores = {
+    timing_enabled = "cuh_flags_enable_timing(flags)",
+    is_blocking_sync = "cuh_flags_block(flags)",
+    ipc_enabled = "cuh_flags_enable_ipc(flags)",
+  },
 }
 
 factory "create_event_handle_ipc" {

@@ -2,6 +2,7 @@ handle "MemoryPoolHandle" {
   doc = "A pool for stream-ordered allocation.",
   raw = "CUmemoryPool",
   role = "memory_pool",
+  registry = true,
 }
 
 factory "create_mempool_handle" {
@@ -23,7 +24,7 @@ factory "create_mempool_handle_ipc" {
 }
 
 factory "get_device_mempool" {
-  doc = "Borrows a device's current pool, asking the driver each time.",
+  doc = "Gives a device's current pool, asking the driver each time. It is borrowed unless the layer owns it.",
   origin = "cuda.core",
   returns = "MemoryPoolHandle",
   params = { "int device_id" },
@@ -32,7 +33,7 @@ factory "get_device_mempool" {
 }
 
 ref "create_mempool_handle_ref" {
-  doc = "Borrows a memory pool.",
+  doc = "Gives the registered handle of a memory pool, or else borrows it.",
   origin = "cuda.core",
   returns = "MemoryPoolHandle",
   params = { "CUmemoryPool pool" },

@@ -1,5 +1,5 @@
 factory "create_link_state" {
-  doc = "Starts a link. The options must outlive it. Until it is complete, release it only on this thread.",
+  doc = "Starts a link. The options must outlive it.",
   returns = "CuLinkHandle",
   params = {
     "ContextHandle h_context",

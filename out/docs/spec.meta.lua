@@ -118,7 +118,7 @@ function evidence(keys) end
 ---@field release_context? string # The context that the release runs in, or the deallocation stream whose context that is.
 ---@field returns string # The type of the result. It is a handle type, except in an accessor.
 ---@field reuses? string # If the registry already has a handle of this raw value, and this field of it is set, the function gives that handle instead of a new one. `create_stream_handle_with_owner` uses it to recognise a stream that the layer made, since only those have a `context`.
----@field stores? table<string, string|integer|boolean> # What goes into the handle's plain fields: a parameter, an output, a local, a literal, or the result of a step.
+---@field stores? table<string, string|integer|boolean> # What goes into the handle's plain fields: a parameter, an output, a local, a literal, or the result of a step. A step's result may also go under a new name, which the `release` uses.
 ---@field tests? table # What only the generated tests need to know.
 ---@field unregistered? boolean # The new handle stays out of its type's registry, so no `ref` finds it. That suits a raw value that is not unique, such as a default stream.
 
@@ -332,7 +332,7 @@ function waiver(name) end
 ---@field release_context? string # The context that the release runs in, or the deallocation stream whose context that is.
 ---@field returns string # The type of the result. It is a handle type, except in an accessor.
 ---@field reuses? string # If the registry already has a handle of this raw value, and this field of it is set, the function gives that handle instead of a new one. `create_stream_handle_with_owner` uses it to recognise a stream that the layer made, since only those have a `context`.
----@field stores? table<string, string|integer|boolean> # What goes into the handle's plain fields: a parameter, an output, a local, a literal, or the result of a step.
+---@field stores? table<string, string|integer|boolean> # What goes into the handle's plain fields: a parameter, an output, a local, a literal, or the result of a step. A step's result may also go under a new name, which the `release` uses.
 ---@field tests? table # What only the generated tests need to know.
 ---@field unregistered? boolean # The new handle stays out of its type's registry, so no `ref` finds it. That suits a raw value that is not unique, such as a default stream.
 

@@ -516,7 +516,7 @@ CUH_API void cuh_set_context_restore_fault_for_testing(CUresult status);
 /* Family: culink */
 
 /**
- * Adopts a link state. Until the link is complete, release it only on its maker's thread.
+ * Adopts a link state, on the thread that made it.
  * Keeps alive: current_context.
  * The last release calls cuLinkDestroy.
  */
@@ -633,8 +633,7 @@ CUH_MUST_USE CUresult cuh_deviceptr_create_with_owner(cuh_DevicePtrHandle *out, 
                                                       void *owner);
 
 /**
- * Wraps a pointer that `callback` gives back to its owner. With a null owner it only borrows the
- * pointer and never calls back: use `deviceptr_create_with_callback` for that.
+ * Wraps a pointer that `callback` gives back to its owner.
  * May be null or empty: owner, callback.
  * Keeps alive: owner.
  */
@@ -653,7 +652,7 @@ CUH_MUST_USE CUresult cuh_deviceptr_create_with_callback(cuh_DevicePtrHandle *ou
                                                          cuh_MRDeallocCallback callback);
 
 /**
- * Wraps a pointer that the process's one registered callback gives back to `mr`.
+ * Wraps a pointer that the callback which is registered now will give back to `mr`.
  * May be null or empty: mr.
  * Keeps alive: mr.
  */
@@ -661,7 +660,8 @@ CUH_MUST_USE CUresult cuh_deviceptr_create_with_mr(cuh_DevicePtrHandle *out, CUd
                                                    size_t size, void *mr);
 
 /**
- * Sets the callback of every pointer made with a memory resource; null removes it.
+ * Sets the callback of the pointers that are made with a memory resource from now on; null removes
+ * it.
  * May be null or empty: cb.
  */
 CUH_API void cuh_register_mr_dealloc_callback(cuh_MRDeallocCallback cb);
@@ -1109,10 +1109,11 @@ CUH_MUST_USE CUresult cuh_create_mempool_handle(cuh_MemoryPoolHandle *out,
 CUH_MUST_USE CUresult cuh_create_mempool_handle_ipc(cuh_MemoryPoolHandle *out, int fd,
                                                     CUmemAllocationHandleType handle_type);
 
-/** Borrows a device's current pool, asking the driver each time. */
+/** Gives a device's current pool, asking the driver each time. It is borrowed unless the layer owns
+ * it. */
 CUH_MUST_USE CUresult cuh_get_device_mempool(cuh_MemoryPoolHandle *out, int device_id);
 
-/** Borrows a memory pool. */
+/** Gives the registered handle of a memory pool, or else borrows it. */
 CUH_MUST_USE cuh_MemoryPoolHandle cuh_create_mempool_handle_ref(CUmemoryPool pool);
 
 /* Family: module */
@@ -1208,7 +1209,7 @@ CUH_MUST_USE CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int 
 /* Family: new_link */
 
 /**
- * Starts a link. The options must outlive it. Until it is complete, release it only on this thread.
+ * Starts a link. The options must outlive it.
  * May be null or empty: options, values.
  * Keeps alive: h_context.
  * The last release calls cuLinkDestroy.

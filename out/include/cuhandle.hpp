@@ -441,7 +441,7 @@ inline void set_context_restore_fault_for_testing(CUresult status) noexcept
     return cuh_set_context_restore_fault_for_testing(status);
 }
 
-/** Adopts a link state. Until the link is complete, release it only on its maker's thread. */
+/** Adopts a link state, on the thread that made it. */
 CUH_CHECK_RESULT inline CUresult create_culink_handle(CuLinkHandle *out, CUlinkState state) noexcept
 {
     return cuh_create_culink_handle(_detail::Output<cuh_CuLinkHandle>(out).address(), state);
@@ -576,8 +576,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_create_with_owner(DevicePtrHandle *ou
                                            owner);
 }
 
-/** Wraps a pointer that `callback` gives back to its owner. With a null owner it only borrows the
- * pointer and never calls back: use `deviceptr_create_with_callback` for that. */
+/** Wraps a pointer that `callback` gives back to its owner. */
 CUH_CHECK_RESULT inline CUresult deviceptr_create_with_deallocator(DevicePtrHandle *out,
         CUdeviceptr ptr, size_t size, void *owner, cuh_MRDeallocCallback callback) noexcept
 {
@@ -593,7 +592,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_create_with_callback(DevicePtrHandle 
                                               ptr, size, owner, callback);
 }
 
-/** Wraps a pointer that the process's one registered callback gives back to `mr`. */
+/** Wraps a pointer that the callback which is registered now will give back to `mr`. */
 CUH_CHECK_RESULT inline CUresult deviceptr_create_with_mr(DevicePtrHandle *out, CUdeviceptr ptr,
                                                           size_t size, void *mr) noexcept
 {
@@ -601,7 +600,8 @@ CUH_CHECK_RESULT inline CUresult deviceptr_create_with_mr(DevicePtrHandle *out, 
                                         size, mr);
 }
 
-/** Sets the callback of every pointer made with a memory resource; null removes it. */
+/** Sets the callback of the pointers that are made with a memory resource from now on; null removes
+ * it. */
 inline void register_mr_dealloc_callback(cuh_MRDeallocCallback cb) noexcept
 {
     return cuh_register_mr_dealloc_callback(cb);
@@ -1107,13 +1107,14 @@ CUH_CHECK_RESULT inline CUresult create_mempool_handle_ipc(MemoryPoolHandle *out
                                          handle_type);
 }
 
-/** Borrows a device's current pool, asking the driver each time. */
+/** Gives a device's current pool, asking the driver each time. It is borrowed unless the layer owns
+ * it. */
 CUH_CHECK_RESULT inline CUresult get_device_mempool(MemoryPoolHandle *out, int device_id) noexcept
 {
     return cuh_get_device_mempool(_detail::Output<cuh_MemoryPoolHandle>(out).address(), device_id);
 }
 
-/** Borrows a memory pool. */
+/** Gives the registered handle of a memory pool, or else borrows it. */
 inline MemoryPoolHandle create_mempool_handle_ref(CUmemoryPool pool) noexcept
 {
     return cuh::adopted(cuh_create_mempool_handle_ref(pool));
@@ -1211,8 +1212,7 @@ CUH_CHECK_RESULT inline CUresult create_empty_graph(GraphHandle *out, unsigned i
     return cuh_create_empty_graph(_detail::Output<cuh_GraphHandle>(out).address(), flags);
 }
 
-/** Starts a link. The options must outlive it. Until it is complete, release it only on this
- * thread. */
+/** Starts a link. The options must outlive it. */
 CUH_CHECK_RESULT inline CUresult create_link_state(CuLinkHandle *out,
                                                    const ContextHandle &h_context,
                                                    unsigned int count, CUjit_option *options,

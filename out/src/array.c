@@ -5,6 +5,11 @@
 
 /* create_array_handle */
 
+typedef struct create_array_handle_box {
+    cuh_OpaqueArrayHandleBox shared;
+    cuh_Life cuh_life;
+} create_array_handle_box;
+
 static CUresult create_array_handle_release(cuh_Box *base)
 {
     CUarray raw = (CUarray)base->entry.key;
@@ -16,11 +21,11 @@ static const cuh_Kind create_array_handle_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = create_array_handle_release,
     .call_name = "cuArrayDestroy",
+    .life_offset = offsetof(create_array_handle_box, cuh_life),
     .waits_for_device = true,
-    .drop = cuh_OpaqueArrayHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_OpaqueArrayHandleBox, context.box)),
+    .kept = CUH_KEPT(offsetof(create_array_handle_box, shared.context.box)),
 };
 
 static CUresult create_array_handle_run(cuh_OpaqueArrayHandle *out, cuh_ContextHandle h_context,
@@ -32,15 +37,15 @@ static CUresult create_array_handle_run(cuh_OpaqueArrayHandle *out, cuh_ContextH
         return status;
     }
 
-    cuh_OpaqueArrayHandleBox *box = malloc(sizeof *box);
+    create_array_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_OpaqueArrayHandleBox){
-        .base = cuh_box_start(&create_array_handle_kind),
-        .context = cuh_ContextHandle_retain_fast(h_context),
+    *box = (create_array_handle_box){
+        .shared.base = cuh_box_start(&create_array_handle_kind),
+        .shared.context = cuh_ContextHandle_retain_fast(h_context),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUarray raw = NULL;
     cuh_Scope scope;
@@ -53,6 +58,7 @@ static CUresult create_array_handle_run(cuh_OpaqueArrayHandle *out, cuh_ContextH
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_OpaqueArrayHandle){raw, base};
     cuh_track(out->box, "OpaqueArrayHandle", "create_array_handle", 0);
     return CUDA_SUCCESS;
@@ -75,13 +81,12 @@ CUresult cuh_create_array_handle(cuh_OpaqueArrayHandle *out, cuh_ContextHandle h
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuArrayDestroy");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_array_handle_run(out, h_context, desc, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -101,6 +106,7 @@ cuh_OpaqueArrayHandle cuh_create_array_handle_ref(CUarray arr)
 typedef struct create_array_handle_owning_box {
     cuh_OpaqueArrayHandleBox shared;
     cuh_ContextHandle current_context;
+    cuh_Life cuh_life;
 } create_array_handle_owning_box;
 
 static CUresult create_array_handle_owning_release(cuh_Box *base)
@@ -109,19 +115,13 @@ static CUresult create_array_handle_owning_release(cuh_Box *base)
     return cuh_driver.ArrayDestroy(raw);
 }
 
-static void create_array_handle_owning_drop(cuh_Box *base)
-{
-    const create_array_handle_owning_box *box = (const create_array_handle_owning_box *)base;
-    cuh_box_release(box->current_context.box);
-}
-
 static const cuh_Kind create_array_handle_owning_kind = {
     .head = {cuh_box_release_counted},
     .attempt = cuh_cleanup_attempt,
     .call = create_array_handle_owning_release,
     .call_name = "cuArrayDestroy",
+    .life_offset = offsetof(create_array_handle_owning_box, cuh_life),
     .waits_for_device = true,
-    .drop = create_array_handle_owning_drop,
     .breaks_capture = true,
     .is_shallow = true,
     .kept = CUH_KEPT(offsetof(create_array_handle_owning_box, current_context.box)),
@@ -149,6 +149,7 @@ static CUresult create_array_handle_owning_run(cuh_OpaqueArrayHandle *out, CUarr
     };
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)arr;
+    box->cuh_life = cuh_life_of(box->current_context.raw);
     *out = (cuh_OpaqueArrayHandle){arr, base};
     cuh_track(out->box, "OpaqueArrayHandle", "create_array_handle_owning", 0);
     return CUDA_SUCCESS;
@@ -178,6 +179,11 @@ cuh_ContextHandle cuh_get_array_context(cuh_OpaqueArrayHandle h)
 
 /* create_mipmapped_array_handle */
 
+typedef struct create_mipmapped_array_handle_box {
+    cuh_MipmappedArrayHandleBox shared;
+    cuh_Life cuh_life;
+} create_mipmapped_array_handle_box;
+
 static CUresult create_mipmapped_array_handle_release(cuh_Box *base)
 {
     CUmipmappedArray raw = (CUmipmappedArray)base->entry.key;
@@ -189,11 +195,11 @@ static const cuh_Kind create_mipmapped_array_handle_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = create_mipmapped_array_handle_release,
     .call_name = "cuMipmappedArrayDestroy",
+    .life_offset = offsetof(create_mipmapped_array_handle_box, cuh_life),
     .waits_for_device = true,
-    .drop = cuh_MipmappedArrayHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_MipmappedArrayHandleBox, context.box)),
+    .kept = CUH_KEPT(offsetof(create_mipmapped_array_handle_box, shared.context.box)),
 };
 
 static CUresult create_mipmapped_array_handle_run(cuh_MipmappedArrayHandle *out,
@@ -207,15 +213,15 @@ static CUresult create_mipmapped_array_handle_run(cuh_MipmappedArrayHandle *out,
         return status;
     }
 
-    cuh_MipmappedArrayHandleBox *box = malloc(sizeof *box);
+    create_mipmapped_array_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_MipmappedArrayHandleBox){
-        .base = cuh_box_start(&create_mipmapped_array_handle_kind),
-        .context = cuh_ContextHandle_retain_fast(h_context),
+    *box = (create_mipmapped_array_handle_box){
+        .shared.base = cuh_box_start(&create_mipmapped_array_handle_kind),
+        .shared.context = cuh_ContextHandle_retain_fast(h_context),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUmipmappedArray raw = NULL;
     cuh_Scope scope;
@@ -228,6 +234,7 @@ static CUresult create_mipmapped_array_handle_run(cuh_MipmappedArrayHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_MipmappedArrayHandle){raw, base};
     cuh_track(out->box, "MipmappedArrayHandle", "create_mipmapped_array_handle", 0);
     return CUDA_SUCCESS;
@@ -252,14 +259,13 @@ CUresult cuh_create_mipmapped_array_handle(cuh_MipmappedArrayHandle *out,
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuMipmappedArrayDestroy");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_mipmapped_array_handle_run(out, h_context, desc, num_levels,
                                                    restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -271,19 +277,11 @@ typedef struct create_array_level_handle_box {
     cuh_MipmappedArrayHandle h_mip;
 } create_array_level_handle_box;
 
-static void create_array_level_handle_drop(cuh_Box *base)
-{
-    const create_array_level_handle_box *box = (const create_array_level_handle_box *)base;
-    cuh_box_release(box->h_mip.box);
-    cuh_OpaqueArrayHandle_drop_fields(base);
-}
-
 static const cuh_Kind create_array_level_handle_kind = {
     .head = {cuh_box_release_counted},
-    .drop = create_array_level_handle_drop,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(create_array_level_handle_box, shared.context.box),
-                     offsetof(create_array_level_handle_box, h_mip.box)),
+    .kept = CUH_KEPT(offsetof(create_array_level_handle_box, h_mip.box),
+                     offsetof(create_array_level_handle_box, shared.context.box)),
 };
 
 static CUresult create_array_level_handle_run(cuh_OpaqueArrayHandle *out,

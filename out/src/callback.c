@@ -12,14 +12,14 @@ typedef struct register_log_callback_box {
     void *cuh_relayed_data;
 } register_log_callback_box;
 
-/* While the driver runs a callback, it may not be called, so releases there are postponed. */
+/* While the driver runs a callback, it may not be called, so releases there become pending. */
 static void CUDA_CB register_log_callback_relay(void *data, int level, char *message, size_t length)
 {
     const register_log_callback_box *box = data;
     data = box->cuh_relayed_data;
-    unsigned limits = cuh_ending_limit(CUH_IN_A_CALLBACK);
+    unsigned limits = cuh_thread_limit(CUH_IN_A_CALLBACK);
     ((void (CUDA_CB *)(void *, int, char *, size_t))box->cuh_relayed)(data, level, message, length);
-    cuh_ending_restore_limits(limits);
+    cuh_thread.limits = limits;
 }
 
 static CUresult register_log_callback_release(cuh_Box *base)
@@ -30,7 +30,7 @@ static CUresult register_log_callback_release(cuh_Box *base)
 
 static void register_log_callback_drop(cuh_Box *base)
 {
-    const register_log_callback_box *box = (const register_log_callback_box *)base;
+    register_log_callback_box *box = (register_log_callback_box *)base;
     cuh_host_drop(box->user_data);
 }
 
@@ -85,10 +85,10 @@ CUresult cuh_register_log_callback(cuh_LogCallbackHandle *out, CUlogsCallback ca
     *out = (cuh_LogCallbackHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = register_log_callback_run(out, callback, user_data);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -103,15 +103,15 @@ typedef struct register_notification_callback_box {
     void *cuh_relayed_data;
 } register_notification_callback_box;
 
-/* While the driver runs a callback, it may not be called, so releases there are postponed. */
+/* While the driver runs a callback, it may not be called, so releases there become pending. */
 static void CUDA_CB register_notification_callback_relay(void *information, void *data,
                                                          void *registration)
 {
     const register_notification_callback_box *box = data;
     data = box->cuh_relayed_data;
-    unsigned limits = cuh_ending_limit(CUH_IN_A_CALLBACK);
+    unsigned limits = cuh_thread_limit(CUH_IN_A_CALLBACK);
     ((void (CUDA_CB *)(void *, void *, void *))box->cuh_relayed)(information, data, registration);
-    cuh_ending_restore_limits(limits);
+    cuh_thread.limits = limits;
 }
 
 static CUresult register_notification_callback_release(cuh_Box *base)
@@ -123,8 +123,7 @@ static CUresult register_notification_callback_release(cuh_Box *base)
 
 static void register_notification_callback_drop(cuh_Box *base)
 {
-    const register_notification_callback_box *box =
-        (const register_notification_callback_box *)base;
+    register_notification_callback_box *box = (register_notification_callback_box *)base;
     cuh_host_drop(box->user_data);
 }
 
@@ -181,10 +180,10 @@ CUresult cuh_register_notification_callback(cuh_NotificationHandle *out, CUdevic
     *out = (cuh_NotificationHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = register_notification_callback_run(out, device, callback, user_data);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }

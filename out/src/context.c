@@ -19,10 +19,10 @@ CUresult cuh_get_primary_context(cuh_ContextHandle *out, int device_id)
     CUresult status = CUH_DRIVER_WITH(cuh_driver.DevicePrimaryCtxRetain &&
                                       cuh_driver.DevicePrimaryCtxRelease);
     if (status == CUDA_SUCCESS) {
-        int tries = 0;
+        cuh_Room room = cuh_room_start();
         do {
             status = cuh_primary_context_retain(out, device_id);
-        } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+        } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     }
     cuh_host_resume(pause);
     cuh_track(out->box, "ContextHandle", "get_primary_context", 0);
@@ -40,10 +40,10 @@ CUresult cuh_get_current_context(cuh_ContextHandle *out)
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent);
     if (status == CUDA_SUCCESS) {
-        int tries = 0;
+        cuh_Room room = cuh_room_start();
         do {
             status = cuh_current_context(out);
-        } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+        } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     }
     cuh_host_resume(pause);
     cuh_track(out->box, "ContextHandle", "get_current_context", 0);
@@ -123,10 +123,10 @@ CUresult cuh_create_green_ctx_handle(cuh_GreenCtxHandle *out, CUdevResource *res
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_green_ctx_handle_run(out, resources, nbResources, dev, flags);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -158,9 +158,11 @@ static bool create_context_handle_from_green_ctx_can_reuse(const cuh_Box *found,
 }
 
 static const cuh_Kind create_context_handle_from_green_ctx_kind = {
-    .head = {cuh_deferred_release_context},
+    .head = {cuh_box_release_counted},
+    .abandon = cuh_collect_for_context,
+    .obstacle = cuh_collect_before_context_ends,
+    .is_green = true,
     .registry = &cuh_ContextHandle_registry,
-    .drop = cuh_ContextHandle_drop_fields,
     .is_shallow = true,
     .twins_offset = offsetof(create_context_handle_from_green_ctx_box, twins),
     .kept = CUH_KEPT(offsetof(create_context_handle_from_green_ctx_box, shared.green_ctx.box)),
@@ -247,6 +249,7 @@ CUresult cuh_context_synchronize(cuh_ContextHandle h_context, CUresult *restore_
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status = context_synchronize_run(h_context, restore_status);
+    cuh_collect_after_waiting();
     cuh_host_resume(pause);
     return status;
 }
@@ -392,9 +395,7 @@ void cuh_ContextHandle_release(cuh_ContextHandle *h)
     if (h != NULL) {
         cuh_Box *box = h->box;
         *h = (cuh_ContextHandle){0};
-        if (cuh_box_is_counted(box)) {
-            box->kind->release(box); /* a context's kind has something to do first */
-        }
+        cuh_box_release(box);
     }
 }
 

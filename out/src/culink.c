@@ -8,7 +8,8 @@
 typedef struct create_culink_handle_box {
     cuh_Box base;
     cuh_ContextHandle current_context;
-    uint64_t cuh_thread;
+    cuh_Life cuh_life;
+    cuh_Tie cuh_tie;
 } create_culink_handle_box;
 
 static CUresult create_culink_handle_release(cuh_Box *base)
@@ -22,8 +23,7 @@ static CUresult create_culink_handle_release(cuh_Box *base)
 
 static void create_culink_handle_drop(cuh_Box *base)
 {
-    const create_culink_handle_box *box = (const create_culink_handle_box *)base;
-    cuh_box_release(box->current_context.box);
+    cuh_tie_undo(base);
 }
 
 static const cuh_Kind create_culink_handle_kind = {
@@ -31,7 +31,9 @@ static const cuh_Kind create_culink_handle_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = create_culink_handle_release,
     .call_name = "cuLinkDestroy",
-    .thread_offset = offsetof(create_culink_handle_box, cuh_thread),
+    .life_offset = offsetof(create_culink_handle_box, cuh_life),
+    .obstacle = cuh_tie_check,
+    .tie_offset = offsetof(create_culink_handle_box, cuh_tie),
     .drop = create_culink_handle_drop,
     .is_shallow = true,
     .kept = CUH_KEPT(offsetof(create_culink_handle_box, current_context.box)),
@@ -56,10 +58,11 @@ static CUresult create_culink_handle_run(cuh_CuLinkHandle *out, CUlinkState stat
     *box = (create_culink_handle_box){
         .base = cuh_box_start(&create_culink_handle_kind),
         .current_context = cuh_ContextHandle_find(current_context),
-        .cuh_thread = cuh_thread_number(),
     };
     cuh_Box *base = &box->base;
+    cuh_tie_make(&box->cuh_tie, true);
     base->entry.key = (uintptr_t)state;
+    box->cuh_life = cuh_life_of(box->current_context.raw);
     *out = (cuh_CuLinkHandle){state, base};
     cuh_track(out->box, "CuLinkHandle", "create_culink_handle", 0);
     return CUDA_SUCCESS;

@@ -8,6 +8,8 @@
 typedef struct deviceptr_alloc_box {
     cuh_DevicePtrHandleBox shared;
     cuh_ContextHandle h_context;
+    cuh_Life cuh_life;
+    size_t cuh_bytes;
 } deviceptr_alloc_box;
 
 static CUresult deviceptr_alloc_release(cuh_Box *base)
@@ -16,24 +18,18 @@ static CUresult deviceptr_alloc_release(cuh_Box *base)
     return cuh_driver.MemFree(raw);
 }
 
-static void deviceptr_alloc_drop(cuh_Box *base)
-{
-    const deviceptr_alloc_box *box = (const deviceptr_alloc_box *)base;
-    cuh_box_release(box->h_context.box);
-    cuh_DevicePtrHandle_drop_fields(base);
-}
-
 static const cuh_Kind deviceptr_alloc_kind = {
     .head = {cuh_box_release_counted},
     .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_release,
     .call_name = "cuMemFree",
+    .life_offset = offsetof(deviceptr_alloc_box, cuh_life),
+    .bytes_offset = offsetof(deviceptr_alloc_box, cuh_bytes),
     .waits_for_device = true,
-    .drop = deviceptr_alloc_drop,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_alloc_box, shared.stream.handle.box),
-                     offsetof(deviceptr_alloc_box, h_context.box)),
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_box, h_context.box),
+                     offsetof(deviceptr_alloc_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_alloc_run(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context,
@@ -51,6 +47,7 @@ static CUresult deviceptr_alloc_run(cuh_DevicePtrHandle *out, cuh_ContextHandle 
     *box = (deviceptr_alloc_box){
         .shared.base = cuh_box_start(&deviceptr_alloc_kind),
         .h_context = cuh_ContextHandle_retain_fast(h_context),
+        .cuh_bytes = size,
     };
     cuh_Box *base = &box->shared.base;
 
@@ -65,6 +62,7 @@ static CUresult deviceptr_alloc_run(cuh_DevicePtrHandle *out, cuh_ContextHandle 
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_DevicePtrHandle){raw, base};
     cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc", size);
     return CUDA_SUCCESS;
@@ -84,13 +82,12 @@ CUresult cuh_deviceptr_alloc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_conte
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuMemFree");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = deviceptr_alloc_run(out, h_context, size, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -100,6 +97,8 @@ CUresult cuh_deviceptr_alloc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_conte
 typedef struct deviceptr_alloc_managed_box {
     cuh_DevicePtrHandleBox shared;
     cuh_ContextHandle h_context;
+    cuh_Life cuh_life;
+    size_t cuh_bytes;
 } deviceptr_alloc_managed_box;
 
 static CUresult deviceptr_alloc_managed_release(cuh_Box *base)
@@ -108,24 +107,18 @@ static CUresult deviceptr_alloc_managed_release(cuh_Box *base)
     return cuh_driver.MemFree(raw);
 }
 
-static void deviceptr_alloc_managed_drop(cuh_Box *base)
-{
-    const deviceptr_alloc_managed_box *box = (const deviceptr_alloc_managed_box *)base;
-    cuh_box_release(box->h_context.box);
-    cuh_DevicePtrHandle_drop_fields(base);
-}
-
 static const cuh_Kind deviceptr_alloc_managed_kind = {
     .head = {cuh_box_release_counted},
     .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_managed_release,
     .call_name = "cuMemFree",
+    .life_offset = offsetof(deviceptr_alloc_managed_box, cuh_life),
+    .bytes_offset = offsetof(deviceptr_alloc_managed_box, cuh_bytes),
     .waits_for_device = true,
-    .drop = deviceptr_alloc_managed_drop,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_alloc_managed_box, shared.stream.handle.box),
-                     offsetof(deviceptr_alloc_managed_box, h_context.box)),
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_managed_box, h_context.box),
+                     offsetof(deviceptr_alloc_managed_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_alloc_managed_run(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context,
@@ -144,6 +137,7 @@ static CUresult deviceptr_alloc_managed_run(cuh_DevicePtrHandle *out, cuh_Contex
     *box = (deviceptr_alloc_managed_box){
         .shared.base = cuh_box_start(&deviceptr_alloc_managed_kind),
         .h_context = cuh_ContextHandle_retain_fast(h_context),
+        .cuh_bytes = size,
     };
     cuh_Box *base = &box->shared.base;
 
@@ -158,6 +152,7 @@ static CUresult deviceptr_alloc_managed_run(cuh_DevicePtrHandle *out, cuh_Contex
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_DevicePtrHandle){raw, base};
     cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc_managed", size);
     return CUDA_SUCCESS;
@@ -177,13 +172,12 @@ CUresult cuh_deviceptr_alloc_managed(cuh_DevicePtrHandle *out, cuh_ContextHandle
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuMemFree");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = deviceptr_alloc_managed_run(out, h_context, size, flags, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -193,6 +187,8 @@ CUresult cuh_deviceptr_alloc_managed(cuh_DevicePtrHandle *out, cuh_ContextHandle
 typedef struct deviceptr_alloc_pitched_box {
     cuh_DevicePtrHandleBox shared;
     cuh_ContextHandle h_context;
+    cuh_Life cuh_life;
+    size_t cuh_bytes;
 } deviceptr_alloc_pitched_box;
 
 static CUresult deviceptr_alloc_pitched_release(cuh_Box *base)
@@ -201,24 +197,18 @@ static CUresult deviceptr_alloc_pitched_release(cuh_Box *base)
     return cuh_driver.MemFree(raw);
 }
 
-static void deviceptr_alloc_pitched_drop(cuh_Box *base)
-{
-    const deviceptr_alloc_pitched_box *box = (const deviceptr_alloc_pitched_box *)base;
-    cuh_box_release(box->h_context.box);
-    cuh_DevicePtrHandle_drop_fields(base);
-}
-
 static const cuh_Kind deviceptr_alloc_pitched_kind = {
     .head = {cuh_box_release_counted},
     .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_pitched_release,
     .call_name = "cuMemFree",
+    .life_offset = offsetof(deviceptr_alloc_pitched_box, cuh_life),
+    .bytes_offset = offsetof(deviceptr_alloc_pitched_box, cuh_bytes),
     .waits_for_device = true,
-    .drop = deviceptr_alloc_pitched_drop,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_alloc_pitched_box, shared.stream.handle.box),
-                     offsetof(deviceptr_alloc_pitched_box, h_context.box)),
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_pitched_box, h_context.box),
+                     offsetof(deviceptr_alloc_pitched_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_alloc_pitched_run(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context,
@@ -237,6 +227,7 @@ static CUresult deviceptr_alloc_pitched_run(cuh_DevicePtrHandle *out, cuh_Contex
     *box = (deviceptr_alloc_pitched_box){
         .shared.base = cuh_box_start(&deviceptr_alloc_pitched_kind),
         .h_context = cuh_ContextHandle_retain_fast(h_context),
+        .cuh_bytes = width,
     };
     cuh_Box *base = &box->shared.base;
 
@@ -251,6 +242,7 @@ static CUresult deviceptr_alloc_pitched_run(cuh_DevicePtrHandle *out, cuh_Contex
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_DevicePtrHandle){raw, base};
     cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc_pitched", width * height);
     return CUDA_SUCCESS;
@@ -277,14 +269,13 @@ CUresult cuh_deviceptr_alloc_pitched(cuh_DevicePtrHandle *out, cuh_ContextHandle
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuMemFree");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = deviceptr_alloc_pitched_run(out, h_context, width, height, element_size, pitch,
                                              restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     if (status != CUDA_SUCCESS) {
         *pitch = 0;
@@ -297,6 +288,7 @@ CUresult cuh_deviceptr_alloc_pitched(cuh_DevicePtrHandle *out, cuh_ContextHandle
 typedef struct deviceptr_open_ipc_box {
     cuh_DevicePtrHandleBox shared;
     cuh_ContextHandle h_context;
+    cuh_Life cuh_life;
 } deviceptr_open_ipc_box;
 
 static CUresult deviceptr_open_ipc_release(cuh_Box *base)
@@ -305,17 +297,10 @@ static CUresult deviceptr_open_ipc_release(cuh_Box *base)
     return cuh_driver.IpcCloseMemHandle(raw);
 }
 
-static cuh_Place deviceptr_open_ipc_place(const cuh_Box *base)
+static cuh_Place deviceptr_open_ipc_place(cuh_Box *base)
 {
-    const deviceptr_open_ipc_box *box = (const deviceptr_open_ipc_box *)base;
-    return (cuh_Place){.context = box->h_context.raw};
-}
-
-static void deviceptr_open_ipc_drop(cuh_Box *base)
-{
-    const deviceptr_open_ipc_box *box = (const deviceptr_open_ipc_box *)base;
-    cuh_box_release(box->h_context.box);
-    cuh_DevicePtrHandle_drop_fields(base);
+    deviceptr_open_ipc_box *box = (deviceptr_open_ipc_box *)base;
+    return cuh_cleanup_place(box->h_context.raw, box->h_context.box, box->cuh_life.thread);
 }
 
 static const cuh_Kind deviceptr_open_ipc_kind = {
@@ -324,11 +309,11 @@ static const cuh_Kind deviceptr_open_ipc_kind = {
     .call = deviceptr_open_ipc_release,
     .call_name = "cuIpcCloseMemHandle",
     .place = deviceptr_open_ipc_place,
+    .life_offset = offsetof(deviceptr_open_ipc_box, cuh_life),
     .waits_for_device = true,
-    .drop = deviceptr_open_ipc_drop,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_open_ipc_box, shared.stream.handle.box),
-                     offsetof(deviceptr_open_ipc_box, h_context.box)),
+    .kept = CUH_KEPT(offsetof(deviceptr_open_ipc_box, h_context.box),
+                     offsetof(deviceptr_open_ipc_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_open_ipc_run(cuh_DevicePtrHandle *out, cuh_ContextHandle h_context,
@@ -362,6 +347,7 @@ static CUresult deviceptr_open_ipc_run(cuh_DevicePtrHandle *out, cuh_ContextHand
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_DevicePtrHandle){raw, base};
     cuh_track(out->box, "DevicePtrHandle", "deviceptr_open_ipc", 0);
     return CUDA_SUCCESS;
@@ -385,13 +371,12 @@ CUresult cuh_deviceptr_open_ipc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_co
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuIpcCloseMemHandle");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = deviceptr_open_ipc_run(out, h_context, ipc_handle, flags, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

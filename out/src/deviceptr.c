@@ -7,7 +7,7 @@
 
 typedef struct deviceptr_alloc_async_box {
     cuh_DevicePtrHandleBox shared;
-    cuuint64_t cuh_capture;
+    cuh_MadeIn cuh_capture;
 } deviceptr_alloc_async_box;
 
 static CUresult deviceptr_alloc_async_release(cuh_Box *base)
@@ -17,16 +17,24 @@ static CUresult deviceptr_alloc_async_release(cuh_Box *base)
     return cuh_driver.MemFreeAsync(raw, box->shared.stream.handle.raw);
 }
 
+static void deviceptr_alloc_async_drop(cuh_Box *base)
+{
+    deviceptr_alloc_async_box *box = (deviceptr_alloc_async_box *)base;
+    free(box->cuh_capture.uses);
+}
+
 static const cuh_Kind deviceptr_alloc_async_kind = {
     .head = {cuh_box_release_counted},
-    .attempt = cuh_cleanup_attempt_free,
+    .abandon = cuh_free_abandon,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_async_release,
     .call_name = "cuMemFreeAsync",
-    .place = cuh_place_of_free,
-    .stream = cuh_stream_of_free,
+    .place = cuh_free_place,
+    .stream = cuh_free_stream,
+    .make_call = cuh_free_call,
     .capture_offset = offsetof(deviceptr_alloc_async_box, cuh_capture),
     .free_stream_offset = offsetof(deviceptr_alloc_async_box, shared.stream),
-    .drop = cuh_DevicePtrHandle_drop_fields,
+    .drop = deviceptr_alloc_async_drop,
     .breaks_capture = true,
     .is_shallow = true,
     .kept = CUH_KEPT(offsetof(deviceptr_alloc_async_box, shared.stream.handle.box)),
@@ -50,13 +58,13 @@ static CUresult deviceptr_alloc_async_run(cuh_DevicePtrHandle *out, size_t size,
         .shared.base = cuh_box_start(&deviceptr_alloc_async_kind),
     };
     cuh_Box *base = &box->shared.base;
-    status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
+    status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
 
     CUdeviceptr raw = 0;
-    status = cuh_capture_find_id(&box->cuh_capture, h_stream.raw);
+    status = cuh_capture_find_id(&box->cuh_capture.id, h_stream.raw);
     if (status == CUDA_SUCCESS) {
         status = cuh_driver.MemAllocAsync(&raw, size, h_stream.raw);
     }
@@ -76,12 +84,12 @@ CUresult cuh_deviceptr_alloc_async(cuh_DevicePtrHandle *out, size_t size, cuh_St
     }
     *out = (cuh_DevicePtrHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating(NULL);
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = deviceptr_alloc_async_run(out, size, h_stream);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -91,7 +99,7 @@ CUresult cuh_deviceptr_alloc_async(cuh_DevicePtrHandle *out, size_t size, cuh_St
 typedef struct deviceptr_alloc_from_pool_box {
     cuh_DevicePtrHandleBox shared;
     cuh_MemoryPoolHandle h_pool;
-    cuuint64_t cuh_capture;
+    cuh_MadeIn cuh_capture;
 } deviceptr_alloc_from_pool_box;
 
 static CUresult deviceptr_alloc_from_pool_release(cuh_Box *base)
@@ -103,26 +111,27 @@ static CUresult deviceptr_alloc_from_pool_release(cuh_Box *base)
 
 static void deviceptr_alloc_from_pool_drop(cuh_Box *base)
 {
-    const deviceptr_alloc_from_pool_box *box = (const deviceptr_alloc_from_pool_box *)base;
-    cuh_box_release(box->h_pool.box);
-    cuh_DevicePtrHandle_drop_fields(base);
+    deviceptr_alloc_from_pool_box *box = (deviceptr_alloc_from_pool_box *)base;
+    free(box->cuh_capture.uses);
 }
 
 static const cuh_Kind deviceptr_alloc_from_pool_kind = {
     .head = {cuh_box_release_counted},
-    .attempt = cuh_cleanup_attempt_free,
+    .abandon = cuh_free_abandon,
+    .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_from_pool_release,
     .call_name = "cuMemFreeAsync",
-    .place = cuh_place_of_free,
-    .stream = cuh_stream_of_free,
+    .place = cuh_free_place,
+    .stream = cuh_free_stream,
+    .make_call = cuh_free_call,
     .capture_offset = offsetof(deviceptr_alloc_from_pool_box, cuh_capture),
     .free_stream_offset = offsetof(deviceptr_alloc_from_pool_box, shared.stream),
     .pool_offset = offsetof(deviceptr_alloc_from_pool_box, h_pool.box),
     .drop = deviceptr_alloc_from_pool_drop,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_alloc_from_pool_box, shared.stream.handle.box),
-                     offsetof(deviceptr_alloc_from_pool_box, h_pool.box)),
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_from_pool_box, h_pool.box),
+                     offsetof(deviceptr_alloc_from_pool_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_alloc_from_pool_run(cuh_DevicePtrHandle *out, size_t size,
@@ -145,13 +154,13 @@ static CUresult deviceptr_alloc_from_pool_run(cuh_DevicePtrHandle *out, size_t s
         .h_pool = cuh_MemoryPoolHandle_retain_fast(h_pool),
     };
     cuh_Box *base = &box->shared.base;
-    status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
+    status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
 
     CUdeviceptr raw = 0;
-    status = cuh_capture_find_id(&box->cuh_capture, h_stream.raw);
+    status = cuh_capture_find_id(&box->cuh_capture.id, h_stream.raw);
     if (status == CUDA_SUCCESS) {
         status = cuh_driver.MemAllocFromPoolAsync(&raw, size, h_pool.raw, h_stream.raw);
     }
@@ -175,12 +184,12 @@ CUresult cuh_deviceptr_alloc_from_pool(cuh_DevicePtrHandle *out, size_t size,
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating(NULL);
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = deviceptr_alloc_from_pool_run(out, size, h_pool, h_stream);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -190,6 +199,8 @@ CUresult cuh_deviceptr_alloc_from_pool(cuh_DevicePtrHandle *out, size_t size,
 typedef struct deviceptr_alloc_host_box {
     cuh_DevicePtrHandleBox shared;
     cuh_ContextHandle current_context;
+    cuh_Life cuh_life;
+    size_t cuh_bytes;
 } deviceptr_alloc_host_box;
 
 static CUresult deviceptr_alloc_host_release(cuh_Box *base)
@@ -198,24 +209,18 @@ static CUresult deviceptr_alloc_host_release(cuh_Box *base)
     return cuh_driver.MemFreeHost((void *)(intptr_t)raw);
 }
 
-static void deviceptr_alloc_host_drop(cuh_Box *base)
-{
-    const deviceptr_alloc_host_box *box = (const deviceptr_alloc_host_box *)base;
-    cuh_box_release(box->current_context.box);
-    cuh_DevicePtrHandle_drop_fields(base);
-}
-
 static const cuh_Kind deviceptr_alloc_host_kind = {
     .head = {cuh_box_release_counted},
     .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_host_release,
     .call_name = "cuMemFreeHost",
+    .life_offset = offsetof(deviceptr_alloc_host_box, cuh_life),
+    .bytes_offset = offsetof(deviceptr_alloc_host_box, cuh_bytes),
     .waits_for_device = true,
-    .drop = deviceptr_alloc_host_drop,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_alloc_host_box, shared.stream.handle.box),
-                     offsetof(deviceptr_alloc_host_box, current_context.box)),
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_host_box, current_context.box),
+                     offsetof(deviceptr_alloc_host_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_alloc_host_run(cuh_DevicePtrHandle *out, size_t size)
@@ -238,6 +243,7 @@ static CUresult deviceptr_alloc_host_run(cuh_DevicePtrHandle *out, size_t size)
     *box = (deviceptr_alloc_host_box){
         .shared.base = cuh_box_start(&deviceptr_alloc_host_kind),
         .current_context = cuh_ContextHandle_find(current_context),
+        .cuh_bytes = size,
     };
     cuh_Box *base = &box->shared.base;
 
@@ -247,6 +253,7 @@ static CUresult deviceptr_alloc_host_run(cuh_DevicePtrHandle *out, size_t size)
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(box->current_context.raw);
     *out = (cuh_DevicePtrHandle){(CUdeviceptr)(uintptr_t)raw, base};
     cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc_host", size);
     return CUDA_SUCCESS;
@@ -259,12 +266,12 @@ CUresult cuh_deviceptr_alloc_host(cuh_DevicePtrHandle *out, size_t size)
     }
     *out = (cuh_DevicePtrHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuMemFreeHost");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = deviceptr_alloc_host_run(out, size);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -307,13 +314,12 @@ CUresult cuh_deviceptr_alloc_raw(CUdeviceptr *ptr, size_t size, cuh_ContextHandl
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating(NULL);
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = deviceptr_alloc_raw_run(ptr, size, h_context, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     if (status != CUDA_SUCCESS) {
         *ptr = 0;
@@ -337,9 +343,8 @@ typedef struct deviceptr_create_with_owner_box {
 
 static void deviceptr_create_with_owner_drop(cuh_Box *base)
 {
-    const deviceptr_create_with_owner_box *box = (const deviceptr_create_with_owner_box *)base;
+    deviceptr_create_with_owner_box *box = (deviceptr_create_with_owner_box *)base;
     cuh_host_drop(box->owner);
-    cuh_DevicePtrHandle_drop_fields(base);
 }
 
 static const cuh_Kind deviceptr_create_with_owner_kind = {
@@ -392,19 +397,16 @@ static CUresult deviceptr_create_with_deallocator_release(cuh_Box *base)
                                box->shared.stream.handle);
 }
 
-static cuh_Place deviceptr_create_with_deallocator_place(const cuh_Box *base)
+static cuh_Place deviceptr_create_with_deallocator_place(cuh_Box *base)
 {
-    const deviceptr_create_with_deallocator_box *box =
-        (const deviceptr_create_with_deallocator_box *)base;
-    return cuh_deallocation_stream_place(&box->shared.stream);
+    deviceptr_create_with_deallocator_box *box = (deviceptr_create_with_deallocator_box *)base;
+    return cuh_deallocation_stream_place(base, &box->shared.stream);
 }
 
 static void deviceptr_create_with_deallocator_drop(cuh_Box *base)
 {
-    const deviceptr_create_with_deallocator_box *box =
-        (const deviceptr_create_with_deallocator_box *)base;
+    deviceptr_create_with_deallocator_box *box = (deviceptr_create_with_deallocator_box *)base;
     cuh_host_drop(box->owner);
-    cuh_DevicePtrHandle_drop_fields(base);
 }
 
 static const cuh_Kind deviceptr_create_with_deallocator_kind = {
@@ -427,10 +429,6 @@ CUresult cuh_deviceptr_create_with_deallocator(cuh_DevicePtrHandle *out, CUdevic
         return CUDA_ERROR_INVALID_VALUE;
     }
     *out = (cuh_DevicePtrHandle){0};
-    if (owner == NULL || !cuh_host_is_alive()) {
-        *out = cuh_DevicePtrHandle_find(ptr);
-        return CUDA_SUCCESS;
-    }
 
     deviceptr_create_with_deallocator_box *box = malloc(sizeof *box);
     if (box == NULL) {
@@ -466,19 +464,16 @@ static CUresult deviceptr_create_with_callback_release(cuh_Box *base)
                                box->shared.stream.handle);
 }
 
-static cuh_Place deviceptr_create_with_callback_place(const cuh_Box *base)
+static cuh_Place deviceptr_create_with_callback_place(cuh_Box *base)
 {
-    const deviceptr_create_with_callback_box *box =
-        (const deviceptr_create_with_callback_box *)base;
-    return cuh_deallocation_stream_place(&box->shared.stream);
+    deviceptr_create_with_callback_box *box = (deviceptr_create_with_callback_box *)base;
+    return cuh_deallocation_stream_place(base, &box->shared.stream);
 }
 
 static void deviceptr_create_with_callback_drop(cuh_Box *base)
 {
-    const deviceptr_create_with_callback_box *box =
-        (const deviceptr_create_with_callback_box *)base;
+    deviceptr_create_with_callback_box *box = (deviceptr_create_with_callback_box *)base;
     cuh_host_drop(box->owner);
-    cuh_DevicePtrHandle_drop_fields(base);
 }
 
 static const cuh_Kind deviceptr_create_with_callback_kind = {
@@ -526,6 +521,7 @@ CUresult cuh_deviceptr_create_with_callback(cuh_DevicePtrHandle *out, CUdevicept
 typedef struct deviceptr_create_with_mr_box {
     cuh_DevicePtrHandleBox shared;
     void *mr;
+    cuh_MRDeallocCallback callback;
     size_t size;
 } deviceptr_create_with_mr_box;
 
@@ -533,27 +529,26 @@ static CUresult deviceptr_create_with_mr_release(cuh_Box *base)
 {
     deviceptr_create_with_mr_box *box = (deviceptr_create_with_mr_box *)base;
     CUdeviceptr raw = (CUdeviceptr)base->entry.key;
-    return cuh_deallocator_run_registered(box->mr, raw, box->size, box->shared.stream.handle);
+    return cuh_deallocator_run(box->callback, box->mr, raw, box->size, box->shared.stream.handle);
 }
 
-static cuh_Place deviceptr_create_with_mr_place(const cuh_Box *base)
+static cuh_Place deviceptr_create_with_mr_place(cuh_Box *base)
 {
-    const deviceptr_create_with_mr_box *box = (const deviceptr_create_with_mr_box *)base;
-    return cuh_deallocation_stream_place(&box->shared.stream);
+    deviceptr_create_with_mr_box *box = (deviceptr_create_with_mr_box *)base;
+    return cuh_deallocation_stream_place(base, &box->shared.stream);
 }
 
 static void deviceptr_create_with_mr_drop(cuh_Box *base)
 {
-    const deviceptr_create_with_mr_box *box = (const deviceptr_create_with_mr_box *)base;
+    deviceptr_create_with_mr_box *box = (deviceptr_create_with_mr_box *)base;
     cuh_host_drop(box->mr);
-    cuh_DevicePtrHandle_drop_fields(base);
 }
 
 static const cuh_Kind deviceptr_create_with_mr_kind = {
     .head = {cuh_box_release_counted},
     .attempt = cuh_cleanup_attempt,
     .call = deviceptr_create_with_mr_release,
-    .call_name = "cuh_deallocator_run_registered",
+    .call_name = "cuh_deallocator_run",
     .place = deviceptr_create_with_mr_place,
     .runs_user_code = true,
     .drop = deviceptr_create_with_mr_drop,
@@ -580,6 +575,7 @@ CUresult cuh_deviceptr_create_with_mr(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
     *box = (deviceptr_create_with_mr_box){
         .shared.base = cuh_box_start(&deviceptr_create_with_mr_kind),
         .mr = cuh_host_hold(mr),
+        .callback = cuh_deallocator_registered(),
         .size = size,
     };
     cuh_Box *base = &box->shared.base;
@@ -611,10 +607,10 @@ CUresult cuh_deviceptr_import_ipc(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle
     CUresult status = CUH_DRIVER_WITH(cuh_driver.MemPoolImportPointer && cuh_driver.MemFreeAsync &&
                                       cuh_driver.CtxGetCurrent && cuh_driver.CtxSetCurrent);
     if (status == CUDA_SUCCESS) {
-        int tries = 0;
+        cuh_Room room = cuh_room_start();
         do {
             status = cuh_deviceptr_import(out, h_pool, export_data, h_stream);
-        } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+        } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     }
     cuh_track(out->box, "DevicePtrHandle", "deviceptr_import_ipc", 0);
     return status;

@@ -5,6 +5,11 @@
 
 /* create_event_handle */
 
+typedef struct create_event_handle_box {
+    cuh_EventHandleBox shared;
+    cuh_Life cuh_life;
+} create_event_handle_box;
+
 static CUresult create_event_handle_release(cuh_Box *base)
 {
     CUevent raw = (CUevent)base->entry.key;
@@ -17,10 +22,10 @@ static const cuh_Kind create_event_handle_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = create_event_handle_release,
     .call_name = "cuEventDestroy",
-    .drop = cuh_EventHandle_drop_fields,
+    .life_offset = offsetof(create_event_handle_box, cuh_life),
     .skips_superseded = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_EventHandleBox, context.box)),
+    .kept = CUH_KEPT(offsetof(create_event_handle_box, shared.context.box)),
 };
 
 static CUresult create_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle h_ctx,
@@ -33,19 +38,19 @@ static CUresult create_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle 
         return status;
     }
 
-    cuh_EventHandleBox *box = malloc(sizeof *box);
+    create_event_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_EventHandleBox){
-        .base = cuh_box_start(&create_event_handle_kind),
-        .context = cuh_ContextHandle_retain_fast(h_ctx),
-        .device_id = device_id,
-        .timing_enabled = timing_enabled,
-        .is_blocking_sync = is_blocking_sync,
-        .ipc_enabled = ipc_enabled,
+    *box = (create_event_handle_box){
+        .shared.base = cuh_box_start(&create_event_handle_kind),
+        .shared.context = cuh_ContextHandle_retain_fast(h_ctx),
+        .shared.device_id = device_id,
+        .shared.timing_enabled = timing_enabled,
+        .shared.is_blocking_sync = is_blocking_sync,
+        .shared.ipc_enabled = ipc_enabled,
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUevent raw = NULL;
     cuh_Scope scope;
@@ -58,6 +63,7 @@ static CUresult create_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle 
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_ctx.raw);
     cuh_registry_add(base);
     *out = (cuh_EventHandle){raw, base};
     cuh_track(out->box, "EventHandle", "create_event_handle", 0);
@@ -80,17 +86,21 @@ CUresult cuh_create_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx, 
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_event_handle_run(out, h_ctx, flags, timing_enabled, is_blocking_sync,
                                          ipc_enabled, device_id, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
 
 /* create_event_handle_for_stream */
+
+typedef struct create_event_handle_for_stream_box {
+    cuh_EventHandleBox shared;
+    cuh_Life cuh_life;
+} create_event_handle_for_stream_box;
 
 static CUresult create_event_handle_for_stream_release(cuh_Box *base)
 {
@@ -104,10 +114,10 @@ static const cuh_Kind create_event_handle_for_stream_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = create_event_handle_for_stream_release,
     .call_name = "cuEventDestroy",
-    .drop = cuh_EventHandle_drop_fields,
+    .life_offset = offsetof(create_event_handle_for_stream_box, cuh_life),
     .skips_superseded = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_EventHandleBox, context.box)),
+    .kept = CUH_KEPT(offsetof(create_event_handle_for_stream_box, shared.context.box)),
 };
 
 static CUresult create_event_handle_for_stream_run(cuh_EventHandle *out, CUstream stream,
@@ -127,16 +137,19 @@ static CUresult create_event_handle_for_stream_run(cuh_EventHandle *out, CUstrea
         return CUDA_ERROR_INVALID_CONTEXT;
     }
 
-    cuh_EventHandleBox *box = malloc(sizeof *box);
+    create_event_handle_for_stream_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_EventHandleBox){
-        .base = cuh_box_start(&create_event_handle_for_stream_kind),
-        .context = cuh_ContextHandle_find(stream_context),
-        .device_id = -1,
+    *box = (create_event_handle_for_stream_box){
+        .shared.base = cuh_box_start(&create_event_handle_for_stream_kind),
+        .shared.context = cuh_ContextHandle_find(stream_context),
+        .shared.device_id = -1,
+        .shared.timing_enabled = cuh_flags_enable_timing(flags),
+        .shared.is_blocking_sync = cuh_flags_block(flags),
+        .shared.ipc_enabled = cuh_flags_enable_ipc(flags),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUevent raw = NULL;
     cuh_Scope scope;
@@ -149,6 +162,7 @@ static CUresult create_event_handle_for_stream_run(cuh_EventHandle *out, CUstrea
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(stream_context);
     cuh_registry_add(base);
     *out = (cuh_EventHandle){raw, base};
     cuh_track(out->box, "EventHandle", "create_event_handle_for_stream", 0);
@@ -167,11 +181,10 @@ CUresult cuh_create_event_handle_for_stream(cuh_EventHandle *out, CUstream strea
     *out = (cuh_EventHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_event_handle_for_stream_run(out, stream, flags, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -181,6 +194,7 @@ CUresult cuh_create_event_handle_for_stream(cuh_EventHandle *out, CUstream strea
 typedef struct create_event_handle_noctx_box {
     cuh_EventHandleBox shared;
     cuh_ContextHandle current_context;
+    cuh_Life cuh_life;
 } create_event_handle_noctx_box;
 
 static CUresult create_event_handle_noctx_release(cuh_Box *base)
@@ -189,19 +203,13 @@ static CUresult create_event_handle_noctx_release(cuh_Box *base)
     return cuh_driver.EventDestroy(raw);
 }
 
-static void create_event_handle_noctx_drop(cuh_Box *base)
-{
-    const create_event_handle_noctx_box *box = (const create_event_handle_noctx_box *)base;
-    cuh_box_release(box->current_context.box);
-}
-
 static const cuh_Kind create_event_handle_noctx_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_EventHandle_registry,
     .attempt = cuh_cleanup_attempt,
     .call = create_event_handle_noctx_release,
     .call_name = "cuEventDestroy",
-    .drop = create_event_handle_noctx_drop,
+    .life_offset = offsetof(create_event_handle_noctx_box, cuh_life),
     .skips_superseded = true,
     .is_shallow = true,
     .kept = CUH_KEPT(offsetof(create_event_handle_noctx_box, current_context.box)),
@@ -227,6 +235,9 @@ static CUresult create_event_handle_noctx_run(cuh_EventHandle *out, unsigned int
     *box = (create_event_handle_noctx_box){
         .shared.base = cuh_box_start(&create_event_handle_noctx_kind),
         .shared.device_id = -1,
+        .shared.timing_enabled = cuh_flags_enable_timing(flags),
+        .shared.is_blocking_sync = cuh_flags_block(flags),
+        .shared.ipc_enabled = cuh_flags_enable_ipc(flags),
         .current_context = cuh_ContextHandle_find(current_context),
     };
     cuh_Box *base = &box->shared.base;
@@ -237,6 +248,7 @@ static CUresult create_event_handle_noctx_run(cuh_EventHandle *out, unsigned int
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(box->current_context.raw);
     cuh_registry_add(base);
     *out = (cuh_EventHandle){raw, base};
     cuh_track(out->box, "EventHandle", "create_event_handle_noctx", 0);
@@ -251,10 +263,10 @@ CUresult cuh_create_event_handle_noctx(cuh_EventHandle *out, unsigned int flags)
     *out = (cuh_EventHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_event_handle_noctx_run(out, flags);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -264,6 +276,7 @@ CUresult cuh_create_event_handle_noctx(cuh_EventHandle *out, unsigned int flags)
 typedef struct create_event_handle_ipc_box {
     cuh_EventHandleBox shared;
     cuh_ContextHandle current_context;
+    cuh_Life cuh_life;
 } create_event_handle_ipc_box;
 
 static CUresult create_event_handle_ipc_release(cuh_Box *base)
@@ -272,19 +285,13 @@ static CUresult create_event_handle_ipc_release(cuh_Box *base)
     return cuh_driver.EventDestroy(raw);
 }
 
-static void create_event_handle_ipc_drop(cuh_Box *base)
-{
-    const create_event_handle_ipc_box *box = (const create_event_handle_ipc_box *)base;
-    cuh_box_release(box->current_context.box);
-}
-
 static const cuh_Kind create_event_handle_ipc_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_EventHandle_registry,
     .attempt = cuh_cleanup_attempt,
     .call = create_event_handle_ipc_release,
     .call_name = "cuEventDestroy",
-    .drop = create_event_handle_ipc_drop,
+    .life_offset = offsetof(create_event_handle_ipc_box, cuh_life),
     .skips_superseded = true,
     .is_shallow = true,
     .kept = CUH_KEPT(offsetof(create_event_handle_ipc_box, current_context.box)),
@@ -324,6 +331,7 @@ static CUresult create_event_handle_ipc_run(cuh_EventHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(box->current_context.raw);
     cuh_registry_add(base);
     *out = (cuh_EventHandle){raw, base};
     cuh_track(out->box, "EventHandle", "create_event_handle_ipc", 0);
@@ -342,10 +350,10 @@ CUresult cuh_create_event_handle_ipc(cuh_EventHandle *out, const CUipcEventHandl
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_event_handle_ipc_run(out, ipc_handle, is_blocking_sync);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }

@@ -5,6 +5,11 @@
 
 /* acquire_event_handle */
 
+typedef struct acquire_event_handle_box {
+    cuh_EventHandleBox shared;
+    cuh_Life cuh_life;
+} acquire_event_handle_box;
+
 static CUresult acquire_event_handle_release(cuh_Box *base)
 {
     CUevent raw = (CUevent)base->entry.key;
@@ -17,12 +22,11 @@ static const cuh_Kind acquire_event_handle_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = acquire_event_handle_release,
     .call_name = "cuEventDestroy",
-    .drop = cuh_EventHandle_drop_fields,
+    .life_offset = offsetof(acquire_event_handle_box, cuh_life),
     .skips_superseded = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_EventHandleBox, context.box)),
+    .kept = CUH_KEPT(offsetof(acquire_event_handle_box, shared.context.box)),
     .recycle = cuh_spares_put,
-    .spares_index = 0,
 };
 
 static CUresult acquire_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle h_ctx,
@@ -33,20 +37,16 @@ static CUresult acquire_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle
         return status;
     }
 
-    status = cuh_spares_prepare(h_ctx, &acquire_event_handle_kind);
-    if (status != CUDA_SUCCESS) {
-        return status;
-    }
-    cuh_EventHandleBox *box = malloc(sizeof *box);
+    acquire_event_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_EventHandleBox){
-        .base = cuh_box_start(&acquire_event_handle_kind),
-        .context = cuh_ContextHandle_retain_fast(h_ctx),
-        .device_id = -1,
+    *box = (acquire_event_handle_box){
+        .shared.base = cuh_box_start(&acquire_event_handle_kind),
+        .shared.context = cuh_ContextHandle_retain_fast(h_ctx),
+        .shared.device_id = -1,
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
     cuh_box_note_shared(base); /* so that its last release counts down to zero */
 
     CUevent raw = NULL;
@@ -60,6 +60,7 @@ static CUresult acquire_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_ctx.raw);
     cuh_registry_add(base);
     *out = (cuh_EventHandle){raw, base};
     cuh_track(out->box, "EventHandle", "acquire_event_handle", 0);
@@ -87,11 +88,10 @@ CUresult cuh_acquire_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx,
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = acquire_event_handle_run(out, h_ctx, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

@@ -5,6 +5,11 @@
 
 /* import_external_memory */
 
+typedef struct import_external_memory_box {
+    cuh_ExternalMemoryHandleBox shared;
+    cuh_Life cuh_life;
+} import_external_memory_box;
+
 static CUresult import_external_memory_release(cuh_Box *base)
 {
     CUexternalMemory raw = (CUexternalMemory)base->entry.key;
@@ -16,10 +21,10 @@ static const cuh_Kind import_external_memory_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = import_external_memory_release,
     .call_name = "cuDestroyExternalMemory",
-    .drop = cuh_ExternalMemoryHandle_drop_fields,
+    .life_offset = offsetof(import_external_memory_box, cuh_life),
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_ExternalMemoryHandleBox, context.box)),
+    .kept = CUH_KEPT(offsetof(import_external_memory_box, shared.context.box)),
 };
 
 static CUresult import_external_memory_run(cuh_ExternalMemoryHandle *out,
@@ -33,15 +38,15 @@ static CUresult import_external_memory_run(cuh_ExternalMemoryHandle *out,
         return status;
     }
 
-    cuh_ExternalMemoryHandleBox *box = malloc(sizeof *box);
+    import_external_memory_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_ExternalMemoryHandleBox){
-        .base = cuh_box_start(&import_external_memory_kind),
-        .context = cuh_ContextHandle_retain_fast(h_context),
+    *box = (import_external_memory_box){
+        .shared.base = cuh_box_start(&import_external_memory_kind),
+        .shared.context = cuh_ContextHandle_retain_fast(h_context),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUexternalMemory raw = NULL;
     cuh_Scope scope;
@@ -54,6 +59,7 @@ static CUresult import_external_memory_run(cuh_ExternalMemoryHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_ExternalMemoryHandle){raw, base};
     cuh_track(out->box, "ExternalMemoryHandle", "import_external_memory", 0);
     return CUDA_SUCCESS;
@@ -78,11 +84,10 @@ CUresult cuh_import_external_memory(cuh_ExternalMemoryHandle *out, cuh_ContextHa
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = import_external_memory_run(out, h_context, description, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -92,6 +97,7 @@ CUresult cuh_import_external_memory(cuh_ExternalMemoryHandle *out, cuh_ContextHa
 typedef struct map_external_buffer_box {
     cuh_DevicePtrHandleBox shared;
     cuh_ExternalMemoryHandle h_external;
+    cuh_Life cuh_life;
 } map_external_buffer_box;
 
 static CUresult map_external_buffer_release(cuh_Box *base)
@@ -100,24 +106,17 @@ static CUresult map_external_buffer_release(cuh_Box *base)
     return cuh_driver.MemFree(raw);
 }
 
-static void map_external_buffer_drop(cuh_Box *base)
-{
-    const map_external_buffer_box *box = (const map_external_buffer_box *)base;
-    cuh_box_release(box->h_external.box);
-    cuh_DevicePtrHandle_drop_fields(base);
-}
-
 static const cuh_Kind map_external_buffer_kind = {
     .head = {cuh_box_release_counted},
     .attempt = cuh_cleanup_attempt,
     .call = map_external_buffer_release,
     .call_name = "cuMemFree",
+    .life_offset = offsetof(map_external_buffer_box, cuh_life),
     .waits_for_device = true,
-    .drop = map_external_buffer_drop,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(map_external_buffer_box, shared.stream.handle.box),
-                     offsetof(map_external_buffer_box, h_external.box)),
+    .kept = CUH_KEPT(offsetof(map_external_buffer_box, h_external.box),
+                     offsetof(map_external_buffer_box, shared.stream.handle.box)),
 };
 
 static CUresult map_external_buffer_run(cuh_DevicePtrHandle *out,
@@ -155,6 +154,7 @@ static CUresult map_external_buffer_run(cuh_DevicePtrHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(cuh_ExternalMemoryHandle_get_context(h_external).raw);
     *out = (cuh_DevicePtrHandle){raw, base};
     cuh_track(out->box, "DevicePtrHandle", "map_external_buffer", 0);
     return CUDA_SUCCESS;
@@ -175,13 +175,12 @@ CUresult cuh_map_external_buffer(cuh_DevicePtrHandle *out, cuh_ExternalMemoryHan
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuMemFree");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = map_external_buffer_run(out, h_external, description, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -191,6 +190,7 @@ CUresult cuh_map_external_buffer(cuh_DevicePtrHandle *out, cuh_ExternalMemoryHan
 typedef struct map_external_mipmapped_array_box {
     cuh_MipmappedArrayHandleBox shared;
     cuh_ExternalMemoryHandle h_external;
+    cuh_Life cuh_life;
 } map_external_mipmapped_array_box;
 
 static CUresult map_external_mipmapped_array_release(cuh_Box *base)
@@ -199,24 +199,17 @@ static CUresult map_external_mipmapped_array_release(cuh_Box *base)
     return cuh_driver.MipmappedArrayDestroy(raw);
 }
 
-static void map_external_mipmapped_array_drop(cuh_Box *base)
-{
-    const map_external_mipmapped_array_box *box = (const map_external_mipmapped_array_box *)base;
-    cuh_box_release(box->h_external.box);
-    cuh_MipmappedArrayHandle_drop_fields(base);
-}
-
 static const cuh_Kind map_external_mipmapped_array_kind = {
     .head = {cuh_box_release_counted},
     .attempt = cuh_cleanup_attempt,
     .call = map_external_mipmapped_array_release,
     .call_name = "cuMipmappedArrayDestroy",
+    .life_offset = offsetof(map_external_mipmapped_array_box, cuh_life),
     .waits_for_device = true,
-    .drop = map_external_mipmapped_array_drop,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(map_external_mipmapped_array_box, shared.context.box),
-                     offsetof(map_external_mipmapped_array_box, h_external.box)),
+    .kept = CUH_KEPT(offsetof(map_external_mipmapped_array_box, h_external.box),
+                     offsetof(map_external_mipmapped_array_box, shared.context.box)),
 };
 
 static CUresult map_external_mipmapped_array_run(cuh_MipmappedArrayHandle *out,
@@ -257,6 +250,7 @@ static CUresult map_external_mipmapped_array_run(cuh_MipmappedArrayHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(cuh_ExternalMemoryHandle_get_context(h_external).raw);
     *out = (cuh_MipmappedArrayHandle){raw, base};
     cuh_track(out->box, "MipmappedArrayHandle", "map_external_mipmapped_array", 0);
     return CUDA_SUCCESS;
@@ -278,13 +272,12 @@ CUresult cuh_map_external_mipmapped_array(cuh_MipmappedArrayHandle *out,
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuMipmappedArrayDestroy");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = map_external_mipmapped_array_run(out, h_external, description, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -294,6 +287,7 @@ CUresult cuh_map_external_mipmapped_array(cuh_MipmappedArrayHandle *out,
 typedef struct import_external_semaphore_box {
     cuh_ExternalSemaphoreHandleBox shared;
     cuh_ContextHandle h_context;
+    cuh_Life cuh_life;
 } import_external_semaphore_box;
 
 static CUresult import_external_semaphore_wait(cuh_Box *base)
@@ -308,33 +302,30 @@ static CUresult import_external_semaphore_release(cuh_Box *base)
     return cuh_driver.DestroyExternalSemaphore(raw);
 }
 
-static cuh_Place import_external_semaphore_place(const cuh_Box *base)
+static cuh_Place import_external_semaphore_place(cuh_Box *base)
 {
-    const import_external_semaphore_box *box = (const import_external_semaphore_box *)base;
-    return cuh_deallocation_stream_place_before(&box->shared.stream, box->h_context.raw);
-}
-
-static void import_external_semaphore_drop(cuh_Box *base)
-{
-    const import_external_semaphore_box *box = (const import_external_semaphore_box *)base;
-    cuh_box_release(box->h_context.box);
-    cuh_ExternalSemaphoreHandle_drop_fields(base);
+    import_external_semaphore_box *box = (import_external_semaphore_box *)base;
+    cuh_Place call = cuh_cleanup_place(box->h_context.raw, box->h_context.box,
+                                       box->cuh_life.thread);
+    return cuh_deallocation_stream_place_before(base, &box->shared.stream, call);
 }
 
 static const cuh_Kind import_external_semaphore_kind = {
     .head = {cuh_box_release_counted},
+    .abandon = cuh_free_abandon,
     .attempt = cuh_cleanup_attempt,
     .call = import_external_semaphore_release,
     .call_name = "cuh_wait_for_stream or cuDestroyExternalSemaphore",
     .place = import_external_semaphore_place,
     .wait = import_external_semaphore_wait,
+    .life_offset = offsetof(import_external_semaphore_box, cuh_life),
+    .free_stream_offset = offsetof(import_external_semaphore_box, shared.stream),
     .waits_for_device = true,
-    .drop = import_external_semaphore_drop,
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
-    .kept = CUH_KEPT(offsetof(import_external_semaphore_box, shared.stream.handle.box),
-                     offsetof(import_external_semaphore_box, h_context.box)),
+    .kept = CUH_KEPT(offsetof(import_external_semaphore_box, h_context.box),
+                     offsetof(import_external_semaphore_box, shared.stream.handle.box)),
 };
 
 static CUresult import_external_semaphore_run(cuh_ExternalSemaphoreHandle *out,
@@ -360,7 +351,7 @@ static CUresult import_external_semaphore_run(cuh_ExternalSemaphoreHandle *out,
         .h_context = cuh_ContextHandle_retain_fast(h_context),
     };
     cuh_Box *base = &box->shared.base;
-    status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
+    status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
@@ -376,6 +367,7 @@ static CUresult import_external_semaphore_run(cuh_ExternalSemaphoreHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_ExternalSemaphoreHandle){raw, base};
     cuh_track(out->box, "ExternalSemaphoreHandle", "import_external_semaphore", 0);
     return CUDA_SUCCESS;
@@ -401,12 +393,11 @@ CUresult cuh_import_external_semaphore(cuh_ExternalSemaphoreHandle *out,
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = import_external_semaphore_run(out, h_context, description, h_stream,
                                                restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

@@ -5,6 +5,11 @@
 
 /* import_external_memory_from_fd */
 
+typedef struct import_external_memory_from_fd_box {
+    cuh_ExternalMemoryHandleBox shared;
+    cuh_Life cuh_life;
+} import_external_memory_from_fd_box;
+
 static CUresult import_external_memory_from_fd_release(cuh_Box *base)
 {
     CUexternalMemory raw = (CUexternalMemory)base->entry.key;
@@ -16,10 +21,10 @@ static const cuh_Kind import_external_memory_from_fd_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = import_external_memory_from_fd_release,
     .call_name = "cuDestroyExternalMemory",
-    .drop = cuh_ExternalMemoryHandle_drop_fields,
+    .life_offset = offsetof(import_external_memory_from_fd_box, cuh_life),
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_ExternalMemoryHandleBox, context.box)),
+    .kept = CUH_KEPT(offsetof(import_external_memory_from_fd_box, shared.context.box)),
 };
 
 static CUresult import_external_memory_from_fd_run(cuh_ExternalMemoryHandle *out,
@@ -34,15 +39,15 @@ static CUresult import_external_memory_from_fd_run(cuh_ExternalMemoryHandle *out
         return status;
     }
 
-    cuh_ExternalMemoryHandleBox *box = malloc(sizeof *box);
+    import_external_memory_from_fd_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_ExternalMemoryHandleBox){
-        .base = cuh_box_start(&import_external_memory_from_fd_kind),
-        .context = cuh_ContextHandle_retain_fast(h_context),
+    *box = (import_external_memory_from_fd_box){
+        .shared.base = cuh_box_start(&import_external_memory_from_fd_kind),
+        .shared.context = cuh_ContextHandle_retain_fast(h_context),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUexternalMemory raw = NULL;
     cuh_Scope scope;
@@ -55,6 +60,7 @@ static CUresult import_external_memory_from_fd_run(cuh_ExternalMemoryHandle *out
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_ExternalMemoryHandle){raw, base};
     cuh_track(out->box, "ExternalMemoryHandle", "import_external_memory_from_fd", 0);
     return CUDA_SUCCESS;
@@ -93,6 +99,7 @@ CUresult cuh_import_external_memory_from_fd(cuh_ExternalMemoryHandle *out,
 typedef struct import_external_semaphore_from_fd_box {
     cuh_ExternalSemaphoreHandleBox shared;
     cuh_ContextHandle h_context;
+    cuh_Life cuh_life;
 } import_external_semaphore_from_fd_box;
 
 static CUresult import_external_semaphore_from_fd_wait(cuh_Box *base)
@@ -108,35 +115,30 @@ static CUresult import_external_semaphore_from_fd_release(cuh_Box *base)
     return cuh_driver.DestroyExternalSemaphore(raw);
 }
 
-static cuh_Place import_external_semaphore_from_fd_place(const cuh_Box *base)
+static cuh_Place import_external_semaphore_from_fd_place(cuh_Box *base)
 {
-    const import_external_semaphore_from_fd_box *box =
-        (const import_external_semaphore_from_fd_box *)base;
-    return cuh_deallocation_stream_place_before(&box->shared.stream, box->h_context.raw);
-}
-
-static void import_external_semaphore_from_fd_drop(cuh_Box *base)
-{
-    const import_external_semaphore_from_fd_box *box =
-        (const import_external_semaphore_from_fd_box *)base;
-    cuh_box_release(box->h_context.box);
-    cuh_ExternalSemaphoreHandle_drop_fields(base);
+    import_external_semaphore_from_fd_box *box = (import_external_semaphore_from_fd_box *)base;
+    cuh_Place call = cuh_cleanup_place(box->h_context.raw, box->h_context.box,
+                                       box->cuh_life.thread);
+    return cuh_deallocation_stream_place_before(base, &box->shared.stream, call);
 }
 
 static const cuh_Kind import_external_semaphore_from_fd_kind = {
     .head = {cuh_box_release_counted},
+    .abandon = cuh_free_abandon,
     .attempt = cuh_cleanup_attempt,
     .call = import_external_semaphore_from_fd_release,
     .call_name = "cuh_wait_for_stream or cuDestroyExternalSemaphore",
     .place = import_external_semaphore_from_fd_place,
     .wait = import_external_semaphore_from_fd_wait,
+    .life_offset = offsetof(import_external_semaphore_from_fd_box, cuh_life),
+    .free_stream_offset = offsetof(import_external_semaphore_from_fd_box, shared.stream),
     .waits_for_device = true,
-    .drop = import_external_semaphore_from_fd_drop,
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
-    .kept = CUH_KEPT(offsetof(import_external_semaphore_from_fd_box, shared.stream.handle.box),
-                     offsetof(import_external_semaphore_from_fd_box, h_context.box)),
+    .kept = CUH_KEPT(offsetof(import_external_semaphore_from_fd_box, h_context.box),
+                     offsetof(import_external_semaphore_from_fd_box, shared.stream.handle.box)),
 };
 
 static CUresult import_external_semaphore_from_fd_run(cuh_ExternalSemaphoreHandle *out,
@@ -164,7 +166,7 @@ static CUresult import_external_semaphore_from_fd_run(cuh_ExternalSemaphoreHandl
         .h_context = cuh_ContextHandle_retain_fast(h_context),
     };
     cuh_Box *base = &box->shared.base;
-    status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
+    status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
@@ -180,6 +182,7 @@ static CUresult import_external_semaphore_from_fd_run(cuh_ExternalSemaphoreHandl
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_ExternalSemaphoreHandle){raw, base};
     cuh_track(out->box, "ExternalSemaphoreHandle", "import_external_semaphore_from_fd", 0);
     return CUDA_SUCCESS;

@@ -260,16 +260,16 @@ CUresult cuh_create_graph_exec_handle(cuh_GraphExecHandle *out, cuh_GraphHandle 
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent && cuh_driver.UserObjectCreate &&
-                                      cuh_driver.GraphRetainUserObject &&
-                                      cuh_driver.GraphInstantiateWithParams &&
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent && cuh_driver.UserObjectRetain &&
                                       cuh_driver.GraphReleaseUserObject &&
+                                      cuh_driver.GraphInstantiateWithParams &&
+                                      cuh_driver.GraphRetainUserObject &&
                                       cuh_driver.UserObjectRelease && cuh_driver.GraphExecDestroy);
     if (status == CUDA_SUCCESS) {
-        int tries = 0;
+        cuh_Room room = cuh_room_start();
         do {
             status = cuh_exec_instantiate(out, h_source, params);
-        } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+        } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     }
     cuh_host_resume(pause);
     cuh_track(out->box, "GraphExecHandle", "create_graph_exec_handle", 0);
@@ -285,10 +285,10 @@ CUresult cuh_graph_exec_update(cuh_GraphExecHandle h_exec, cuh_GraphHandle h_sou
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.UserObjectCreate &&
-                                      cuh_driver.GraphRetainUserObject &&
-                                      cuh_driver.GraphExecUpdate &&
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.UserObjectRetain &&
                                       cuh_driver.GraphReleaseUserObject &&
+                                      cuh_driver.GraphExecUpdate &&
+                                      cuh_driver.GraphRetainUserObject &&
                                       cuh_driver.UserObjectRelease);
     if (status == CUDA_SUCCESS) {
         status = cuh_exec_update(h_exec, h_source, result_info);

@@ -8,7 +8,7 @@
 typedef struct create_graphics_resource_handle_box {
     cuh_Box base;
     cuh_ContextHandle current_context;
-    uint64_t cuh_thread;
+    cuh_Tie cuh_tie;
 } create_graphics_resource_handle_box;
 
 static CUresult create_graphics_resource_handle_release(cuh_Box *base)
@@ -22,9 +22,7 @@ static CUresult create_graphics_resource_handle_release(cuh_Box *base)
 
 static void create_graphics_resource_handle_drop(cuh_Box *base)
 {
-    const create_graphics_resource_handle_box *box =
-        (const create_graphics_resource_handle_box *)base;
-    cuh_box_release(box->current_context.box);
+    cuh_tie_undo(base);
 }
 
 static const cuh_Kind create_graphics_resource_handle_kind = {
@@ -32,7 +30,8 @@ static const cuh_Kind create_graphics_resource_handle_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = create_graphics_resource_handle_release,
     .call_name = "cuGraphicsUnregisterResource",
-    .thread_offset = offsetof(create_graphics_resource_handle_box, cuh_thread),
+    .obstacle = cuh_tie_check,
+    .tie_offset = offsetof(create_graphics_resource_handle_box, cuh_tie),
     .drop = create_graphics_resource_handle_drop,
     .breaks_capture = true,
     .is_shallow = true,
@@ -60,9 +59,9 @@ static CUresult create_graphics_resource_handle_run(cuh_GraphicsResourceHandle *
     *box = (create_graphics_resource_handle_box){
         .base = cuh_box_start(&create_graphics_resource_handle_kind),
         .current_context = cuh_ContextHandle_find(current_context),
-        .cuh_thread = cuh_thread_number(),
     };
     cuh_Box *base = &box->base;
+    cuh_tie_make(&box->cuh_tie, false);
     base->entry.key = (uintptr_t)resource;
     *out = (cuh_GraphicsResourceHandle){resource, base};
     cuh_track(out->box, "GraphicsResourceHandle", "create_graphics_resource_handle", 0);
@@ -87,7 +86,7 @@ CUresult cuh_create_graphics_resource_handle(cuh_GraphicsResourceHandle *out,
 typedef struct deviceptr_create_mapped_graphics_box {
     cuh_DevicePtrHandleBox shared;
     cuh_GraphicsResourceHandle h_resource;
-    uint64_t cuh_thread;
+    cuh_Tie cuh_tie;
 } deviceptr_create_mapped_graphics_box;
 
 static CUstream deviceptr_create_mapped_graphics_stream(const cuh_Box *base)
@@ -104,19 +103,15 @@ static CUresult deviceptr_create_mapped_graphics_release(cuh_Box *base)
                                              box->shared.stream.handle.raw);
 }
 
-static cuh_Place deviceptr_create_mapped_graphics_place(const cuh_Box *base)
+static cuh_Place deviceptr_create_mapped_graphics_place(cuh_Box *base)
 {
-    const deviceptr_create_mapped_graphics_box *box =
-        (const deviceptr_create_mapped_graphics_box *)base;
-    return cuh_deallocation_stream_place(&box->shared.stream);
+    deviceptr_create_mapped_graphics_box *box = (deviceptr_create_mapped_graphics_box *)base;
+    return cuh_deallocation_stream_place(base, &box->shared.stream);
 }
 
 static void deviceptr_create_mapped_graphics_drop(cuh_Box *base)
 {
-    const deviceptr_create_mapped_graphics_box *box =
-        (const deviceptr_create_mapped_graphics_box *)base;
-    cuh_box_release(box->h_resource.box);
-    cuh_DevicePtrHandle_drop_fields(base);
+    cuh_tie_undo(base);
 }
 
 static const cuh_Kind deviceptr_create_mapped_graphics_kind = {
@@ -126,12 +121,13 @@ static const cuh_Kind deviceptr_create_mapped_graphics_kind = {
     .call_name = "cuGraphicsUnmapResources",
     .place = deviceptr_create_mapped_graphics_place,
     .stream = deviceptr_create_mapped_graphics_stream,
-    .thread_offset = offsetof(deviceptr_create_mapped_graphics_box, cuh_thread),
+    .obstacle = cuh_tie_check,
+    .tie_offset = offsetof(deviceptr_create_mapped_graphics_box, cuh_tie),
     .drop = deviceptr_create_mapped_graphics_drop,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_create_mapped_graphics_box, shared.stream.handle.box),
-                     offsetof(deviceptr_create_mapped_graphics_box, h_resource.box)),
+    .kept = CUH_KEPT(offsetof(deviceptr_create_mapped_graphics_box, h_resource.box),
+                     offsetof(deviceptr_create_mapped_graphics_box, shared.stream.handle.box)),
 };
 
 CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
@@ -159,10 +155,10 @@ CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdevice
     *box = (deviceptr_create_mapped_graphics_box){
         .shared.base = cuh_box_start(&deviceptr_create_mapped_graphics_kind),
         .h_resource = cuh_GraphicsResourceHandle_retain_fast(h_resource),
-        .cuh_thread = cuh_thread_number(),
     };
     cuh_Box *base = &box->shared.base;
-    status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
+    cuh_tie_make(&box->cuh_tie, false);
+    status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }

@@ -8,6 +8,8 @@
 typedef struct deviceptr_alloc_host_with_flags_box {
     cuh_DevicePtrHandleBox shared;
     cuh_ContextHandle h_context;
+    cuh_Life cuh_life;
+    size_t cuh_bytes;
 } deviceptr_alloc_host_with_flags_box;
 
 static CUresult deviceptr_alloc_host_with_flags_release(cuh_Box *base)
@@ -16,25 +18,18 @@ static CUresult deviceptr_alloc_host_with_flags_release(cuh_Box *base)
     return cuh_driver.MemFreeHost((void *)(intptr_t)raw);
 }
 
-static void deviceptr_alloc_host_with_flags_drop(cuh_Box *base)
-{
-    const deviceptr_alloc_host_with_flags_box *box =
-        (const deviceptr_alloc_host_with_flags_box *)base;
-    cuh_box_release(box->h_context.box);
-    cuh_DevicePtrHandle_drop_fields(base);
-}
-
 static const cuh_Kind deviceptr_alloc_host_with_flags_kind = {
     .head = {cuh_box_release_counted},
     .attempt = cuh_cleanup_attempt,
     .call = deviceptr_alloc_host_with_flags_release,
     .call_name = "cuMemFreeHost",
+    .life_offset = offsetof(deviceptr_alloc_host_with_flags_box, cuh_life),
+    .bytes_offset = offsetof(deviceptr_alloc_host_with_flags_box, cuh_bytes),
     .waits_for_device = true,
-    .drop = deviceptr_alloc_host_with_flags_drop,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_alloc_host_with_flags_box, shared.stream.handle.box),
-                     offsetof(deviceptr_alloc_host_with_flags_box, h_context.box)),
+    .kept = CUH_KEPT(offsetof(deviceptr_alloc_host_with_flags_box, h_context.box),
+                     offsetof(deviceptr_alloc_host_with_flags_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_alloc_host_with_flags_run(cuh_DevicePtrHandle *out,
@@ -53,6 +48,7 @@ static CUresult deviceptr_alloc_host_with_flags_run(cuh_DevicePtrHandle *out,
     *box = (deviceptr_alloc_host_with_flags_box){
         .shared.base = cuh_box_start(&deviceptr_alloc_host_with_flags_kind),
         .h_context = cuh_ContextHandle_retain_fast(h_context),
+        .cuh_bytes = size,
     };
     cuh_Box *base = &box->shared.base;
 
@@ -67,6 +63,7 @@ static CUresult deviceptr_alloc_host_with_flags_run(cuh_DevicePtrHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_DevicePtrHandle){(CUdeviceptr)(uintptr_t)raw, base};
     cuh_track(out->box, "DevicePtrHandle", "deviceptr_alloc_host_with_flags", size);
     return CUDA_SUCCESS;
@@ -87,13 +84,12 @@ CUresult cuh_deviceptr_alloc_host_with_flags(cuh_DevicePtrHandle *out, cuh_Conte
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuMemFreeHost");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = deviceptr_alloc_host_with_flags_run(out, h_context, size, flags, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -105,6 +101,8 @@ typedef struct register_host_memory_box {
     cuh_OpaqueHandle owner;
     cuh_ContextHandle h_context;
     void *memory;
+    cuh_Life cuh_life;
+    size_t cuh_bytes;
 } register_host_memory_box;
 
 static CUresult register_host_memory_release(cuh_Box *base)
@@ -113,23 +111,17 @@ static CUresult register_host_memory_release(cuh_Box *base)
     return cuh_driver.MemHostUnregister(box->memory);
 }
 
-static void register_host_memory_drop(cuh_Box *base)
-{
-    const register_host_memory_box *box = (const register_host_memory_box *)base;
-    cuh_box_release(box->h_context.box);
-    cuh_box_release(box->owner.box);
-}
-
 static const cuh_Kind register_host_memory_kind = {
     .head = {cuh_box_release_counted},
     .attempt = cuh_cleanup_attempt,
     .call = register_host_memory_release,
     .call_name = "cuMemHostUnregister",
+    .life_offset = offsetof(register_host_memory_box, cuh_life),
+    .bytes_offset = offsetof(register_host_memory_box, cuh_bytes),
     .waits_for_device = true,
-    .drop = register_host_memory_drop,
     .breaks_capture = true,
-    .kept = CUH_KEPT(offsetof(register_host_memory_box, owner.box),
-                     offsetof(register_host_memory_box, h_context.box)),
+    .kept = CUH_KEPT(offsetof(register_host_memory_box, h_context.box),
+                     offsetof(register_host_memory_box, owner.box)),
 };
 
 static CUresult register_host_memory_run(cuh_HostRegistrationHandle *out,
@@ -151,6 +143,7 @@ static CUresult register_host_memory_run(cuh_HostRegistrationHandle *out,
         .owner = cuh_OpaqueHandle_retain_fast(owner),
         .h_context = cuh_ContextHandle_retain_fast(h_context),
         .memory = memory,
+        .cuh_bytes = size,
     };
     cuh_Box *base = &box->base;
 
@@ -164,6 +157,7 @@ static CUresult register_host_memory_run(cuh_HostRegistrationHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_HostRegistrationHandle){memory, base};
     cuh_track(out->box, "HostRegistrationHandle", "register_host_memory", size);
     return CUDA_SUCCESS;
@@ -184,14 +178,13 @@ CUresult cuh_register_host_memory(cuh_HostRegistrationHandle *out, cuh_ContextHa
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuMemHostUnregister");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = register_host_memory_run(out, h_context, memory, size, flags, owner,
                                           restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

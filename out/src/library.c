@@ -47,12 +47,12 @@ CUresult cuh_create_library_handle_from_file(cuh_LibraryHandle *out, const char 
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating(NULL);
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_library_handle_from_file_run(out, path);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -101,12 +101,12 @@ CUresult cuh_create_library_handle_from_data(cuh_LibraryHandle *out, const void 
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating(NULL);
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_library_handle_from_data_run(out, data);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -166,12 +166,12 @@ CUresult cuh_load_library_from_file(cuh_LibraryHandle *out, const char *path)
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuLibraryUnload");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = load_library_from_file_run(out, path);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -231,12 +231,12 @@ CUresult cuh_load_library_from_data(cuh_LibraryHandle *out, const void *data)
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuLibraryUnload");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = load_library_from_data_run(out, data);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -258,7 +258,6 @@ typedef struct create_kernel_handle_box {
 static const cuh_Kind create_kernel_handle_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_KernelHandle_registry,
-    .drop = cuh_KernelHandle_drop_fields,
     .is_shallow = true,
     .twins_offset = offsetof(create_kernel_handle_box, twins),
     .kept = CUH_KEPT(offsetof(create_kernel_handle_box, shared.library.box)),

@@ -11,21 +11,12 @@ typedef struct deviceptr_of_library_global_box {
     cuh_LibraryHandle h_library;
 } deviceptr_of_library_global_box;
 
-static void deviceptr_of_library_global_drop(cuh_Box *base)
-{
-    const deviceptr_of_library_global_box *box = (const deviceptr_of_library_global_box *)base;
-    cuh_box_release(box->h_library.box);
-    cuh_box_release(box->h_context.box);
-    cuh_DevicePtrHandle_drop_fields(base);
-}
-
 static const cuh_Kind deviceptr_of_library_global_kind = {
     .head = {cuh_box_release_counted},
-    .drop = deviceptr_of_library_global_drop,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_of_library_global_box, shared.stream.handle.box),
+    .kept = CUH_KEPT(offsetof(deviceptr_of_library_global_box, h_library.box),
                      offsetof(deviceptr_of_library_global_box, h_context.box),
-                     offsetof(deviceptr_of_library_global_box, h_library.box)),
+                     offsetof(deviceptr_of_library_global_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_of_library_global_run(cuh_DevicePtrHandle *out,
@@ -105,21 +96,12 @@ typedef struct deviceptr_of_library_managed_box {
     cuh_LibraryHandle h_library;
 } deviceptr_of_library_managed_box;
 
-static void deviceptr_of_library_managed_drop(cuh_Box *base)
-{
-    const deviceptr_of_library_managed_box *box = (const deviceptr_of_library_managed_box *)base;
-    cuh_box_release(box->h_library.box);
-    cuh_box_release(box->h_context.box);
-    cuh_DevicePtrHandle_drop_fields(base);
-}
-
 static const cuh_Kind deviceptr_of_library_managed_kind = {
     .head = {cuh_box_release_counted},
-    .drop = deviceptr_of_library_managed_drop,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_of_library_managed_box, shared.stream.handle.box),
+    .kept = CUH_KEPT(offsetof(deviceptr_of_library_managed_box, h_library.box),
                      offsetof(deviceptr_of_library_managed_box, h_context.box),
-                     offsetof(deviceptr_of_library_managed_box, h_library.box)),
+                     offsetof(deviceptr_of_library_managed_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_of_library_managed_run(cuh_DevicePtrHandle *out,

@@ -18,6 +18,7 @@ static CUresult create_mempool_handle_release(cuh_Box *base)
 
 static const cuh_Kind create_mempool_handle_kind = {
     .head = {cuh_box_release_counted},
+    .registry = &cuh_MemoryPoolHandle_registry,
     .attempt = cuh_cleanup_attempt,
     .call = create_mempool_handle_release,
     .call_name = "cuMemPoolDestroy",
@@ -44,6 +45,7 @@ static CUresult create_mempool_handle_run(cuh_MemoryPoolHandle *out, const CUmem
         .base = cuh_box_start(&create_mempool_handle_kind),
     };
     cuh_Box *base = &box->base;
+    cuh_frees_start(&box->cuh_frees);
 
     CUmemoryPool raw = NULL;
     status = cuh_driver.MemPoolCreate(&raw, props);
@@ -54,6 +56,7 @@ static CUresult create_mempool_handle_run(cuh_MemoryPoolHandle *out, const CUmem
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    cuh_registry_add(base);
     *out = (cuh_MemoryPoolHandle){raw, base};
     cuh_track(out->box, "MemoryPoolHandle", "create_mempool_handle", 0);
     return CUDA_SUCCESS;
@@ -70,10 +73,10 @@ CUresult cuh_create_mempool_handle(cuh_MemoryPoolHandle *out, const CUmemPoolPro
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_mempool_handle_run(out, props);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -94,6 +97,7 @@ static CUresult create_mempool_handle_ipc_release(cuh_Box *base)
 
 static const cuh_Kind create_mempool_handle_ipc_kind = {
     .head = {cuh_box_release_counted},
+    .registry = &cuh_MemoryPoolHandle_registry,
     .attempt = cuh_imports_attempt,
     .imports_offset = offsetof(create_mempool_handle_ipc_box, imports),
     .lists_itself = true,
@@ -122,6 +126,7 @@ static CUresult create_mempool_handle_ipc_run(cuh_MemoryPoolHandle *out, int fd,
         .base = cuh_box_start(&create_mempool_handle_ipc_kind),
     };
     cuh_Box *base = &box->base;
+    cuh_frees_start(&box->cuh_frees);
 
     CUmemoryPool raw = NULL;
     status = cuh_driver.MemPoolImportFromShareableHandle(&raw, (void *)(intptr_t)fd, handle_type,
@@ -144,10 +149,10 @@ CUresult cuh_create_mempool_handle_ipc(cuh_MemoryPoolHandle *out, int fd,
     *out = (cuh_MemoryPoolHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_mempool_handle_ipc_run(out, fd, handle_type);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }

@@ -5,16 +5,22 @@
 
 /* create_module_handle_from_data */
 
+typedef struct create_module_handle_from_data_box {
+    cuh_ModuleHandleBox shared;
+    cuh_Life cuh_life;
+} create_module_handle_from_data_box;
+
 static CUresult create_module_handle_from_data_release(cuh_Box *base)
 {
     CUmodule raw = (CUmodule)base->entry.key;
     return cuh_driver.ModuleUnload(raw);
 }
 
-static cuh_Place create_module_handle_from_data_place(const cuh_Box *base)
+static cuh_Place create_module_handle_from_data_place(cuh_Box *base)
 {
-    const cuh_ModuleHandleBox *box = (const cuh_ModuleHandleBox *)base;
-    return (cuh_Place){.context = box->context.raw};
+    create_module_handle_from_data_box *box = (create_module_handle_from_data_box *)base;
+    return cuh_cleanup_place(box->shared.context.raw, box->shared.context.box,
+                             box->cuh_life.thread);
 }
 
 static const cuh_Kind create_module_handle_from_data_kind = {
@@ -23,11 +29,11 @@ static const cuh_Kind create_module_handle_from_data_kind = {
     .call = create_module_handle_from_data_release,
     .call_name = "cuModuleUnload",
     .place = create_module_handle_from_data_place,
+    .life_offset = offsetof(create_module_handle_from_data_box, cuh_life),
     .waits_for_device = true,
-    .drop = cuh_ModuleHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_ModuleHandleBox, context.box)),
+    .kept = CUH_KEPT(offsetof(create_module_handle_from_data_box, shared.context.box)),
 };
 
 static CUresult create_module_handle_from_data_run(cuh_ModuleHandle *out,
@@ -40,15 +46,15 @@ static CUresult create_module_handle_from_data_run(cuh_ModuleHandle *out,
         return status;
     }
 
-    cuh_ModuleHandleBox *box = malloc(sizeof *box);
+    create_module_handle_from_data_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_ModuleHandleBox){
-        .base = cuh_box_start(&create_module_handle_from_data_kind),
-        .context = cuh_ContextHandle_retain_fast(h_context),
+    *box = (create_module_handle_from_data_box){
+        .shared.base = cuh_box_start(&create_module_handle_from_data_kind),
+        .shared.context = cuh_ContextHandle_retain_fast(h_context),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUmodule raw = NULL;
     cuh_Scope scope;
@@ -61,6 +67,7 @@ static CUresult create_module_handle_from_data_run(cuh_ModuleHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_ModuleHandle){raw, base};
     cuh_track(out->box, "ModuleHandle", "create_module_handle_from_data", 0);
     return CUDA_SUCCESS;
@@ -83,18 +90,22 @@ CUresult cuh_create_module_handle_from_data(cuh_ModuleHandle *out, cuh_ContextHa
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuModuleUnload");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_module_handle_from_data_run(out, h_context, image, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
 
 /* create_module_handle_from_file */
+
+typedef struct create_module_handle_from_file_box {
+    cuh_ModuleHandleBox shared;
+    cuh_Life cuh_life;
+} create_module_handle_from_file_box;
 
 static CUresult create_module_handle_from_file_release(cuh_Box *base)
 {
@@ -102,10 +113,11 @@ static CUresult create_module_handle_from_file_release(cuh_Box *base)
     return cuh_driver.ModuleUnload(raw);
 }
 
-static cuh_Place create_module_handle_from_file_place(const cuh_Box *base)
+static cuh_Place create_module_handle_from_file_place(cuh_Box *base)
 {
-    const cuh_ModuleHandleBox *box = (const cuh_ModuleHandleBox *)base;
-    return (cuh_Place){.context = box->context.raw};
+    create_module_handle_from_file_box *box = (create_module_handle_from_file_box *)base;
+    return cuh_cleanup_place(box->shared.context.raw, box->shared.context.box,
+                             box->cuh_life.thread);
 }
 
 static const cuh_Kind create_module_handle_from_file_kind = {
@@ -114,11 +126,11 @@ static const cuh_Kind create_module_handle_from_file_kind = {
     .call = create_module_handle_from_file_release,
     .call_name = "cuModuleUnload",
     .place = create_module_handle_from_file_place,
+    .life_offset = offsetof(create_module_handle_from_file_box, cuh_life),
     .waits_for_device = true,
-    .drop = cuh_ModuleHandle_drop_fields,
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_ModuleHandleBox, context.box)),
+    .kept = CUH_KEPT(offsetof(create_module_handle_from_file_box, shared.context.box)),
 };
 
 static CUresult create_module_handle_from_file_run(cuh_ModuleHandle *out,
@@ -131,15 +143,15 @@ static CUresult create_module_handle_from_file_run(cuh_ModuleHandle *out,
         return status;
     }
 
-    cuh_ModuleHandleBox *box = malloc(sizeof *box);
+    create_module_handle_from_file_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_ModuleHandleBox){
-        .base = cuh_box_start(&create_module_handle_from_file_kind),
-        .context = cuh_ContextHandle_retain_fast(h_context),
+    *box = (create_module_handle_from_file_box){
+        .shared.base = cuh_box_start(&create_module_handle_from_file_kind),
+        .shared.context = cuh_ContextHandle_retain_fast(h_context),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUmodule raw = NULL;
     cuh_Scope scope;
@@ -152,6 +164,7 @@ static CUresult create_module_handle_from_file_run(cuh_ModuleHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_ModuleHandle){raw, base};
     cuh_track(out->box, "ModuleHandle", "create_module_handle_from_file", 0);
     return CUDA_SUCCESS;
@@ -174,13 +187,12 @@ CUresult cuh_create_module_handle_from_file(cuh_ModuleHandle *out, cuh_ContextHa
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuModuleUnload");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_module_handle_from_file_run(out, h_context, path, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -199,15 +211,8 @@ typedef struct create_function_handle_box {
     cuh_ModuleHandle h_module;
 } create_function_handle_box;
 
-static void create_function_handle_drop(cuh_Box *base)
-{
-    const create_function_handle_box *box = (const create_function_handle_box *)base;
-    cuh_box_release(box->h_module.box);
-}
-
 static const cuh_Kind create_function_handle_kind = {
     .head = {cuh_box_release_counted},
-    .drop = create_function_handle_drop,
     .is_shallow = true,
     .kept = CUH_KEPT(offsetof(create_function_handle_box, h_module.box)),
 };
@@ -275,19 +280,11 @@ typedef struct deviceptr_of_module_global_box {
     cuh_ModuleHandle h_module;
 } deviceptr_of_module_global_box;
 
-static void deviceptr_of_module_global_drop(cuh_Box *base)
-{
-    const deviceptr_of_module_global_box *box = (const deviceptr_of_module_global_box *)base;
-    cuh_box_release(box->h_module.box);
-    cuh_DevicePtrHandle_drop_fields(base);
-}
-
 static const cuh_Kind deviceptr_of_module_global_kind = {
     .head = {cuh_box_release_counted},
-    .drop = deviceptr_of_module_global_drop,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(deviceptr_of_module_global_box, shared.stream.handle.box),
-                     offsetof(deviceptr_of_module_global_box, h_module.box)),
+    .kept = CUH_KEPT(offsetof(deviceptr_of_module_global_box, h_module.box),
+                     offsetof(deviceptr_of_module_global_box, shared.stream.handle.box)),
 };
 
 static CUresult deviceptr_of_module_global_run(cuh_DevicePtrHandle *out, cuh_ModuleHandle h_module,

@@ -59,10 +59,10 @@ CUresult cuh_create_multicast_handle(cuh_MulticastHandle *out,
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_multicast_handle_run(out, properties);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -98,6 +98,7 @@ typedef struct bind_multicast_memory_box {
     CUdevice device;
     size_t offset;
     size_t size;
+    size_t cuh_bytes;
 } bind_multicast_memory_box;
 
 static CUresult bind_multicast_memory_release(cuh_Box *base)
@@ -112,34 +113,28 @@ static CUresult bind_multicast_memory_release(cuh_Box *base)
     return cuh_driver.MulticastUnbind(raw, box->device, box->offset, box->size);
 }
 
-static cuh_Place bind_multicast_memory_place(const cuh_Box *base)
+static cuh_Place bind_multicast_memory_place(cuh_Box *base)
 {
-    const bind_multicast_memory_box *box = (const bind_multicast_memory_box *)base;
-    return cuh_deallocation_stream_place(&box->shared.stream);
-}
-
-static void bind_multicast_memory_drop(cuh_Box *base)
-{
-    const bind_multicast_memory_box *box = (const bind_multicast_memory_box *)base;
-    cuh_box_release(box->h_memory.box);
-    cuh_box_release(box->h_multicast.box);
-    cuh_MulticastBindingHandle_drop_fields(base);
+    bind_multicast_memory_box *box = (bind_multicast_memory_box *)base;
+    return cuh_deallocation_stream_place(base, &box->shared.stream);
 }
 
 static const cuh_Kind bind_multicast_memory_kind = {
     .head = {cuh_box_release_counted},
+    .abandon = cuh_free_abandon,
     .attempt = cuh_cleanup_attempt,
     .call = bind_multicast_memory_release,
     .call_name = "cuh_wait_for_stream or cuMulticastUnbind",
     .place = bind_multicast_memory_place,
+    .bytes_offset = offsetof(bind_multicast_memory_box, cuh_bytes),
+    .free_stream_offset = offsetof(bind_multicast_memory_box, shared.stream),
     .waits_for_device = true,
-    .drop = bind_multicast_memory_drop,
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
-    .kept = CUH_KEPT(offsetof(bind_multicast_memory_box, shared.stream.handle.box),
+    .kept = CUH_KEPT(offsetof(bind_multicast_memory_box, h_memory.box),
                      offsetof(bind_multicast_memory_box, h_multicast.box),
-                     offsetof(bind_multicast_memory_box, h_memory.box)),
+                     offsetof(bind_multicast_memory_box, shared.stream.handle.box)),
 };
 
 static CUresult bind_multicast_memory_run(cuh_MulticastBindingHandle *out,
@@ -165,9 +160,10 @@ static CUresult bind_multicast_memory_run(cuh_MulticastBindingHandle *out,
         .device = device,
         .offset = offset,
         .size = size,
+        .cuh_bytes = size,
     };
     cuh_Box *base = &box->shared.base;
-    status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
+    status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
@@ -196,13 +192,13 @@ CUresult cuh_bind_multicast_memory(cuh_MulticastBindingHandle *out, cuh_Multicas
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuh_wait_for_stream or cuMulticastUnbind");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = bind_multicast_memory_run(out, h_multicast, offset, h_memory, memory_offset, size,
                                            device, h_stream);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -215,6 +211,7 @@ typedef struct map_multicast_box {
     cuh_AddressRangeHandle h_range;
     CUdeviceptr address;
     size_t size;
+    size_t cuh_bytes;
 } map_multicast_box;
 
 static CUresult map_multicast_release(cuh_Box *base)
@@ -228,34 +225,28 @@ static CUresult map_multicast_release(cuh_Box *base)
     return cuh_driver.MemUnmap(box->address, box->size);
 }
 
-static cuh_Place map_multicast_place(const cuh_Box *base)
+static cuh_Place map_multicast_place(cuh_Box *base)
 {
-    const map_multicast_box *box = (const map_multicast_box *)base;
-    return cuh_deallocation_stream_place(&box->shared.stream);
-}
-
-static void map_multicast_drop(cuh_Box *base)
-{
-    const map_multicast_box *box = (const map_multicast_box *)base;
-    cuh_box_release(box->h_range.box);
-    cuh_box_release(box->h_multicast.box);
-    cuh_DevicePtrHandle_drop_fields(base);
+    map_multicast_box *box = (map_multicast_box *)base;
+    return cuh_deallocation_stream_place(base, &box->shared.stream);
 }
 
 static const cuh_Kind map_multicast_kind = {
     .head = {cuh_box_release_counted},
+    .abandon = cuh_free_abandon,
     .attempt = cuh_cleanup_attempt,
     .call = map_multicast_release,
     .call_name = "cuh_wait_for_stream or cuMemUnmap",
     .place = map_multicast_place,
+    .bytes_offset = offsetof(map_multicast_box, cuh_bytes),
+    .free_stream_offset = offsetof(map_multicast_box, shared.stream),
     .waits_for_device = true,
-    .drop = map_multicast_drop,
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
-    .kept = CUH_KEPT(offsetof(map_multicast_box, shared.stream.handle.box),
+    .kept = CUH_KEPT(offsetof(map_multicast_box, h_range.box),
                      offsetof(map_multicast_box, h_multicast.box),
-                     offsetof(map_multicast_box, h_range.box)),
+                     offsetof(map_multicast_box, shared.stream.handle.box)),
 };
 
 static CUresult map_multicast_run(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range,
@@ -287,9 +278,10 @@ static CUresult map_multicast_run(cuh_DevicePtrHandle *out, cuh_AddressRangeHand
         .h_range = cuh_AddressRangeHandle_retain_fast(h_range),
         .address = address,
         .size = size,
+        .cuh_bytes = size,
     };
     cuh_Box *base = &box->shared.base;
-    status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
+    status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
@@ -323,13 +315,13 @@ CUresult cuh_map_multicast(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_ra
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuh_wait_for_stream or cuMemUnmap");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = map_multicast_run(out, h_range, offset, size, h_multicast, access, access_count,
                                    h_stream);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }

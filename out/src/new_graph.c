@@ -15,10 +15,10 @@ CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags)
     CUresult status = CUH_DRIVER_WITH(cuh_driver.GraphCreate && cuh_driver.CtxGetCurrent &&
                                       cuh_driver.GraphDestroy);
     if (status == CUDA_SUCCESS) {
-        int tries = 0;
+        cuh_Room room = cuh_room_start();
         do {
             status = cuh_graph_create(out, flags);
-        } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+        } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     }
     cuh_host_resume(pause);
     cuh_track(out->box, "GraphHandle", "create_empty_graph", 0);

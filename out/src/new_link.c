@@ -8,7 +8,8 @@
 typedef struct create_link_state_box {
     cuh_Box base;
     cuh_ContextHandle h_context;
-    uint64_t cuh_thread;
+    cuh_Life cuh_life;
+    cuh_Tie cuh_tie;
 } create_link_state_box;
 
 static CUresult create_link_state_release(cuh_Box *base)
@@ -19,8 +20,7 @@ static CUresult create_link_state_release(cuh_Box *base)
 
 static void create_link_state_drop(cuh_Box *base)
 {
-    const create_link_state_box *box = (const create_link_state_box *)base;
-    cuh_box_release(box->h_context.box);
+    cuh_tie_undo(base);
 }
 
 static const cuh_Kind create_link_state_kind = {
@@ -28,7 +28,9 @@ static const cuh_Kind create_link_state_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = create_link_state_release,
     .call_name = "cuLinkDestroy",
-    .thread_offset = offsetof(create_link_state_box, cuh_thread),
+    .life_offset = offsetof(create_link_state_box, cuh_life),
+    .obstacle = cuh_tie_check,
+    .tie_offset = offsetof(create_link_state_box, cuh_tie),
     .drop = create_link_state_drop,
     .is_shallow = true,
     .kept = CUH_KEPT(offsetof(create_link_state_box, h_context.box)),
@@ -50,9 +52,9 @@ static CUresult create_link_state_run(cuh_CuLinkHandle *out, cuh_ContextHandle h
     *box = (create_link_state_box){
         .base = cuh_box_start(&create_link_state_kind),
         .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .cuh_thread = cuh_thread_number(),
     };
     cuh_Box *base = &box->base;
+    cuh_tie_make(&box->cuh_tie, true);
 
     CUlinkState raw = NULL;
     cuh_Scope scope;
@@ -65,6 +67,7 @@ static CUresult create_link_state_run(cuh_CuLinkHandle *out, cuh_ContextHandle h
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_CuLinkHandle){raw, base};
     cuh_track(out->box, "CuLinkHandle", "create_link_state", 0);
     return CUDA_SUCCESS;
@@ -86,11 +89,10 @@ CUresult cuh_create_link_state(cuh_CuLinkHandle *out, cuh_ContextHandle h_contex
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_link_state_run(out, h_context, count, options, values, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

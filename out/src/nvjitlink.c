@@ -71,10 +71,10 @@ CUresult cuh_create_nvjitlink(cuh_NvJitLinkHandle *out, uint32_t option_count, c
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_nvjitlink_run(out, option_count, options, library_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }

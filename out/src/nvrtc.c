@@ -73,11 +73,11 @@ CUresult cuh_create_nvrtc_program(cuh_NvrtcProgramHandle *out, const char *sourc
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_nvrtc_program_run(out, source, name, header_count, headers, header_names,
                                           library_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }

@@ -51,7 +51,7 @@ typedef struct make_opaque_py_box {
 
 static void make_opaque_py_drop(cuh_Box *base)
 {
-    const make_opaque_py_box *box = (const make_opaque_py_box *)base;
+    make_opaque_py_box *box = (make_opaque_py_box *)base;
     cuh_host_drop(box->obj);
 }
 

@@ -12,7 +12,9 @@ static CUresult create_context_handle_release(cuh_Box *base)
 }
 
 static const cuh_Kind create_context_handle_kind = {
-    .head = {cuh_deferred_release_context},
+    .head = {cuh_box_release_counted},
+    .abandon = cuh_collect_for_context,
+    .obstacle = cuh_collect_before_context_ends,
     .registry = &cuh_ContextHandle_registry,
     .attempt = cuh_cleanup_attempt,
     .call = create_context_handle_release,
@@ -64,12 +66,12 @@ CUresult cuh_create_context_handle(cuh_ContextHandle *out, unsigned int flags, C
     }
     *out = (cuh_ContextHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuCtxDestroy");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_context_handle_run(out, flags, device);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }

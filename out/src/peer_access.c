@@ -9,6 +9,7 @@ typedef struct enable_peer_access_box {
     cuh_PeerAccessHandleBox shared;
     cuh_ContextHandle h_context;
     cuh_ContextHandle h_peer;
+    cuh_Life cuh_life;
     cuh_Sharer cuh_sharer;
 } enable_peer_access_box;
 
@@ -24,36 +25,38 @@ static CUresult enable_peer_access_release(cuh_Box *base)
     return cuh_sharer_leave(&box->cuh_sharer, box->h_peer.raw);
 }
 
-static cuh_Place enable_peer_access_place(const cuh_Box *base)
+static cuh_Place enable_peer_access_place(cuh_Box *base)
 {
-    const enable_peer_access_box *box = (const enable_peer_access_box *)base;
-    return cuh_deallocation_stream_place_before(&box->shared.stream, box->h_context.raw);
+    enable_peer_access_box *box = (enable_peer_access_box *)base;
+    cuh_Place call = cuh_cleanup_place(box->h_context.raw, box->h_context.box,
+                                       box->cuh_life.thread);
+    return cuh_deallocation_stream_place_before(base, &box->shared.stream, call);
 }
 
 static void enable_peer_access_drop(cuh_Box *base)
 {
     enable_peer_access_box *box = (enable_peer_access_box *)base;
     cuh_sharer_forget(&box->cuh_sharer);
-    cuh_box_release(box->h_peer.box);
-    cuh_box_release(box->h_context.box);
-    cuh_PeerAccessHandle_drop_fields(base);
 }
 
 static const cuh_Kind enable_peer_access_kind = {
     .head = {cuh_box_release_counted},
+    .abandon = cuh_free_abandon,
     .attempt = cuh_cleanup_attempt,
     .call = enable_peer_access_release,
     .call_name = "cuh_wait_for_stream or cuCtxDisablePeerAccess",
     .place = enable_peer_access_place,
     .wait = enable_peer_access_wait,
+    .life_offset = offsetof(enable_peer_access_box, cuh_life),
+    .free_stream_offset = offsetof(enable_peer_access_box, shared.stream),
     .waits_for_device = true,
     .drop = enable_peer_access_drop,
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
-    .kept = CUH_KEPT(offsetof(enable_peer_access_box, shared.stream.handle.box),
+    .kept = CUH_KEPT(offsetof(enable_peer_access_box, h_peer.box),
                      offsetof(enable_peer_access_box, h_context.box),
-                     offsetof(enable_peer_access_box, h_peer.box)),
+                     offsetof(enable_peer_access_box, shared.stream.handle.box)),
 };
 
 static CUresult enable_peer_access_run(cuh_PeerAccessHandle *out, cuh_ContextHandle h_context,
@@ -79,7 +82,7 @@ static CUresult enable_peer_access_run(cuh_PeerAccessHandle *out, cuh_ContextHan
         .h_peer = cuh_ContextHandle_retain_fast(h_peer),
     };
     cuh_Box *base = &box->shared.base;
-    status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
+    status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
@@ -94,6 +97,7 @@ static CUresult enable_peer_access_run(cuh_PeerAccessHandle *out, cuh_ContextHan
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_PeerAccessHandle){h_peer.raw, base};
     cuh_track(out->box, "PeerAccessHandle", "enable_peer_access", 0);
     return CUDA_SUCCESS;
@@ -118,11 +122,10 @@ CUresult cuh_enable_peer_access(cuh_PeerAccessHandle *out, cuh_ContextHandle h_c
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = enable_peer_access_run(out, h_context, h_peer, h_stream, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

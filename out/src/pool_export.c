@@ -16,16 +16,9 @@ static void export_mempool_release(cuh_Box *base)
     cuh_descriptor_close(raw);
 }
 
-static void export_mempool_drop(cuh_Box *base)
-{
-    const export_mempool_box *box = (const export_mempool_box *)base;
-    cuh_box_release(box->h_pool.box);
-}
-
 static const cuh_Kind export_mempool_kind = {
     .head = {cuh_box_release_counted},
     .destroy = export_mempool_release,
-    .drop = export_mempool_drop,
     .kept = CUH_KEPT(offsetof(export_mempool_box, h_pool.box)),
     .survives_fork = true,
 };
@@ -73,10 +66,10 @@ CUresult cuh_export_mempool(cuh_FileDescriptorHandle *out, cuh_MemoryPoolHandle 
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = export_mempool_run(out, h_pool);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }

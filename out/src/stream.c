@@ -5,6 +5,11 @@
 
 /* create_stream_handle */
 
+typedef struct create_stream_handle_box {
+    cuh_StreamHandleBox shared;
+    cuh_Life cuh_life;
+} create_stream_handle_box;
+
 static CUresult create_stream_handle_release(cuh_Box *base)
 {
     CUstream raw = (CUstream)base->entry.key;
@@ -17,10 +22,10 @@ static const cuh_Kind create_stream_handle_kind = {
     .attempt = cuh_cleanup_attempt,
     .call = create_stream_handle_release,
     .call_name = "cuStreamDestroy",
-    .drop = cuh_StreamHandle_drop_fields,
+    .life_offset = offsetof(create_stream_handle_box, cuh_life),
     .skips_superseded = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(cuh_StreamHandleBox, context.box)),
+    .kept = CUH_KEPT(offsetof(create_stream_handle_box, shared.context.box)),
 };
 
 static CUresult create_stream_handle_run(cuh_StreamHandle *out, cuh_ContextHandle h_ctx,
@@ -36,15 +41,15 @@ static CUresult create_stream_handle_run(cuh_StreamHandle *out, cuh_ContextHandl
         return CUDA_ERROR_NOT_SUPPORTED;
     }
 
-    cuh_StreamHandleBox *box = malloc(sizeof *box);
+    create_stream_handle_box *box = malloc(sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_StreamHandleBox){
-        .base = cuh_box_start(&create_stream_handle_kind),
-        .context = cuh_ContextHandle_retain_fast(h_ctx),
+    *box = (create_stream_handle_box){
+        .shared.base = cuh_box_start(&create_stream_handle_kind),
+        .shared.context = cuh_ContextHandle_retain_fast(h_ctx),
     };
-    cuh_Box *base = &box->base;
+    cuh_Box *base = &box->shared.base;
 
     CUstream raw = NULL;
     cuh_Scope scope;
@@ -63,6 +68,7 @@ static CUresult create_stream_handle_run(cuh_StreamHandle *out, cuh_ContextHandl
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_ctx.raw);
     cuh_registry_add(base);
     *out = (cuh_StreamHandle){raw, base};
     cuh_track(out->box, "StreamHandle", "create_stream_handle", 0);
@@ -84,11 +90,10 @@ CUresult cuh_create_stream_handle(cuh_StreamHandle *out, cuh_ContextHandle h_ctx
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_stream_handle_run(out, h_ctx, flags, priority, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -109,8 +114,7 @@ typedef struct create_stream_handle_with_owner_box {
 
 static void create_stream_handle_with_owner_drop(cuh_Box *base)
 {
-    const create_stream_handle_with_owner_box *box =
-        (const create_stream_handle_with_owner_box *)base;
+    create_stream_handle_with_owner_box *box = (create_stream_handle_with_owner_box *)base;
     cuh_host_drop(box->owner);
 }
 
@@ -163,7 +167,6 @@ CUresult cuh_create_stream_handle_with_owner(cuh_StreamHandle *out, CUstream str
 
 static const cuh_Kind create_context_bound_legacy_stream_kind = {
     .head = {cuh_box_release_counted},
-    .drop = cuh_StreamHandle_drop_fields,
     .is_shallow = true,
     .kept = CUH_KEPT(offsetof(cuh_StreamHandleBox, context.box)),
 };

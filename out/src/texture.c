@@ -9,6 +9,7 @@ typedef struct create_tex_object_handle_array_box {
     cuh_Box base;
     cuh_ContextHandle h_context;
     cuh_OpaqueArrayHandle h_backing;
+    cuh_Life cuh_life;
 } create_tex_object_handle_array_box;
 
 static CUresult create_tex_object_handle_array_release(cuh_Box *base)
@@ -17,19 +18,10 @@ static CUresult create_tex_object_handle_array_release(cuh_Box *base)
     return cuh_driver.TexObjectDestroy(raw);
 }
 
-static cuh_Place create_tex_object_handle_array_place(const cuh_Box *base)
+static cuh_Place create_tex_object_handle_array_place(cuh_Box *base)
 {
-    const create_tex_object_handle_array_box *box =
-        (const create_tex_object_handle_array_box *)base;
-    return (cuh_Place){.context = box->h_context.raw};
-}
-
-static void create_tex_object_handle_array_drop(cuh_Box *base)
-{
-    const create_tex_object_handle_array_box *box =
-        (const create_tex_object_handle_array_box *)base;
-    cuh_box_release(box->h_backing.box);
-    cuh_box_release(box->h_context.box);
+    create_tex_object_handle_array_box *box = (create_tex_object_handle_array_box *)base;
+    return cuh_cleanup_place(box->h_context.raw, box->h_context.box, box->cuh_life.thread);
 }
 
 static const cuh_Kind create_tex_object_handle_array_kind = {
@@ -38,11 +30,11 @@ static const cuh_Kind create_tex_object_handle_array_kind = {
     .call = create_tex_object_handle_array_release,
     .call_name = "cuTexObjectDestroy",
     .place = create_tex_object_handle_array_place,
-    .drop = create_tex_object_handle_array_drop,
+    .life_offset = offsetof(create_tex_object_handle_array_box, cuh_life),
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(create_tex_object_handle_array_box, h_context.box),
-                     offsetof(create_tex_object_handle_array_box, h_backing.box)),
+    .kept = CUH_KEPT(offsetof(create_tex_object_handle_array_box, h_backing.box),
+                     offsetof(create_tex_object_handle_array_box, h_context.box)),
 };
 
 static CUresult create_tex_object_handle_array_run(cuh_TexObjectHandle *out,
@@ -80,6 +72,7 @@ static CUresult create_tex_object_handle_array_run(cuh_TexObjectHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_TexObjectHandle){raw, base};
     cuh_track(out->box, "TexObjectHandle", "create_tex_object_handle_array", 0);
     return CUDA_SUCCESS;
@@ -106,12 +99,11 @@ CUresult cuh_create_tex_object_handle_array(cuh_TexObjectHandle *out, cuh_Contex
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_tex_object_handle_array_run(out, h_context, res, tex, h_backing,
                                                     restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -122,6 +114,7 @@ typedef struct create_tex_object_handle_mipmap_box {
     cuh_Box base;
     cuh_ContextHandle h_context;
     cuh_MipmappedArrayHandle h_backing;
+    cuh_Life cuh_life;
 } create_tex_object_handle_mipmap_box;
 
 static CUresult create_tex_object_handle_mipmap_release(cuh_Box *base)
@@ -130,19 +123,10 @@ static CUresult create_tex_object_handle_mipmap_release(cuh_Box *base)
     return cuh_driver.TexObjectDestroy(raw);
 }
 
-static cuh_Place create_tex_object_handle_mipmap_place(const cuh_Box *base)
+static cuh_Place create_tex_object_handle_mipmap_place(cuh_Box *base)
 {
-    const create_tex_object_handle_mipmap_box *box =
-        (const create_tex_object_handle_mipmap_box *)base;
-    return (cuh_Place){.context = box->h_context.raw};
-}
-
-static void create_tex_object_handle_mipmap_drop(cuh_Box *base)
-{
-    const create_tex_object_handle_mipmap_box *box =
-        (const create_tex_object_handle_mipmap_box *)base;
-    cuh_box_release(box->h_backing.box);
-    cuh_box_release(box->h_context.box);
+    create_tex_object_handle_mipmap_box *box = (create_tex_object_handle_mipmap_box *)base;
+    return cuh_cleanup_place(box->h_context.raw, box->h_context.box, box->cuh_life.thread);
 }
 
 static const cuh_Kind create_tex_object_handle_mipmap_kind = {
@@ -151,11 +135,11 @@ static const cuh_Kind create_tex_object_handle_mipmap_kind = {
     .call = create_tex_object_handle_mipmap_release,
     .call_name = "cuTexObjectDestroy",
     .place = create_tex_object_handle_mipmap_place,
-    .drop = create_tex_object_handle_mipmap_drop,
+    .life_offset = offsetof(create_tex_object_handle_mipmap_box, cuh_life),
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(create_tex_object_handle_mipmap_box, h_context.box),
-                     offsetof(create_tex_object_handle_mipmap_box, h_backing.box)),
+    .kept = CUH_KEPT(offsetof(create_tex_object_handle_mipmap_box, h_backing.box),
+                     offsetof(create_tex_object_handle_mipmap_box, h_context.box)),
 };
 
 static CUresult create_tex_object_handle_mipmap_run(cuh_TexObjectHandle *out,
@@ -193,6 +177,7 @@ static CUresult create_tex_object_handle_mipmap_run(cuh_TexObjectHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_TexObjectHandle){raw, base};
     cuh_track(out->box, "TexObjectHandle", "create_tex_object_handle_mipmap", 0);
     return CUDA_SUCCESS;
@@ -219,12 +204,11 @@ CUresult cuh_create_tex_object_handle_mipmap(cuh_TexObjectHandle *out, cuh_Conte
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_tex_object_handle_mipmap_run(out, h_context, res, tex, h_backing,
                                                      restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -235,6 +219,7 @@ typedef struct create_tex_object_handle_linear_box {
     cuh_Box base;
     cuh_ContextHandle h_context;
     cuh_DevicePtrHandle h_backing;
+    cuh_Life cuh_life;
 } create_tex_object_handle_linear_box;
 
 static CUresult create_tex_object_handle_linear_release(cuh_Box *base)
@@ -243,19 +228,10 @@ static CUresult create_tex_object_handle_linear_release(cuh_Box *base)
     return cuh_driver.TexObjectDestroy(raw);
 }
 
-static cuh_Place create_tex_object_handle_linear_place(const cuh_Box *base)
+static cuh_Place create_tex_object_handle_linear_place(cuh_Box *base)
 {
-    const create_tex_object_handle_linear_box *box =
-        (const create_tex_object_handle_linear_box *)base;
-    return (cuh_Place){.context = box->h_context.raw};
-}
-
-static void create_tex_object_handle_linear_drop(cuh_Box *base)
-{
-    const create_tex_object_handle_linear_box *box =
-        (const create_tex_object_handle_linear_box *)base;
-    cuh_box_release(box->h_backing.box);
-    cuh_box_release(box->h_context.box);
+    create_tex_object_handle_linear_box *box = (create_tex_object_handle_linear_box *)base;
+    return cuh_cleanup_place(box->h_context.raw, box->h_context.box, box->cuh_life.thread);
 }
 
 static const cuh_Kind create_tex_object_handle_linear_kind = {
@@ -264,11 +240,11 @@ static const cuh_Kind create_tex_object_handle_linear_kind = {
     .call = create_tex_object_handle_linear_release,
     .call_name = "cuTexObjectDestroy",
     .place = create_tex_object_handle_linear_place,
-    .drop = create_tex_object_handle_linear_drop,
+    .life_offset = offsetof(create_tex_object_handle_linear_box, cuh_life),
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(create_tex_object_handle_linear_box, h_context.box),
-                     offsetof(create_tex_object_handle_linear_box, h_backing.box)),
+    .kept = CUH_KEPT(offsetof(create_tex_object_handle_linear_box, h_backing.box),
+                     offsetof(create_tex_object_handle_linear_box, h_context.box)),
 };
 
 static CUresult create_tex_object_handle_linear_run(cuh_TexObjectHandle *out,
@@ -306,6 +282,7 @@ static CUresult create_tex_object_handle_linear_run(cuh_TexObjectHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_TexObjectHandle){raw, base};
     cuh_track(out->box, "TexObjectHandle", "create_tex_object_handle_linear", 0);
     return CUDA_SUCCESS;
@@ -332,12 +309,11 @@ CUresult cuh_create_tex_object_handle_linear(cuh_TexObjectHandle *out, cuh_Conte
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_tex_object_handle_linear_run(out, h_context, res, tex, h_backing,
                                                      restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }
@@ -348,6 +324,7 @@ typedef struct create_surf_object_handle_box {
     cuh_Box base;
     cuh_ContextHandle h_context;
     cuh_OpaqueArrayHandle h_backing;
+    cuh_Life cuh_life;
 } create_surf_object_handle_box;
 
 static CUresult create_surf_object_handle_release(cuh_Box *base)
@@ -356,17 +333,10 @@ static CUresult create_surf_object_handle_release(cuh_Box *base)
     return cuh_driver.SurfObjectDestroy(raw);
 }
 
-static cuh_Place create_surf_object_handle_place(const cuh_Box *base)
+static cuh_Place create_surf_object_handle_place(cuh_Box *base)
 {
-    const create_surf_object_handle_box *box = (const create_surf_object_handle_box *)base;
-    return (cuh_Place){.context = box->h_context.raw};
-}
-
-static void create_surf_object_handle_drop(cuh_Box *base)
-{
-    const create_surf_object_handle_box *box = (const create_surf_object_handle_box *)base;
-    cuh_box_release(box->h_backing.box);
-    cuh_box_release(box->h_context.box);
+    create_surf_object_handle_box *box = (create_surf_object_handle_box *)base;
+    return cuh_cleanup_place(box->h_context.raw, box->h_context.box, box->cuh_life.thread);
 }
 
 static const cuh_Kind create_surf_object_handle_kind = {
@@ -375,11 +345,11 @@ static const cuh_Kind create_surf_object_handle_kind = {
     .call = create_surf_object_handle_release,
     .call_name = "cuSurfObjectDestroy",
     .place = create_surf_object_handle_place,
-    .drop = create_surf_object_handle_drop,
+    .life_offset = offsetof(create_surf_object_handle_box, cuh_life),
     .breaks_capture = true,
     .is_shallow = true,
-    .kept = CUH_KEPT(offsetof(create_surf_object_handle_box, h_context.box),
-                     offsetof(create_surf_object_handle_box, h_backing.box)),
+    .kept = CUH_KEPT(offsetof(create_surf_object_handle_box, h_backing.box),
+                     offsetof(create_surf_object_handle_box, h_context.box)),
 };
 
 static CUresult create_surf_object_handle_run(cuh_SurfObjectHandle *out,
@@ -416,6 +386,7 @@ static CUresult create_surf_object_handle_run(cuh_SurfObjectHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    box->cuh_life = cuh_life_of(h_context.raw);
     *out = (cuh_SurfObjectHandle){raw, base};
     cuh_track(out->box, "SurfObjectHandle", "create_surf_object_handle", 0);
     return CUDA_SUCCESS;
@@ -440,11 +411,10 @@ CUresult cuh_create_surf_object_handle(cuh_SurfObjectHandle *out, cuh_ContextHan
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_surf_object_handle_run(out, h_context, res, h_backing, restore_status);
-    } while (status != CUDA_SUCCESS && ++tries < 2 &&
-             cuh_deferred_make_room(status, restore_status));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
     cuh_host_resume(pause);
     return status;
 }

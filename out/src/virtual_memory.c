@@ -58,12 +58,12 @@ CUresult cuh_create_physical_memory(cuh_PhysicalMemoryHandle *out, size_t size,
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating(NULL);
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = create_physical_memory_run(out, size, properties);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -126,10 +126,10 @@ CUresult cuh_export_physical_memory(cuh_FileDescriptorHandle *out,
     }
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = export_physical_memory_run(out, h_memory);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -187,10 +187,10 @@ CUresult cuh_import_physical_memory(cuh_PhysicalMemoryHandle *out, int fd)
     *out = (cuh_PhysicalMemoryHandle){0};
     cuh_HostPause pause = cuh_host_pause();
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = import_physical_memory_run(out, fd);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -249,12 +249,12 @@ CUresult cuh_reserve_address_range(cuh_AddressRangeHandle *out, size_t size, siz
     }
     *out = (cuh_AddressRangeHandle){0};
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating(NULL);
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = reserve_address_range_run(out, size, alignment, wanted);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }
@@ -274,6 +274,7 @@ typedef struct map_memory_box {
     cuh_AddressRangeHandle h_range;
     CUdeviceptr address;
     size_t size;
+    size_t cuh_bytes;
 } map_memory_box;
 
 static CUresult map_memory_release(cuh_Box *base)
@@ -287,33 +288,27 @@ static CUresult map_memory_release(cuh_Box *base)
     return cuh_driver.MemUnmap(box->address, box->size);
 }
 
-static cuh_Place map_memory_place(const cuh_Box *base)
+static cuh_Place map_memory_place(cuh_Box *base)
 {
-    const map_memory_box *box = (const map_memory_box *)base;
-    return cuh_deallocation_stream_place(&box->shared.stream);
-}
-
-static void map_memory_drop(cuh_Box *base)
-{
-    const map_memory_box *box = (const map_memory_box *)base;
-    cuh_box_release(box->h_range.box);
-    cuh_box_release(box->h_memory.box);
-    cuh_DevicePtrHandle_drop_fields(base);
+    map_memory_box *box = (map_memory_box *)base;
+    return cuh_deallocation_stream_place(base, &box->shared.stream);
 }
 
 static const cuh_Kind map_memory_kind = {
     .head = {cuh_box_release_counted},
+    .abandon = cuh_free_abandon,
     .attempt = cuh_cleanup_attempt,
     .call = map_memory_release,
     .call_name = "cuh_wait_for_stream or cuMemUnmap",
     .place = map_memory_place,
+    .bytes_offset = offsetof(map_memory_box, cuh_bytes),
+    .free_stream_offset = offsetof(map_memory_box, shared.stream),
     .waits_for_device = true,
-    .drop = map_memory_drop,
     .breaks_capture = true,
     .is_shallow = true,
     .waits_for_stream = true,
-    .kept = CUH_KEPT(offsetof(map_memory_box, shared.stream.handle.box),
-                     offsetof(map_memory_box, h_memory.box), offsetof(map_memory_box, h_range.box)),
+    .kept = CUH_KEPT(offsetof(map_memory_box, h_range.box), offsetof(map_memory_box, h_memory.box),
+                     offsetof(map_memory_box, shared.stream.handle.box)),
 };
 
 static CUresult map_memory_run(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range,
@@ -345,9 +340,10 @@ static CUresult map_memory_run(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle 
         .h_range = cuh_AddressRangeHandle_retain_fast(h_range),
         .address = address,
         .size = size,
+        .cuh_bytes = size,
     };
     cuh_Box *base = &box->shared.base;
-    status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
+    status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
@@ -381,13 +377,13 @@ CUresult cuh_map_memory(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle h_range
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_HostPause pause = cuh_host_pause();
-    cuh_deferred_collect_before_allocating();
+    cuh_collect_before_allocating("cuh_wait_for_stream or cuMemUnmap");
     CUresult status;
-    int tries = 0;
+    cuh_Room room = cuh_room_start();
     do {
         status = map_memory_run(out, h_range, offset, size, h_memory, access, access_count,
                                 h_stream);
-    } while (status != CUDA_SUCCESS && ++tries < 2 && cuh_deferred_make_room(status, NULL));
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
     cuh_host_resume(pause);
     return status;
 }

@@ -44,7 +44,6 @@ typedef struct Subject {
     bool changes_context; /* for a moment, by making one */
     bool leaves_context_changed;
     bool releases_in_context;
-    bool recycles;          /* its first call in a context also allocates the place for spares */
     bool needs_descriptors; /* it refuses on a system that has none */
     bool irreversible;
     bool reports;
@@ -110,7 +109,7 @@ void trial_check_result(bool is_empty);
 /* Empty and borrowed handles have no count, and pass. */
 static inline bool has_references(cuh_Box *box, uint32_t at_least)
 {
-    return !cuh_box_is_counted(box) || cuh_box_counter(box)->references >= at_least;
+    return !cuh_box_is_counted(box) || cuh_box_use_count(box) >= at_least;
 }
 
 /* The sample's own reference is the only other one. */
@@ -120,7 +119,7 @@ static inline bool has_references(cuh_Box *box, uint32_t at_least)
 #define CHECK_HANDLE(call, claim)                                                                  \
     do {                                                                                           \
         CUH_TYPE_OF(call) got = (call);                                                            \
-        uint32_t before = cuh_box_is_counted(got.box) ? cuh_box_counter(got.box)->references : 0;  \
+        uint32_t before = (uint32_t)cuh_box_use_count(got.box);                                    \
         CUH_TYPE_OF(call) again = (call);                                                          \
         trial_check((claim) && has_references(again.box, before + 1), #call ": " #claim);          \
         cuh_release(&again);                                                                       \

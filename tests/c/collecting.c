@@ -128,23 +128,65 @@ TEST(allocation_ends_driver_resources_but_runs_no_code_of_the_program)
     cuh_release(&context);
 }
 
-TEST(releases_that_wait_are_left_alone_until_more_than_256_are_queued)
+static void keep_page_locked(cuh_ContextHandle context, cuh_StreamHandle stream, size_t size)
+{
+    cuh_DevicePtrHandle staging;
+    fake_set_current_context(context.raw);
+    OK(cuh_deviceptr_alloc_host(&staging, size));
+    keep(stream, cuh_as_opaque(staging));
+    cuh_release(&staging);
+}
+
+TEST(only_a_factory_that_waits_itself_runs_a_pile_of_releases_that_wait)
 {
     cuh_ContextHandle context = new_context(0);
     cuh_StreamHandle stream = new_stream(context);
-    for (int queued = 1; queued <= 257; queued++) {
-        cuh_DevicePtrHandle staging = new_host_memory(context);
-        keep(stream, cuh_as_opaque(staging));
-        cuh_release(&staging);
-        if (queued == 256) {
-            allocate_many_times(stream);
-            assert_int_equal(fake_call_count("cuMemFreeHost"), 0);
-        }
+    for (int ready = 0; ready <= 1000; ready++) {
+        keep_page_locked(context, stream, 1);
     }
     allocate_many_times(stream);
-    assert_int_not_equal(fake_call_count("cuMemFreeHost"), 0);
+    assert_int_equal(fake_call_count("cuMemFreeHost"), 0);
+    keep_page_locked(context, stream, 1);
+    assert_int_equal(fake_call_count("cuMemFreeHost"), 1001);
+    OK(cuh_context_synchronize(context, NULL));
+    assert_int_equal(fake_call_count("cuMemFreeHost"), 1002);
     cuh_release(&stream);
     cuh_release(&context);
+}
+
+TEST(a_gibibyte_that_is_ready_is_freed_by_the_next_factory_of_its_kind)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    for (int made = 1; made <= 18; made++) {
+        keep_page_locked(context, stream, 64 << 20);
+        assert_int_equal(fake_call_count("cuMemFreeHost"), made < 18 ? 0 : 17);
+    }
+    cuh_release(&stream);
+    cuh_release(&context);
+}
+
+TEST(one_allocation_runs_little_of_a_backlog)
+{
+    cuh_StreamHandle stream = new_stream_with_its_context();
+    fake_intercept(answer_queries, NULL);
+    work_is_running = true;
+    for (int i = 0; i < 1000; i++) {
+        cuh_DevicePtrHandle memory;
+        OK(cuh_deviceptr_alloc_async(&memory, 1, stream));
+        keep(stream, cuh_as_opaque(memory));
+        cuh_release(&memory);
+    }
+    work_is_running = false;
+    for (size_t made = 0; fake_call_count("cuMemFreeAsync") < 1000 + made; made++) {
+        size_t before = fake_call_count("cuMemFreeAsync");
+        cuh_DevicePtrHandle memory;
+        OK(cuh_deviceptr_alloc_async(&memory, 1, stream));
+        assert_in_range(fake_call_count("cuMemFreeAsync") - before, 0, 2);
+        assert_in_range(made, 0, 10000);
+        cuh_release(&memory);
+    }
+    cuh_release(&stream);
 }
 
 TEST(factory_that_lacks_memory_collects_and_tries_once_more)
@@ -190,7 +232,7 @@ TEST(graphics_resource_is_never_collected_on_another_thread)
     cuh_release(&context);
 }
 
-TEST(run_of_frees_from_one_pool_shares_one_event)
+TEST(pool_ends_once_a_query_shows_its_frees_done)
 {
     cuh_StreamHandle stream = new_stream_with_its_context();
     cuh_MemoryPoolHandle pool = new_pool();
@@ -202,12 +244,12 @@ TEST(run_of_frees_from_one_pool_shares_one_event)
         OK(cuh_deviceptr_alloc_from_pool(&memory, 1, pool, stream));
         cuh_release(&memory);
     }
-    assert_int_equal(fake_call_count("cuEventCreate"), 1);
     cuh_release(&pool);
     assert_true(fake_is_alive(raw));
     work_is_running = false;
     cuh_retry_deferred_cleanup();
     assert_false(fake_is_alive(raw));
-    assert_int_equal(fake_call_count("cuEventSynchronize"), 1); /* which a real driver needs */
+    assert_int_equal(fake_call_count("cuEventSynchronize") + fake_call_count("cuStreamSynchronize"),
+                     0);
     cuh_release(&stream);
 }

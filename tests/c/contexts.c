@@ -14,7 +14,7 @@ TEST(primary_context_is_retained_once_per_thread_and_device)
     cuh_release(&first);
     cuh_release(&again);
     ASSERT_CALLS("");
-    cuh_primary_cache_clear();
+    cuh_cache_clearer();
     ASSERT_CALLS("DevicePrimaryCtxRelease");
     cuh_release(&other);
     ASSERT_CALLS("DevicePrimaryCtxRelease");
@@ -50,7 +50,7 @@ TEST(each_thread_has_its_own_handle_and_finds_it_first)
 
     calls();
     cuh_release(&mine);
-    cuh_primary_cache_clear();
+    cuh_cache_clearer();
     ASSERT_SAME(cuh_create_context_handle_ref(theirs.raw), theirs);
     OK(cuh_get_current_context(&current));
     assert_ptr_equal(current.box, theirs.box);
@@ -75,7 +75,7 @@ TEST(references_taken_elsewhere_can_all_be_dropped_by_the_caching_thread)
     for (size_t i = 1; i < COUNT_OF(copies); i++) {
         cuh_release(&copies[i]);
     }
-    cuh_primary_cache_clear();
+    cuh_cache_clearer();
     ASSERT_CALLS("DevicePrimaryCtxRetain");
     cuh_release(&copies[0]);
     ASSERT_CALLS("DevicePrimaryCtxRelease");
@@ -254,7 +254,7 @@ TEST(events_keep_their_metadata_through_the_driver)
 {
     cuh_ContextHandle context = new_context(0);
     cuh_StreamHandle stream = new_stream(context);
-    cuh_EventHandle events[5];
+    cuh_EventHandle events[6];
     for (int i = 0; i < 3; i++) {
         OK(cuh_create_event_handle(&events[i], context, 6, i == 0, i == 1, i == 2, 5, NULL));
         cuh_EventHandle found = cuh_create_event_handle_ref(events[i].raw);
@@ -262,10 +262,13 @@ TEST(events_keep_their_metadata_through_the_driver)
         cuh_release(&found);
     }
     assert_int_equal(argument_of("cuEventCreate", 1), 6);
-    OK(cuh_create_event_handle_for_stream(&events[3], stream.raw, 0, NULL));
+    OK(cuh_create_event_handle_for_stream(&events[3], stream.raw, CU_EVENT_BLOCKING_SYNC, NULL));
     fake_set_current_context(context.raw);
+    OK(cuh_create_event_handle_noctx(&events[5], CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS));
+    assert_event(events[5], false, false, true, -1);
+    cuh_release(&events[5]);
     OK(cuh_create_event_handle_ipc(&events[4], &(CUipcEventHandle){0}, true));
-    assert_event(events[3], false, false, false, -1);
+    assert_event(events[3], true, true, false, -1);
     assert_event(events[4], false, true, true, -1);
     assert_event(cuh_create_event_handle_ref((CUevent)8), false, false, false, -1);
     ASSERT_SAME(cuh_get_event_context(events[3]), context);

@@ -145,13 +145,12 @@ PROCESS_TEST(refused_request_loses_nothing_and_is_made_again, "")
     cuh_retry_deferred_cleanup();
     assert_int_equal(requests, before + 1);
     cuh_GraphExecHandle exec = new_exec(graph);
-    assert_int_equal(requests, before + 2);
     cuh_release(&graph);
-    assert_int_equal(requests, before + 3);
+    assert_int_equal(requests, before + 2);
     fake_hold_callbacks(true);
     refuses = false;
     cuh_release(&exec);
-    assert_true(requests == before + 4 && holds == 1);
+    assert_true(requests == before + 3 && holds == 1);
     fake_run_callbacks();
     cuh_drain_deferred_cleanup();
     assert_int_equal(holds, 0);

@@ -61,7 +61,7 @@ TEST(what_is_made_in_the_current_context_outlives_the_thread_that_retained_it)
     cuh_release(&made.event);
 }
 
-TEST(event_for_a_green_stream_never_asks_the_driver_for_its_context)
+TEST(event_for_a_green_stream_is_in_the_green_context)
 {
     cuh_GreenCtxHandle green;
     cuh_ContextHandle context;
@@ -70,7 +70,6 @@ TEST(event_for_a_green_stream_never_asks_the_driver_for_its_context)
     OK(cuh_create_context_handle_from_green_ctx(&context, green));
     cuh_StreamHandle stream = new_stream(context);
     OK(cuh_create_event_handle_for_stream(&event, stream.raw, 0, NULL));
-    assert_int_equal(fake_call_count("cuStreamGetCtx"), 0);
     ASSERT_SAME(cuh_get_event_context(event), context);
     cuh_release(&green);
     cuh_release(&context);

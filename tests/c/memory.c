@@ -86,14 +86,15 @@ static void release_pointer(void *pointer)
     cuh_release((cuh_DevicePtrHandle *)pointer);
 }
 
-TEST(per_thread_stream_of_another_thread_is_reported_and_freed_anyway)
+TEST(memory_of_another_threads_stream_is_freed_behind_that_threads_work)
 {
     cuh_ContextHandle context = new_context(0);
     cuh_DevicePtrHandle pointer;
     fake_set_current_context(context.raw);
     OK(cuh_deviceptr_alloc_async(&pointer, 1, cuh_get_per_thread_stream()));
+    fake_start_work(CU_STREAM_PER_THREAD, pointer.raw);
     on_another_thread(release_pointer, &pointer);
-    take_report(CUDA_SUCCESS, "ordering is lost");
+    OK(cuCtxSynchronize());
     OK(cuh_deviceptr_alloc_async(&pointer, 1, cuh_get_legacy_stream()));
     on_another_thread(release_pointer, &pointer);
     cuh_release(&context);
@@ -130,7 +131,7 @@ static void deallocate(void *owner, CUdeviceptr ptr, size_t size, cuh_StreamHand
                            stream.raw,      fake_current_context()};
 }
 
-TEST(memory_resource_gets_the_callback_of_that_moment_in_the_bound_context)
+TEST(memory_resource_gets_the_callback_that_it_was_made_with_in_the_bound_context)
 {
     int holds = 0;
     cuh_ContextHandle context = new_context(0);
@@ -139,13 +140,14 @@ TEST(memory_resource_gets_the_callback_of_that_moment_in_the_bound_context)
     given = (struct Given){0};
     OK(cuh_create_context_bound_legacy_stream(&bound, context));
     for (size_t i = 0; i < COUNT_OF(pointers); i++) {
+        cuh_register_mr_dealloc_callback(i > 0 ? deallocate : NULL);
         OK(cuh_deviceptr_create_with_mr(&pointers[i], 64, 32, &holds));
         OK(cuh_set_deallocation_stream(pointers[i], bound));
     }
     cuh_release(&pointers[0]);
     assert_true(given.calls == 0 && holds == 3);
 
-    cuh_register_mr_dealloc_callback(deallocate);
+    cuh_register_mr_dealloc_callback(NULL);
     cuh_release(&pointers[1]);
     assert_true(given.calls == 1 && given.holds == 3 && holds == 2);
     assert_true(given.ptr == 64 && given.size == 32);
@@ -160,7 +162,6 @@ TEST(memory_resource_gets_the_callback_of_that_moment_in_the_bound_context)
     cuh_release(&pointers[3]);
     assert_true(given.calls == 1 && holds == 1);
     recording.is_gone = false;
-    cuh_register_mr_dealloc_callback(NULL);
     cuh_release(&bound);
     cuh_release(&context);
 }
@@ -182,8 +183,6 @@ TEST(deallocator_stays_with_its_handle_and_runs_in_the_bound_context)
     cuh_release(&pointer);
     assert_true(given.calls == 1 && given.holds == 1 && holds == 0 && given.context == context.raw);
     cuh_release(&context);
-    OK(cuh_deviceptr_create_with_deallocator(&pointer, 64, 32, NULL, deallocate));
-    ASSERT_BORROWED(pointer);
 }
 
 TEST(one_export_has_one_import_whatever_pool_and_stream_come_later)

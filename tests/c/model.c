@@ -99,7 +99,7 @@ static CUresult make(Family family, Slot first, Slot second, cuh_OpaqueHandle *o
     CUresult restore = CUDA_SUCCESS;
     if (family == CONTEXT) {
         MAKE(ContextHandle, cuh_get_primary_context(&h, (int)below(FAKE_DEVICE_COUNT)));
-        cuh_primary_cache_clear();
+        cuh_cache_clearer();
     } else if (family == STREAM) {
         MAKE(StreamHandle, cuh_create_stream_handle(&h, context, 0, 0, &restore));
     } else if (family == EVENT) {

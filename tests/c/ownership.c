@@ -17,7 +17,7 @@ static cuh_HostRegistrationHandle register_pages(cuh_ContextHandle context, int 
 static void clear_one_leak(size_t mark)
 {
     fake_tolerate_orphans();
-    assert_int_equal(cuh_postponed_free_leaks(), 1);
+    assert_int_equal(cuh_pending_free_leaks(), 1);
     fake_abandon_since(mark);
 }
 
@@ -174,20 +174,17 @@ static void release_access(void *access)
     cuh_release((cuh_PeerAccessHandle *)access);
 }
 
-TEST(release_that_must_wait_for_another_threads_stream_leaks_and_says_so)
+TEST(release_waits_for_another_threads_stream_through_the_legacy_one)
 {
-    size_t mark = fake_mark();
     cuh_ContextHandle context = new_context(0), peer = new_context(1);
     cuh_PeerAccessHandle access;
     fake_set_current_context(context.raw);
     OK(cuh_enable_peer_access(&access, context, peer, cuh_get_per_thread_stream(), NULL));
     on_another_thread(release_access, &access);
-    take_report(CUDA_ERROR_ILLEGAL_STATE, "another thread's per-thread stream");
-    assert_int_equal(fake_call_count("cuEventRecord") + fake_call_count("cuStreamSynchronize"), 0);
-    assert_int_equal(fake_call_count("cuCtxDisablePeerAccess"), 0);
+    assert_ptr_equal(argument_of("cuEventRecord", 1), CU_STREAM_LEGACY);
+    assert_int_equal(fake_call_count("cuCtxDisablePeerAccess"), 1);
     cuh_release(&context);
     cuh_release(&peer);
-    clear_one_leak(mark);
 }
 
 TEST(module_is_unloaded_in_its_own_context)
@@ -225,14 +222,14 @@ static void add_hundred(void *owner, CUdeviceptr ptr, size_t size, cuh_StreamHan
     *(int *)(uintptr_t)ptr += 100;
 }
 
-TEST(only_the_newer_form_calls_back_without_an_owner)
+TEST(both_forms_call_back_without_an_owner)
 {
     int count = 0;
     cuh_DevicePtrHandle pointer;
     OK(cuh_deviceptr_create_with_deallocator(&pointer, (uintptr_t)&count, 1, NULL, add_hundred));
     cuh_release(&pointer);
-    assert_int_equal(count, 0);
+    assert_int_equal(count, 100);
     OK(cuh_deviceptr_create_with_callback(&pointer, (uintptr_t)&count, 1, NULL, add_hundred));
     cuh_release(&pointer);
-    assert_int_equal(count, 100);
+    assert_int_equal(count, 200);
 }

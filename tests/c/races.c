@@ -345,6 +345,7 @@ static void live_in_the_child(Inheritance *all)
 {
     alarm(20);
     size_t calls_before = fake_call_count(NULL);
+    size_t retains_before = fake_call_count("cuDevicePrimaryCtxRetain");
     int descriptor = all->descriptor.raw;
     cuh_GraphNodeHandle node;
     REQUIRE(cuh_create_stream_handle_ref(all->stream.raw).box == CUH_BORROWED);
@@ -364,8 +365,8 @@ static void live_in_the_child(Inheritance *all)
             CUDA_ERROR_ALREADY_MAPPED);
     REQUIRE(cuh_get_primary_context(&all->context, 0) == CUDA_SUCCESS);
     cuh_release(&all->context);
-    cuh_primary_cache_clear();
-    REQUIRE(fake_call_count(NULL) == calls_before + 3);
+    cuh_cache_clearer();
+    REQUIRE(fake_call_count("cuDevicePrimaryCtxRetain") == retains_before + 1);
     _exit(0);
 }
 

@@ -67,7 +67,7 @@ TEST(surface_is_leaked_rather_than_undone_in_another_context)
     assert_int_equal(fake_call_count("cuSurfObjectDestroy"), 0);
     cuh_release(&context);
     assert_int_equal(fake_live_objects(), 2);
-    assert_int_equal(cuh_postponed_free_leaks(), 1);
+    assert_int_equal(cuh_pending_free_leaks(), 1);
 }
 
 TEST(level_keeps_its_mipmap_and_is_never_destroyed)
@@ -154,7 +154,7 @@ TEST(report_names_the_call_the_value_and_the_error)
     take_report(CUDA_ERROR_ASSERT, "cuLinkDestroy failed: CUDA_ERROR_ASSERT");
     link = failing_link(CUDA_ERROR_DEINITIALIZED);
     cuh_release(&link);
-    assert_int_equal(cuh_postponed_free_leaks(), 2);
+    assert_int_equal(cuh_pending_free_leaks(), 2);
 }
 
 TEST(callers_reports_are_filtered_and_worded_alike)
@@ -193,7 +193,7 @@ TEST(destroy_failure_is_reported_before_the_restorations)
     assert_non_null(strstr(recording.reports[0].text, words));
     take_report(CUDA_ERROR_UNKNOWN, "not restored");
     fake_delete(raw);
-    assert_int_equal(cuh_postponed_free_leaks(), 1);
+    assert_int_equal(cuh_pending_free_leaks(), 1);
     cuh_release(&context);
 }
 

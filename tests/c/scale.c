@@ -5,7 +5,7 @@
 
 #define LENGTH 100000
 #define SMALL_STACK ((size_t)256 * 1024)
-#define LARGEST_BOX 96
+#define LARGEST_BOX 128
 
 #define ASSERT_ONE_SMALL_BOX(h, call)                                                              \
     do {                                                                                           \

@@ -102,7 +102,7 @@ static void put(Family family, cuh_OpaqueHandle handle)
 /* A pool leaks on purpose if no event can be put behind its free. */
 static bool is_marking(void)
 {
-    return cuh_ending_limits() & CUH_AMONG_TIMELINES;
+    return cuh_thread.limits & CUH_IN_OWN_CALLS;
 }
 
 /* Only creations fail, so that any leak is the layer's. */

@@ -12,11 +12,14 @@ static CUresult note_call(const FakeCall *call)
 {
     size_t length = strlen(trace);
     if (strncmp(call->name, "cuGetError", strlen("cuGetError")) != 0 &&
-        !(cuh_ending_limits() & (CUH_AMONG_TIMELINES | CUH_IN_A_CALLBACK))) {
+        strcmp(call->name, "cuCtxGetId") != 0 &&
+        !(cuh_thread.limits & (CUH_IN_OWN_CALLS | CUH_IN_A_CALLBACK))) {
         const char *name = call->name + (strncmp(call->name, "cu", 2) == 0 ? 2 : 0);
         bool is_guard = strcmp(call->name, "cuThreadExchangeStreamCaptureMode") == 0;
         snprintf(trace + length, sizeof trace - length, length > 0 ? " %s" : "%s",
                  is_guard ? "~" : name);
+    }
+    if (!(cuh_thread.limits & CUH_IN_A_CALLBACK)) {
         recent[recent_count++ % COUNT_OF(recent)] = *call;
     }
     return CUDA_SUCCESS;
@@ -45,7 +48,7 @@ uintptr_t argument_of(const char *function, size_t position)
 int begin_test(void **state)
 {
     (void)state;
-    cuh_primary_cache_clear();
+    cuh_cache_clearer();
     fake_reset();
     fake_intercept(note_call, NULL);
     recording = (Recording){0};
@@ -60,10 +63,10 @@ int end_test(void **state)
 {
     (void)state;
     cuh_retry_deferred_cleanup();
-    cuh_primary_cache_clear();
+    cuh_cache_clearer();
     assert_true(host_lock_is_held);
     assert_string_equal(recording.reports[0].text, "");
-    assert_int_equal(cuh_postponed_free_leaks(), 0);
+    assert_int_equal(cuh_pending_free_leaks(), 0);
     assert_int_equal(fake_live_objects(), 0);
     assert_int_equal(allocations_live(), allocations_before);
     return 0;
@@ -83,7 +86,7 @@ cuh_ContextHandle new_context(int device)
 {
     cuh_ContextHandle context;
     OK(cuh_get_primary_context(&context, device));
-    cuh_primary_cache_clear();
+    cuh_cache_clearer();
     return context;
 }
 

@@ -6,8 +6,8 @@
 #include "graphs.h"
 #include "recording_host.h"
 #include "runtime/ending.h"
-#include "runtime/postponed.h"
-#include "runtime/primary_context.h"
+#include "runtime/life.h"
+#include "runtime/pending.h"
 #include "suite.h"
 
 #include <string.h>

@@ -117,9 +117,16 @@ static void pass_gate(const FakeCall *call, bool after)
     }
 }
 
+/* These take some nanoseconds and never block, and getting the host's lock back can take far
+ * longer. */
+static bool only_reads_a_number(const FakeCall *call)
+{
+    return strcmp(call->name, "cuCtxGetId") == 0 || strcmp(call->name, "cuStreamGetCtx") == 0;
+}
+
 static CUresult before_call(const FakeCall *call)
 {
-    REQUIRE(!is_locked);
+    REQUIRE(!is_locked || only_reads_a_number(call));
     pass_gate(call, false);
     return CUDA_SUCCESS;
 }
@@ -188,7 +195,7 @@ static int end(void **state)
 {
     (void)state;
     cuh_retry_deferred_cleanup();
-    cuh_primary_cache_clear();
+    cuh_cache_clearer();
     assert_int_equal(report_count, 0);
     assert_int_equal(fake_live_objects(), 0);
     assert_int_equal(allocations_live(), allocations_before);

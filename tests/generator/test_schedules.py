@@ -29,7 +29,9 @@ def test_it_finds_the_race(tmp_path, file, fixed, racy):
     flags += ["-include", schedules / "points.h"]
     run(COMPILE, *flags, "-c", "units/runtime.c", cwd=tmp_path)
     objects = ["runtime.o", BUILD / "schedules/units/families.o", FAKE_DRIVER]
-    linking = ["-Wl,--wrap=free,--wrap=syscall", "-ldl", "-pthread"]
+    linking = ["-Wl,--wrap=free,--wrap=nanosleep $
+      -Wl,--wrap=pthread_mutex_lock,--wrap=pthread_mutex_trylock,--wrap=pthread_mutex_unlock $
+      -Wl,--wrap=pthread_cond_wait,--wrap=pthread_cond_broadcast", "-ldl", "-pthread"]
     run("cc", *flags, *schedules.glob("*.c"), *objects, *linking, cwd=tmp_path)
     done = run(tmp_path / "a.out", "watch", env={"LD_LIBRARY_PATH": FAKE_DRIVER.parent}, status=1)
     assert done.stdout.startswith("watch: ") and "The schedule took" in done.stdout

@@ -283,10 +283,11 @@ SCENARIO(after_the_cleanup_thread_starts_nothing_needs_a_call)
     cuh_StreamHandle stream = new_stream(CU_STREAM_NON_BLOCKING);
     MUST(cuh_start_cleanup_thread());
     MUST(cuh_start_cleanup_thread());
-    cuh_DevicePtrHandle staging = new_staging_buffer();
+    cuh_DevicePtrHandle memory;
+    MUST(cuh_deviceptr_alloc_async(&memory, 256, stream));
     Gate *gate = close_gate(stream.raw);
-    keep(stream, cuh_as_opaque(staging));
-    cuh_release(&staging);
+    keep(stream, cuh_as_opaque(memory));
+    cuh_release(&memory);
     keep(stream, new_witness(&ended));
     open_gate(gate);
     while (ended == 0 || count_listed("DevicePtrHandle", NULL) > 0) {

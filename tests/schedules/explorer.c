@@ -1,7 +1,7 @@
-/* Link with --wrap for free and syscall, through which the layer's locks sleep. */
+/* Link with --wrap for free, and for the calls through which the layer locks and sleeps. */
 #include "explorer.h"
 
-#include <linux/futex.h>
+#include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
@@ -18,10 +18,8 @@
 
 typedef struct Thread {
     sem_t turn;
-    void (*body)(void); /* null once it has finished */
-    const uint32_t *sleeps_on;
-    uint32_t sleeps_while;
-    bool has_timeout;
+    void (*body)(void);    /* null once it has finished */
+    const void *sleeps_on; /* a mutex, a signal, or `napping` */
 } Thread;
 
 typedef struct Choice {
@@ -32,6 +30,7 @@ typedef struct Choice {
 static Thread threads[MOST_THREADS];
 static _Thread_local Thread *self;
 static sem_t all_have_finished;
+static const char napping;
 static const Group *current_group;
 
 /* A schedule follows the choices up to `planned`, and from there takes each first option. */
@@ -39,6 +38,7 @@ static Choice choices[MOST_CHOICES];
 static size_t planned;
 static size_t made;
 static int preemptions;
+static int naps;
 
 /* What a thread frees stays poisoned until the schedule is over, so that any use of it shows. */
 static char *freed[MOST_FREES];
@@ -46,8 +46,12 @@ static size_t freed_count;
 
 void real_free(void *memory) __asm__("__real_free");
 void quarantine(void *memory) __asm__("__wrap_free");
-long on_futex(long number, const uint32_t *word, int operation, uint32_t value,
-              const void *timeout) __asm__("__wrap_syscall");
+int on_lock(int *mutex) __asm__("__wrap_pthread_mutex_lock");
+int on_try_lock(int *mutex) __asm__("__wrap_pthread_mutex_trylock");
+int on_unlock(int *mutex) __asm__("__wrap_pthread_mutex_unlock");
+int on_wait(const void *signal, int *mutex) __asm__("__wrap_pthread_cond_wait");
+int wake_sleepers(const void *on) __asm__("__wrap_pthread_cond_broadcast");
+int on_nap(void) __asm__("__wrap_nanosleep");
 
 void schedule_fails(const char *why)
 {
@@ -76,16 +80,9 @@ static int choose(int options)
     return taken;
 }
 
-/* A timeout counts only once the word has changed, so that a deadlock still shows. */
-static bool is_awake(const Thread *thread)
-{
-    return thread->sleeps_on == NULL ||
-           (thread->has_timeout && *thread->sleeps_on != thread->sleeps_while);
-}
-
 static bool can_run(const Thread *thread)
 {
-    return thread != NULL && thread->body != NULL && is_awake(thread);
+    return thread != NULL && thread->body != NULL && thread->sleeps_on == NULL;
 }
 
 /* Gives null once all have finished. */
@@ -101,8 +98,13 @@ static Thread *choose_thread(void)
             options[count++] = thread;
         }
     }
+    /* A nap ends only once nobody else can run, so that polling is no endless choice. */
     if (count == 0 && is_anyone_left) {
-        schedule_fails("every thread sleeps");
+        if (++naps > MOST_CHOICES) {
+            schedule_fails("every thread sleeps");
+        }
+        wake_sleepers(&napping);
+        return choose_thread();
     }
     Thread *next = count > 0 ? options[choose(count)] : NULL;
     preemptions += can_run(self) && next != self;
@@ -146,22 +148,55 @@ void quarantine(void *memory)
     freed[freed_count++] = memory;
 }
 
-/* A waking wakes every sleeper, which a futex's caller has to allow for. */
-long on_futex(long number, const uint32_t *word, int operation, uint32_t value, const void *timeout)
+int wake_sleepers(const void *on)
 {
-    (void)number;
-    if (operation == FUTEX_WAKE_PRIVATE) {
-        for (Thread *thread = threads; thread < threads + MOST_THREADS; thread++) {
-            thread->sleeps_on = thread->sleeps_on == word ? NULL : thread->sleeps_on;
-        }
-    } else if (self == NULL) {
+    for (Thread *thread = threads; thread < threads + MOST_THREADS; thread++) {
+        thread->sleeps_on = thread->sleeps_on == on ? NULL : thread->sleeps_on;
+    }
+    return 0;
+}
+
+static void sleep_on(const void *on)
+{
+    if (self == NULL) {
         schedule_fails("a lock was left taken");
-    } else if (*word == value) {
-        self->sleeps_on = word;
-        self->sleeps_while = value;
-        self->has_timeout = timeout != NULL;
-        take_turns();
-        self->sleeps_on = NULL;
+    }
+    self->sleeps_on = on;
+    take_turns();
+}
+
+/* A mutex here is its first word. */
+int on_try_lock(int *mutex)
+{
+    schedule_point(mutex);
+    return *mutex != 0 ? EBUSY : (*mutex)++;
+}
+
+int on_lock(int *mutex)
+{
+    while (on_try_lock(mutex) != 0) {
+        sleep_on(mutex);
+    }
+    return 0;
+}
+
+int on_unlock(int *mutex)
+{
+    *mutex = 0;
+    return wake_sleepers(mutex);
+}
+
+int on_wait(const void *signal, int *mutex)
+{
+    on_unlock(mutex);
+    sleep_on(signal);
+    return on_lock(mutex);
+}
+
+int on_nap(void)
+{
+    if (self != NULL) {
+        sleep_on(&napping);
     }
     return 0;
 }
@@ -212,7 +247,7 @@ unsigned long explore(const Group *group)
     unsigned long count = 0;
     do {
         made = 0;
-        preemptions = 0;
+        preemptions = naps = 0;
         group->set_up();
         for (size_t i = 0; i < MOST_THREADS; i++) {
             threads[i].body = group->threads[i];

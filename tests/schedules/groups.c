@@ -97,9 +97,9 @@ static void release_first(void)
 
 static void release_first_in_a_callback(void)
 {
-    unsigned earlier = cuh_ending_limit(CUH_IN_A_CALLBACK);
+    unsigned earlier = cuh_thread_limit(CUH_IN_A_CALLBACK);
     cuh_release(&first);
-    cuh_ending_restore_limits(earlier);
+    cuh_thread.limits = earlier;
 }
 
 static void postpone_first_and_retry(void)

@@ -86,9 +86,9 @@ function interface.identify_result(reading)
   if has_one_owner then
     parts.include(reading.model, "imports")
   end
-  if has_one_owner and (#fn.owned > 1 or is_registered) then
+  if has_one_owner and #fn.owned > 1 then
     Problems.fail_check(
-      "the imports of one %s share a handle, so it can own nothing else and cannot be registered",
+      "the imports of one %s share a handle, so it can own nothing else",
       life.entry.resource.name
     )
   end

@@ -89,6 +89,10 @@ function slots.release_scope(fn)
       values[value.name] = value
     end
   end
+  for _, slot in ipairs(fn.slots) do
+    local value = slot.source.value
+    values[slot.name] = value and value.origin == "stored" and value or values[slot.name]
+  end
   return { values = values, declaration = fn.declaration, is_release = true }
 end
 

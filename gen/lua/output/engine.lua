@@ -8,6 +8,7 @@ local text = require("util.text")
 ---@field text string
 ---@field is_override boolean?
 ---@field differs boolean? It is an override, and no copy of ours.
+---@field revision string? The release in which it last changed, where it says so.
 
 ---@class Engine
 ---@field private templates table<string, Template>

@@ -4,7 +4,6 @@ local files = require("util.files")
 local host = require("host")
 local list = require("util.list")
 local read_parts = require("spec.parts")
-local terminal = require("util.terminal")
 local text = require("util.text")
 
 local templates = {}
@@ -21,97 +20,126 @@ local OPEN_FOLDERS = {
   "^%l+/parts/",
 }
 
---- A release's templates, of which a user's folder may still hold copies.
----@class TemplateRelease
----@field version string
----@field checksums table<string, integer> Of each file's text, by its name in that release.
----@field next_name fun(name: string): string A file's name in the release after it.
+--- A template that has changed since 0.3.0 names the release in which it last did, on a line of its own.
+local REVISION_LINE = "[^\n]*Template revision ([%d.]*%d)[^\n]*\n"
 
---- Oldest first.
----@type TemplateRelease[]
-local RELEASES =
-  { require("spec.released.templates_0_1_0"), require("spec.released.templates_0_2_0") }
-
----@param name string
+--- Our own runtime parts lie in a folder for each layer, which is no part of a template's name.
+---@param file string Relative to the folder of templates.
 ---@return string
-local function current_name(name)
-  for _, release in ipairs(RELEASES) do
-    name = release.next_name(name)
-  end
-  return name
+local function without_layer(file)
+  return (file:gsub("^runtime/[^/]+/", "runtime/"))
 end
 
----@param contents string
----@return string
-local function with_current_names(contents)
-  for _, rule in ipairs(require("spec.released.templates_0_1_0").identifiers) do
-    contents = contents:gsub(rule[1], rule[2])
-  end
-  return (
-    contents:gsub("(%%%s*include%s+)(%S+)", function(directive, name)
-      return directive .. current_name(name)
-    end)
-  )
-end
-
----@param all table<string, Template>
----@param name string Relative to the user's folder.
 ---@param path string
-local function add_override(all, name, path)
-  local contents, current = files.normalize(files.read(path)), current_name(name)
-  local checksum = text.checksum(contents)
-  local having_it = list.filter(RELEASES, function(release)
-    return release.checksums[name]
+---@param contents string
+---@return Template
+local function template_from(path, contents)
+  contents = files.normalize(contents)
+  return {
+    path = path,
+    text = (contents:gsub(REVISION_LINE, "", 1)),
+    revision = contents:match(REVISION_LINE),
+  }
+end
+
+--- Our template that a user's file in the runtime would be confused with, as an old copy would.
+---@param ours table<string, Template> By file.
+---@param file string
+---@return Template?
+local function namesake(ours, file)
+  local part, rest = file:match("^runtime/([^/]+)/(.+)$")
+  local name = file:match("^runtime/.-([^/]+%.[ch])$")
+  local found = list.find(list.keys(ours), function(other)
+    return other:find("^runtime/")
+      and (without_layer(other) == file or part and name == rest and other:match("[^/]+$") == name)
   end)
-  local is_unchanged = list.find(having_it, function(release)
-    return release.checksums[name] == checksum
-  end)
+  return ours[found]
+end
+
+--- A header that a user's file in one of our parts includes, and that nobody has.
+---@param all table<string, Template>
+---@param own table<string, boolean> The user's files.
+---@param contents string
+---@return string?
+local function missing_header(all, own, contents)
+  local headers = {}
+  for name in pairs(list.merge(all, own)) do
+    headers[name:match("([^/]+%.h)%.?i?n?$") or ""] = true
+  end
+  for header in contents:gmatch('\n%s*#include "([%w_]+%.h)"') do
+    if not (headers[header] or header:find("^cu")) then
+      return header
+    end
+  end
+end
+
+---@param all table<string, Template> By name.
+---@param ours table<string, Template> By file.
+---@param own table<string, boolean> The user's files.
+---@param folder string
+---@param file string
+local function add_override(all, ours, own, folder, file)
+  local path = files.join(folder, file)
+  local theirs, original = template_from(path, files.read(path)), ours[file]
+  local layer_and_part = file:match("^(runtime/[^/]+/[^/]+)/")
+  local name = ours[("%s/part.lua"):format(layer_and_part)] and without_layer(file) or file
   local is_open = list.find(OPEN_FOLDERS, function(pattern)
-    return current:find(pattern)
+    return name:find(pattern)
   end)
-  if not name:find("^[%w_][%w_./-]*$") then
-    Problems.exit_now(path, 1, "a template's name is letters, digits, '_', '-' and '.'")
-  elseif is_unchanged then
-    return -- An unchanged copy asks for nothing, and would only hold back that file's fixes.
-  elseif not (all[current] or is_open) then
-    Problems.exit_now(
-      path,
-      1,
-      "this overrides no template" .. text.suggest(name, list.merge(all, RELEASES[1].checksums))
-    )
-  elseif current ~= name and all[current] and all[current].is_override then
-    Problems.exit_now(path, 1, ("%s overrides the same template"):format(all[current].path))
+  local older = not original and namesake(ours, file)
+  local is_in_our_part = all[("%s/part.lua"):format(file:match("^(runtime/[^/]+)/[^/]+$"))]
+    and not own[file:gsub("[^/]+$", "part.lua")]
+  local header = is_in_our_part and missing_header(all, own, "\n" .. theirs.text)
+  local function refuse(message, ...)
+    Problems.exit_now(path, 1, message:format(...))
   end
-  -- Only a name that has gone shows which release a copy is from.
-  local source = current ~= name and all[current] and having_it[#having_it]
-  if source and text.checksum(all[current].text) ~= source.checksums[name] then
-    local message =
-      "this overrides templates/%s, which has changed since release %s; take over the changes, and rename the file to match"
-    terminal.diagnose(
-      "warning",
-      { file = path, line = 1, message = message:format(current, source.version) }
+  if not file:find("^[%w_][%w_./-]*$") then
+    refuse("a template's name is letters, digits, '_', '-' and '.'")
+  elseif older then
+    refuse(
+      "this overrides no template; make your changes again in a copy of %s, under that name, or else rename this file",
+      older.path
+    )
+  elseif header then
+    refuse(
+      "this overrides no template, and includes %s, which handlegen %s lacks; delete it, or make your changes again in a copy of the file that does its job now",
+      header,
+      host.version
+    )
+  elseif not (original or is_open) then
+    refuse(
+      "this overrides no template%s; delete it, or name it as the template that it replaces",
+      text.suggest(file, ours)
+    )
+  elseif original and original.revision ~= theirs.revision then
+    refuse(
+      "%s has changed since this copy was made; make your changes again in a copy from handlegen %s",
+      original.path,
+      host.version
     )
   end
-  contents = with_current_names(contents)
-  local differs = not all[current] or all[current].text ~= contents
-  all[current] = { path = path, text = contents, is_override = true, differs = differs }
+  all[name] = list.merge(
+    theirs,
+    { is_override = true, differs = not original or original.text ~= theirs.text }
+  )
 end
 
 ---@param folder string? The user's.
 ---@return table<string, Template>
 function templates.load(folder)
-  local all = {}
-  for name, contents in pairs(host.embedded("templates/")) do
-    all[name] = { path = "templates/" .. name, text = files.normalize(contents) }
+  local all, ours = {}, {}
+  for file, contents in pairs(host.embedded("templates/")) do
+    ours[file] = template_from("templates/" .. file, contents)
+    all[without_layer(file)] = ours[file]
   end
   if folder then
     files.require_folder(folder, "templates")
     local found = files.walk(folder, function(_, name)
       return files.is_editor_litter(name) or name == "__pycache__"
     end)
-    for _, name in ipairs(list.keys(found)) do
-      if host.kind(files.join(folder, name)) == "file" then
-        add_override(all, name, files.join(folder, name))
+    for _, file in ipairs(list.keys(found)) do
+      if host.kind(files.join(folder, file)) == "file" then
+        add_override(all, ours, list.set(list.keys(found)), folder, file)
       end
     end
   end

@@ -369,7 +369,7 @@ cdef extern from "cuhandle.h" nogil:
     # Makes this thread's next context restoration fail with `status`; success disarms it.
     void cuh_set_context_restore_fault_for_testing(CUresult status) noexcept
 
-    # Adopts a link state. Until the link is complete, release it only on its maker's thread.
+    # Adopts a link state, on the thread that made it.
     CUresult cuh_create_culink_handle(cuh_CuLinkHandle *out, CUlinkState state) noexcept
 
     # Borrows a link state.
@@ -420,16 +420,16 @@ cdef extern from "cuhandle.h" nogil:
     # Wraps a pointer into memory that a host object owns.
     CUresult cuh_deviceptr_create_with_owner(cuh_DevicePtrHandle *out, CUdeviceptr ptr, void *owner) noexcept
 
-    # Wraps a pointer that `callback` gives back to its owner. With a null owner it only borrows the pointer and never calls back: use `deviceptr_create_with_callback` for that.
+    # Wraps a pointer that `callback` gives back to its owner.
     CUresult cuh_deviceptr_create_with_deallocator(cuh_DevicePtrHandle *out, CUdeviceptr ptr, size_t size, void *owner, cuh_MRDeallocCallback callback) noexcept
 
     # Wraps a pointer that `callback` gives back, whether or not there is an owner.
     CUresult cuh_deviceptr_create_with_callback(cuh_DevicePtrHandle *out, CUdeviceptr ptr, size_t size, void *owner, cuh_MRDeallocCallback callback) noexcept
 
-    # Wraps a pointer that the process's one registered callback gives back to `mr`.
+    # Wraps a pointer that the callback which is registered now will give back to `mr`.
     CUresult cuh_deviceptr_create_with_mr(cuh_DevicePtrHandle *out, CUdeviceptr ptr, size_t size, void *mr) noexcept
 
-    # Sets the callback of every pointer made with a memory resource; null removes it.
+    # Sets the callback of the pointers that are made with a memory resource from now on; null removes it.
     void cuh_register_mr_dealloc_callback(cuh_MRDeallocCallback cb) noexcept
 
     # Imports another process's pool allocation, or gives the live import of the same export.
@@ -618,10 +618,10 @@ cdef extern from "cuhandle.h" nogil:
     # Imports another process's pool. The descriptor stays the caller's, and a second import gives the same handle.
     CUresult cuh_create_mempool_handle_ipc(cuh_MemoryPoolHandle *out, int fd, CUmemAllocationHandleType handle_type) noexcept
 
-    # Borrows a device's current pool, asking the driver each time.
+    # Gives a device's current pool, asking the driver each time. It is borrowed unless the layer owns it.
     CUresult cuh_get_device_mempool(cuh_MemoryPoolHandle *out, int device_id) noexcept
 
-    # Borrows a memory pool.
+    # Gives the registered handle of a memory pool, or else borrows it.
     cuh_MemoryPoolHandle cuh_create_mempool_handle_ref(CUmemoryPool pool) noexcept
 
     # Loads a module from memory, which need not outlive the call.
@@ -654,7 +654,7 @@ cdef extern from "cuhandle.h" nogil:
     # Creates a graph with no nodes, as the root of a hierarchy.
     CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags) noexcept
 
-    # Starts a link. The options must outlive it. Until it is complete, release it only on this thread.
+    # Starts a link. The options must outlive it.
     CUresult cuh_create_link_state(cuh_CuLinkHandle *out, cuh_ContextHandle h_context, unsigned int count, CUjit_option *options, void **values, CUresult *restore_status) noexcept
 
     # Creates an nvJitLink linker. One of the options must name the architecture.

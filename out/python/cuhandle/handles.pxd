@@ -1054,7 +1054,7 @@ cdef CUresult context_get_device(const ContextHandle &h_context, CUdevice *devic
 # Makes this thread's next context restoration fail with `status`; success disarms it.
 cdef void set_context_restore_fault_for_testing(CUresult status) noexcept nogil
 
-# Adopts a link state. Until the link is complete, release it only on its maker's thread.
+# Adopts a link state, on the thread that made it.
 cdef CUresult create_culink_handle(CuLinkHandle *out, CUlinkState state) noexcept nogil
 
 # Borrows a link state.
@@ -1105,16 +1105,16 @@ cdef DevicePtrHandle deviceptr_create_ref(CUdeviceptr ptr) noexcept nogil
 # Wraps a pointer into memory that a host object owns.
 cdef CUresult deviceptr_create_with_owner(DevicePtrHandle *out, CUdeviceptr ptr, PyObject *owner) noexcept nogil
 
-# Wraps a pointer that `callback` gives back to its owner. With a null owner it only borrows the pointer and never calls back: use `deviceptr_create_with_callback` for that.
+# Wraps a pointer that `callback` gives back to its owner.
 cdef CUresult deviceptr_create_with_deallocator(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *owner, MRDeallocCallback callback) noexcept nogil
 
 # Wraps a pointer that `callback` gives back, whether or not there is an owner.
 cdef CUresult deviceptr_create_with_callback(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *owner, MRDeallocCallback callback) noexcept nogil
 
-# Wraps a pointer that the process's one registered callback gives back to `mr`.
+# Wraps a pointer that the callback which is registered now will give back to `mr`.
 cdef CUresult deviceptr_create_with_mr(DevicePtrHandle *out, CUdeviceptr ptr, size_t size, PyObject *mr) noexcept nogil
 
-# Sets the callback of every pointer made with a memory resource; null removes it.
+# Sets the callback of the pointers that are made with a memory resource from now on; null removes it.
 cdef void register_mr_dealloc_callback(MRDeallocCallback cb) noexcept nogil
 
 # Imports another process's pool allocation, or gives the live import of the same export.
@@ -1303,10 +1303,10 @@ cdef CUresult create_mempool_handle(MemoryPoolHandle *out, const CUmemPoolProps 
 # Imports another process's pool. The descriptor stays the caller's, and a second import gives the same handle.
 cdef CUresult create_mempool_handle_ipc(MemoryPoolHandle *out, int fd, CUmemAllocationHandleType handle_type) noexcept nogil
 
-# Borrows a device's current pool, asking the driver each time.
+# Gives a device's current pool, asking the driver each time. It is borrowed unless the layer owns it.
 cdef CUresult get_device_mempool(MemoryPoolHandle *out, int device_id) noexcept nogil
 
-# Borrows a memory pool.
+# Gives the registered handle of a memory pool, or else borrows it.
 cdef MemoryPoolHandle create_mempool_handle_ref(CUmemoryPool pool) noexcept nogil
 
 # Loads a module from memory, which need not outlive the call.
@@ -1339,7 +1339,7 @@ cdef CUresult map_multicast(DevicePtrHandle *out, const AddressRangeHandle &h_ra
 # Creates a graph with no nodes, as the root of a hierarchy.
 cdef CUresult create_empty_graph(GraphHandle *out, unsigned int flags) noexcept nogil
 
-# Starts a link. The options must outlive it. Until it is complete, release it only on this thread.
+# Starts a link. The options must outlive it.
 cdef CUresult create_link_state(CuLinkHandle *out, const ContextHandle &h_context, unsigned int count, CUjit_option *options, void **values, CUresult *restore_status=*) noexcept nogil
 
 # Creates an nvJitLink linker. One of the options must name the architecture.

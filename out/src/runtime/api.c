@@ -2,7 +2,11 @@
 /* Do not edit: change those and run 'handlegen generate'. */
 
 /* What comes of a library's statuses. */
-#include "layer.h"
+#include "api.h"
+
+#include "driver.h"
+#include "report.h"
+#include "steps.h"
 
 #include <inttypes.h>
 #include <stdio.h>

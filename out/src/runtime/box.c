@@ -4,29 +4,17 @@
 #include "box.h"
 
 #include "ending.h"
-#include "postponed.h"
+#include "host.h"
+#include "pending.h"
 #include "registry.h"
-
-#include <stdlib.h>
 
 /* Bounded, since a thread that only releases would otherwise run the count over. */
 #define MAX_SPARE_REFERENCES 1024
 
-uint16_t cuh_fork_generation;
 cuh_Watcher *cuh_box_watchers;
 
 static cuh_Mutex watchers_mutex;
-
-static void count_fork(void)
-{
-    cuh_fork_generation++;
-    watchers_mutex = (cuh_Mutex){0};
-}
-
-CUH_AT_LOAD(watch_forks_for_boxes)
-{
-    cuh_os_after_fork(count_fork);
-}
+CUH_FORGET_AT_FORK(watchers_mutex, NULL)
 
 void cuh_box_watch(cuh_Watcher *watcher)
 {
@@ -55,12 +43,16 @@ CUresult cuh_box_discard(cuh_Box *box, CUresult status)
     const cuh_Kind *kind = cuh_box_kind(box);
     if (CUH_LOAD(&box->references, CUH_RELAXED) == CUH_UNDO_FAILED) {
         box->references = 0;
-        cuh_postponed_add(box, CUH_LEAKED);
+        cuh_pending_add(box, CUH_LEAKED);
         return status;
     }
     cuh_box_announce_end(box);
     if (kind->drop != NULL) {
         kind->drop(box);
+    }
+    bool holds_kept = CUH_LOAD(&box->standing, CUH_RELAXED) & CUH_HOLDS_KEPT;
+    for (const size_t *at = kind->kept; at != NULL && *at != 0; at++) {
+        (holds_kept ? cuh_box_let_go : cuh_box_release)(*CUH_MEMBER_AT(cuh_Box *, box, *at));
     }
     free(box);
     return status;
@@ -96,20 +88,105 @@ static bool is_sole_owner(const cuh_Box *box)
     return CUH_LOAD(&box->references, CUH_ACQUIRE) == 1 && !cuh_box_kind(box)->lists_itself;
 }
 
-void cuh_box_release_counted(cuh_Box *box)
+static bool add_hold_if_held(cuh_Box *box)
 {
-    uint8_t counting = cuh_box_counting(box);
-    if (CUH_LIKELY(counting == CUH_COUNTS_ITSELF)) {
-        /* Reading the count first would stall on the retain before. */
+    uint32_t seen = CUH_LOAD(&box->holds, CUH_ACQUIRE);
+    while (seen != 0 && !CUH_COMPARE_EXCHANGE(&box->holds, &seen, seen + 1, CUH_ACQUIRE)) {
+    }
+    return seen != 0;
+}
+
+/* The holds' reference comes first, so that no release takes another for it. */
+cuh_Box *cuh_box_hold(cuh_Box *box)
+{
+    if (cuh_box_is_counted(box) && !add_hold_if_held(box)) {
+        cuh_box_retain(box);
+        if (CUH_ADD(&box->holds, 1, CUH_ACQ_REL) > 1) {
+            drop_reference(box);
+        }
+    }
+    return box;
+}
+
+void cuh_box_let_go(cuh_Box *box)
+{
+    if (cuh_box_is_counted(box) && CUH_SUBTRACT(&box->holds, 1, CUH_ACQ_REL) == 0) {
+        drop_reference(box);
+    }
+}
+
+static void hold_one(cuh_Box *kept, void *unused)
+{
+    (void)unused;
+    cuh_box_hold(kept);
+}
+
+static void undo_or_finish_holding(cuh_Box *kept, void *was_held)
+{
+    (*(bool *)was_held ? cuh_box_let_go : cuh_box_release)(kept);
+}
+
+uint8_t cuh_box_add_standing(cuh_Box *box, uint8_t more)
+{
+    uint8_t seen = CUH_LOAD(&box->standing, CUH_RELAXED);
+    while (!CUH_COMPARE_EXCHANGE(&box->standing, &seen, (uint8_t)(seen | more), CUH_ACQ_REL)) {
+    }
+    return seen;
+}
+
+void cuh_box_hold_kept(cuh_Box *box)
+{
+    cuh_box_visit_kept(box, hold_one, NULL);
+    bool was_held = cuh_box_add_standing(box, CUH_HOLDS_KEPT) & CUH_HOLDS_KEPT;
+    cuh_box_visit_kept(box, undo_or_finish_holding, &was_held);
+}
+
+static void retain_instead(cuh_Box *kept, void *unused)
+{
+    (void)unused;
+    cuh_box_let_go(cuh_box_retain(kept));
+}
+
+void cuh_box_reclaim(cuh_Box *box)
+{
+    if (CUH_LOAD(&box->standing, CUH_RELAXED) != 0 &&
+        (CUH_EXCHANGE(&box->standing, (uint8_t)0, CUH_ACQ_REL) & CUH_HOLDS_KEPT)) {
+        cuh_box_visit_kept(box, retain_instead, NULL);
+    }
+}
+
+/* With a hold of its own, this knows whose the last reference is. A long chain is cut short. */
+CUH_NEVER_INLINE static void release_beside_holds(cuh_Box *box)
+{
+    const cuh_Kind *kind = cuh_box_kind(box);
+    cuh_box_reclaim(box);
+    if (!add_hold_if_held(box)) {
         drop_reference(box);
         return;
     }
+    if (CUH_SUBTRACT(&box->references, 1, CUH_ACQ_REL) == 1 && !cuh_box_is_inherited(box) &&
+        cuh_thread.depth < CUH_MOST_NESTED_RELEASES) {
+        if (kind->abandon != NULL && cuh_ending_may_call_driver() && cuh_host_is_alive()) {
+            kind->abandon(box);
+        }
+        cuh_thread.depth++;
+        cuh_box_hold_kept(box);
+        cuh_ending_unnest();
+    }
+    cuh_box_let_go(box);
+}
+
+void cuh_box_release_counted(cuh_Box *box)
+{
     cuh_Reserve *reserve = cuh_box_own_reserve(box);
     if (reserve != NULL && reserve->spare < MAX_SPARE_REFERENCES) {
         CUH_STORE(&reserve->spare, reserve->spare + 1, CUH_RELAXED);
-    } else if (counting == CUH_NEVER_SHARED && is_sole_owner(box)) {
+    } else if (cuh_box_counting(box) == CUH_NEVER_SHARED && is_sole_owner(box)) {
         cuh_box_end(box);
+    } else if (CUH_LOAD(&box->holds, CUH_RELAXED) != 0 ||
+               CUH_LOAD(&box->standing, CUH_RELAXED) != 0) {
+        release_beside_holds(box);
     } else {
-        drop_reference(cuh_box_counter(box));
+        drop_reference(box);
     }
 }

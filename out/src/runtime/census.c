@@ -9,13 +9,13 @@
 
 static const char *const reasons[] = {
     [CUH_DRIVER_FORBIDS_CALLS] =
-        "its release is postponed, as it came where the driver forbids calls",
-    [CUH_STREAM_IS_CAPTURING] = "its release is postponed, as its stream was capturing",
-    [CUH_WORK_IS_QUEUED] = "its release is postponed until queued work has run",
-    [CUH_NO_CONTEXT_IS_CURRENT] = "its release is postponed until a context is current",
-    [CUH_WOULD_WAIT] = "its release is postponed, as it waits for the device",
-    [CUH_WOULD_RUN_USER_CODE] = "its release is postponed, as it runs the program's own code",
-    [CUH_NEEDS_ITS_THREAD] = "its release is postponed for the thread that it is tied to",
+        "its release is pending, as it came where the driver forbids calls",
+    [CUH_STREAM_IS_CAPTURING] = "its release is pending, as its stream was capturing",
+    [CUH_WORK_IS_QUEUED] = "its release is pending until queued work has run",
+    [CUH_WOULD_WAIT] = "its release is pending, as it waits for the device",
+    [CUH_WOULD_RUN_USER_CODE] = "its release is pending, as it runs the program's own code",
+    [CUH_NEEDS_ANOTHER_THREAD] = "its release is pending for another thread",
+    [CUH_KEPT_FOR_SPARES] = "its release is pending, as a library has spares in it",
     [CUH_LEAKED] = "its release failed, so it has leaked",
     [CUH_LEFT_TO_EXIT] = "its release would wait after the embedding program has ended",
 };
@@ -147,7 +147,7 @@ static bool link_keepers(cuh_Census *census, cuh_Record **records)
 static bool is_ready_to_run(cuh_Outcome outcome)
 {
     return outcome == CUH_WOULD_WAIT || outcome == CUH_WOULD_RUN_USER_CODE ||
-           outcome == CUH_LEFT_TO_EXIT;
+           outcome == CUH_KEPT_FOR_SPARES || outcome == CUH_LEFT_TO_EXIT;
 }
 
 static bool take_locked(cuh_Census *census, cuh_Record **records)

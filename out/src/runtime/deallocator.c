@@ -19,6 +19,11 @@ void cuh_deallocator_register(cuh_MRDeallocCallback cb)
     CUH_STORE(&registered, cb, CUH_RELEASE);
 }
 
+cuh_MRDeallocCallback cuh_deallocator_registered(void)
+{
+    return CUH_LOAD(&registered, CUH_ACQUIRE);
+}
+
 static void deallocate(void *argument)
 {
     const Deallocation *request = argument;
@@ -37,6 +42,5 @@ CUresult cuh_deallocator_run(cuh_MRDeallocCallback callback, void *owner, CUdevi
 CUresult cuh_deallocator_run_registered(void *mr, CUdeviceptr ptr, size_t size,
                                         cuh_StreamHandle stream)
 {
-    cuh_MRDeallocCallback callback = CUH_LOAD(&registered, CUH_ACQUIRE);
-    return cuh_deallocator_run(callback, mr, ptr, size, stream);
+    return cuh_deallocator_run(cuh_deallocator_registered(), mr, ptr, size, stream);
 }

@@ -51,6 +51,7 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuGraphNodeSetParams", 12020, &cuh_driver.GraphNodeSetParams},
     {"cuGraphReleaseUserObject", 11030, &cuh_driver.GraphReleaseUserObject},
     {"cuGraphRetainUserObject", 11030, &cuh_driver.GraphRetainUserObject},
+    {"cuGraphUpload", 11010, &cuh_driver.GraphUpload},
     {"cuGraphicsUnmapResources", 3000, &cuh_driver.GraphicsUnmapResources},
     {"cuGraphicsUnregisterResource", 3000, &cuh_driver.GraphicsUnregisterResource},
     {"cuGreenCtxCreate", 12040, &cuh_driver.GreenCtxCreate},
@@ -128,6 +129,7 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuThreadExchangeStreamCaptureMode", 10010, &cuh_driver.ThreadExchangeStreamCaptureMode},
     {"cuUserObjectCreate", 11030, &cuh_driver.UserObjectCreate},
     {"cuUserObjectRelease", 11030, &cuh_driver.UserObjectRelease},
+    {"cuUserObjectRetain", 11030, &cuh_driver.UserObjectRetain},
 };
 
 /* The compiler holds each pinned prototype against the toolkit's own. */
@@ -189,6 +191,7 @@ CONFIRM(GraphNodeSetParams, 12020);
 #endif
 CONFIRM(GraphReleaseUserObject, 11030);
 CONFIRM(GraphRetainUserObject, 11030);
+CONFIRM(GraphUpload, 11010);
 CONFIRM(GraphicsUnmapResources, 3000);
 CONFIRM(GraphicsUnregisterResource, 3000);
 #if CUDA_VERSION >= 12040
@@ -284,3 +287,4 @@ CONFIRM(TexObjectDestroy, 5000);
 CONFIRM(ThreadExchangeStreamCaptureMode, 10010);
 CONFIRM(UserObjectCreate, 11030);
 CONFIRM(UserObjectRelease, 11030);
+CONFIRM(UserObjectRetain, 11030);

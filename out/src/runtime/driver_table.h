@@ -62,6 +62,7 @@ typedef struct cuh_Driver {
     CUresult (*GraphNodeSetParams)(CUgraphNode, CUgraphNodeParams *);
     CUresult (*GraphReleaseUserObject)(CUgraph, CUuserObject, unsigned int);
     CUresult (*GraphRetainUserObject)(CUgraph, CUuserObject, unsigned int, unsigned int);
+    CUresult (*GraphUpload)(CUgraphExec, CUstream);
     CUresult (*GraphicsUnmapResources)(unsigned int, CUgraphicsResource *, CUstream);
     CUresult (*GraphicsUnregisterResource)(CUgraphicsResource);
     CUresult (*GreenCtxCreate)(CUgreenCtx *, CUdevResourceDesc, CUdevice, unsigned int);
@@ -151,6 +152,7 @@ typedef struct cuh_Driver {
     CUresult (*ThreadExchangeStreamCaptureMode)(CUstreamCaptureMode *);
     CUresult (*UserObjectCreate)(CUuserObject *, void *, CUhostFn, unsigned int, unsigned int);
     CUresult (*UserObjectRelease)(CUuserObject, unsigned int);
+    CUresult (*UserObjectRetain)(CUuserObject, unsigned int);
 } cuh_Driver;
 
 typedef struct cuh_DriverFunction {

@@ -9,7 +9,6 @@
 #ifndef CUH_GRAPH_H
 #define CUH_GRAPH_H
 
-#include "deferred.h"
 #include "graph_index.h"
 #include "layer.h"
 #include "lock.h"
@@ -40,14 +39,8 @@ typedef struct cuh_GraphBox {
     size_t staged;    /* prepared attachments, for which the index keeps room; atomic */
     cuh_Table nodes;  /* of node boxes; reach it through cuh_graph_nodes */
     uint16_t nodes_generation;
+    cuh_Entry as_root; /* in the table of roots; its key is zero unless it is there */
 } cuh_GraphBox;
-
-/* What one set of node parameters uses. The driver's references to `object` own it. */
-struct cuh_Attachment {
-    cuh_Deferred item;
-    CUuserObject object;
-    cuh_OpaqueHandle owners[2];
-};
 
 /* Guards the tables of nodes, and the links among records and boxes. No driver call holds it. */
 extern cuh_Mutex cuh_graph_mutex;
@@ -73,6 +66,9 @@ cuh_Graph *cuh_graph_next(const cuh_Graph *graph, const cuh_Graph *top);
 
 /* Frees a tree that has no parent, and kills its handles. If it has any, hold the mutex. */
 void cuh_graph_free_tree(cuh_Graph *tree);
+
+/* For a tree that the driver has destroyed or is about to, as it reuses the addresses at once. */
+void cuh_graph_forget_placements(const cuh_Graph *tree);
 
 /* These need the mutex. */
 void cuh_graph_publish(cuh_Graph *tree, cuh_Graph *parent);

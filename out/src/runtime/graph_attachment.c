@@ -10,20 +10,11 @@ typedef struct PreparedAttachmentBox {
     cuh_Attachment *staged; /* null for a removal */
 } PreparedAttachmentBox;
 
-static void free_attachment(cuh_Deferred *item)
-{
-    cuh_Attachment *attachment = (cuh_Attachment *)item;
-    for (size_t i = 2; i-- > 0;) {
-        cuh_tracking_let_go(attachment->owners[i].box, attachment);
-        cuh_box_release(attachment->owners[i].box);
-    }
-    free(attachment);
-}
-
-static CUresult release_user_object(CUgraph graph, CUuserObject object)
+static CUresult take_off(CUgraph graph, cuh_Attachment *attachment)
 {
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = cuh_driver.GraphReleaseUserObject(graph, object, 1);
+    cuh_placements_remove(graph, attachment);
+    CUresult status = cuh_driver.GraphReleaseUserObject(graph, attachment->object, 1);
     cuh_host_resume(pause);
     return status;
 }
@@ -33,10 +24,8 @@ static void abandon_attachment(cuh_Box *base)
     PreparedAttachmentBox *box = (PreparedAttachmentBox *)base;
     CUgraph graph = (CUgraph)cuh_box_live_raw(box->graph.box);
     if (box->staged != NULL && graph != NULL) {
-        CUuserObject object = box->staged->object;
-        uintptr_t raw = (uintptr_t)object;
-        cuh_report_status("cuGraphReleaseUserObject", &raw, release_user_object(graph, object),
-                          NULL);
+        uintptr_t raw = (uintptr_t)box->staged->object;
+        cuh_report_status("cuGraphReleaseUserObject", &raw, take_off(graph, box->staged), NULL);
     }
 }
 
@@ -46,7 +35,6 @@ static void drop_prepared_attachment(cuh_Box *base)
     if (box->staged != NULL) {
         CUH_SUBTRACT(&cuh_graph_box(box->graph)->staged, 1, CUH_RELAXED);
     }
-    cuh_box_release(box->graph.box);
 }
 
 static const cuh_Kind prepared_attachment_kind = {
@@ -63,20 +51,16 @@ static CUresult stage(PreparedAttachmentBox *box, cuh_Graph *graph, cuh_OpaqueHa
     size_t *staged = &cuh_graph_box(box->graph)->staged;
     size_t room = CUH_LOAD(staged, CUH_RELAXED) + 1;
     cuh_Attachment *attachment =
-        cuh_index_reserve(&graph->attachments, room) ? malloc(sizeof *attachment) : NULL;
+        cuh_index_reserve(&graph->attachments, room)
+            ? cuh_owners_new((cuh_OpaqueHandle[]){owner0, owner1}, 2, box->graph.box)
+            : NULL;
     if (attachment == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *attachment = (cuh_Attachment){
-        .item = {.run = free_attachment, .only_releases = true},
-        .owners = {cuh_OpaqueHandle_retain_fast(owner0), cuh_OpaqueHandle_retain_fast(owner1)},
-    };
-    cuh_tracking_hold(owner0.box, attachment, box->graph.box);
-    cuh_tracking_hold(owner1.box, attachment, box->graph.box);
     box->staged = attachment;
     CUH_ADD(staged, 1, CUH_RELAXED);
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = cuh_graph_add_user_object(&attachment->object, graph->raw, &attachment->item);
+    CUresult status = cuh_graph_add_user_object(graph->raw, attachment);
     cuh_host_resume(pause);
     return status;
 }
@@ -121,7 +105,7 @@ static CUresult commit(PreparedAttachmentBox *box, CUgraphNode node)
     if (previous == NULL) {
         return CUDA_SUCCESS;
     }
-    return release_user_object(graph->raw, previous->object);
+    return take_off(graph->raw, previous);
 }
 
 CUresult cuh_attachment_commit(cuh_PreparedAttachment *prepared, CUgraphNode node)
@@ -143,10 +127,10 @@ CUresult cuh_attachment_get(cuh_GraphHandle h_graph, CUgraphNode node, cuh_Opaqu
     }
     cuh_Attachment *found = cuh_index_find(&graph->attachments, node);
     if (found != NULL && owner0 != NULL) {
-        *owner0 = cuh_OpaqueHandle_retain_fast(found->owners[0]);
+        *owner0 = cuh_OpaqueHandle_retain_fast(found->handles[0]);
     }
     if (found != NULL && owner1 != NULL) {
-        *owner1 = cuh_OpaqueHandle_retain_fast(found->owners[1]);
+        *owner1 = cuh_OpaqueHandle_retain_fast(found->handles[1]);
     }
     return CUDA_SUCCESS;
 }

@@ -26,7 +26,7 @@ static cuh_Graph *copy_tree(cuh_Graph *top)
     cuh_Graph *last = NULL;
     cuh_Graph *last_copy = NULL;
     for (cuh_Graph *source = top; source != NULL; source = cuh_graph_next(source, top)) {
-        cuh_Graph *copy = cuh_graph_new(NULL, source->owner_node);
+        cuh_Graph *copy = cuh_graph_new(source->raw, source->owner_node);
         if (copy == NULL) {
             cuh_graph_free_tree(tree);
             return NULL;
@@ -80,16 +80,21 @@ static CUresult translate_attachments(cuh_Graph *graph)
 
 static CUresult locate_copy(cuh_Graph *child)
 {
+    CUgraph original = child->raw;
     CUresult status =
         cuh_driver.GraphNodeFindInClone(&child->owner_node, child->owner_node, child->parent->raw);
     if (status == CUDA_SUCCESS) {
         status = cuh_driver.GraphChildGraphNodeGetGraph(child->owner_node, &child->raw);
+    }
+    if (status == CUDA_SUCCESS) {
+        cuh_placements_copy(child->raw, original);
     }
     return status;
 }
 
 static CUresult translate(cuh_Graph *tree, CUgraph copy)
 {
+    cuh_placements_copy(copy, tree->raw);
     tree->raw = copy;
     CUresult status = translate_attachments(tree);
     for (cuh_Graph *graph = tree->first_child; graph != NULL && status == CUDA_SUCCESS;
@@ -130,12 +135,10 @@ CUresult cuh_graph_copy_records(cuh_GraphHandle h_clone, cuh_GraphHandle h_sourc
         cuh_graph_free_tree(tree);
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    CUresult status = CUDA_SUCCESS;
-    if (tree->originals.size > 0 || tree->first_child != NULL) {
-        cuh_HostPause pause = cuh_host_pause();
-        status = translate(tree, clone->raw);
-        cuh_host_resume(pause);
-    }
+    bool calls_driver = tree->originals.size > 0 || tree->first_child != NULL;
+    cuh_HostPause pause = calls_driver ? cuh_host_pause() : (cuh_HostPause){NULL};
+    CUresult status = translate(tree, clone->raw);
+    cuh_host_resume(pause);
     if (status == CUDA_SUCCESS) {
         merge(clone, tree);
     }
@@ -148,12 +151,14 @@ static void drop_update(cuh_Box *base)
     UpdateBox *box = (UpdateBox *)base;
     cuh_graph_free_tree(box->snapshot);
     free(box->new_child);
-    cuh_box_release(box->old_child.box);
-    cuh_box_release(box->source.box);
-    cuh_box_release(box->parent.box);
 }
 
-static const cuh_Kind update_kind = {.head = {cuh_box_release_counted}, .drop = drop_update};
+static const cuh_Kind update_kind = {
+    .head = {cuh_box_release_counted},
+    .drop = drop_update,
+    .kept = CUH_KEPT(offsetof(UpdateBox, old_child.box), offsetof(UpdateBox, source.box),
+                     offsetof(UpdateBox, parent.box)),
+};
 
 CUresult cuh_child_update_prepare(cuh_GraphHandle h_parent, cuh_GraphHandle h_old_child,
                                   CUgraphNode owner_node, cuh_GraphHandle h_source,
@@ -194,6 +199,7 @@ static CUresult commit_update(UpdateBox *box, cuh_GraphHandle *out_child)
     if (parent == NULL || old_child == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
+    cuh_graph_forget_placements(old_child);
     CUgraph raw = NULL;
     CUresult status = cuh_driver.GraphChildGraphNodeGetGraph(child->owner_node, &raw);
     if (status == CUDA_SUCCESS) {

@@ -5,15 +5,25 @@
 #include "graph.h"
 
 cuh_Mutex cuh_graph_mutex;
+CUH_FORGET_AT_FORK(cuh_graph_mutex, NULL)
 
-static void forget_graph_mutex(void)
+/* The roots that the layer owns, so that adopting one again gives the same handle. */
+static cuh_Table roots;
+CUH_FORGET_AT_FORK(roots, NULL)
+
+static void unlist_root(cuh_GraphBox *box)
 {
-    cuh_graph_mutex = (cuh_Mutex){0};
+    if (box->as_root.key != 0) {
+        cuh_table_remove(&roots, &box->as_root);
+        box->as_root.key = 0;
+    }
 }
 
-CUH_AT_LOAD(watch_forks_for_graphs)
+void cuh_graph_forget_placements(const cuh_Graph *tree)
 {
-    cuh_os_after_fork(forget_graph_mutex);
+    for (const cuh_Graph *graph = tree; graph != NULL; graph = cuh_graph_next(graph, tree)) {
+        cuh_placements_remove(graph->raw, NULL);
+    }
 }
 
 cuh_Table *cuh_graph_nodes(cuh_GraphBox *box)
@@ -40,6 +50,7 @@ static void kill_handles(cuh_GraphBox *box)
          node = node->next) {
         CUH_STORE(&node->key, 0, CUH_RELAXED);
     }
+    unlist_root(box);
     CUH_STORE(&box->shared.base.entry.key, 0, CUH_RELAXED);
     box->graph->box = NULL;
     box->graph = NULL;
@@ -98,6 +109,7 @@ static cuh_Outcome destroy_if_root(cuh_Box *base)
         return CUH_ENDED;
     }
     cuh_HostPause pause = cuh_host_pause();
+    cuh_graph_forget_placements(((cuh_GraphBox *)base)->graph);
     cuh_Outcome outcome = cuh_cleanup_attempt(base);
     cuh_host_resume(pause);
     return outcome;
@@ -106,20 +118,16 @@ static cuh_Outcome destroy_if_root(cuh_Box *base)
 static void drop_graph(cuh_Box *base)
 {
     cuh_GraphBox *box = (cuh_GraphBox *)base;
-    if (box->parent == NULL) {
-        /* Every other box of the hierarchy kept this one, so none is left to lock against. */
-        cuh_graph_free_tree(box->graph);
-        cuh_deferred_retry_without_waiting();
-        cuh_box_release(box->context);
-        return;
-    }
     cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
-    if (box->graph != NULL) {
+    if (box->parent == NULL) {
+        cuh_graph_free_tree(box->graph);
+    } else if (box->graph != NULL) {
         kill_handles(box);
     }
     cuh_unlock(&cuh_graph_mutex, pause);
-    cuh_box_release(box->parent);
-    cuh_box_release(box->context);
+    if (box->parent == NULL) {
+        cuh_collect_in_graph_call();
+    }
 }
 
 static const cuh_Kind graph_kind = {
@@ -164,8 +172,25 @@ CUresult cuh_graph_adopt(cuh_GraphHandle *out, CUgraph graph)
         free(box);
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *out = cuh_graph_start_box(box, root, (cuh_GraphHandle){0});
-    box->context = cuh_context_find_box(context);
+    cuh_Box *context_box = cuh_context_find_box(context);
+    cuh_mutex_lock(&cuh_graph_mutex);
+    cuh_Entry *listing = cuh_table_find(&roots, (uintptr_t)graph);
+    cuh_Box *owner =
+        listing != NULL ? &CUH_OWNER_OF(cuh_GraphBox, as_root, listing)->shared.base : NULL;
+    bool is_owned = owner != NULL && cuh_box_try_retain(owner);
+    *out = is_owned ? (cuh_GraphHandle){graph, owner}
+                    : cuh_graph_start_box(box, root, (cuh_GraphHandle){0});
+    if (!is_owned) {
+        box->context = context_box;
+        box->as_root.key = (uintptr_t)graph;
+        cuh_table_put(&roots, &box->as_root);
+    }
+    cuh_mutex_unlock(&cuh_graph_mutex);
+    if (is_owned) {
+        free(root);
+        free(box);
+        cuh_box_release(context_box);
+    }
     return CUDA_SUCCESS;
 }
 
@@ -217,7 +242,9 @@ CUresult cuh_graph_move(cuh_GraphHandle h_child, cuh_GraphHandle h_parent, CUgra
         cuh_graph_root(parent) == child) {
         return CUDA_ERROR_INVALID_VALUE;
     }
+    cuh_box_reclaim(h_child.box);
     cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
+    unlist_root(child->box);
     child->owner_node = owner_node;
     child->box->parent = cuh_box_retain(h_parent.box);
     cuh_graph_link(child, parent);
@@ -233,6 +260,7 @@ void cuh_graph_invalidate_children(cuh_GraphHandle h_parent, CUgraphNode owner_n
     cuh_Graph *child = parent != NULL ? cuh_graph_find_by_owner(parent, owner_node) : NULL;
     while (child != NULL) {
         cuh_Graph *next = child->next_of_owner;
+        cuh_graph_forget_placements(child);
         cuh_graph_kill(child);
         child = next;
     }
@@ -244,6 +272,7 @@ void cuh_graph_invalidate_root(cuh_GraphHandle h_root)
     cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
     cuh_Graph *root = cuh_graph_if_live(h_root);
     if (root != NULL && root->parent == NULL) {
+        cuh_graph_forget_placements(root);
         cuh_graph_kill(root);
     }
     cuh_unlock(&cuh_graph_mutex, pause);

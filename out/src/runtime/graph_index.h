@@ -9,7 +9,8 @@
 
 CUH_BEGIN_HIDDEN
 
-typedef struct cuh_Attachment cuh_Attachment;
+/* The two owners of one set of node parameters. The driver's references to their object own it. */
+typedef struct cuh_Owners cuh_Attachment;
 
 /* All zeros is a free slot. */
 typedef struct cuh_IndexSlot {

@@ -17,7 +17,6 @@ static void unregister_node(cuh_Box *base)
 static const cuh_Kind node_kind = {
     .head = {cuh_box_release_counted},
     .destroy = unregister_node,
-    .drop = cuh_GraphNodeHandle_drop_fields,
     .lists_itself = true,
     .keeps_host_lock = true,
     .kept = CUH_KEPT(offsetof(cuh_GraphNodeHandleBox, graph.box)),

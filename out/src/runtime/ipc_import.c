@@ -4,7 +4,7 @@
 /* One mapping per export: the driver either refuses a second, or unmaps both at the first free. */
 #include "layer.h"
 #include "lock.h"
-#include "postponed.h"
+#include "pending.h"
 
 #include <string.h>
 
@@ -12,24 +12,14 @@ typedef struct ImportBox {
     cuh_DevicePtrHandleBox shared;
     cuh_MemoryPoolHandle pool;
     CUmemPoolPtrExportData data;
-    cuh_Entry listing;        /* in `imports`, under a digest of `data` */
-    struct ImportBox *shadow; /* the next import with the same digest */
+    cuh_Sibling listing;
 } ImportBox;
 
-/* Held across the driver's import and free. */
-static cuh_Mutex ipc_mutex;
-static cuh_Table imports;
-
-static void forget_imports(void)
-{
-    ipc_mutex = (cuh_Mutex){0};
-    imports = (cuh_Table){0};
-}
-
-CUH_AT_LOAD(watch_forks_for_ipc_imports)
-{
-    cuh_os_after_fork(forget_imports);
-}
+static struct {
+    cuh_Mutex mutex; /* held across the driver's import, which waits for no work */
+    cuh_Table by_digest;
+} mapped;
+CUH_FORGET_AT_FORK(mapped, NULL)
 
 static uintptr_t digest(const CUmemPoolPtrExportData *data)
 {
@@ -42,82 +32,58 @@ static uintptr_t digest(const CUmemPoolPtrExportData *data)
     return sum;
 }
 
-static ImportBox *listed_box(cuh_Entry *listing)
-{
-    return listing != NULL ? (ImportBox *)((char *)listing - offsetof(ImportBox, listing)) : NULL;
-}
-
 static ImportBox *find_import(const CUmemPoolPtrExportData *data)
 {
-    ImportBox *box = listed_box(cuh_table_find(&imports, digest(data)));
-    while (box != NULL && memcmp(&box->data, data, sizeof *data) != 0) {
-        box = box->shadow;
+    cuh_Sibling *listing = (cuh_Sibling *)cuh_table_find(&mapped.by_digest, digest(data));
+    while (listing != NULL &&
+           memcmp(&CUH_OWNER_OF(ImportBox, listing, listing)->data, data, sizeof *data) != 0) {
+        listing = listing->older;
     }
-    return box;
+    return listing != NULL ? CUH_OWNER_OF(ImportBox, listing, listing) : NULL;
 }
 
-static void unlist(ImportBox *box)
-{
-    ImportBox *first = listed_box(cuh_table_find(&imports, box->listing.key));
-    if (first != box) {
-        while (first->shadow != box) {
-            first = first->shadow;
-        }
-        first->shadow = box->shadow;
-    } else if (box->shadow != NULL) {
-        cuh_table_put(&imports, &box->shadow->listing);
-    } else {
-        cuh_table_remove(&imports, &box->listing);
-    }
-}
-
-/* An import whose count is zero still has its mapping, so wait until it is freed or postponed. */
+/* An import whose count is zero still has its mapping, so wait until it is freed or pending. */
 static ImportBox *retain_existing(const CUmemPoolPtrExportData *data)
 {
     for (;;) {
-        uint64_t settled = cuh_postponed_settled_count();
+        uint64_t seen = cuh_pending_announcements();
         ImportBox *box = find_import(data);
         if (box == NULL || cuh_box_try_retain(&box->shared.base)) {
             return box;
         }
-        cuh_mutex_unlock(&ipc_mutex);
-        cuh_postponed_await_settling(settled);
-        cuh_mutex_lock(&ipc_mutex);
+        cuh_mutex_unlock(&mapped.mutex);
+        cuh_pending_await_announcement(seen);
+        cuh_mutex_lock(&mapped.mutex);
     }
 }
 
 static CUresult free_import(cuh_Box *base)
 {
-    return cuh_driver.MemFreeAsync(base->entry.key, cuh_stream_of_free(base));
+    return cuh_driver.MemFreeAsync(base->entry.key, cuh_free_stream(base));
 }
 
 static cuh_Outcome end_import(cuh_Box *base)
 {
     cuh_Cleanup cleanup;
-    cuh_mutex_lock(&ipc_mutex);
     cuh_cleanup_run(base, &cleanup);
-    if (!cuh_outcome_is_postponed(cleanup.outcome)) {
-        unlist((ImportBox *)base);
+    if (!cuh_outcome_is_pending(cleanup.outcome)) {
+        cuh_mutex_lock(&mapped.mutex);
+        cuh_table_pull(&mapped.by_digest, &((ImportBox *)base)->listing);
+        cuh_mutex_unlock(&mapped.mutex);
     }
-    cuh_mutex_unlock(&ipc_mutex);
     cuh_cleanup_report(base, &cleanup);
     return cleanup.outcome;
 }
 
-static void drop_import(cuh_Box *base)
-{
-    cuh_box_release(((ImportBox *)base)->pool.box);
-    cuh_DevicePtrHandle_drop_fields(base);
-}
-
 static const cuh_Kind import_kind = {
     .head = {cuh_box_release_counted},
+    .abandon = cuh_free_abandon,
     .attempt = end_import,
-    .drop = drop_import,
     .call = free_import,
     .call_name = "cuMemFreeAsync",
-    .place = cuh_place_of_free,
-    .stream = cuh_stream_of_free,
+    .place = cuh_free_place,
+    .stream = cuh_free_stream,
+    .make_call = cuh_free_call,
     .free_stream_offset = offsetof(ImportBox, shared.stream),
     .pool_offset = offsetof(ImportBox, pool.box),
     .breaks_capture = true,
@@ -136,9 +102,10 @@ static CUresult new_box(ImportBox **out, cuh_MemoryPoolHandle h_pool,
         .shared.base = cuh_box_start(&import_kind),
         .pool = cuh_MemoryPoolHandle_retain_fast(h_pool),
         .data = *data,
-        .listing.key = digest(data),
+        .listing.entry.key = digest(data),
     };
-    CUresult status = cuh_deallocation_stream_record(&box->shared.stream, h_stream);
+    CUresult status =
+        cuh_deallocation_stream_record(&box->shared.base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
         (void)cuh_box_discard(&box->shared.base, status);
         return status;
@@ -159,7 +126,7 @@ static CUresult import_locked(ImportBox **out, ImportBox *box)
     CUresult status = cuh_driver.MemPoolImportPointer(&raw, box->pool.raw, &data);
     if (status == CUDA_SUCCESS) {
         box->shared.base.entry.key = raw;
-        box->shadow = listed_box(cuh_table_put(&imports, &box->listing));
+        cuh_table_push(&mapped.by_digest, &box->listing);
         *out = box;
     }
     return status;
@@ -171,12 +138,12 @@ CUresult cuh_deviceptr_import(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle h_p
     CUmemPoolPtrExportData data;
     memcpy(&data, export_data, sizeof data);
 
-    cuh_HostPause pause = cuh_lock(&ipc_mutex);
+    cuh_HostPause pause = cuh_lock(&mapped.mutex);
     ImportBox *result = find_import(&data);
     if (result != NULL && !cuh_box_try_retain(&result->shared.base)) {
         result = NULL;
     }
-    cuh_unlock(&ipc_mutex, pause);
+    cuh_unlock(&mapped.mutex, pause);
 
     if (result == NULL) {
         /* Binding the stream can run a hook, so it happens outside the lock. */
@@ -186,9 +153,9 @@ CUresult cuh_deviceptr_import(cuh_DevicePtrHandle *out, cuh_MemoryPoolHandle h_p
             return status;
         }
         pause = cuh_host_pause();
-        cuh_mutex_lock(&ipc_mutex);
+        cuh_mutex_lock(&mapped.mutex);
         status = import_locked(&result, box);
-        cuh_unlock(&ipc_mutex, pause);
+        cuh_unlock(&mapped.mutex, pause);
         if (result != box) {
             (void)cuh_box_discard(&box->shared.base, status);
         }

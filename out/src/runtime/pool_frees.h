@@ -5,17 +5,24 @@
 #ifndef CUH_POOL_FREES_H
 #define CUH_POOL_FREES_H
 
-#include "box.h"
+#include "cleanup.h"
 
 CUH_BEGIN_HIDDEN
 
+/* It lies in a pool's box, and a mark behind each free holds it. */
 typedef struct cuh_Frees {
-    size_t queued; /* atomic */
-    bool is_lost;  /* nothing will tell when one of them has run; atomic */
+    cuh_Box box;
+    bool is_lost; /* nothing will tell when one of them has run; atomic */
 } cuh_Frees;
 
-/* Call it after queuing a free. It runs no hook. `pool` may be borrowed. */
-CUresult cuh_pool_mark_free(cuh_Box *pool, CUstream stream, CUresult *restore_status);
+void cuh_frees_start(cuh_Frees *frees);
+
+/* Call it once the memory's free is queued on `stream`. It runs no hook. */
+void cuh_pool_mark_free(const cuh_Box *memory, CUstream stream, cuh_Box *stream_box,
+                        cuh_CleanupStep *step);
+
+/* The `make_call` of pool memory that is freed on a stream which it does not record. */
+void cuh_pool_free_call(cuh_Box *memory, cuh_CleanupStep *step);
 
 /* The `obstacle` of a pool's kind. */
 cuh_Outcome cuh_pool_obstacle(cuh_Box *pool);

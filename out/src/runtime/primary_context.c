@@ -2,24 +2,22 @@
 /* Do not edit: change those and run 'handlegen generate'. */
 
 /* Each thread's cache of primary contexts. */
-#include "primary_context.h"
-
-#include "layer.h"
+#include "cleanup.h"
+#include "host.h"
+#include "steps.h"
+#include "types.h"
 
 typedef struct PrimaryBox {
     cuh_ContextHandleBox shared;
     cuh_Reserve reserve;
     cuh_Twins twins;
     int device_id;
-    uint32_t epoch;
+    cuh_Life life;
     struct PrimaryBox *next_cached;
 } PrimaryBox;
 
 /* Holds a reference to each of its boxes. */
 static _Thread_local PrimaryBox *cache;
-
-/* After a reset a context must be retained again, so a box of an earlier epoch is no hit. */
-static uint32_t cache_epoch;
 
 /* A host that has gone may have taken its part of the driver's state with it. */
 static CUresult release_primary(cuh_Box *base)
@@ -33,6 +31,7 @@ static CUresult release_primary(cuh_Box *base)
 static const cuh_Kind primary_kind = {
     .head = {cuh_box_release_counted},
     .registry = &cuh_ContextHandle_registry,
+    .obstacle = cuh_context_obstacle,
     .attempt = cuh_cleanup_attempt,
     .call = release_primary,
     .call_name = "cuDevicePrimaryCtxRelease",
@@ -61,17 +60,11 @@ static cuh_Box *uncache(PrimaryBox **link)
     return &box->shared.base;
 }
 
-void cuh_primary_cache_clear(void)
+static void clear_cache(void)
 {
     while (cache != NULL) {
         cuh_box_release(uncache(&cache));
     }
-}
-
-void cuh_primary_caches_expire(void)
-{
-    CUH_ADD(&cache_epoch, 1, CUH_RELAXED);
-    cuh_primary_cache_clear();
 }
 
 /* A reset leaves the count of retains as it was, so the older box still has one to give back. */
@@ -89,7 +82,7 @@ static void drop_expired_twin(PrimaryBox *box)
 static void clear_at_exit(void *first)
 {
     cache = first;
-    cuh_primary_cache_clear();
+    clear_cache();
 }
 
 /* Runs no hook, because the host may not be ready for one this early in the child. */
@@ -103,9 +96,11 @@ static void forget_cache(void)
     }
 }
 
-CUH_AT_LOAD(watch_forks_for_primary_contexts)
+CUH_AT_LOAD(offer_primary_cache)
 {
-    cuh_os_after_fork(forget_cache);
+    static cuh_ForkEntry entry = {.state = &entry, .handler = forget_cache};
+    cuh_fork_add(&entry);
+    cuh_cache_clearer = clear_cache;
 }
 
 static cuh_ContextHandle new_reference(PrimaryBox *box)
@@ -114,10 +109,11 @@ static cuh_ContextHandle new_reference(PrimaryBox *box)
     return (cuh_ContextHandle){(CUcontext)base->entry.key, cuh_box_retain_fast(base)};
 }
 
+/* After a reset a context must be retained again. */
 cuh_ContextHandle cuh_primary_context_cached(int device_id)
 {
     for (PrimaryBox *box = cache; box != NULL; box = box->next_cached) {
-        if (box->device_id == device_id && box->epoch == CUH_LOAD(&cache_epoch, CUH_RELAXED)) {
+        if (box->device_id == device_id && !cuh_life_is_over(&box->life)) {
             return new_reference(box);
         }
     }
@@ -134,7 +130,6 @@ CUresult cuh_primary_context_retain(cuh_ContextHandle *out, int device_id)
         .shared.base = cuh_box_start(&primary_kind),
         .reserve.thread = cuh_os_thread(),
         .device_id = device_id,
-        .epoch = CUH_LOAD(&cache_epoch, CUH_RELAXED),
         .next_cached = cache,
     };
     box->shared.base.counting = CUH_HAS_RESERVE;
@@ -147,6 +142,7 @@ CUresult cuh_primary_context_retain(cuh_ContextHandle *out, int device_id)
         return cuh_box_discard(&box->shared.base, status);
     }
     box->shared.base.entry.key = (uintptr_t)raw;
+    box->life = cuh_life_of(raw);
     cuh_registry_add(&box->shared.base);
     *out = new_reference(box);
     drop_expired_twin(box);

@@ -123,8 +123,3 @@ bool cuh_registry_release(cuh_Box *box)
     unlock_shard(visit);
     return is_last;
 }
-
-void cuh_registry_forget(cuh_Registry *registry)
-{
-    *registry = (cuh_Registry){0};
-}

@@ -68,9 +68,6 @@ static inline cuh_Box *cuh_registry_find_or_borrow(cuh_Registry *registry, uintp
 /* Removes a box whose count was zero or one. If a lookup has joined the one, only drops that. */
 bool cuh_registry_release(cuh_Box *box);
 
-/* For a forked child, where another thread may have left the registry half changed. */
-void cuh_registry_forget(cuh_Registry *registry);
-
 CUH_END_HIDDEN
 
 #endif

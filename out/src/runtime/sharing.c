@@ -8,22 +8,14 @@
 static cuh_Mutex sharers_mutex;
 static cuh_Sharer *sharers;
 
-static void forget_sharers(void)
-{
-    sharers_mutex = (cuh_Mutex){0};
-    sharers = NULL;
-}
-
-CUH_AT_LOAD(watch_forks_for_peer_access)
-{
-    cuh_os_after_fork(forget_sharers);
-}
+CUH_FORGET_AT_FORK(sharers_mutex, NULL)
+CUH_FORGET_AT_FORK(sharers, NULL)
 
 static bool has_another_user(const cuh_Sharer *sharer)
 {
     const cuh_Sharer *other = sharers;
-    while (other != NULL &&
-           (other == sharer || other->context != sharer->context || other->peer != sharer->peer)) {
+    while (other != NULL && (other == sharer || other->context != sharer->context ||
+                             other->peer != sharer->peer || other->lives != sharer->lives)) {
         other = other->next;
     }
     return other != NULL;
@@ -41,8 +33,9 @@ static void unlist_sharer(cuh_Sharer *sharer)
 
 CUresult cuh_sharer_join(cuh_Sharer *sharer, CUcontext context, CUcontext peer, unsigned int flags)
 {
+    unsigned long long lives = cuh_life_of(context).id + cuh_life_of(peer).id;
     cuh_mutex_lock(&sharers_mutex);
-    *sharer = (cuh_Sharer){context, peer, sharers};
+    *sharer = (cuh_Sharer){context, peer, lives, sharers};
     sharers = sharer;
     CUresult status =
         has_another_user(sharer) ? CUDA_SUCCESS : cuh_driver.CtxEnablePeerAccess(peer, flags);
@@ -55,9 +48,11 @@ CUresult cuh_sharer_join(cuh_Sharer *sharer, CUcontext context, CUcontext peer, 
 
 CUresult cuh_sharer_leave(cuh_Sharer *sharer, CUcontext peer)
 {
+    bool has_lapsed = sharer->lives != cuh_life_of(sharer->context).id + cuh_life_of(peer).id;
     cuh_mutex_lock(&sharers_mutex);
-    CUresult status =
-        has_another_user(sharer) ? CUDA_SUCCESS : cuh_driver.CtxDisablePeerAccess(peer);
+    CUresult status = has_lapsed || has_another_user(sharer)
+                          ? CUDA_SUCCESS
+                          : cuh_driver.CtxDisablePeerAccess(peer);
     if (status == CUDA_SUCCESS) {
         unlist_sharer(sharer);
     }

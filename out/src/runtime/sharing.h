@@ -13,6 +13,7 @@ CUH_BEGIN_HIDDEN
 typedef struct cuh_Sharer {
     CUcontext context; /* null unless it is listed */
     CUcontext peer;
+    unsigned long long lives; /* the sum of their ids, which a reset of either changes */
     struct cuh_Sharer *next;
 } cuh_Sharer;
 

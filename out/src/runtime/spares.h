@@ -3,7 +3,8 @@
 
 /*
  * A spare is a box with no references whose resource still exists. It stays in its registry, where
- * no lookup can revive it, and it only borrows its context. Its kind must keep that one handle.
+ * no lookup can revive it, and it only borrows its context. Its kind has a life, and keeps that one
+ * handle. `shelf` is any address that tells spares which can stand in for each other.
  */
 #ifndef CUH_SPARES_H
 #define CUH_SPARES_H
@@ -12,20 +13,15 @@
 
 CUH_BEGIN_HIDDEN
 
-/* Gives the context a place for this kind's spares, before a box of that kind is made. */
-CUresult cuh_spares_prepare(cuh_ContextHandle context, const cuh_Kind *kind);
+/* Only a context that the layer owns tells of its end, before which its spares must go. */
+bool cuh_spares_can_be_in(const cuh_Box *context);
 
 /* A spare that has one reference and keeps `context` again, or null. */
-cuh_Box *cuh_spares_take(cuh_ContextHandle context, const cuh_Kind *kind);
+cuh_Box *cuh_spares_take(cuh_ContextHandle context, const void *shelf);
 
-/* The `recycle` of a kind. */
+/* For the `recycle` of a kind. The second has the kind itself as its shelf. */
+bool cuh_spares_put_on(cuh_Box *box, const void *shelf);
 bool cuh_spares_put(cuh_Box *box);
-
-/* Call it before a context's box ends its context. */
-void cuh_spares_leave(cuh_Box *context);
-
-/* Destroys the spares of every primary context. */
-void cuh_spares_free_shared(void);
 
 CUH_END_HIDDEN
 

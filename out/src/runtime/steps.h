@@ -17,6 +17,9 @@ CUresult cuh_api_context(CUcontext *context);
 /* Frees memory from malloc. */
 void cuh_buffer_free(void *buffer);
 
+/* Gives the deallocation callback that is registered now, or null. */
+cuh_MRDeallocCallback cuh_deallocator_registered(void);
+
 /* Runs a deallocation callback with the host's lock. */
 CUresult cuh_deallocator_run(cuh_MRDeallocCallback callback, void *owner, CUdeviceptr ptr,
                              size_t size, cuh_StreamHandle stream);
@@ -40,6 +43,15 @@ CUresult cuh_external_semaphore_import(CUexternalSemaphore *semaphore,
                                        const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description,
                                        int fd);
 
+/* Tells whether a wait for an event with these flags sleeps. */
+bool cuh_flags_block(unsigned int flags);
+
+/* Tells whether an event with these flags can be exported. */
+bool cuh_flags_enable_ipc(unsigned int flags);
+
+/* Tells whether an event with these flags is timed. */
+bool cuh_flags_enable_timing(unsigned int flags);
+
 /* Gives the device that a pool's memory is on, or -1. */
 int cuh_mempool_owning_device(const CUmemPoolProps *props);
 
@@ -50,7 +62,7 @@ void cuh_mempool_reset_access(CUmemoryPool pool, const CUmemPoolProps *props);
 CUresult cuh_range_part(CUdeviceptr *part, CUdeviceptr range, size_t range_size, size_t offset,
                         size_t size);
 
-/* Gives a stream's context. It asks the driver only about a stream that the layer did not make. */
+/* Gives a stream's context, which may be a green one. */
 CUresult cuh_stream_context(CUstream stream, CUcontext *context);
 
 /* Waits for the work on a stream. It fails, and disturbs nothing, if the stream is capturing. */

@@ -2,260 +2,218 @@
 /* Do not edit: change those and run 'handlegen generate'. */
 
 /* Making marks. */
-#include "timeline_records.h"
+#include "timeline.h"
 
-#define FIRST_MARK_CAPACITY 4
+#include "cleanup.h"
+#include "pending.h"
+#include "timeline_records.h"
+#include "types.h"
 
 cuh_Timelines cuh_timelines;
+CUH_FORGET_AT_FORK(cuh_timelines, NULL)
 
-static void forget_timelines(void)
-{
-    cuh_timelines = (cuh_Timelines){0};
-}
+/* The low bits of a key tell what the rest of it is. */
+enum {
+    OWN_STREAM,
+    DRIVERS_ID,
+    LEGACY_STREAM,
+    THREADS_STREAM,
+    KINDS_OF_KEY
+};
 
-CUH_AT_LOAD(watch_forks_for_timelines)
+static uint64_t number_of(cuh_Box *stream_box)
 {
-    cuh_os_after_fork(forget_timelines);
-}
-
-bool cuh_timelines_exist(void)
-{
-    return CUH_LOAD(&cuh_timelines.count, CUH_SEQ_CST) > 0;
-}
-
-void cuh_timeline_move(cuh_Timeline *timeline, cuh_TimelineQueue *queue)
-{
-    cuh_TimelineQueue *from = timeline->queue;
-    if (from != NULL) {
-        *(timeline->previous != NULL ? &timeline->previous->next : &from->first) = timeline->next;
-        *(timeline->next != NULL ? &timeline->next->previous : &from->last) = timeline->previous;
+    uint64_t *number = cuh_stream_number(stream_box);
+    uint64_t seen = CUH_LOAD(number, CUH_RELAXED);
+    while (seen == 0 && CUH_COMPARE_EXCHANGE(number, &seen, cuh_new_number(), CUH_RELAXED)) {
+        seen = CUH_LOAD(number, CUH_RELAXED);
     }
-    timeline->queue = queue;
-    if (queue != NULL) {
-        timeline->previous = queue->last;
-        timeline->next = NULL;
-        *(queue->last != NULL ? &queue->last->next : &queue->first) = timeline;
-        queue->last = timeline;
-    }
+    return seen;
 }
 
-/* An event that cannot be destroyed goes with its context, and nobody is the worse for it. */
-static void destroy_event(const cuh_Site *site, CUevent event)
+CUresult cuh_lane_find(cuh_Lane *lane, CUstream stream, cuh_Box *stream_box, bool may_ask)
 {
-    if (!site->is_gone) {
-        (void)cuh_driver.EventDestroy(event);
-    }
-}
-
-void cuh_timeline_retire_event(cuh_Site *site, CUevent event)
-{
-    if (site->idle_count < CUH_IDLE_MARK_EVENTS) {
-        site->idle_events[site->idle_count++] = event;
-    } else {
-        destroy_event(site, event);
-    }
-}
-
-void cuh_timeline_end_if_empty(cuh_Timeline *timeline)
-{
-    if (timeline->count > 0) {
-        return;
-    }
-    cuh_Site *site = timeline->site;
-    cuh_timeline_move(timeline, NULL);
-    cuh_table_remove(&cuh_timelines.by_stream, &timeline->entry);
-    free(timeline->marks);
-    free(timeline);
-    if (--site->timeline_count == 0) {
-        while (site->idle_count > 0) {
-            destroy_event(site, site->idle_events[--site->idle_count]);
-        }
-        cuh_table_remove(&cuh_timelines.sites, &site->entry);
-        free(site);
-    }
-    /* Last, since a context that sees no timeline ends without taking the mutex. */
-    CUH_SUBTRACT(&cuh_timelines.count, 1, CUH_SEQ_CST);
-}
-
-/* The headers of 12.6 and 12.9 say that cuStreamGetCtx refuses a green context's stream. */
-static CUresult find_context(CUcontext *context, CUstream stream)
-{
-    *context = cuh_context_of_registered_stream(stream);
-    return *context != NULL ? CUDA_SUCCESS : cuh_driver.StreamGetCtx(stream, context);
-}
-
-static CUresult join_site(cuh_Timeline *timeline, CUstream stream)
-{
-    CUcontext context = NULL;
+    struct CUgreenCtx_st *green = NULL;
     unsigned long long id = 0;
-    CUresult status = find_context(&context, stream);
-    if (status == CUDA_SUCCESS) {
-        status = cuh_driver.CtxGetId(context, &id);
-    }
-    if (status != CUDA_SUCCESS) {
-        return status;
-    }
-    cuh_Site *site = (cuh_Site *)cuh_table_find(&cuh_timelines.sites, (uintptr_t)context);
-    if (site == NULL || site->id != id) {
-        site = malloc(sizeof *site);
-        if (site == NULL) {
-            return CUDA_ERROR_OUT_OF_MEMORY;
-        }
-        *site = (cuh_Site){.entry.key = (uintptr_t)context, .id = id};
-        cuh_table_put(&cuh_timelines.sites, &site->entry);
-    }
-    site->timeline_count++;
-    timeline->site = site;
-    return CUDA_SUCCESS;
-}
-
-/* Addresses are reused and a default token names many streams, so only the id tells them apart. */
-static CUresult find_timeline(cuh_Timeline **out, CUstream stream, unsigned long long id)
-{
-    *out = (cuh_Timeline *)cuh_table_find(&cuh_timelines.by_stream, (uintptr_t)id);
-    if (*out != NULL) {
-        return CUDA_SUCCESS;
-    }
-    cuh_Timeline *timeline = calloc(1, sizeof *timeline);
-    CUresult status = timeline != NULL ? join_site(timeline, stream) : CUDA_ERROR_OUT_OF_MEMORY;
-    if (status != CUDA_SUCCESS) {
-        free(timeline);
-        return status;
-    }
-    timeline->entry.key = (uintptr_t)id;
-    cuh_table_put(&cuh_timelines.by_stream, &timeline->entry);
-    CUH_ADD(&cuh_timelines.count, 1, CUH_SEQ_CST);
-    *out = timeline;
-    return CUDA_SUCCESS;
-}
-
-static CUresult make_room_for_mark(cuh_Timeline *timeline)
-{
-    if (timeline->count < timeline->capacity) {
-        return CUDA_SUCCESS;
-    }
-    size_t capacity = timeline->capacity > 0 ? timeline->capacity * 2 : FIRST_MARK_CAPACITY;
-    cuh_Mark *marks = malloc(capacity * sizeof *marks);
-    if (marks == NULL) {
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    }
-    for (size_t i = 0; i < timeline->count; i++) {
-        marks[i] = *cuh_timeline_at(timeline, i);
-    }
-    free(timeline->marks);
-    timeline->marks = marks;
-    timeline->first = 0;
-    timeline->capacity = capacity;
-    return CUDA_SUCCESS;
-}
-
-static CUresult take_event(CUevent *event, cuh_Site *site, CUresult *restore_status)
-{
-    if (site->idle_count > 0) {
-        *event = site->idle_events[--site->idle_count];
-        return CUDA_SUCCESS;
-    }
-    cuh_Scope scope;
-    CUresult status = cuh_scope_enter(&scope, (CUcontext)site->entry.key);
-    if (status == CUDA_SUCCESS) {
-        status = cuh_driver.EventCreate(event, CU_EVENT_DISABLE_TIMING);
-        *restore_status = cuh_scope_leave(&scope);
+    *lane = (cuh_Lane){.stream = stream};
+    CUresult status = cuh_life_of_stream(&lane->life, stream, &green);
+    if (cuh_stream_is_default(stream) && green == NULL) {
+        bool is_threads = stream == CU_STREAM_PER_THREAD;
+        id = is_threads ? lane->life.id << 32 ^ cuh_thread_number() : lane->life.id;
+        lane->key = id * KINDS_OF_KEY + (is_threads ? THREADS_STREAM : LEGACY_STREAM);
+    } else if (!cuh_stream_is_default(stream) && cuh_stream_number(stream_box) != NULL) {
+        lane->key = number_of(stream_box) * KINDS_OF_KEY + OWN_STREAM;
+    } else if (status == CUDA_SUCCESS && may_ask && cuh_driver.StreamGetId != NULL) {
+        unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
+        status = cuh_driver.StreamGetId(stream, &id);
+        cuh_thread.limits = limits;
+        lane->key = id * KINDS_OF_KEY + DRIVERS_ID;
     }
     return status;
 }
 
-/* Of a run of frees from one pool only the last matters, so they share an event. */
-static bool take_over_newest(cuh_Timeline *timeline, cuh_Mark *mark)
+void cuh_timeline_move(cuh_Timeline *timeline, int level)
 {
-    if (mark->sequel.countdown == NULL || timeline->count == 0 || timeline->waiters > 0) {
+    if (timeline->level >= 0) {
+        *(timeline->previous != NULL ? &timeline->previous->next
+                                     : &cuh_timelines.levels[timeline->level].first) =
+            timeline->next;
+        *(timeline->next != NULL ? &timeline->next->previous
+                                 : &cuh_timelines.levels[timeline->level].last) =
+            timeline->previous;
+    }
+    timeline->level = level;
+    timeline->asked_at = cuh_timelines.clock;
+    if (level >= 0) {
+        timeline->previous = cuh_timelines.levels[level].last;
+        timeline->next = NULL;
+        *(timeline->previous != NULL ? &timeline->previous->next
+                                     : &cuh_timelines.levels[level].first) = timeline;
+        cuh_timelines.levels[level].last = timeline;
+    }
+}
+
+/* False without memory. A timeline that has doubled is worth another look. */
+static bool place_mark(cuh_Mark *mark, uintptr_t key)
+{
+    cuh_Timeline *timeline = (cuh_Timeline *)cuh_table_find(&cuh_timelines.by_key, key);
+    if (timeline == NULL && (timeline = malloc(sizeof *timeline)) != NULL) {
+        *timeline = (cuh_Timeline){.entry.key = key, .level = -1};
+        if (key != 0) {
+            cuh_table_put(&cuh_timelines.by_key, &timeline->entry);
+        }
+    }
+    if (timeline == NULL) {
         return false;
     }
-    const cuh_Mark *newest = cuh_timeline_at(timeline, timeline->count - 1);
-    if (!newest->is_recorded || newest->sequel.countdown != mark->sequel.countdown) {
-        return false;
+    mark->number = ++cuh_timelines.newest;
+    cuh_marks_append(&timeline->marks, mark, mark);
+    timeline->count++;
+    if ((timeline->count & (timeline->count - 1)) == 0 && timeline->level != 0 &&
+        timeline->level != CUH_LEVELS) {
+        cuh_timeline_move(timeline, 0);
     }
-    mark->event = newest->event;
-    CUH_SUBTRACT(newest->sequel.countdown, 1, CUH_RELAXED);
-    timeline->count--;
+    CUH_ADD(&cuh_timelines.mark_count, 1, CUH_SEQ_CST);
+    CUH_STORE(&cuh_mark_source, &cuh_timelines_source, CUH_RELEASE);
     return true;
-}
-
-static CUresult add_unrecorded(cuh_Timeline *timeline, cuh_Mark *mark, CUresult *restore_status)
-{
-    CUresult status = make_room_for_mark(timeline);
-    if (status == CUDA_SUCCESS && !take_over_newest(timeline, mark)) {
-        status = take_event(&mark->event, timeline->site, restore_status);
-    }
-    if (status != CUDA_SUCCESS) {
-        cuh_timeline_end_if_empty(timeline);
-        return status;
-    }
-    *cuh_timeline_at(timeline, timeline->count++) = *mark;
-    timeline->unrecorded++;
-    if (timeline->patience > 0 && mark->sequel.countdown == NULL) {
-        timeline->patience--;
-    } else if (timeline->queue != &cuh_timelines.fresh) {
-        cuh_timeline_move(timeline, &cuh_timelines.fresh);
-    }
-    return CUDA_SUCCESS;
-}
-
-static void conclude_record(cuh_Timeline *timeline, CUevent event, CUresult status)
-{
-    size_t index = timeline->count - 1;
-    while (cuh_timeline_at(timeline, index)->event != event) {
-        index--;
-    }
-    timeline->unrecorded--;
-    if (status == CUDA_SUCCESS) {
-        cuh_timeline_at(timeline, index)->is_recorded = true;
-        return;
-    }
-    for (timeline->count--; index < timeline->count; index++) {
-        *cuh_timeline_at(timeline, index) = *cuh_timeline_at(timeline, index + 1);
-    }
-    cuh_timeline_retire_event(timeline->site, event);
-    cuh_timeline_end_if_empty(timeline);
 }
 
 /*
  * The record can block behind a full stream, so it runs without the lock. The mark takes its place
  * first: then any later mark is recorded behind all the work that this one is about.
  */
-static CUresult mark_stream(CUstream stream, cuh_Mark mark, CUresult *restore_status)
+static CUresult place_and_record(cuh_Mark *mark, const cuh_Lane *lane, cuh_Box *held,
+                                 bool must_check)
 {
-    unsigned long long id = 0;
-    CUresult status = cuh_driver.StreamGetId(stream, &id);
-    if (status != CUDA_SUCCESS) {
-        return status;
+    cuh_mutex_lock(&cuh_site_mutex);
+    bool is_placed = place_mark(mark, lane->key);
+    cuh_mutex_unlock(&cuh_site_mutex);
+    if (!is_placed) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    cuh_Timeline *timeline = NULL;
-    cuh_mutex_lock(&cuh_timelines.mutex);
-    status = find_timeline(&timeline, stream, id);
-    if (status == CUDA_SUCCESS) {
-        status = add_unrecorded(timeline, &mark, restore_status);
-    }
-    cuh_mutex_unlock(&cuh_timelines.mutex);
-    if (status != CUDA_SUCCESS) {
-        return status;
-    }
-    status = cuh_driver.EventRecord(mark.event, stream);
-    cuh_mutex_lock(&cuh_timelines.mutex);
-    conclude_record(timeline, mark.event, status);
-    cuh_mutex_unlock(&cuh_timelines.mutex);
+    CUresult status = must_check ? cuh_site_record(mark->event, lane->stream)
+                                 : cuh_driver.EventRecord(mark->event, lane->stream);
+    mark->held = status == CUDA_SUCCESS ? cuh_box_hold(held) : NULL;
     return status;
 }
 
-CUresult cuh_timeline_mark(CUstream stream, cuh_Sequel sequel, CUresult *restore_status)
+static CUresult add_mark(const cuh_Lane *lane, cuh_Box *held, bool must_check, CUresult *restored)
 {
-    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetId && cuh_driver.EventCreate &&
-                                      cuh_driver.EventDestroy && cuh_driver.EventQuery &&
-                                      cuh_driver.EventRecord && cuh_driver.EventSynchronize &&
-                                      cuh_driver.StreamGetCtx && cuh_driver.StreamGetId);
+    cuh_Mark *mark = calloc(1, sizeof *mark);
+    CUresult status =
+        mark != NULL ? cuh_site_enter(&mark->site, lane->life) : CUDA_ERROR_OUT_OF_MEMORY;
+    if (status != CUDA_SUCCESS) {
+        free(mark);
+        return status;
+    }
+    status = cuh_site_take_event(&mark->event, mark->site, restored);
     if (status == CUDA_SUCCESS) {
-        unsigned limits = cuh_ending_limit(CUH_AMONG_TIMELINES);
-        status = mark_stream(stream, (cuh_Mark){.sequel = sequel}, restore_status);
-        cuh_ending_restore_limits(limits);
+        status = place_and_record(mark, lane, held, must_check);
+    }
+    if (mark->number != 0) {
+        CUH_STORE(&mark->is_recorded, true, CUH_RELEASE);
+    } else {
+        cuh_site_leave(mark->site, mark->event);
+        free(mark);
     }
     return status;
+}
+
+CUresult cuh_timeline_mark(const cuh_Lane *lane, cuh_Box *held, bool must_check, CUresult *restored)
+{
+    unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
+    CUresult status = must_check && cuh_driver.StreamIsCapturing != NULL
+                          ? cuh_capture_refuse(lane->stream)
+                          : CUDA_SUCCESS;
+    if (status == CUDA_SUCCESS) {
+        status = add_mark(lane, held, must_check, restored);
+    }
+    cuh_thread.limits = limits;
+    cuh_collect_tell_thread(true);
+    return status;
+}
+
+CUresult cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, CUresult *restored)
+{
+    cuh_Lane lane;
+    CUresult status = cuh_lane_find(&lane, stream, stream_box, false);
+    if (status == CUDA_SUCCESS) {
+        status = cuh_timeline_mark(&lane, box, true, restored);
+    }
+    if (status == CUDA_SUCCESS) {
+        cuh_box_add_standing(box, CUH_IS_ORDERED);
+    }
+    return status;
+}
+
+/* A mark that is pending for the end of a capture. */
+typedef struct LateMark {
+    cuh_Box base;
+    cuh_Lane lane;
+    cuh_Box *stream_box;
+    cuh_Box *held;
+} LateMark;
+
+static CUresult make_late_mark(cuh_Box *base)
+{
+    LateMark *late = (LateMark *)base;
+    CUresult restored = CUDA_SUCCESS;
+    return cuh_timeline_mark(&late->lane, late->held, true, &restored);
+}
+
+static cuh_Place place_of_late_mark(cuh_Box *base)
+{
+    cuh_Lane *lane = &((LateMark *)base)->lane;
+    if (lane->stream == CU_STREAM_PER_THREAD && lane->life.thread != cuh_thread_number()) {
+        *lane = (cuh_Lane){CU_STREAM_LEGACY, lane->life, 0};
+    }
+    return cuh_stream_is_default(lane->stream)
+               ? cuh_cleanup_place_on(lane->stream, lane->life.context, NULL, 0)
+               : (cuh_Place){0};
+}
+
+static const cuh_Kind late_mark_kind = {
+    .head = {cuh_box_release_counted},
+    .attempt = cuh_cleanup_attempt,
+    .call = make_late_mark,
+    .call_name = "cuEventRecord",
+    .place = place_of_late_mark,
+    .marks_stream = true,
+    .life_offset = offsetof(LateMark, lane.life),
+    .kept = CUH_KEPT(offsetof(LateMark, held), offsetof(LateMark, stream_box)),
+};
+
+CUresult cuh_timeline_mark_soon(const cuh_Lane *lane, cuh_Box *stream_box, cuh_Box *held,
+                                CUresult *restored)
+{
+    CUresult status = cuh_timeline_mark(lane, held, true, restored);
+    LateMark *late = cuh_capture_is_why(status) ? malloc(sizeof *late) : NULL;
+    if (late == NULL) {
+        return cuh_capture_is_why(status) ? CUDA_ERROR_OUT_OF_MEMORY : status;
+    }
+    *late = (LateMark){cuh_box_start(&late_mark_kind), *lane, cuh_box_hold(stream_box),
+                       cuh_box_hold(held)};
+    late->base.standing = CUH_HOLDS_KEPT;
+    cuh_pending_add(&late->base, CUH_STREAM_IS_CAPTURING);
+    return CUDA_SUCCESS;
 }

@@ -2,48 +2,46 @@
 /* Do not edit: change those and run 'handlegen generate'. */
 
 /*
- * A mark is an event behind the work that a stream had, and a timeline is one stream's marks in
- * their order. A timeline keeps neither its stream nor its context, and ends with its last mark.
+ * A mark is an event behind the work that a stream had, and it holds one box until it is passed. A
+ * timeline is one stream's marks in their order, so that one query can tell of many.
  */
 #ifndef CUH_TIMELINE_H
 #define CUH_TIMELINE_H
 
-#include "box.h"
-#include "deferred.h"
+#include "life.h"
 
 CUH_BEGIN_HIDDEN
 
-typedef struct cuh_Owners {
-    cuh_Deferred item; /* releases them */
-    size_t count;
-    cuh_Box *boxes[];
-} cuh_Owners;
+/* A stream as timelines know it. Addresses are reused, and a default token names many streams. */
+typedef struct cuh_Lane {
+    CUstream stream;
+    cuh_Life life;
+    uintptr_t key; /* no other stream ever has it; zero where there is none */
+} cuh_Lane;
 
-/* What happens once a mark is passed. Either may be null. */
-typedef struct cuh_Sequel {
-    cuh_Owners *owners; /* they are released */
-    size_t *countdown;  /* it goes down by one, atomically */
-} cuh_Sequel;
+/* The caller has given up the host's lock, and has a default token's context current. */
+
+/* Asking a stream for its id would spoil a capture, so only its own user may, and never a release.
+ */
+CUresult cuh_lane_find(cuh_Lane *lane, CUstream stream, cuh_Box *stream_box, bool may_ask);
 
 /*
- * Marks a stream that is not capturing. After a failure the sequel never happens. It runs no hook,
- * so it leaves a failed restoration in `restore_status`.
+ * Takes a hold on `held`. A release may come as another thread begins a capture on the stream, so
+ * it `must_check`, and then gets CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED. It runs no hook, so it
+ * leaves a failed restoration in `restored`.
  */
-CUresult cuh_timeline_mark(CUstream stream, cuh_Sequel sequel, CUresult *restore_status);
+CUresult cuh_timeline_mark(const cuh_Lane *lane, cuh_Box *held, bool must_check,
+                           CUresult *restored);
 
-bool cuh_timelines_exist(void);
+/* A release's mark. Where the stream is capturing, it is made once the capture has ended. */
+CUresult cuh_timeline_mark_soon(const cuh_Lane *lane, cuh_Box *stream_box, cuh_Box *held,
+                                CUresult *restored);
 
-/* Gives the count of marks that it found passed. Unless it is thorough, most calls do nothing. */
-size_t cuh_timelines_collect(bool is_thorough);
-
-/* Waits for the marks in one context, or with null in all. */
-void cuh_timelines_await(CUcontext context);
-
-/* Clears the marks from a context that is about to end, or else tells why it may not yet. */
-cuh_Outcome cuh_timelines_leave(cuh_Box *context);
-
-/* Visits each owner, under a lock. */
-void cuh_timelines_visit(void (*visit)(cuh_Box *kept, void *data), void *data);
+/*
+ * For a kind's `abandon`: marks the stream that the box's release follows, while the program still
+ * answers for that stream. The release can then run later, on any thread, without it.
+ */
+CUresult cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, CUresult *restored);
 
 CUH_END_HIDDEN
 

@@ -39,10 +39,7 @@ void cuh_track_handles(bool with_stacks)
 }
 
 /* What a child inherits is its parent's to release. */
-static void forget_records(void)
-{
-    cuh_records = (cuh_Records){0};
-}
+CUH_FORGET_AT_FORK(cuh_records, NULL)
 
 CUH_AT_LOAD(read_environment)
 {
@@ -52,7 +49,6 @@ CUH_AT_LOAD(read_environment)
     if (prints_at_exit) {
         cuh_track_handles(strcmp(wanted, "stack") == 0);
     }
-    cuh_os_after_fork(forget_records);
 }
 
 CUH_AT_UNLOAD(print_leaks)

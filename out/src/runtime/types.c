@@ -5,22 +5,15 @@
 #include "types.h"
 
 cuh_Registry cuh_ContextHandle_registry;
+CUH_FORGET_AT_FORK(cuh_ContextHandle_registry, NULL)
 cuh_Registry cuh_EventHandle_registry;
+CUH_FORGET_AT_FORK(cuh_EventHandle_registry, NULL)
 cuh_Registry cuh_KernelHandle_registry;
+CUH_FORGET_AT_FORK(cuh_KernelHandle_registry, NULL)
+cuh_Registry cuh_MemoryPoolHandle_registry;
+CUH_FORGET_AT_FORK(cuh_MemoryPoolHandle_registry, NULL)
 cuh_Registry cuh_StreamHandle_registry;
-
-static void forget_registries(void)
-{
-    cuh_registry_forget(&cuh_ContextHandle_registry);
-    cuh_registry_forget(&cuh_EventHandle_registry);
-    cuh_registry_forget(&cuh_KernelHandle_registry);
-    cuh_registry_forget(&cuh_StreamHandle_registry);
-}
-
-CUH_AT_LOAD(watch_forks_for_registries)
-{
-    cuh_os_after_fork(forget_registries);
-}
+CUH_FORGET_AT_FORK(cuh_StreamHandle_registry, NULL)
 
 /* OpaqueHandle */
 
@@ -54,8 +47,6 @@ void cuh_OpaqueHandle_release(cuh_OpaqueHandle *h)
     if (h != NULL) {
         cuh_Box *box = h->box;
         *h = (cuh_OpaqueHandle){0};
-        if (cuh_box_is_counted(box)) {
-            box->kind->release(box); /* a context's kind has something to do first */
-        }
+        cuh_box_release(box);
     }
 }

@@ -5,28 +5,29 @@
 #ifndef CUH_TYPES_H
 #define CUH_TYPES_H
 
-#include "box.h"
+#include "life.h"
 #include "registry.h"
 
 CUH_BEGIN_HIDDEN
 
 typedef struct cuh_DeallocationStream {
     cuh_StreamHandle handle;
-    uint64_t thread; /* which one recorded a per-thread stream; else zero */
-    uintptr_t recorder; /* the cuh_os_thread that recorded it */
+    cuh_Life life; /* its context is known only for a kind that has a `free_stream_offset` */
 } cuh_DeallocationStream;
 
-/* Replaces the recorded stream. After a failure nothing has changed. */
-CUresult cuh_deallocation_stream_record(cuh_DeallocationStream *recorded, cuh_StreamHandle stream);
-cuh_Place cuh_deallocation_stream_place(const cuh_DeallocationStream *recorded);
+/* Replaces the stream that `box` has recorded. After a failure nothing has changed. */
+CUresult cuh_deallocation_stream_record(cuh_Box *box, cuh_DeallocationStream *recorded,
+                                        cuh_StreamHandle stream);
 
-/* For a release that waits for the stream, and then makes its call in `context`. */
-cuh_Place cuh_deallocation_stream_place_before(const cuh_DeallocationStream *recorded,
-                                               CUcontext context);
+/* Where the calling thread can reach the stream. It may change `recorded` to one that stands in. */
+cuh_Place cuh_deallocation_stream_find(cuh_DeallocationStream *recorded);
 
-/* The `stream` and the `place` of a kind that has a `free_stream_offset`. */
-CUstream cuh_stream_of_free(const cuh_Box *box);
-cuh_Place cuh_place_of_free(const cuh_Box *box);
+/* The same for the box's end, which may have no more need of the stream. */
+cuh_Place cuh_deallocation_stream_place(const cuh_Box *box, cuh_DeallocationStream *recorded);
+
+/* For a release that waits for the stream, and then makes its call at `call`. */
+cuh_Place cuh_deallocation_stream_place_before(const cuh_Box *box, cuh_DeallocationStream *recorded,
+                                               cuh_Place call);
 
 /* OpaqueHandle */
 
@@ -69,12 +70,6 @@ static inline cuh_ContextHandle cuh_OpaqueArrayHandle_get_context(cuh_OpaqueArra
     return cuh_box_is_counted(h.box) ? box->context : (cuh_ContextHandle){0};
 }
 
-static inline void cuh_OpaqueArrayHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_OpaqueArrayHandleBox *box = (const cuh_OpaqueArrayHandleBox *)base;
-    cuh_box_release(box->context.box);
-}
-
 /* MipmappedArrayHandle */
 
 typedef struct cuh_MipmappedArrayHandleBox {
@@ -97,12 +92,6 @@ static inline cuh_ContextHandle cuh_MipmappedArrayHandle_get_context(cuh_Mipmapp
 {
     const cuh_MipmappedArrayHandleBox *box = (const cuh_MipmappedArrayHandleBox *)h.box;
     return cuh_box_is_counted(h.box) ? box->context : (cuh_ContextHandle){0};
-}
-
-static inline void cuh_MipmappedArrayHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_MipmappedArrayHandleBox *box = (const cuh_MipmappedArrayHandleBox *)base;
-    cuh_box_release(box->context.box);
 }
 
 /* LogCallbackHandle */
@@ -144,7 +133,6 @@ static inline cuh_NotificationHandle cuh_NotificationHandle_find(CUasyncCallback
 typedef struct cuh_ContextHandleBox {
     cuh_Box base;
     cuh_GreenCtxHandle green_ctx;
-    struct cuh_Spares *spares[1];
 } cuh_ContextHandleBox;
 
 extern cuh_Registry cuh_ContextHandle_registry;
@@ -165,12 +153,6 @@ static inline cuh_GreenCtxHandle cuh_ContextHandle_get_green_ctx(cuh_ContextHand
 {
     const cuh_ContextHandleBox *box = (const cuh_ContextHandleBox *)h.box;
     return cuh_box_is_counted(h.box) ? box->green_ctx : (cuh_GreenCtxHandle){0};
-}
-
-static inline void cuh_ContextHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_ContextHandleBox *box = (const cuh_ContextHandleBox *)base;
-    cuh_box_release(box->green_ctx.box);
 }
 
 /* GreenCtxHandle */
@@ -231,12 +213,6 @@ static inline cuh_StreamHandle cuh_DevicePtrHandle_get_stream(cuh_DevicePtrHandl
     return cuh_box_is_counted(h.box) ? box->stream.handle : (cuh_StreamHandle){0};
 }
 
-static inline void cuh_DevicePtrHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_DevicePtrHandleBox *box = (const cuh_DevicePtrHandleBox *)base;
-    cuh_box_release(box->stream.handle.box);
-}
-
 /* EventHandle */
 
 typedef struct cuh_EventHandleBox {
@@ -292,12 +268,6 @@ static inline bool cuh_EventHandle_get_ipc_enabled(cuh_EventHandle h)
     return cuh_box_is_counted(h.box) ? box->ipc_enabled : false;
 }
 
-static inline void cuh_EventHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_EventHandleBox *box = (const cuh_EventHandleBox *)base;
-    cuh_box_release(box->context.box);
-}
-
 /* ExternalMemoryHandle */
 
 typedef struct cuh_ExternalMemoryHandleBox {
@@ -322,12 +292,6 @@ static inline cuh_ContextHandle cuh_ExternalMemoryHandle_get_context(cuh_Externa
     return cuh_box_is_counted(h.box) ? box->context : (cuh_ContextHandle){0};
 }
 
-static inline void cuh_ExternalMemoryHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_ExternalMemoryHandleBox *box = (const cuh_ExternalMemoryHandleBox *)base;
-    cuh_box_release(box->context.box);
-}
-
 /* ExternalSemaphoreHandle */
 
 typedef struct cuh_ExternalSemaphoreHandleBox {
@@ -350,12 +314,6 @@ static inline cuh_StreamHandle cuh_ExternalSemaphoreHandle_get_stream(cuh_Extern
 {
     const cuh_ExternalSemaphoreHandleBox *box = (const cuh_ExternalSemaphoreHandleBox *)h.box;
     return cuh_box_is_counted(h.box) ? box->stream.handle : (cuh_StreamHandle){0};
-}
-
-static inline void cuh_ExternalSemaphoreHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_ExternalSemaphoreHandleBox *box = (const cuh_ExternalSemaphoreHandleBox *)base;
-    cuh_box_release(box->stream.handle.box);
 }
 
 /* FileDescriptorHandle */
@@ -404,12 +362,6 @@ static inline cuh_GraphHandle cuh_GraphNodeHandle_get_graph(cuh_GraphNodeHandle 
 {
     const cuh_GraphNodeHandleBox *box = (const cuh_GraphNodeHandleBox *)h.box;
     return cuh_box_is_counted(h.box) ? box->graph : (cuh_GraphHandle){0};
-}
-
-static inline void cuh_GraphNodeHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_GraphNodeHandleBox *box = (const cuh_GraphNodeHandleBox *)base;
-    cuh_box_release(box->graph.box);
 }
 
 /* GraphExecHandle */
@@ -507,17 +459,13 @@ static inline cuh_LibraryHandle cuh_KernelHandle_get_library(cuh_KernelHandle h)
     return cuh_box_is_counted(h.box) ? box->library : (cuh_LibraryHandle){0};
 }
 
-static inline void cuh_KernelHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_KernelHandleBox *box = (const cuh_KernelHandleBox *)base;
-    cuh_box_release(box->library.box);
-}
-
 /* MemoryPoolHandle */
 
 typedef struct cuh_MemoryPoolHandleBox {
     cuh_Box base;
 } cuh_MemoryPoolHandleBox;
+
+extern cuh_Registry cuh_MemoryPoolHandle_registry;
 
 static inline cuh_MemoryPoolHandle cuh_MemoryPoolHandle_retain_fast(cuh_MemoryPoolHandle h)
 {
@@ -527,7 +475,8 @@ static inline cuh_MemoryPoolHandle cuh_MemoryPoolHandle_retain_fast(cuh_MemoryPo
 
 static inline cuh_MemoryPoolHandle cuh_MemoryPoolHandle_find(CUmemoryPool raw)
 {
-    return (cuh_MemoryPoolHandle){raw, CUH_BORROWED};
+    cuh_Box *box = cuh_registry_find_or_borrow(&cuh_MemoryPoolHandle_registry, (uintptr_t)raw);
+    return (cuh_MemoryPoolHandle){raw, box};
 }
 
 /* ModuleHandle */
@@ -552,12 +501,6 @@ static inline cuh_ContextHandle cuh_ModuleHandle_get_context(cuh_ModuleHandle h)
 {
     const cuh_ModuleHandleBox *box = (const cuh_ModuleHandleBox *)h.box;
     return cuh_box_is_counted(h.box) ? box->context : (cuh_ContextHandle){0};
-}
-
-static inline void cuh_ModuleHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_ModuleHandleBox *box = (const cuh_ModuleHandleBox *)base;
-    cuh_box_release(box->context.box);
 }
 
 /* FunctionHandle */
@@ -616,12 +559,6 @@ static inline cuh_StreamHandle cuh_MulticastBindingHandle_get_stream(cuh_Multica
 {
     const cuh_MulticastBindingHandleBox *box = (const cuh_MulticastBindingHandleBox *)h.box;
     return cuh_box_is_counted(h.box) ? box->stream.handle : (cuh_StreamHandle){0};
-}
-
-static inline void cuh_MulticastBindingHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_MulticastBindingHandleBox *box = (const cuh_MulticastBindingHandleBox *)base;
-    cuh_box_release(box->stream.handle.box);
 }
 
 /* NvJitLinkHandle */
@@ -699,17 +636,12 @@ static inline cuh_StreamHandle cuh_PeerAccessHandle_get_stream(cuh_PeerAccessHan
     return cuh_box_is_counted(h.box) ? box->stream.handle : (cuh_StreamHandle){0};
 }
 
-static inline void cuh_PeerAccessHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_PeerAccessHandleBox *box = (const cuh_PeerAccessHandleBox *)base;
-    cuh_box_release(box->stream.handle.box);
-}
-
 /* StreamHandle */
 
 typedef struct cuh_StreamHandleBox {
     cuh_Box base;
     cuh_ContextHandle context;
+    uint64_t cuh_number; /* that no other stream ever has; zero until a timeline needs it */
 } cuh_StreamHandleBox;
 
 extern cuh_Registry cuh_StreamHandle_registry;
@@ -730,12 +662,6 @@ static inline cuh_ContextHandle cuh_StreamHandle_get_context(cuh_StreamHandle h)
 {
     const cuh_StreamHandleBox *box = (const cuh_StreamHandleBox *)h.box;
     return cuh_box_is_counted(h.box) ? box->context : (cuh_ContextHandle){0};
-}
-
-static inline void cuh_StreamHandle_drop_fields(cuh_Box *base)
-{
-    const cuh_StreamHandleBox *box = (const cuh_StreamHandleBox *)base;
-    cuh_box_release(box->context.box);
 }
 
 /* TexObjectHandle */
@@ -821,18 +747,10 @@ static inline cuh_Box *cuh_context_find_box(CUcontext context)
     return cuh_ContextHandle_find(context).box;
 }
 
-static inline bool cuh_box_is_registered_context(const cuh_Box *box)
+/* Null where the spec has no type for streams. */
+static inline uint64_t *cuh_stream_number(cuh_Box *stream)
 {
-    return cuh_box_kind(box)->registry == &cuh_ContextHandle_registry;
-}
-
-/* Null unless the layer made the stream. */
-static inline CUcontext cuh_context_of_registered_stream(CUstream stream)
-{
-    cuh_StreamHandle known = cuh_StreamHandle_find(stream);
-    CUcontext context = cuh_StreamHandle_get_context(known).raw;
-    cuh_box_release(known.box);
-    return context;
+    return cuh_box_is_counted(stream) ? &((cuh_StreamHandleBox *)stream)->cuh_number : NULL;
 }
 
 CUH_END_HIDDEN

@@ -16,18 +16,9 @@ typedef struct WeakBox {
 } WeakBox;
 
 static cuh_Registry weak_registry;
+CUH_FORGET_AT_FORK(weak_registry, NULL)
 
 static const cuh_Kind weak_kind = {.head = {cuh_box_release_counted}, .registry = &weak_registry};
-
-static void forget_registry(void)
-{
-    cuh_registry_forget(&weak_registry);
-}
-
-CUH_AT_LOAD(watch_forks_for_weak_references)
-{
-    cuh_os_after_fork(forget_registry);
-}
 
 /* An expired one knew an earlier box at the same address. */
 static bool is_current(const cuh_Box *found, const cuh_Box *fresh)

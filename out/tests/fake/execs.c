@@ -13,6 +13,8 @@ typedef struct Exec {
     FakeObject *graph;
     unsigned long long flags;
     FakeMark *last_launch;
+    FakeObject *stream; /* of a launch that a test has made, where it waits for the next member */
+    uint32_t is_over;
 } Exec;
 
 static struct Spoiling {
@@ -33,6 +35,11 @@ static void empty_exec(Exec *exec, const FakeClock *clock)
 static void free_exec(FakeObject *object)
 {
     Exec *exec = object->detail;
+    if (exec->stream != NULL) {
+        exec->is_over = 1;
+        fake_run_what_is_ready();
+        fake_free(exec->stream);
+    }
     empty_exec(exec, NULL);
     fake_mark_release(exec->last_launch);
     free(exec);
@@ -75,13 +82,6 @@ void fake_end_launch(FakeObject *launch, const FakeClock *clock)
 {
     empty_exec(exec_of(launch), clock);
     fake_free(launch);
-}
-
-uintptr_t fake_graph_launch(CUgraphExec exec)
-{
-    FakeObject *launch = NULL;
-    FAKE_LOCKED(launch = new_launch((FakeObject *)exec));
-    return (uintptr_t)launch;
 }
 
 size_t fake_graph_user_objects(CUgraphExec exec)
@@ -157,6 +157,26 @@ static void mark_as_last(Exec *exec, FakeQueue *queue)
 {
     fake_mark_release(exec->last_launch);
     exec->last_launch = fake_mark_queue(queue, NULL);
+}
+
+static FakeObject *launch_until_deleted(CUgraphExec exec)
+{
+    FakeObject *launch = new_launch((FakeObject *)exec);
+    Exec *detail = exec_of(launch);
+    detail->stream = (FakeObject *)fake_create("CUstream", false, 0, 0);
+    FakeQueue *queue = queue_behind_launches(exec, (CUstream)detail->stream);
+    fake_submit(queue, (FakeWork){FAKE_WAIT_FOR_VALUE, .to.address = (uintptr_t)&detail->is_over,
+                                  .value = 1, .value_size = sizeof detail->is_over,
+                                  .condition = CU_STREAM_WAIT_VALUE_EQ});
+    mark_as_last(exec_of((FakeObject *)exec), queue);
+    return launch;
+}
+
+uintptr_t fake_graph_launch(CUgraphExec exec)
+{
+    FakeObject *launch = NULL;
+    FAKE_LOCKED(launch = launch_until_deleted(exec));
+    return (uintptr_t)launch;
 }
 
 CUresult builtin_cuGraphUpload(CUgraphExec exec, CUstream stream)

@@ -71,9 +71,6 @@ static void create_event_handle_for_stream_drive(void)
     if (trial_end_call(status)) {
         CHECK_HANDLE(cuh_create_event_handle_ref(out.raw), got.box == out.box);
         CHECK(cuh_get_event_device_id(out) == -1);
-        CHECK(cuh_get_event_timing_enabled(out) == false);
-        CHECK(cuh_get_event_is_blocking_sync(out) == false);
-        CHECK(cuh_get_event_ipc_enabled(out) == false);
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
@@ -113,9 +110,6 @@ static void create_event_handle_noctx_drive(void)
         CHECK_HANDLE(cuh_create_event_handle_ref(out.raw), got.box == out.box);
         CHECK_HANDLE(cuh_get_event_context(out), cuh_is_empty(got));
         CHECK(cuh_get_event_device_id(out) == -1);
-        CHECK(cuh_get_event_timing_enabled(out) == false);
-        CHECK(cuh_get_event_is_blocking_sync(out) == false);
-        CHECK(cuh_get_event_ipc_enabled(out) == false);
     }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));

@@ -49,7 +49,6 @@ static Subject acquire_event_handle_subject = {
     .allocations = 1,
     .has_restore_status = true,
     .switches = true,
-    .recycles = true,
 };
 
 /* free_spare_events */

@@ -508,12 +508,12 @@ static const Omission create_graph_exec_handle_omissions[] = {
 static Subject create_graph_exec_handle_subject = {
     .name = "create_graph_exec_handle",
     .drive = create_graph_exec_handle_drive,
-    .calls = NAMES("cuCtxGetCurrent", "cuUserObjectCreate", "cuGraphRetainUserObject",
-                   "cuGraphInstantiateWithParams", "cuGraphReleaseUserObject",
+    .calls = NAMES("cuCtxGetCurrent", "cuUserObjectRetain", "cuGraphReleaseUserObject",
+                   "cuGraphInstantiateWithParams", "cuGraphRetainUserObject",
                    "cuUserObjectRelease"),
-    .needs = NAMES("cuCtxGetCurrent", "cuUserObjectCreate", "cuGraphRetainUserObject",
-                   "cuGraphInstantiateWithParams", "cuGraphReleaseUserObject",
-                   "cuUserObjectRelease", "cuGraphExecDestroy"),
+    .needs = NAMES("cuCtxGetCurrent", "cuUserObjectRetain", "cuGraphReleaseUserObject",
+                   "cuGraphInstantiateWithParams", "cuGraphRetainUserObject", "cuUserObjectRelease",
+                   "cuGraphExecDestroy"),
     .release = "cuGraphExecDestroy",
     .omissions = create_graph_exec_handle_omissions,
 };
@@ -543,10 +543,10 @@ static const Omission graph_exec_update_omissions[] = {
 static Subject graph_exec_update_subject = {
     .name = "graph_exec_update",
     .drive = graph_exec_update_drive,
-    .calls = NAMES("cuUserObjectCreate", "cuGraphRetainUserObject", "cuGraphExecUpdate",
-                   "cuGraphReleaseUserObject", "cuUserObjectRelease"),
-    .needs = NAMES("cuUserObjectCreate", "cuGraphRetainUserObject", "cuGraphExecUpdate",
-                   "cuGraphReleaseUserObject", "cuUserObjectRelease"),
+    .calls = NAMES("cuUserObjectRetain", "cuGraphReleaseUserObject", "cuGraphExecUpdate",
+                   "cuGraphRetainUserObject", "cuUserObjectRelease"),
+    .needs = NAMES("cuUserObjectRetain", "cuGraphReleaseUserObject", "cuGraphExecUpdate",
+                   "cuGraphRetainUserObject", "cuUserObjectRelease"),
     .omissions = graph_exec_update_omissions,
 };
 

@@ -12,7 +12,9 @@ static void create_mempool_handle_drive(void)
     POISON(out);
     trial_begin_call(NULL);
     CUresult status = cuh_create_mempool_handle(ADDRESS_OF(out), GIVEN(props));
-    trial_end_call(status);
+    if (trial_end_call(status)) {
+        CHECK_HANDLE(cuh_create_mempool_handle_ref(out.raw), got.box == out.box);
+    }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
     CHECK_SHARING(out);
@@ -47,7 +49,9 @@ static void create_mempool_handle_ipc_drive(void)
     POISON(out);
     trial_begin_call(NULL);
     CUresult status = cuh_create_mempool_handle_ipc(ADDRESS_OF(out), fd, handle_type);
-    trial_end_call(status);
+    if (trial_end_call(status)) {
+        CHECK_HANDLE(cuh_create_mempool_handle_ref(out.raw), got.box == out.box);
+    }
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
     CHECK_SHARING(out);
@@ -81,9 +85,7 @@ static void get_device_mempool_drive(void)
     POISON(out);
     trial_begin_call(NULL);
     CUresult status = cuh_get_device_mempool(ADDRESS_OF(out), device_id);
-    if (trial_end_call(status)) {
-        CHECK(out.box == CUH_BORROWED);
-    }
+    trial_end_call(status);
     CHECK_OUTPUT(out);
     trial_check_result(cuh_is_empty(out));
     CHECK_SHARING(out);

@@ -1,5 +1,5 @@
-/* The counted box behind a handle. C++ and Cython clients compile this layout in, so it cannot
- * change. */
+/* The counted box behind a handle. C++ and Cython clients compile this layout in, so it can only
+ * grow at its end. */
 #ifndef CUH_BOX_LAYOUT_H
 #define CUH_BOX_LAYOUT_H
 
@@ -41,19 +41,15 @@ struct cuh_Box {
     uint16_t fork_generation;
     uint8_t counting; /* one of the values below */
     bool superseded;  /* its resource has ended, and a newer one may have its raw value */
+    uint32_t holds;   /* of pending work and graphs, which together have one of the references */
+    uint8_t standing; /* what has been done since the program's own last reference went */
 };
 
 enum {
     CUH_NEVER_SHARED, /* it counts itself, and its first release is likely its last */
     CUH_COUNTS_ITSELF,
-    CUH_SHARES_COUNT, /* it is a cuh_SharingBox */
-    CUH_HAS_RESERVE   /* it counts itself, and one thread keeps spare references to it */
+    CUH_HAS_RESERVE = 3 /* it counts itself, and one thread keeps spare references to it */
 };
-
-typedef struct cuh_SharingBox {
-    cuh_Box base;
-    cuh_Box *counter;
-} cuh_SharingBox;
 
 static inline bool cuh_box_is_counted(const cuh_Box *box)
 {
@@ -72,20 +68,11 @@ static inline void cuh_box_note_shared(cuh_Box *box)
     }
 }
 
-static inline cuh_Box *cuh_box_counter(cuh_Box *box)
-{
-    return cuh_box_counting(box) == CUH_SHARES_COUNT ? ((cuh_SharingBox *)box)->counter : box;
-}
-
 static inline cuh_Box *cuh_box_retain(cuh_Box *box)
 {
     if (cuh_box_is_counted(box)) {
-        cuh_Box *counter = box;
-        if (cuh_box_counting(box) != CUH_COUNTS_ITSELF) {
-            cuh_box_note_shared(box);
-            counter = cuh_box_counter(box);
-        }
-        CUH_ADD(&counter->references, 1, CUH_RELAXED);
+        cuh_box_note_shared(box);
+        CUH_ADD(&box->references, 1, CUH_RELAXED);
     }
     return box;
 }
@@ -124,7 +111,8 @@ static inline size_t cuh_box_use_count(cuh_Box *box)
         const char *reserve = (const char *)box + cuh_box_kind_front(box).reserve_offset;
         spare = CUH_LOAD(&((const cuh_Reserve *)reserve)->spare, CUH_RELAXED);
     }
-    uint32_t references = CUH_LOAD(&cuh_box_counter(box)->references, CUH_RELAXED);
+    uint32_t holds = CUH_LOAD(&box->holds, CUH_RELAXED);
+    uint32_t references = CUH_LOAD(&box->references, CUH_RELAXED) + holds - (holds > 0);
     return references > spare ? references - spare : 0;
 }
 

@@ -1,20 +1,19 @@
 /*
  * The main thread is asked first, through a pending call. It runs none while it waits in join(),
  * and before Python 3.13 it overlooks one while it computes. So a helper thread drains what is
- * still there after a moment, and a thread that adds to a long queue drains it itself. What a
- * drain cannot end, such as running work or a release that waits, is the cleanup thread's.
+ * still there after a moment. Only the main thread runs the releases that wait for the device. What
+ * a drain cannot end, such as running work, is the cleanup thread's.
  */
 #include <Python.h>
 
 #include "python_drain.h"
 #include "runtime/cleanup_thread.h"
-#include "runtime/deferred.h"
+#include "runtime/collect.h"
 #include "runtime/host.h"
 #include "runtime/os.h"
 #include "runtime/steps.h"
 
 #define GRACE_MICROSECONDS 50000
-#define LONGEST_QUEUE 256
 
 /* A drain is bounded, so that busy threads cannot keep the main one from its own work. */
 #define OWNERS_IN_ONE_DRAIN 512
@@ -33,14 +32,14 @@ static int drain_on_the_main_thread(void *unused)
 {
     (void)unused;
     CUH_STORE(&call_is_pending, false, CUH_SEQ_CST);
-    cuh_deferred_drain_some(OWNERS_IN_ONE_DRAIN);
+    cuh_collect_drain(0, OWNERS_IN_ONE_DRAIN);
     return 0;
 }
 
 static void drain_locked(void *unused)
 {
     (void)unused;
-    cuh_deferred_drain_some(OWNERS_IN_ONE_DRAIN);
+    cuh_collect_drain(CUH_WITHOUT_WAITS, OWNERS_IN_ONE_DRAIN);
 }
 
 static void help(void *lock)
@@ -48,15 +47,17 @@ static void help(void *lock)
     for (;;) {
         PyThread_acquire_lock(lock, WAIT_LOCK);
         /* Nobody releases it again until the flag is cleared, so this only sleeps. */
-        PyThread_acquire_lock_timed(lock, GRACE_MICROSECONDS, 0);
+        if (cuh_collect_drain_length() < OWNERS_IN_ONE_DRAIN) {
+            PyThread_acquire_lock_timed(lock, GRACE_MICROSECONDS, 0);
+        }
         CUH_STORE(&helper_is_woken, false, CUH_SEQ_CST);
-        if (CUH_LOAD(&call_is_pending, CUH_SEQ_CST) || cuh_deferred_length() > 0) {
+        if (CUH_LOAD(&call_is_pending, CUH_SEQ_CST) || cuh_collect_drain_length() > 0) {
             cuh_host_run(drain_locked, NULL);
         }
     }
 }
 
-/* Without the helper, the main thread and a long queue still drain. */
+/* Without the helper, the main thread still drains. */
 static void start_helper(void *unused)
 {
     (void)unused;
@@ -70,14 +71,9 @@ static void start_helper(void *unused)
 
 static void before_adding(void)
 {
-    if (is_main_thread_only) {
-        return;
-    }
-    if (!CUH_EXCHANGE(&helper_is_wanted, true, CUH_RELAXED)) {
+    if (!is_main_thread_only && !CUH_LOAD(&helper_is_wanted, CUH_RELAXED) &&
+        !CUH_EXCHANGE(&helper_is_wanted, true, CUH_RELAXED)) {
         cuh_host_run(start_helper, NULL);
-    }
-    if (cuh_deferred_length() >= LONGEST_QUEUE) {
-        cuh_host_run(drain_locked, NULL);
     }
 }
 
@@ -107,7 +103,7 @@ void cuh_python_drain_only_on_the_main_thread(void)
 
 void cuh_python_install_drain(void)
 {
-    if (CUH_EXCHANGE(&cuh_deferred_before_adding, before_adding, CUH_RELEASE) == NULL) {
+    if (CUH_EXCHANGE(&cuh_collect_host_listener, before_adding, CUH_RELEASE) == NULL) {
         cuh_os_after_fork(forget_helper);
     }
     cuh_cleanup_thread_start_when_needed();

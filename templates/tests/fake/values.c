@@ -112,6 +112,9 @@ void fake_forget_value_watcher(void)
 /* A kernel that was given the memory might have written the value, had it run. */
 bool fake_has_value_come(const FakeWork *work, FakeClock *clock)
 {
+    if (work->use_count == 0) {
+        return is_met(work); /* the word is the fake's own */
+    }
     const FakeRegion *region = work->uses[0].region;
     bool is_over = region->freed.site != NULL || fake_device_fault() != CUDA_SUCCESS;
     if (!is_over && !region->is_given_to_a_kernel && !is_met(work)) {

@@ -38,7 +38,7 @@ static void check_cost(const Subject *subject, const Trace *trace)
 {
     int switches = subject->switches ? 1 : 0;
     int bindings = subject->allocations > 1 ? subject->allocations - 1 : 0;
-    int allocations = subject->allocations + subject->recycles;
+    int allocations = subject->allocations;
     assert_int_equal(trace_count(trace, ALLOCATION, false), allocations);
     for (int i = 0; i < trace->count; i++) {
         const char *name = trace->events[i].name;

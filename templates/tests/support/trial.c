@@ -5,7 +5,7 @@
 #include "recording_host.h"
 #include "runtime/driver.h"
 #include "runtime/ending.h"
-#include "runtime/postponed.h"
+#include "runtime/pending.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -33,8 +33,6 @@ static struct Trial {
     size_t mark;
     bool left_to_caller;
     bool has_switched;
-    bool is_making_event;
-    uintptr_t event_of_wait;
     bool gave_nothing;
     CUresult restore_status;
     int library_status;
@@ -125,7 +123,7 @@ static CUresult record(Event event)
  */
 static bool is_watching(void)
 {
-    return trial.stage != PREPARING && !(cuh_ending_limits() & CUH_AMONG_TIMELINES);
+    return trial.stage != PREPARING && !(cuh_thread.limits & CUH_IN_OWN_CALLS);
 }
 
 static bool on_allocation(void)
@@ -133,31 +131,14 @@ static bool on_allocation(void)
     return is_watching() && record((Event){.name = ALLOCATION}) != CUDA_SUCCESS;
 }
 
-/* A release waits with an event of its own, and does without one that it cannot have. */
-static bool is_for_event_of_wait(const FakeCall *call)
-{
-    if (strcmp(call->name, "cuStreamGetCtx") == 0) {
-        trial.is_making_event = is_among("cuStreamSynchronize", trial.subject->reported) &&
-                                (trial.stage == RELEASING || trial.expected.status != CUDA_SUCCESS);
-    } else if (strcmp(call->name, "cuStreamIsCapturing") == 0) {
-        trial.is_making_event = false;
-    } else if (trial.is_making_event && strcmp(call->name, "cuEventRecord") == 0) {
-        trial.event_of_wait = call->arguments[0];
-    }
-    return trial.is_making_event ||
-           (strcmp(call->name, "cuEventDestroy") == 0 && call->arguments[0] == trial.event_of_wait);
-}
-
 static CUresult on_driver_call(const FakeCall *call)
 {
-    if (!is_watching()) {
+    if (!is_watching() ||
+        (strcmp(call->name, "cuCtxGetId") == 0 && !is_among(call->name, trial.subject->calls))) {
         return CUDA_SUCCESS;
     }
     if (host_lock_is_held) {
         trial_complain("%s was called with the host's lock held", call->name);
-    }
-    if (is_for_event_of_wait(call)) {
-        return CUDA_SUCCESS;
     }
     bool is_own = trial.stage == CALLING && is_among(call->name, trial.subject->calls);
     if (is_among(call->name, NAMES("cuGetErrorName", "cuGetErrorString")) &&
@@ -372,7 +353,7 @@ static void free_leaks(void)
 {
     size_t reports = recording.report_count;
     arguments_settle();
-    size_t leaks = cuh_postponed_free_leaks();
+    size_t leaks = cuh_pending_free_leaks();
     trial_check(leaks == 0 || trial.expected.may_leak, "nothing leaks unless a release fails");
     recording.report_count = leaks > 0 ? reports : recording.report_count;
 }

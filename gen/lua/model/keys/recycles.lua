@@ -42,7 +42,7 @@ local function read(reading)
     return
   end
   parts.include(model, "spares")
-  reading.fn.recycles = #list.pluck(model.functions, "recycles")
+  reading.fn.recycles = true
 end
 
 ---@param model Model

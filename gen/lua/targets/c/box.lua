@@ -25,7 +25,7 @@ local function main_calls(fn)
   end)
 end
 
---- A release that is postponed halfway must not repeat a call. Only a wait can be made again.
+--- A release that is pending halfway must not repeat a call. Only a wait can be made again.
 ---@param fn Function
 ---@return boolean
 local function counts_calls(fn)
@@ -41,10 +41,12 @@ local function layout_of(model, fn)
   end)
   local safety, ours = fn.release_safety, model.prefix
   local extras = list.of(
-    safety.made_on and ("cuuint64_t %scapture"):format(ours),
+    safety.made_on and ("%s %scapture"):format(newer_names.of_runtime(model, "MadeIn"), ours),
+    safety.lives_in_context and ("%s %slife"):format(newer_names.of_runtime(model, "Life"), ours),
+    safety.waiting_bytes and ("size_t %sbytes"):format(ours),
     safety.counts_frees and ("%s %sfrees"):format(newer_names.of_runtime(model, "Frees"), ours),
     safety.shared and ("%s %ssharer"):format(newer_names.of_runtime(model, "Sharer"), ours),
-    safety.is_tied_to_thread and ("uint64_t %sthread"):format(ours),
+    safety.tie and ("%s %stie"):format(newer_names.of_runtime(model, "Tie"), ours),
     safety.relayed and ("%sFunction %srelayed"):format(ours, ours),
     safety.relayed and ("void *%srelayed_data"):format(ours),
     counts_calls(fn) and ("int %scalls_made"):format(ours),
@@ -135,8 +137,8 @@ local function initializers(model, fn, layout)
     table.insert(result.initial, { member = model.prefix .. member, value = value })
   end
   local library, relayed = fn.release_safety.adopted, fn.release_safety.relayed
-  if fn.release_safety.is_tied_to_thread then
-    add_ours("thread", newer_names.of_runtime(model, "thread_number") .. "()")
+  if fn.release_safety.waiting_bytes then
+    add_ours("bytes", c.argument(fn.release_safety.waiting_bytes, c.in_call(fn)))
   end
   if relayed then
     local function given(name)
@@ -147,7 +149,10 @@ local function initializers(model, fn, layout)
   end
   if fn.lease then
     local kind = c.lease_kind(model, fn.owned[1].entry.resource)
-    add_ours("lease", ("{&%s, %s, %s, NULL}"):format(kind, fn.context.text, fn.lease.stream.name))
+    add_ours(
+      "lease",
+      ("{&%s, %s, .stream = %s}"):format(kind, fn.context.text, fn.lease.stream.name)
+    )
   end
   if library then
     local value = ('%s(&%s%s_api, "%s", %s)'):format(
@@ -229,10 +234,11 @@ local function release_view(model, fn, layout)
   }
 end
 
+---@param model Model
 ---@param fn Function
 ---@param layout BoxLayout
 ---@return table|false
-local function place_view(fn, layout)
+local function place_view(model, fn, layout)
   local context = fn.release_context
   if not context or fn.release_safety.follows_free_stream then
     return false
@@ -249,6 +255,8 @@ local function place_view(fn, layout)
     awaited = awaited and member_of(awaited) or false,
     is_stream = context.type.kind == "deallocation_stream",
     member = member_of(context),
+    maker = fn.release_safety.lives_in_context and ("box->%slife.thread"):format(model.prefix)
+      or "0",
   }
 end
 
@@ -288,7 +296,7 @@ end
 ---@return table
 local function safety_view(fn, layout)
   local safety = fn.release_safety
-  local has_own_stream = safety.stream and not safety.free_stream
+  local has_own_stream = safety.stream and not safety.follows_free_stream
   return {
     stream = has_own_stream and expression_view(fn, layout, function(resolve)
       return c.argument(safety.stream, resolve)
@@ -297,7 +305,9 @@ local function safety_view(fn, layout)
       return c.call(safety.early_wait, resolve)
     end) or false,
     made_on = safety.made_on and c.argument(safety.made_on, c.in_call(fn)) or false,
-    free_stream = safety.free_stream and layout.field_prefix .. safety.free_stream.name or false,
+    followed_stream = safety.followed_stream and layout.field_prefix .. safety.followed_stream.name
+      or false,
+    bytes = safety.waiting_bytes ~= nil,
     follows_free_stream = safety.follows_free_stream,
     pool = safety.pool and (safety.pool.is_field and layout.field_prefix or "") .. safety.pool.name
       or false,
@@ -306,36 +316,59 @@ local function safety_view(fn, layout)
     counts_frees = safety.counts_frees,
     waits_for_device = safety.waits_for_device,
     runs_user_code = safety.runs_user_code,
-    is_tied_to_thread = safety.is_tied_to_thread,
+    tie = safety.tie and { lasts_with_thread = tostring(safety.tie == "while it lives") } or false,
   }
 end
 
+--- What the box lets go of beside other boxes.
 ---@param fn Function
 ---@param layout BoxLayout
----@param stem string
----@return table
-local function drop_view(fn, layout, stem)
-  local kept = {}
+---@return table|false
+local function drop_view(fn, layout)
+  local safety, host_objects = fn.release_safety, {}
   for _, slot in ipairs(layout.own) do
-    if slot.is_kept then
-      table.insert(kept, 1, { name = slot.name, is_host = slot.type.kind == "host" })
+    if slot.is_kept and slot.type.kind == "host" then
+      table.insert(host_objects, 1, slot.name)
     end
   end
-  local holds_fields = list.find(fn.handle.fields, function(field)
-    -- A deallocation stream can be set later; any other field only now.
-    return field.type.kind == "deallocation_stream"
-      or field.type.kind == "handle" and slots.of(fn, field)
-  end)
-  local fields = holds_fields and fn.handle.c_name .. "_drop_fields" or false
-  return {
-    kept = kept,
-    fields = fields,
-    is_own = #kept > 0 or fn.release_safety.shared ~= nil,
-    name = (#kept > 0 or fn.release_safety.shared) and stem .. "_drop" or fields,
-  }
+  local uses_box = (host_objects[1] or safety.shared or safety.made_on or fn.lease) ~= nil
+  return (uses_box or safety.tie ~= nil) and { host_objects = host_objects, uses_box = uses_box }
 end
 
---- Where the box has its references to other boxes. A deallocation stream can be set later.
+--- How the new box learns which life of its context it belongs to.
+---@param model Model
+---@param fn Function
+---@param layout BoxLayout
+---@return string|false
+local function life_view(model, fn, layout)
+  if not fn.release_safety.lives_in_context then
+    return false
+  end
+  local life_of, context = newer_names.of_runtime(model, "life_of"), fn.context
+  if context and not context.value.optional then
+    local raw = context.value.origin == "local" and "" or ".raw"
+    return ("%s(%s%s)"):format(life_of, c.source(context, c.in_call(fn)), raw)
+  end
+  local slot = not context
+    and list.find(fn.slots, function(kept)
+      return kept.is_kept and handles.is_context(kept.type)
+    end)
+  if context then
+    local given = c.source(context, c.in_call(fn))
+    return ("%s.box != NULL ? %s(%s.raw) : %s()"):format(
+      given,
+      life_of,
+      given,
+      newer_names.of_runtime(model, "life_of_current")
+    )
+  elseif not slot then
+    return newer_names.of_runtime(model, "life_of_current") .. "()"
+  end
+  local member = (slot.is_field and layout.field_prefix or "") .. slot.name
+  return ("%s(box->%s.raw)"):format(life_of, member)
+end
+
+--- Where the box has its references to other boxes, in the order of their release. A deallocation stream can be set later.
 ---@param fn Function
 ---@param layout BoxLayout
 ---@return string|false
@@ -346,7 +379,9 @@ local function kept_offsets(fn, layout)
       or field.type.kind == "handle" and slots.of(fn, field) and layout.field_prefix .. field.name
   end)
   for _, slot in ipairs(layout.own) do
-    members[#members + 1] = slot.is_kept and slot.type.kind == "handle" and slot.name or nil
+    if slot.is_kept and slot.type.kind == "handle" then
+      table.insert(members, 1, slot.name)
+    end
   end
   local offsets = list.map(members, function(member)
     return ("offsetof(%s, %s.box)"):format(layout.type, member)
@@ -384,13 +419,17 @@ return function(model, fn)
   end)
   return list.merge(initializers(model, fn, layout), safety_view(fn, layout), {
     is_context = fn.handle.role == "context",
+    is_green = fn.handle.role == "context" and #list.filter(fn.actions, function(call)
+      return call.callee.name == "cuCtxFromGreenCtx"
+    end) > 0,
     type = layout.type,
     base = layout.base,
     head = #fn.handle.fields > 0 and fn.handle.c_name .. "Box shared" or model.prefix .. "Box base",
     members = list.concat(members, layout.extras),
     release = release_view(model, fn, layout),
-    place = place_view(fn, layout),
-    drop = drop_view(fn, layout, c.stem(model, fn)),
+    place = place_view(model, fn, layout),
+    drop = drop_view(fn, layout),
+    life = life_view(model, fn, layout),
     kept = kept_offsets(fn, layout),
     is_registered = fn.is_registered,
     has_twins = fn.has_twins,

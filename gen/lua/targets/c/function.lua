@@ -171,6 +171,9 @@ local function generated_work(model, fn)
     reuses = fn.reuses and fn.reuses.name or false,
     reuses_after_create = fn.reuses ~= nil and #actions > 0,
     box = box,
+    waiting_release = box and box.waits_for_device and box.release and ('"%s"'):format(
+      box.release.name
+    ) or "NULL",
     ends = fn.ends and fn.ends.name or false,
     needed_apis = needed_apis,
     guards_without_needs = #fn.needs == 0 and box and box.breaks_capture,
@@ -277,6 +280,9 @@ return function(model, fn)
     library_success = fn.apis[1] and tostring(fn.apis[1].success) or false,
     pauses = pauses(fn),
     allocates = allocates(model, fn),
+    waits_for_context = not fn.is_maker and list.set(
+      list.pluck(list.pluck(fn.actions, "callee"), "name")
+    ).cuCtxSynchronize or false,
     -- Only what the catalogue or a part of ours vouches for is sure to leave nothing when it fails.
     tries_again = fn.owned[1] ~= nil
       or fn.word == "factory" and fn.body and fn.body.offered and #fn.needs > 0
@@ -285,7 +291,6 @@ return function(model, fn)
     tracked = tracked,
     needs_descriptors = fn.needs_descriptors,
     recycles = fn.recycles and {
-      index = fn.recycles,
       context = fn.context.text,
       raw = fn.handle.raw.text,
     } or false,

@@ -31,7 +31,6 @@ local function field_view(model, field)
     type = type,
     path = field.name .. (field.type.kind == "deallocation_stream" and ".handle" or ""),
     default = held and ("(%s){0}"):format(type) or c.default(field) or c.zero(field.type),
-    is_handle = held ~= nil,
   }
 end
 
@@ -55,14 +54,10 @@ local function handle_view(model, handle)
     has_as_cu = not (is_opaque or is_descriptor),
     has_as_intptr = not is_opaque,
     is_descriptor = is_descriptor,
-    may_be_context = is_opaque or handle.role == "context",
-    has_spares = handle.role == "context" and model.included.spares ~= nil,
+    is_stream = handle.role == "stream",
     raw_can_die = handle.raw_can_die,
     has_registry = handle.has_registry,
     fields = fields,
-    held_fields = list.filter(fields, function(field)
-      return field.is_handle
-    end),
   }
 end
 
@@ -140,7 +135,6 @@ local function family_views(model, views)
           name = source:sub(1, -5),
           handles = {},
           transactions = {},
-          libraries = {}, -- An override of the template from 0.2.0 still loops over these.
           functions = {},
         }
         table.insert(families, by_source[source])
@@ -164,16 +158,6 @@ local function driver_view(callee)
   }
 end
 
---- The C name of a type that has a registry, and a context in `field` if that is given.
----@param handle Handle?
----@param field string?
----@return string|false
-local function registered(handle, field)
-  local has_field = handle
-    and (not field or handles.is_context((handles.field(handle, field) or {}).type))
-  return handle and has_field and handle.has_registry and handle.c_name or false
-end
-
 ---@param model Model
 ---@return table
 local function layer_view(model)
@@ -183,6 +167,7 @@ local function layer_view(model)
     return view
   end
   local defined, driver = stand_in_views(model), model.apis.driver.settings
+  local context = model.roles.context
   local layer = {
     version = host.version,
     driver_variable = model.names.library:upper() .. "_DRIVER",
@@ -199,7 +184,6 @@ local function layer_view(model)
         name = transaction.name,
         type = transaction.c_name,
         doc = transaction.doc,
-        may_be_context = false,
       })
     end),
     callbacks = list.map(model.callbacks, function(callback)
@@ -225,12 +209,11 @@ local function layer_view(model)
       return view.value
     end),
     deallocation_stream = model.included.deviceptr and model.roles.stream.c_name or false,
-    registered_context = registered(model.roles.context),
-    registered_stream = registered(model.roles.stream, "context"),
+    registered_context = context and context.has_registry and context.c_name or false,
+    stream_type = model.roles.stream and model.roles.stream.c_name or false,
     hides_header = clashes.NEWER_HEADERS[model.names.library] or false,
     namespace = clashes.namespace(model.names.prefix).name,
     namespace_alias = clashes.namespace(model.names.prefix).alias,
-    spare_kinds = math.max(#list.pluck(model.functions, "recycles"), 1),
     package = model.names.package,
     errors = errors_view(model),
     part_bodies = part_body_views(model),

@@ -249,7 +249,6 @@ local function subject_view(index, round)
     leased_in = fn.lease and fn.context.text or false,
     may_end_on_failure = fn.context ~= nil,
     allocations = (fn.is_maker and not fn.borrowed and 1 or 0) + (binds and 1 or 0),
-    recycles = fn.recycles ~= nil,
     needs_descriptors = fn.needs_descriptors,
     releases_in_context = fn.release_context ~= nil
       and (binds or fn.release_context.type.kind ~= "deallocation_stream"),

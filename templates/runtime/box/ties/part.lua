@@ -1,0 +1,1 @@
+part { doc = "Resources that only the thread of their maker may end." }

@@ -1,0 +1,12 @@
+part {
+  doc = "The layer's own events, streams and spares in each context.",
+  calls = {
+    "cuEventCreate",
+    "cuEventDestroy",
+    "cuEventQuery",
+    "cuEventRecord",
+    "cuStreamCreate",
+    "cuStreamDestroy",
+    "cuStreamIsCapturing",
+  },
+}

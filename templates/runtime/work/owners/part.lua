@@ -1,0 +1,1 @@
+part { doc = "Sets of owners that work or a graph holds." }
