@@ -101,6 +101,8 @@ def jobs():
         on_fake = {"CUHANDLE_DRIVER": str(Path(folder, "tests/libcuhandle_fake.so").resolve())}
         on_fake["ASAN_OPTIONS"] = "detect_leaks=0"  # A scenario leaves its handles to the exit.
         yield f"{folder}: scenarios", program, [f"{folder}/tests/test_scenarios"], on_fake
+        count = "2000" if folder == "build" else "200"
+        yield f"{folder}: programs", program, [f"{folder}/tests/test_programs", "0", count], on_fake
         # A sanitizer scans for leaks whenever a process ends.
         options = ["--one-process"] * (folder != "build")
         yield f"{folder}: functions", program, [f"{folder}/tests/test_functions", *options], env
@@ -120,6 +122,7 @@ def jobs():
     yield "GPU trials", program, ["build/device-tests/device_tests"], {}
     for name in ("on_gpu", "scenarios", "launch_races"):
         yield f"GPU {name}", program, [f"build/gpu-tests/test_{name}"], {}
+    yield "GPU programs", program, ["build/gpu-tests/test_programs"], {"PROGRAM_SECONDS": "60"}
     yield "GPU Python", pytest, ["tests/gpu"], {}
 
 

@@ -9,18 +9,25 @@ from project import BUILD, COMPILE, FAKE_DRIVER, ROOT, cuda_include, replace, ru
 
 @pytest.mark.plain_only
 @pytest.mark.parametrize(
-    ("file", "fixed", "racy"),
+    ("file", "fixed", "racy", "group"),
     [
         pytest.param(
             "registry.c",
             "CUH_SUBTRACT(&box->references, 1, CUH_ACQ_REL) == 0",
             "CUH_LOAD(&box->references, CUH_ACQUIRE) == 1",
+            "watch",
             id="weak reference that revives a handle",
         ),
-        pytest.param("os_posix.c", "&patience", "NULL", id="waiter that is never woken"),
+        pytest.param(
+            "pending.c",
+            "cuh_signal_wake_all(&pending.announced);",
+            "",
+            "import",
+            id="waiter that is never woken",
+        ),
     ],
 )
-def test_it_finds_the_race(tmp_path, file, fixed, racy):
+def test_it_finds_the_race(tmp_path, file, fixed, racy, group):
     for folder in ("src", "units"):
         shutil.copytree(ROOT / "out" / folder, tmp_path / folder)
     replace(tmp_path / "src/runtime" / file, fixed, racy)
@@ -29,9 +36,9 @@ def test_it_finds_the_race(tmp_path, file, fixed, racy):
     flags += ["-include", schedules / "points.h"]
     run(COMPILE, *flags, "-c", "units/runtime.c", cwd=tmp_path)
     objects = ["runtime.o", BUILD / "schedules/units/families.o", FAKE_DRIVER]
-    linking = ["-Wl,--wrap=free,--wrap=nanosleep $
-      -Wl,--wrap=pthread_mutex_lock,--wrap=pthread_mutex_trylock,--wrap=pthread_mutex_unlock $
-      -Wl,--wrap=pthread_cond_wait,--wrap=pthread_cond_broadcast", "-ldl", "-pthread"]
+    locking = [f"pthread_mutex_{verb}" for verb in ("lock", "trylock", "unlock")]
+    wrapped = ["free", "nanosleep", "pthread_cond_wait", "pthread_cond_broadcast", *locking]
+    linking = [*(f"-Wl,--wrap={name}" for name in wrapped), "-ldl", "-pthread"]
     run("cc", *flags, *schedules.glob("*.c"), *objects, *linking, cwd=tmp_path)
-    done = run(tmp_path / "a.out", "watch", env={"LD_LIBRARY_PATH": FAKE_DRIVER.parent}, status=1)
-    assert done.stdout.startswith("watch: ") and "The schedule took" in done.stdout
+    done = run(tmp_path / "a.out", group, env={"LD_LIBRARY_PATH": FAKE_DRIVER.parent}, status=1)
+    assert done.stdout.startswith(f"{group}: ") and "The schedule took" in done.stdout

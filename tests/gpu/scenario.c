@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_SCENARIOS 64
+#define MOST_SCENARIOS 96
 #define MOST_HELPERS 8
 #define MOST_GATES 64
 

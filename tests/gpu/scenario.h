@@ -6,6 +6,8 @@
 
 #include <stdatomic.h>
 
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
 #define REGISTERED(result, name, add)                                                              \
     static result name(void);                                                                      \
     __attribute__((constructor)) static void register_##name(void)                                 \
