@@ -136,6 +136,7 @@ static bool on_allocation(void)
 
 static CUresult on_driver_call(const FakeCall *call)
 {
+    trial.trace.marks += trial.stage == RELEASING && strcmp(call->name, "cuEventRecord") == 0;
     if (!is_watching() ||
         (strcmp(call->name, "cuCtxGetId") == 0 && !is_among(call->name, trial.subject->calls))) {
         return CUDA_SUCCESS;

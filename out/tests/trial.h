@@ -28,6 +28,7 @@ typedef struct Event {
 typedef struct Trace {
     Event events[MAX_EVENTS];
     int count;
+    int marks; /* the events that the release recorded for the runtime's own use */
 } Trace;
 
 /* Fails the cmocka test on any departure from the contract. */

@@ -19,20 +19,23 @@ static cuh_StreamHandle launching;
 static atomic_bool must_stop;
 static _Atomic(cuh_DevicePtrHandle *) handed_over;
 
-static cuh_GraphExecHandle new_exec_of_a_kernel(void)
+/* With `is_raw` the exec has the keep's user object, as the layer's own execs do not. */
+static cuh_GraphExecHandle new_exec_of_a_kernel(bool is_raw)
 {
     cuh_LibraryHandle library;
     cuh_KernelHandle kernel;
     cuh_GraphHandle graph;
-    cuh_GraphExecHandle exec;
+    cuh_GraphExecHandle exec = {0};
     void *arguments[] = {&(uint64_t){0}};
     MUST(cuh_load_library_from_data(&library, sample_ptx));
     MUST(cuh_create_kernel_handle(&kernel, library, "pause"));
     begin_capture(launching.raw);
     MUST(RAW(cuLaunchKernel)((CUfunction)kernel.raw, 1, 1, 1, 1, 1, 1, 0, launching.raw, arguments,
                              NULL));
+    keep(launching, cuh_as_opaque(kernel));
     MUST(cuh_create_graph_handle(&graph, end_capture(launching.raw)));
-    MUST(cuh_create_graph_exec_handle(&exec, graph, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}));
+    MUST(is_raw ? RAW(cuGraphInstantiate)(&exec.raw, graph.raw, 0)
+                : cuh_create_graph_exec_handle(&exec, graph, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}));
     return exec;
 }
 
@@ -71,16 +74,34 @@ static void *wait_over_and_over(void *unused)
     return unused;
 }
 
-GPU_SCENARIO(wait_of_a_release_spares_another_threads_launch)
+static void *synchronize_over_and_over(void *unused)
+{
+    while (!must_stop) {
+        MUST(RAW(cuStreamSynchronize)(launching.raw));
+    }
+    return unused;
+}
+
+static void launch_beside(void *(*waiting)(void *), bool is_raw)
 {
     launching = new_stream(CU_STREAM_NON_BLOCKING);
-    cuh_GraphExecHandle exec = new_exec_of_a_kernel();
-    pthread_t waiter = start(wait_over_and_over);
+    cuh_GraphExecHandle exec = new_exec_of_a_kernel(is_raw);
+    pthread_t waiter = start(waiting);
     for (int launch = 0; launch < LAUNCHES_BESIDE_WAITS; launch++) {
         MUST(RAW(cuGraphLaunch)(exec.raw, launching.raw));
         let_the_stream_run_dry();
     }
     stop(waiter);
+}
+
+GPU_SCENARIO(wait_of_a_release_spares_another_threads_launch)
+{
+    launch_beside(wait_over_and_over, true);
+}
+
+GPU_SCENARIO(exec_with_owners_launches_beside_the_programs_own_wait)
+{
+    launch_beside(synchronize_over_and_over, false);
 }
 
 static void *release_what_is_handed_over(void *unused)
@@ -103,7 +124,7 @@ static void *release_what_is_handed_over(void *unused)
 static void launch_beside_frees(cuh_MemoryPoolHandle pool)
 {
     launching = new_stream(CU_STREAM_NON_BLOCKING);
-    cuh_GraphExecHandle exec = new_exec_of_a_kernel();
+    cuh_GraphExecHandle exec = new_exec_of_a_kernel(true);
     pthread_t releaser = start(release_what_is_handed_over);
     for (int launch = 0; launch < LAUNCHES_BESIDE_FREES; launch++) {
         static cuh_DevicePtrHandle memory[FREES_FOR_A_LAUNCH];

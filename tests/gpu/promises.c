@@ -260,3 +260,29 @@ SCENARIO(reference_to_the_layers_own_pool_keeps_it)
     assert_int_equal(count_listed("MemoryPoolHandle", NULL), 1);
     assert_false(cuh_is_empty(new_pool_memory(found, cuh_get_legacy_stream())));
 }
+
+static void CUDA_CB count_run(void *count)
+{
+    ++*(atomic_int *)count;
+}
+
+SCENARIO(owners_of_a_host_function_go_after_a_device_fault)
+{
+    atomic_int runs = 0, ended = 0;
+    cuh_StreamHandle stream = new_stream(CU_STREAM_NON_BLOCKING);
+    cuh_OpaqueHandle witness = new_witness(&ended);
+    device_launch("store", stream.raw, new_staging_buffer().raw);
+    Gate *gate = close_gate(stream.raw);
+    if (!device_is_fake()) {
+        device_launch("store", stream.raw, 8);
+    }
+    MUST(cuh_launch_host_function(stream, count_run, &runs, witness, witness));
+    cuh_release(&witness);
+    if (device_is_fake()) {
+        ((void (*)(CUresult))(uintptr_t)device_symbol("fake_go_sticky"))(
+            CUDA_ERROR_ILLEGAL_ADDRESS);
+    }
+    open_gate(gate);
+    retry_until(&ended, 1);
+    assert_int_equal(runs, 0);
+}

@@ -156,6 +156,11 @@ SCENARIO(workspace_lives_until_the_work_of_its_handle_is_done)
     assert_int_equal(count_listed("DevicePtrHandle", NULL), 0);
 }
 
+static size_t calls_of(const char *function)
+{
+    return ((size_t(*)(const char *))(uintptr_t)device_symbol("fake_call_count"))(function);
+}
+
 static size_t free_memory(void)
 {
     size_t available = 0;
@@ -178,11 +183,7 @@ SCENARIO(spares_go_by_a_call_and_before_their_context)
     assert_int_equal(count_listed("ContextHandle", NULL), 2);
     cuh_release(&blas);
     assert_int_equal(count_listed("ContextHandle", NULL), 1);
-    if (device_is_fake()) {
-        size_t (*calls)(const char *) =
-            (size_t(*)(const char *))(uintptr_t)device_symbol("fake_call_count");
-        assert_int_equal(calls("cublasDestroy_v2"), 2);
-    }
+    assert_true(!device_is_fake() || calls_of("cublasDestroy_v2") == 2);
 }
 
 SCENARIO(program_can_start_again_after_a_reset)
@@ -259,4 +260,114 @@ SCENARIO(no_two_threads_hold_one_handle)
     for (int i = 0; i < THREADS; i++) {
         assert_int_equal(pthread_join(threads[i], NULL), 0);
     }
+}
+
+SCENARIO(captures_own_workspace_gets_its_free_node)
+{
+    cuh_StreamHandle stream = new_stream(CU_STREAM_NON_BLOCKING);
+    cuh_CublasHandle blas;
+    CUgraphExec exec = NULL;
+    next_on(stream);
+    device_finish();
+    begin_capture(stream.raw);
+    cuh_DevicePtrHandle workspace = new_pool_memory((cuh_MemoryPoolHandle){0}, stream);
+    MUST(cuh_acquire_cublas_handle_with_workspace(&blas, primary, stream, workspace, SAMPLE_SIZE,
+                                                  NULL, NULL));
+    MUST(RAW(cuMemsetD8Async)(workspace.raw, 0, SAMPLE_SIZE, stream.raw));
+    cuh_release(&workspace);
+    cuh_release(&blas);
+    MUST(RAW(cuGraphInstantiate)(&exec, end_capture(stream.raw), 0));
+    for (int launch = 0; launch < 3; launch++) {
+        MUST(RAW(cuGraphLaunch)(exec, stream.raw));
+    }
+    device_finish();
+}
+
+static void *acquire_on_own_stream(void *blas)
+{
+    device_set_context(primary.raw);
+    *(cuh_CublasHandle *)blas = acquire(cuh_get_per_thread_stream());
+    return NULL;
+}
+
+SCENARIO(short_threads_leave_one_handle_between_them)
+{
+    void *first = NULL;
+    for (int thread = 0; thread < 24; thread++) {
+        cuh_CublasHandle blas;
+        on_another_thread(acquire_on_own_stream, &blas);
+        first = first != NULL ? first : blas.raw;
+        assert_ptr_equal(blas.raw, first);
+        cuh_release(&blas);
+        device_finish();
+    }
+}
+
+static void *leave_a_spare(void *unused)
+{
+    MUST(cuh_get_primary_context(&primary, 0));
+    next_on(cuh_get_legacy_stream());
+    MUST(cuh_context_synchronize(primary, NULL));
+    cuh_release(&primary);
+    MUST(RAW(cuStreamBeginCapture)(device_stream(), CU_STREAM_CAPTURE_MODE_RELAXED));
+    return unused;
+}
+
+SCENARIO(exit_of_the_last_thread_with_a_context_spoils_no_capture)
+{
+    device_enter();
+    device_stream();
+    cuh_release(&primary);
+    cuh_prepare_for_reset();
+    on_another_thread(leave_a_spare, NULL);
+    end_capture(device_stream());
+    assert_int_equal(count_listed("ContextHandle", "spares"), 1);
+    cuh_prepare_for_reset();
+    assert_int_equal(count_listed("ContextHandle", NULL), 0);
+}
+
+SCENARIO(spare_from_before_a_reset_is_neither_lent_nor_destroyed)
+{
+    next_on(cuh_get_legacy_stream());
+    MUST(cuh_context_synchronize(primary, NULL));
+    MUST(RAW(cuDevicePrimaryCtxReset)(0));
+    cuh_release(&primary);
+    MUST(cuh_get_primary_context(&primary, 0));
+    next_on(cuh_get_legacy_stream());
+    cuh_destroy_library_spares(primary);
+    assert_true(!device_is_fake() ||
+                (calls_of("cublasCreate_v2") == 2 && calls_of("cublasDestroy_v2") == 1));
+}
+
+SCENARIO(factory_that_lacks_memory_takes_that_of_spares)
+{
+    cuh_DevicePtrHandle memory;
+    next_on(cuh_get_legacy_stream());
+    size_t with_a_spare = free_memory();
+    assert_int_equal(cuh_deviceptr_alloc(&memory, primary, (size_t)1 << 50, NULL),
+                     CUDA_ERROR_OUT_OF_MEMORY);
+    assert_true(free_memory() > with_a_spare);
+}
+
+SCENARIO(acquire_asks_little_beside_many_busy_handles)
+{
+    size_t busy = device_is_fake() ? 1000 : 0; /* on a GPU they would need most of its memory */
+    cuh_StreamHandle first = new_stream(CU_STREAM_NON_BLOCKING);
+    cuh_EventHandle blocked;
+    next_on(first);
+    MUST(cuh_acquire_event_handle(&blocked, primary, NULL));
+    Gate *gate = close_gate(first.raw);
+    MUST(RAW(cuEventRecord)(blocked.raw, first.raw));
+    for (size_t i = 0; i < busy; i++) {
+        cuh_StreamHandle stream = new_stream(CU_STREAM_NON_BLOCKING);
+        MUST(RAW(cuStreamWaitEvent)(stream.raw, blocked.raw, 0));
+        next_on(stream);
+    }
+    if (busy > 0) {
+        cuh_StreamHandle stream = new_stream(CU_STREAM_NON_BLOCKING);
+        size_t before = calls_of(NULL);
+        next_on(stream);
+        assert_in_range(calls_of(NULL) - before, 1, 100);
+    }
+    open_gate(gate);
 }

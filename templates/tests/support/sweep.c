@@ -66,7 +66,7 @@ void test_success(void **state)
     }
     if (subject->leases) {
         assert_int_equal(trace_count(&trace, subject->release, true), 0);
-        assert_true(trace_count(&trace, "cuEventRecord", true) >= 1);
+        assert_true(trace.marks >= 1);
         return;
     }
     if (subject->release != NULL) {
