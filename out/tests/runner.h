@@ -36,6 +36,6 @@ const char *runner_place(const char *file, const char *name);
 int runner_main(int argc, char **argv, const Suite *suite);
 
 /* Ends a test that has a process of its own as skipped, with the reason. */
-CUH_LIKE_PRINTF _Noreturn void runner_skip(const char *format, ...);
+CUH_PRINTS(1, 2) _Noreturn void runner_skip(const char *format, ...);
 
 #endif

@@ -356,15 +356,17 @@ CASE(a_new_stream_does_not_follow_a_destroyed_one, RACE)
 
 CASE(wait_on_memory, RACE)
 {
-    MUST(cuMemsetD8(pooled, 0, SIZE));
+    CUdeviceptr word = 0;
+    MUST(cuMemAlloc(&word, SIZE));
+    MUST(cuMemsetD8(word, 0, SIZE));
     MUST(cuCtxSynchronize());
-    MUST(cuStreamWaitValue32(b, pooled, 1, CU_STREAM_WAIT_VALUE_GEQ));
+    MUST(cuStreamWaitValue32(b, word, 1, CU_STREAM_WAIT_VALUE_GEQ));
     MUST(cuMemcpyHtoDAsync(plain, pinned, SIZE, b));
     if (!is_right) {
-        MUST(cuStreamWriteValue32(a, pooled, 1, 0));
+        MUST(cuStreamWriteValue32(a, word, 1, 0));
     }
     MUST(cuMemcpyHtoDAsync(plain, pinned, SIZE, a));
-    MUST(cuStreamWriteValue32(a, pooled, 2, 0));
+    MUST(cuStreamWriteValue32(a, word, 2, 0));
 }
 
 CASE(wait_on_memory_that_the_program_writes, RACE)

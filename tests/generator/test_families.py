@@ -38,7 +38,7 @@ def test_add_brings_what_is_missing_and_keeps_the_rest(project):
     start(project, "context")
     (project.spec / "context.lua").rename(project.spec / "mine.lua")
     before = snapshot(project.spec)
-    assert "added event.lua, stream.lua" in project("add", "event").stdout
+    assert "added keep.lua, stream.lua" in project("add", "keep").stdout
     assert snapshot(project.spec).items() > before.items()
     project("generate")
 

@@ -77,6 +77,34 @@ def test_mistake_names_the_templates_own_line(project, text, words):
 def test_misnamed_override_is_refused(project):
     project.write("mine/heder.h.in", "")
     assert (
-        "(did you mean 'header.h.in'?)"
+        "(did you mean 'c/header.h.in'?)"
         in project("generate", "--templates", "mine", status=2).stderr
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "step"),
+    [
+        ("runtime/core/cleanup.c", "", "a copy of templates/runtime/context/cleanup/cleanup.c"),
+        ("runtime/core/box.c", "", "a copy of templates/runtime/box/core/box.c"),
+        ("runtime/deferred/postponed.c", '#include "postponed.h"', "postponed.h, which handlegen"),
+        ("c/parts/kind.c.in", "", "has changed since this copy was made"),
+    ],
+)
+def test_copy_from_an_earlier_release_is_refused_with_the_step_to_take(project, name, text, step):
+    project.write(f"mine/{name}", text)
+    assert step in project("generate", "--templates", "mine", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "output"),
+    [
+        ("runtime/context/cleanup/cleanup.c", "src/runtime/cleanup.c"),
+        ("c/parts/kind.c.in", "src/event.c"),
+    ],
+)
+def test_edited_copy_of_todays_template_takes_effect(project, name, output):
+    project.write(f"mine/{name}", (ROOT / "templates" / name).read_text() + "/* mine */\n")
+    project("generate", "--templates", "mine")
+    text = (project.out / output).read_text()
+    assert "/* mine */" in text and "Template revision" not in text

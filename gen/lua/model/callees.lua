@@ -150,7 +150,10 @@ end
 ---@param user Declaration Where the spec is answerable for the driver functions that it needs.
 local function add_step(model, declaration, user)
   local settings = declaration.settings
-  local values = types.params(model, declaration, declaration ~= user and roles.translate or nil)
+  local translate = declaration ~= user and roles.translate or nil
+  local values = types.params(model, declaration, translate)
+  local returns = settings.returns and translate and translate(model, settings.returns)
+    or settings.returns
   model.spec.broken[declaration.name] = true
   if not values then
     return
@@ -164,7 +167,7 @@ local function add_step(model, declaration, user)
     params = list.map(values, function(value)
       return value.direction == "in" and value.type or types.with_pointers(model, value.type, 1)
     end),
-    returns = settings.returns and types.named(model, settings.returns),
+    returns = returns and types.named(model, returns),
     calls = callees.listed(model, settings.calls, user, "calls"),
     waits = settings.waits,
     bookkeeping = settings.bookkeeping,

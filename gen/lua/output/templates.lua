@@ -10,13 +10,12 @@ local templates = {}
 
 --- A user's folder may add files to these, where any other file must replace one of ours.
 local OPEN_FOLDERS = {
-  "^runtime/[^/]+/",
+  "^runtime/",
   "^c/include/",
   "^cython/package/",
   "^tests/support/",
   "^tests/fake/",
   "^build/tools/",
-  "^parts/",
   "^%l+/parts/",
 }
 

@@ -94,8 +94,7 @@ FakePages *fake_pages_for_graph(size_t size);
 void fake_pages_leave_graph(FakePages *pages);
 
 /* A violation that names what was at the address, if anything. */
-__attribute__((format(printf, 2, 3))) void fake_misuse_of_memory(uintptr_t address,
-                                                                 const char *format, ...);
+CUH_PRINTS(2, 3) void fake_misuse_of_memory(uintptr_t address, const char *format, ...);
 
 /* accesses.c. Each checks the order of something that is running now, and records it. */
 

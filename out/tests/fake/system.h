@@ -5,6 +5,8 @@
 #ifndef FAKE_SYSTEM_H
 #define FAKE_SYSTEM_H
 
+#include <cuhandle_compiler.h>
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -30,7 +32,7 @@ typedef struct FakeText {
     size_t length;
 } FakeText;
 
-__attribute__((format(printf, 2, 3))) void fake_append(FakeText *text, const char *format, ...);
+CUH_PRINTS(2, 3) void fake_append(FakeText *text, const char *format, ...);
 void fake_append_list(FakeText *text, const char *format, va_list arguments);
 
 /* False if the file cannot be read. */

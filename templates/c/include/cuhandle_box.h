@@ -117,3 +117,4 @@ static inline size_t cuh_box_use_count(cuh_Box *box)
 }
 
 #endif
+/* Template revision 0.4.0 */

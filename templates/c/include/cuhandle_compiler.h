@@ -47,12 +47,13 @@
 /* The priority puts it after the C++ destructors of its own library, which may release handles. */
 #define CUH_AT_UNLOAD(name) __attribute__((destructor(101))) static void name(void)
 
-/* Only the tests need these two, and they are not built with MSVC. */
+/* Only the tests need these three, and they are not built with MSVC. */
 #define CUH_SYMBOL(name) __asm__(name)
+#define CUH_RETURN_ADDRESS() __builtin_return_address(0)
 #if defined(_WIN32) && !defined(__clang__)
-#define CUH_LIKE_PRINTF __attribute__((format(gnu_printf, 1, 2)))
+#define CUH_PRINTS(text, first) __attribute__((format(gnu_printf, text, first)))
 #else
-#define CUH_LIKE_PRINTF __attribute__((format(printf, 1, 2)))
+#define CUH_PRINTS(text, first) __attribute__((format(printf, text, first)))
 #endif
 
 #if __GNUC__ >= 11 || (defined(__clang__) && __clang_major__ >= 14)
@@ -164,3 +165,4 @@ static inline bool cuh_compare_exchange_word(volatile void *at, size_t size, voi
 #endif
 
 #endif
+/* Template revision 0.4.0 */

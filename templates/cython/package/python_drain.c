@@ -13,7 +13,9 @@
 #include "runtime/os.h"
 #include "runtime/steps.h"
 
-#define GRACE_MICROSECONDS 50000
+/* The helper's patience with the main thread ends after this long, or at a queue of this length. */
+#define GRACE_MILLISECONDS 50
+#define LONGEST_QUEUE 256
 
 /* A drain is bounded, so that busy threads cannot keep the main one from its own work. */
 #define OWNERS_IN_ONE_DRAIN 512
@@ -46,9 +48,9 @@ static void help(void *lock)
 {
     for (;;) {
         PyThread_acquire_lock(lock, WAIT_LOCK);
-        /* Nobody releases it again until the flag is cleared, so this only sleeps. */
-        if (cuh_collect_drain_length() < OWNERS_IN_ONE_DRAIN) {
-            PyThread_acquire_lock_timed(lock, GRACE_MICROSECONDS, 0);
+        for (int waited = 0;
+             waited < GRACE_MILLISECONDS && cuh_collect_drain_length() < LONGEST_QUEUE; waited++) {
+            cuh_os_sleep(1);
         }
         CUH_STORE(&helper_is_woken, false, CUH_SEQ_CST);
         if (CUH_LOAD(&call_is_pending, CUH_SEQ_CST) || cuh_collect_drain_length() > 0) {
@@ -108,3 +110,4 @@ void cuh_python_install_drain(void)
     }
     cuh_cleanup_thread_start_when_needed();
 }
+/* Template revision 0.4.0 */

@@ -346,3 +346,4 @@ void fake_reset(void)
     fake_reset_objects();
     fake_unlock();
 }
+/* Template revision 0.4.0 */

@@ -472,3 +472,4 @@ CUresult builtin_cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph,
                : CUDA_ERROR_INVALID_VALUE;
 }
 #endif
+/* Template revision 0.4.0 */

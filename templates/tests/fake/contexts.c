@@ -287,3 +287,4 @@ CUresult builtin_cuStreamGetDevice(CUstream stream, CUdevice *device)
     const FakeObject *context = context_of_stream(stream);
     return context != NULL ? FAKE_ANSWER(device, context->device) : CUDA_ERROR_INVALID_CONTEXT;
 }
+/* Template revision 0.4.0 */

@@ -277,3 +277,4 @@ CUresult builtin_cuMemcpy3DWithAttributesAsync(CUDA_MEMCPY3D_BATCH_OP *copy,
     return builtin_cuMemcpy3DBatchAsync(1, copy, NULL, flags, stream);
 }
 #endif
+/* Template revision 0.4.0 */

@@ -70,3 +70,4 @@ CUresult builtin_cuDevSmResourceSplitByCount(CUdevResource *groups, unsigned int
     return CUDA_SUCCESS;
 }
 #endif
+/* Template revision 0.4.0 */

@@ -196,3 +196,4 @@ CUresult builtin_cuDeviceGetTexture1DLinearMaxWidth(size_t *width, CUarray_forma
         device, width,
         (size_t)device_attributes[CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH]);
 }
+/* Template revision 0.4.0 */

@@ -296,3 +296,4 @@ CUresult builtin_cuGraphNodeGetEnabled(CUgraphExec exec, CUgraphNode node, unsig
     const FakeNode *own = fake_node_in_exec(exec, node);
     return own != NULL ? FAKE_ANSWER(is_enabled, !own->is_disabled) : CUDA_ERROR_INVALID_VALUE;
 }
+/* Template revision 0.4.0 */

@@ -113,3 +113,4 @@ void fake_set_current_context(CUcontext context);
 #endif
 
 #endif
+/* Template revision 0.4.0 */

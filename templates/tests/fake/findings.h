@@ -57,6 +57,6 @@ void fake_describe_finding(FakeText *text, const FakeFinding *finding);
 void fake_report(FakeFinding *finding);
 
 /* Says something that is no finding on stderr, unless that has been said before. */
-CUH_LIKE_PRINTF void fake_say_once(const char *format, ...);
+CUH_PRINTS(1, 2) void fake_say_once(const char *format, ...);
 
 #endif

@@ -524,3 +524,4 @@ CUresult builtin_cuGraphExecNodeSetParams(CUgraphExec exec, CUgraphNode node,
     return set_any(fake_node_in_exec(exec, node), params);
 }
 #endif
+/* Template revision 0.4.0 */

@@ -361,3 +361,4 @@ CUresult builtin_cuGraphDestroyNode(CUgraphNode node)
     fake_free((FakeObject *)node);
     return CUDA_SUCCESS;
 }
+/* Template revision 0.4.0 */

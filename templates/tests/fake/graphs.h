@@ -37,3 +37,4 @@ void fake_graph_confuse_clone(void);
 #endif
 
 #endif
+/* Template revision 0.4.0 */

@@ -151,16 +151,16 @@ static inline CUresult fake_go_on_if(bool holds)
 
 /* Each fails the call in progress, if there is one. `object` may be null, or destroyed. */
 void fake_refuse(CUresult status);
-CUH_LIKE_PRINTF void fake_violation(const char *format, ...);
-__attribute__((format(printf, 3, 4))) void fake_misuse(CUresult status, const FakeObject *object,
-                                                       const char *format, ...);
+CUH_PRINTS(1, 2) void fake_violation(const char *format, ...);
+CUH_PRINTS(3, 4)
+void fake_misuse(CUresult status, const FakeObject *object, const char *format, ...);
 void fake_report_misuse(CUresult status, FakeFinding *finding);
 
 CUresult fake_not_modelled(const char *name);
 
 #define FAKE_CALL(about, ...)                                                                      \
     {                                                                                              \
-        .function = &(about), .arguments = {__VA_ARGS__}, .caller = __builtin_return_address(0)    \
+        .function = &(about), .arguments = {__VA_ARGS__}, .caller = CUH_RETURN_ADDRESS()           \
     }
 
 #define FAKE_NOT_MODELLED(entry, symbol, name)                                                     \
@@ -174,7 +174,7 @@ CUresult fake_not_modelled(const char *name);
     CUresult entry##_per_thread parameters CUH_SYMBOL(symbol);                                     \
     CUresult entry##_per_thread parameters                                                         \
     {                                                                                              \
-        fake_use_per_thread_stream(__builtin_return_address(0));                                   \
+        fake_use_per_thread_stream(CUH_RETURN_ADDRESS());                                          \
         return entry arguments;                                                                    \
     }
 
@@ -274,3 +274,4 @@ bool fake_is_being_captured(const FakeObject *graph);
 void fake_reset_captures(void);
 
 #endif
+/* Template revision 0.4.0 */

@@ -163,3 +163,4 @@ CUresult builtin_cuGetErrorString(CUresult error, const char **text)
               phrase == NULL || fake_machine.stands_in ? phrase : "an error of the fake driver");
     return text != NULL && *text != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
+/* Template revision 0.4.0 */

@@ -310,3 +310,4 @@ void fake_misuse_of_memory(uintptr_t address, const char *format, ...)
     }
     fake_report_misuse(CUDA_ERROR_INVALID_VALUE, &finding);
 }
+/* Template revision 0.4.0 */

@@ -355,3 +355,4 @@ CUcontext fake_context_of(uintptr_t object)
     fake_unlock();
     return context;
 }
+/* Template revision 0.4.0 */

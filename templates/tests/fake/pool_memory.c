@@ -208,3 +208,4 @@ CUresult builtin_cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attrib
     graph_memory[attribute] = 0;
     return fake_check_device(device);
 }
+/* Template revision 0.4.0 */

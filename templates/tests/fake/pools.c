@@ -265,3 +265,4 @@ CUresult builtin_cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool,
     return FAKE_ANSWER(flags, has_access ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE
                                          : CU_MEM_ACCESS_FLAGS_PROT_NONE);
 }
+/* Template revision 0.4.0 */

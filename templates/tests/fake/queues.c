@@ -264,3 +264,4 @@ bool fake_work_draws_on(uintptr_t pool)
     }
     return false;
 }
+/* Template revision 0.4.0 */

@@ -180,3 +180,4 @@ void fake_join_capture(FakeQueue *queue, const FakeEvent *event);
 void fake_leave_capture(FakeQueue *queue);
 
 #endif
+/* Template revision 0.4.0 */

@@ -242,3 +242,4 @@ void fake_end(uintptr_t it, const FakeEnding *endings)
         end_object(object, ending);
     }
 }
+/* Template revision 0.4.0 */

@@ -61,3 +61,4 @@ void fake_unlist(FakeObject *object);
 uintptr_t fake_digest(uintptr_t so_far, const void *bytes, size_t size);
 
 #endif
+/* Template revision 0.4.0 */

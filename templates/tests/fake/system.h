@@ -2,6 +2,8 @@
 #ifndef FAKE_SYSTEM_H
 #define FAKE_SYSTEM_H
 
+#include <cuhandle_compiler.h>
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -27,7 +29,7 @@ typedef struct FakeText {
     size_t length;
 } FakeText;
 
-__attribute__((format(printf, 2, 3))) void fake_append(FakeText *text, const char *format, ...);
+CUH_PRINTS(2, 3) void fake_append(FakeText *text, const char *format, ...);
 void fake_append_list(FakeText *text, const char *format, va_list arguments);
 
 /* False if the file cannot be read. */
@@ -80,3 +82,4 @@ bool fake_system_is_c_library(const void *address);
 void fake_system_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
 
 #endif
+/* Template revision 0.4.0 */

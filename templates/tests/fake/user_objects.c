@@ -168,3 +168,4 @@ CUresult builtin_cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, un
     change_hold(&fake_graph_of((FakeObject *)graph)->holds, (FakeObject *)object, -(long)count);
     return CUDA_SUCCESS;
 }
+/* Template revision 0.4.0 */

@@ -153,3 +153,4 @@ extern const char *const best_effort_calls[];
 int trial_set_up(void **state);
 
 #endif
+/* Template revision 0.4.0 */

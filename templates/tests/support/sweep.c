@@ -152,3 +152,4 @@ void test_four_outcomes(void **state)
         assert_int_equal(trace_count(&trace, "cuCtxSetCurrent", false), 2);
     }
 }
+/* Template revision 0.4.0 */

@@ -419,3 +419,4 @@ int trial_set_up(void **state)
                ? 0
                : -1;
 }
+/* Template revision 0.4.0 */

@@ -43,9 +43,10 @@ int trace_count(const Trace *trace, const char *name, bool in_release);
 #define ALLOCATION "an allocation"
 
 /* Shared by trial.c and arguments.c. */
-CUH_LIKE_PRINTF void trial_complain(const char *format, ...);
+CUH_PRINTS(1, 2) void trial_complain(const char *format, ...);
 void arguments_settle(void);
 void arguments_tidy(bool may_leak);
 void arguments_check_host_objects(void);
 
 #endif
+/* Template revision 0.4.0 */

@@ -1,5 +1,6 @@
 #include "life.h"
 
+#include "capture.h"
 #include "host.h"
 #include "registry.h"
 
@@ -21,6 +22,13 @@ cuh_Life cuh_life_of_current(void)
 CUresult cuh_stream_find_context(CUstream stream, CUcontext *context, struct CUgreenCtx_st **green)
 {
     struct CUgreenCtx_st *unwanted = NULL;
+    /* Beside a blocking capture, even this question about the legacy stream spoils it. */
+    bool is_legacy = stream == NULL || stream == CU_STREAM_LEGACY;
+    CUresult status = is_legacy && cuh_driver.StreamIsCapturing != NULL ? cuh_capture_refuse(stream)
+                                                                        : CUDA_SUCCESS;
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
     if (cuh_fixed_driver.StreamGetCtxAndGreenCtx != NULL) {
         return cuh_fixed_driver.StreamGetCtxAndGreenCtx(stream, context,
                                                         green != NULL ? green : &unwanted);
