@@ -75,7 +75,6 @@ add_library(cuhandle
   src/runtime/graph_copy.c
   src/runtime/graph_exec.c
   src/runtime/graph_hierarchy.c
-  src/runtime/graph_index.c
   src/runtime/graph_links.c
   src/runtime/graph_node.c
   src/runtime/host.c

@@ -37,14 +37,11 @@ static CUresult create_array_handle_run(cuh_OpaqueArrayHandle *out, cuh_ContextH
         return status;
     }
 
-    create_array_handle_box *box = malloc(sizeof *box);
+    create_array_handle_box *box = cuh_box_new(&create_array_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_array_handle_box){
-        .shared.base = cuh_box_start(&create_array_handle_kind),
-        .shared.context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->shared.context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->shared.base;
 
     CUarray raw = NULL;
@@ -139,14 +136,12 @@ static CUresult create_array_handle_owning_run(cuh_OpaqueArrayHandle *out, CUarr
         return status;
     }
 
-    create_array_handle_owning_box *box = malloc(sizeof *box);
+    create_array_handle_owning_box *box = cuh_box_new(&create_array_handle_owning_kind,
+                                                      sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_array_handle_owning_box){
-        .shared.base = cuh_box_start(&create_array_handle_owning_kind),
-        .current_context = cuh_ContextHandle_find(current_context),
-    };
+    box->current_context = cuh_ContextHandle_find(current_context);
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)arr;
     box->cuh_life = cuh_life_of(box->current_context.raw);
@@ -213,14 +208,12 @@ static CUresult create_mipmapped_array_handle_run(cuh_MipmappedArrayHandle *out,
         return status;
     }
 
-    create_mipmapped_array_handle_box *box = malloc(sizeof *box);
+    create_mipmapped_array_handle_box *box = cuh_box_new(&create_mipmapped_array_handle_kind,
+                                                         sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_mipmapped_array_handle_box){
-        .shared.base = cuh_box_start(&create_mipmapped_array_handle_kind),
-        .shared.context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->shared.context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->shared.base;
 
     CUmipmappedArray raw = NULL;
@@ -292,16 +285,13 @@ static CUresult create_array_level_handle_run(cuh_OpaqueArrayHandle *out,
         return status;
     }
 
-    create_array_level_handle_box *box = malloc(sizeof *box);
+    create_array_level_handle_box *box = cuh_box_new(&create_array_level_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_array_level_handle_box){
-        .shared.base = cuh_box_start(&create_array_level_handle_kind),
-        .shared.context =
-            cuh_ContextHandle_retain_fast(cuh_MipmappedArrayHandle_get_context(h_mip)),
-        .h_mip = cuh_MipmappedArrayHandle_retain_fast(h_mip),
-    };
+    box->shared.context =
+        cuh_ContextHandle_retain_fast(cuh_MipmappedArrayHandle_get_context(h_mip));
+    box->h_mip = cuh_MipmappedArrayHandle_retain_fast(h_mip);
     cuh_Box *base = &box->shared.base;
 
     CUarray raw = NULL;

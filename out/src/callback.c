@@ -52,16 +52,13 @@ static CUresult register_log_callback_run(cuh_LogCallbackHandle *out, CUlogsCall
         return status;
     }
 
-    register_log_callback_box *box = malloc(sizeof *box);
+    register_log_callback_box *box = cuh_box_new(&register_log_callback_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (register_log_callback_box){
-        .base = cuh_box_start(&register_log_callback_kind),
-        .user_data = cuh_host_hold(user_data),
-        .cuh_relayed = (cuh_Function)callback,
-        .cuh_relayed_data = user_data,
-    };
+    box->user_data = cuh_host_hold(user_data);
+    box->cuh_relayed = (cuh_Function)callback;
+    box->cuh_relayed_data = user_data;
     cuh_Box *base = &box->base;
 
     CUlogsCallbackHandle raw = NULL;
@@ -145,17 +142,15 @@ static CUresult register_notification_callback_run(cuh_NotificationHandle *out, 
         return status;
     }
 
-    register_notification_callback_box *box = malloc(sizeof *box);
+    register_notification_callback_box *box = cuh_box_new(&register_notification_callback_kind,
+                                                          sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (register_notification_callback_box){
-        .base = cuh_box_start(&register_notification_callback_kind),
-        .user_data = cuh_host_hold(user_data),
-        .device = device,
-        .cuh_relayed = (cuh_Function)callback,
-        .cuh_relayed_data = user_data,
-    };
+    box->user_data = cuh_host_hold(user_data);
+    box->device = device;
+    box->cuh_relayed = (cuh_Function)callback;
+    box->cuh_relayed_data = user_data;
     cuh_Box *base = &box->base;
 
     CUasyncCallbackHandle raw = NULL;

@@ -91,13 +91,10 @@ static CUresult create_green_ctx_handle_run(cuh_GreenCtxHandle *out, CUdevResour
         return status;
     }
 
-    cuh_GreenCtxHandleBox *box = malloc(sizeof *box);
+    cuh_GreenCtxHandleBox *box = cuh_box_new(&create_green_ctx_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_GreenCtxHandleBox){
-        .base = cuh_box_start(&create_green_ctx_handle_kind),
-    };
     cuh_Box *base = &box->base;
 
     CUgreenCtx raw = NULL;
@@ -176,14 +173,12 @@ static CUresult create_context_handle_from_green_ctx_run(cuh_ContextHandle *out,
         return status;
     }
 
-    create_context_handle_from_green_ctx_box *box = malloc(sizeof *box);
+    create_context_handle_from_green_ctx_box *box = cuh_box_new(&create_context_handle_from_green_ctx_kind,
+            sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_context_handle_from_green_ctx_box){
-        .shared.base = cuh_box_start(&create_context_handle_from_green_ctx_kind),
-        .shared.green_ctx = cuh_GreenCtxHandle_retain_fast(h_green_ctx),
-    };
+    box->shared.green_ctx = cuh_GreenCtxHandle_retain_fast(h_green_ctx);
     cuh_Box *base = &box->shared.base;
 
     CUcontext raw = NULL;

@@ -51,14 +51,11 @@ static CUresult create_culink_handle_run(cuh_CuLinkHandle *out, CUlinkState stat
         return status;
     }
 
-    create_culink_handle_box *box = malloc(sizeof *box);
+    create_culink_handle_box *box = cuh_box_new(&create_culink_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_culink_handle_box){
-        .base = cuh_box_start(&create_culink_handle_kind),
-        .current_context = cuh_ContextHandle_find(current_context),
-    };
+    box->current_context = cuh_ContextHandle_find(current_context);
     cuh_Box *base = &box->base;
     cuh_tie_make(&box->cuh_tie, true);
     base->entry.key = (uintptr_t)state;

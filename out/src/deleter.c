@@ -37,14 +37,11 @@ CUresult cuh_make_opaque_with_deleter(cuh_OpaqueHandle *out, void *address, cuh_
         return CUDA_ERROR_INVALID_VALUE;
     }
 
-    make_opaque_with_deleter_box *box = malloc(sizeof *box);
+    make_opaque_with_deleter_box *box = cuh_box_new(&make_opaque_with_deleter_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (make_opaque_with_deleter_box){
-        .base = cuh_box_start(&make_opaque_with_deleter_kind),
-        .deleter = deleter,
-    };
+    box->deleter = deleter;
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)address;
     *out = (cuh_OpaqueHandle){address, base};

@@ -40,15 +40,12 @@ static CUresult deviceptr_alloc_run(cuh_DevicePtrHandle *out, cuh_ContextHandle 
         return status;
     }
 
-    deviceptr_alloc_box *box = malloc(sizeof *box);
+    deviceptr_alloc_box *box = cuh_box_new(&deviceptr_alloc_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_alloc_box){
-        .shared.base = cuh_box_start(&deviceptr_alloc_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .cuh_bytes = size,
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->cuh_bytes = size;
     cuh_Box *base = &box->shared.base;
 
     CUdeviceptr raw = 0;
@@ -130,15 +127,12 @@ static CUresult deviceptr_alloc_managed_run(cuh_DevicePtrHandle *out, cuh_Contex
         return status;
     }
 
-    deviceptr_alloc_managed_box *box = malloc(sizeof *box);
+    deviceptr_alloc_managed_box *box = cuh_box_new(&deviceptr_alloc_managed_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_alloc_managed_box){
-        .shared.base = cuh_box_start(&deviceptr_alloc_managed_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .cuh_bytes = size,
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->cuh_bytes = size;
     cuh_Box *base = &box->shared.base;
 
     CUdeviceptr raw = 0;
@@ -220,15 +214,12 @@ static CUresult deviceptr_alloc_pitched_run(cuh_DevicePtrHandle *out, cuh_Contex
         return status;
     }
 
-    deviceptr_alloc_pitched_box *box = malloc(sizeof *box);
+    deviceptr_alloc_pitched_box *box = cuh_box_new(&deviceptr_alloc_pitched_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_alloc_pitched_box){
-        .shared.base = cuh_box_start(&deviceptr_alloc_pitched_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .cuh_bytes = width,
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->cuh_bytes = width;
     cuh_Box *base = &box->shared.base;
 
     CUdeviceptr raw = 0;
@@ -326,14 +317,11 @@ static CUresult deviceptr_open_ipc_run(cuh_DevicePtrHandle *out, cuh_ContextHand
         return status;
     }
 
-    deviceptr_open_ipc_box *box = malloc(sizeof *box);
+    deviceptr_open_ipc_box *box = cuh_box_new(&deviceptr_open_ipc_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_open_ipc_box){
-        .shared.base = cuh_box_start(&deviceptr_open_ipc_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->shared.base;
 
     CUdeviceptr raw = 0;

@@ -50,13 +50,10 @@ static CUresult deviceptr_alloc_async_run(cuh_DevicePtrHandle *out, size_t size,
         return status;
     }
 
-    deviceptr_alloc_async_box *box = malloc(sizeof *box);
+    deviceptr_alloc_async_box *box = cuh_box_new(&deviceptr_alloc_async_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_alloc_async_box){
-        .shared.base = cuh_box_start(&deviceptr_alloc_async_kind),
-    };
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
@@ -145,14 +142,11 @@ static CUresult deviceptr_alloc_from_pool_run(cuh_DevicePtrHandle *out, size_t s
         return status;
     }
 
-    deviceptr_alloc_from_pool_box *box = malloc(sizeof *box);
+    deviceptr_alloc_from_pool_box *box = cuh_box_new(&deviceptr_alloc_from_pool_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_alloc_from_pool_box){
-        .shared.base = cuh_box_start(&deviceptr_alloc_from_pool_kind),
-        .h_pool = cuh_MemoryPoolHandle_retain_fast(h_pool),
-    };
+    box->h_pool = cuh_MemoryPoolHandle_retain_fast(h_pool);
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
@@ -236,15 +230,12 @@ static CUresult deviceptr_alloc_host_run(cuh_DevicePtrHandle *out, size_t size)
         return status;
     }
 
-    deviceptr_alloc_host_box *box = malloc(sizeof *box);
+    deviceptr_alloc_host_box *box = cuh_box_new(&deviceptr_alloc_host_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_alloc_host_box){
-        .shared.base = cuh_box_start(&deviceptr_alloc_host_kind),
-        .current_context = cuh_ContextHandle_find(current_context),
-        .cuh_bytes = size,
-    };
+    box->current_context = cuh_ContextHandle_find(current_context);
+    box->cuh_bytes = size;
     cuh_Box *base = &box->shared.base;
 
     void *raw = NULL;
@@ -365,14 +356,12 @@ CUresult cuh_deviceptr_create_with_owner(cuh_DevicePtrHandle *out, CUdeviceptr p
         return CUDA_SUCCESS;
     }
 
-    deviceptr_create_with_owner_box *box = malloc(sizeof *box);
+    deviceptr_create_with_owner_box *box = cuh_box_new(&deviceptr_create_with_owner_kind,
+                                                       sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_create_with_owner_box){
-        .shared.base = cuh_box_start(&deviceptr_create_with_owner_kind),
-        .owner = cuh_host_hold(owner),
-    };
+    box->owner = cuh_host_hold(owner);
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)ptr;
     *out = (cuh_DevicePtrHandle){ptr, base};
@@ -430,16 +419,14 @@ CUresult cuh_deviceptr_create_with_deallocator(cuh_DevicePtrHandle *out, CUdevic
     }
     *out = (cuh_DevicePtrHandle){0};
 
-    deviceptr_create_with_deallocator_box *box = malloc(sizeof *box);
+    deviceptr_create_with_deallocator_box *box = cuh_box_new(&deviceptr_create_with_deallocator_kind,
+            sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_create_with_deallocator_box){
-        .shared.base = cuh_box_start(&deviceptr_create_with_deallocator_kind),
-        .owner = cuh_host_hold(owner),
-        .callback = callback,
-        .size = size,
-    };
+    box->owner = cuh_host_hold(owner);
+    box->callback = callback;
+    box->size = size;
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)ptr;
     *out = (cuh_DevicePtrHandle){ptr, base};
@@ -499,16 +486,14 @@ CUresult cuh_deviceptr_create_with_callback(cuh_DevicePtrHandle *out, CUdevicept
         return CUDA_ERROR_INVALID_VALUE;
     }
 
-    deviceptr_create_with_callback_box *box = malloc(sizeof *box);
+    deviceptr_create_with_callback_box *box = cuh_box_new(&deviceptr_create_with_callback_kind,
+                                                          sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_create_with_callback_box){
-        .shared.base = cuh_box_start(&deviceptr_create_with_callback_kind),
-        .owner = cuh_host_hold(owner),
-        .callback = callback,
-        .size = size,
-    };
+    box->owner = cuh_host_hold(owner);
+    box->callback = callback;
+    box->size = size;
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)ptr;
     *out = (cuh_DevicePtrHandle){ptr, base};
@@ -568,16 +553,13 @@ CUresult cuh_deviceptr_create_with_mr(cuh_DevicePtrHandle *out, CUdeviceptr ptr,
         return CUDA_SUCCESS;
     }
 
-    deviceptr_create_with_mr_box *box = malloc(sizeof *box);
+    deviceptr_create_with_mr_box *box = cuh_box_new(&deviceptr_create_with_mr_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_create_with_mr_box){
-        .shared.base = cuh_box_start(&deviceptr_create_with_mr_kind),
-        .mr = cuh_host_hold(mr),
-        .callback = cuh_deallocator_registered(),
-        .size = size,
-    };
+    box->mr = cuh_host_hold(mr);
+    box->callback = cuh_deallocator_registered();
+    box->size = size;
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)ptr;
     *out = (cuh_DevicePtrHandle){ptr, base};

@@ -38,18 +38,15 @@ static CUresult create_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle 
         return status;
     }
 
-    create_event_handle_box *box = malloc(sizeof *box);
+    create_event_handle_box *box = cuh_box_new(&create_event_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_event_handle_box){
-        .shared.base = cuh_box_start(&create_event_handle_kind),
-        .shared.context = cuh_ContextHandle_retain_fast(h_ctx),
-        .shared.device_id = device_id,
-        .shared.timing_enabled = timing_enabled,
-        .shared.is_blocking_sync = is_blocking_sync,
-        .shared.ipc_enabled = ipc_enabled,
-    };
+    box->shared.context = cuh_ContextHandle_retain_fast(h_ctx);
+    box->shared.device_id = device_id;
+    box->shared.timing_enabled = timing_enabled;
+    box->shared.is_blocking_sync = is_blocking_sync;
+    box->shared.ipc_enabled = ipc_enabled;
     cuh_Box *base = &box->shared.base;
 
     CUevent raw = NULL;
@@ -137,18 +134,16 @@ static CUresult create_event_handle_for_stream_run(cuh_EventHandle *out, CUstrea
         return CUDA_ERROR_INVALID_CONTEXT;
     }
 
-    create_event_handle_for_stream_box *box = malloc(sizeof *box);
+    create_event_handle_for_stream_box *box = cuh_box_new(&create_event_handle_for_stream_kind,
+                                                          sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_event_handle_for_stream_box){
-        .shared.base = cuh_box_start(&create_event_handle_for_stream_kind),
-        .shared.context = cuh_ContextHandle_find(stream_context),
-        .shared.device_id = -1,
-        .shared.timing_enabled = cuh_flags_enable_timing(flags),
-        .shared.is_blocking_sync = cuh_flags_block(flags),
-        .shared.ipc_enabled = cuh_flags_enable_ipc(flags),
-    };
+    box->shared.context = cuh_ContextHandle_find(stream_context);
+    box->shared.device_id = -1;
+    box->shared.timing_enabled = cuh_flags_enable_timing(flags);
+    box->shared.is_blocking_sync = cuh_flags_block(flags);
+    box->shared.ipc_enabled = cuh_flags_enable_ipc(flags);
     cuh_Box *base = &box->shared.base;
 
     CUevent raw = NULL;
@@ -228,18 +223,15 @@ static CUresult create_event_handle_noctx_run(cuh_EventHandle *out, unsigned int
         return status;
     }
 
-    create_event_handle_noctx_box *box = malloc(sizeof *box);
+    create_event_handle_noctx_box *box = cuh_box_new(&create_event_handle_noctx_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_event_handle_noctx_box){
-        .shared.base = cuh_box_start(&create_event_handle_noctx_kind),
-        .shared.device_id = -1,
-        .shared.timing_enabled = cuh_flags_enable_timing(flags),
-        .shared.is_blocking_sync = cuh_flags_block(flags),
-        .shared.ipc_enabled = cuh_flags_enable_ipc(flags),
-        .current_context = cuh_ContextHandle_find(current_context),
-    };
+    box->shared.device_id = -1;
+    box->shared.timing_enabled = cuh_flags_enable_timing(flags);
+    box->shared.is_blocking_sync = cuh_flags_block(flags);
+    box->shared.ipc_enabled = cuh_flags_enable_ipc(flags);
+    box->current_context = cuh_ContextHandle_find(current_context);
     cuh_Box *base = &box->shared.base;
 
     CUevent raw = NULL;
@@ -312,17 +304,14 @@ static CUresult create_event_handle_ipc_run(cuh_EventHandle *out,
         return status;
     }
 
-    create_event_handle_ipc_box *box = malloc(sizeof *box);
+    create_event_handle_ipc_box *box = cuh_box_new(&create_event_handle_ipc_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_event_handle_ipc_box){
-        .shared.base = cuh_box_start(&create_event_handle_ipc_kind),
-        .shared.device_id = -1,
-        .shared.is_blocking_sync = is_blocking_sync,
-        .shared.ipc_enabled = true,
-        .current_context = cuh_ContextHandle_find(current_context),
-    };
+    box->shared.device_id = -1;
+    box->shared.is_blocking_sync = is_blocking_sync;
+    box->shared.ipc_enabled = true;
+    box->current_context = cuh_ContextHandle_find(current_context);
     cuh_Box *base = &box->shared.base;
 
     CUevent raw = NULL;

@@ -37,15 +37,12 @@ static CUresult acquire_event_handle_run(cuh_EventHandle *out, cuh_ContextHandle
         return status;
     }
 
-    acquire_event_handle_box *box = malloc(sizeof *box);
+    acquire_event_handle_box *box = cuh_box_new(&acquire_event_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (acquire_event_handle_box){
-        .shared.base = cuh_box_start(&acquire_event_handle_kind),
-        .shared.context = cuh_ContextHandle_retain_fast(h_ctx),
-        .shared.device_id = -1,
-    };
+    box->shared.context = cuh_ContextHandle_retain_fast(h_ctx);
+    box->shared.device_id = -1;
     cuh_Box *base = &box->shared.base;
     cuh_box_note_shared(base); /* so that its last release counts down to zero */
 

@@ -38,14 +38,11 @@ static CUresult import_external_memory_run(cuh_ExternalMemoryHandle *out,
         return status;
     }
 
-    import_external_memory_box *box = malloc(sizeof *box);
+    import_external_memory_box *box = cuh_box_new(&import_external_memory_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (import_external_memory_box){
-        .shared.base = cuh_box_start(&import_external_memory_kind),
-        .shared.context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->shared.context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->shared.base;
 
     CUexternalMemory raw = NULL;
@@ -133,14 +130,11 @@ static CUresult map_external_buffer_run(cuh_DevicePtrHandle *out,
         return CUDA_ERROR_INVALID_CONTEXT;
     }
 
-    map_external_buffer_box *box = malloc(sizeof *box);
+    map_external_buffer_box *box = cuh_box_new(&map_external_buffer_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (map_external_buffer_box){
-        .shared.base = cuh_box_start(&map_external_buffer_kind),
-        .h_external = cuh_ExternalMemoryHandle_retain_fast(h_external),
-    };
+    box->h_external = cuh_ExternalMemoryHandle_retain_fast(h_external);
     cuh_Box *base = &box->shared.base;
 
     CUdeviceptr raw = 0;
@@ -226,16 +220,14 @@ static CUresult map_external_mipmapped_array_run(cuh_MipmappedArrayHandle *out,
         return CUDA_ERROR_INVALID_CONTEXT;
     }
 
-    map_external_mipmapped_array_box *box = malloc(sizeof *box);
+    map_external_mipmapped_array_box *box = cuh_box_new(&map_external_mipmapped_array_kind,
+                                                        sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (map_external_mipmapped_array_box){
-        .shared.base = cuh_box_start(&map_external_mipmapped_array_kind),
-        .shared.context =
-            cuh_ContextHandle_retain_fast(cuh_ExternalMemoryHandle_get_context(h_external)),
-        .h_external = cuh_ExternalMemoryHandle_retain_fast(h_external),
-    };
+    box->shared.context =
+        cuh_ContextHandle_retain_fast(cuh_ExternalMemoryHandle_get_context(h_external));
+    box->h_external = cuh_ExternalMemoryHandle_retain_fast(h_external);
     cuh_Box *base = &box->shared.base;
 
     CUmipmappedArray raw = NULL;
@@ -342,14 +334,11 @@ static CUresult import_external_semaphore_run(cuh_ExternalSemaphoreHandle *out,
         return status;
     }
 
-    import_external_semaphore_box *box = malloc(sizeof *box);
+    import_external_semaphore_box *box = cuh_box_new(&import_external_semaphore_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (import_external_semaphore_box){
-        .shared.base = cuh_box_start(&import_external_semaphore_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {

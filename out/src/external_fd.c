@@ -39,14 +39,12 @@ static CUresult import_external_memory_from_fd_run(cuh_ExternalMemoryHandle *out
         return status;
     }
 
-    import_external_memory_from_fd_box *box = malloc(sizeof *box);
+    import_external_memory_from_fd_box *box = cuh_box_new(&import_external_memory_from_fd_kind,
+                                                          sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (import_external_memory_from_fd_box){
-        .shared.base = cuh_box_start(&import_external_memory_from_fd_kind),
-        .shared.context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->shared.context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->shared.base;
 
     CUexternalMemory raw = NULL;
@@ -157,14 +155,12 @@ static CUresult import_external_semaphore_from_fd_run(cuh_ExternalSemaphoreHandl
         return status;
     }
 
-    import_external_semaphore_from_fd_box *box = malloc(sizeof *box);
+    import_external_semaphore_from_fd_box *box = cuh_box_new(&import_external_semaphore_from_fd_kind,
+            sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (import_external_semaphore_from_fd_box){
-        .shared.base = cuh_box_start(&import_external_semaphore_from_fd_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {

@@ -27,13 +27,10 @@ CUresult cuh_create_fd_handle(cuh_FileDescriptorHandle *out, int fd)
         return CUDA_ERROR_NOT_SUPPORTED;
     }
 
-    cuh_FileDescriptorHandleBox *box = malloc(sizeof *box);
+    cuh_FileDescriptorHandleBox *box = cuh_box_new(&create_fd_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_FileDescriptorHandleBox){
-        .base = cuh_box_start(&create_fd_handle_kind),
-    };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)fd;
     *out = (cuh_FileDescriptorHandle){fd, base};

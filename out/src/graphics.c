@@ -52,14 +52,12 @@ static CUresult create_graphics_resource_handle_run(cuh_GraphicsResourceHandle *
         return status;
     }
 
-    create_graphics_resource_handle_box *box = malloc(sizeof *box);
+    create_graphics_resource_handle_box *box = cuh_box_new(&create_graphics_resource_handle_kind,
+                                                           sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_graphics_resource_handle_box){
-        .base = cuh_box_start(&create_graphics_resource_handle_kind),
-        .current_context = cuh_ContextHandle_find(current_context),
-    };
+    box->current_context = cuh_ContextHandle_find(current_context);
     cuh_Box *base = &box->base;
     cuh_tie_make(&box->cuh_tie, false);
     base->entry.key = (uintptr_t)resource;
@@ -148,14 +146,12 @@ CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdevice
         return status;
     }
 
-    deviceptr_create_mapped_graphics_box *box = malloc(sizeof *box);
+    deviceptr_create_mapped_graphics_box *box = cuh_box_new(&deviceptr_create_mapped_graphics_kind,
+                                                            sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_create_mapped_graphics_box){
-        .shared.base = cuh_box_start(&deviceptr_create_mapped_graphics_kind),
-        .h_resource = cuh_GraphicsResourceHandle_retain_fast(h_resource),
-    };
+    box->h_resource = cuh_GraphicsResourceHandle_retain_fast(h_resource);
     cuh_Box *base = &box->shared.base;
     cuh_tie_make(&box->cuh_tie, false);
     status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);

@@ -41,15 +41,13 @@ static CUresult deviceptr_alloc_host_with_flags_run(cuh_DevicePtrHandle *out,
         return status;
     }
 
-    deviceptr_alloc_host_with_flags_box *box = malloc(sizeof *box);
+    deviceptr_alloc_host_with_flags_box *box = cuh_box_new(&deviceptr_alloc_host_with_flags_kind,
+                                                           sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_alloc_host_with_flags_box){
-        .shared.base = cuh_box_start(&deviceptr_alloc_host_with_flags_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .cuh_bytes = size,
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->cuh_bytes = size;
     cuh_Box *base = &box->shared.base;
 
     void *raw = NULL;
@@ -134,17 +132,14 @@ static CUresult register_host_memory_run(cuh_HostRegistrationHandle *out,
         return status;
     }
 
-    register_host_memory_box *box = malloc(sizeof *box);
+    register_host_memory_box *box = cuh_box_new(&register_host_memory_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (register_host_memory_box){
-        .base = cuh_box_start(&register_host_memory_kind),
-        .owner = cuh_OpaqueHandle_retain_fast(owner),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .memory = memory,
-        .cuh_bytes = size,
-    };
+    box->owner = cuh_OpaqueHandle_retain_fast(owner);
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->memory = memory;
+    box->cuh_bytes = size;
     cuh_Box *base = &box->base;
 
     cuh_Scope scope;

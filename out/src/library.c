@@ -17,13 +17,10 @@ static CUresult create_library_handle_from_file_run(cuh_LibraryHandle *out, cons
         return status;
     }
 
-    cuh_LibraryHandleBox *box = malloc(sizeof *box);
+    cuh_LibraryHandleBox *box = cuh_box_new(&create_library_handle_from_file_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_LibraryHandleBox){
-        .base = cuh_box_start(&create_library_handle_from_file_kind),
-    };
     cuh_Box *base = &box->base;
 
     CUlibrary raw = NULL;
@@ -71,13 +68,10 @@ static CUresult create_library_handle_from_data_run(cuh_LibraryHandle *out, cons
         return status;
     }
 
-    cuh_LibraryHandleBox *box = malloc(sizeof *box);
+    cuh_LibraryHandleBox *box = cuh_box_new(&create_library_handle_from_data_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_LibraryHandleBox){
-        .base = cuh_box_start(&create_library_handle_from_data_kind),
-    };
     cuh_Box *base = &box->base;
 
     CUlibrary raw = NULL;
@@ -136,13 +130,10 @@ static CUresult load_library_from_file_run(cuh_LibraryHandle *out, const char *p
         return status;
     }
 
-    cuh_LibraryHandleBox *box = malloc(sizeof *box);
+    cuh_LibraryHandleBox *box = cuh_box_new(&load_library_from_file_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_LibraryHandleBox){
-        .base = cuh_box_start(&load_library_from_file_kind),
-    };
     cuh_Box *base = &box->base;
 
     CUlibrary raw = NULL;
@@ -201,13 +192,10 @@ static CUresult load_library_from_data_run(cuh_LibraryHandle *out, const void *d
         return status;
     }
 
-    cuh_LibraryHandleBox *box = malloc(sizeof *box);
+    cuh_LibraryHandleBox *box = cuh_box_new(&load_library_from_data_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_LibraryHandleBox){
-        .base = cuh_box_start(&load_library_from_data_kind),
-    };
     cuh_Box *base = &box->base;
 
     CUlibrary raw = NULL;
@@ -271,14 +259,11 @@ static CUresult create_kernel_handle_run(cuh_KernelHandle *out, cuh_LibraryHandl
         return status;
     }
 
-    create_kernel_handle_box *box = malloc(sizeof *box);
+    create_kernel_handle_box *box = cuh_box_new(&create_kernel_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_kernel_handle_box){
-        .shared.base = cuh_box_start(&create_kernel_handle_kind),
-        .shared.library = cuh_LibraryHandle_retain_fast(h_library),
-    };
+    box->shared.library = cuh_LibraryHandle_retain_fast(h_library);
     cuh_Box *base = &box->shared.base;
 
     CUkernel raw = NULL;

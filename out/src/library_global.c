@@ -29,15 +29,13 @@ static CUresult deviceptr_of_library_global_run(cuh_DevicePtrHandle *out,
         return status;
     }
 
-    deviceptr_of_library_global_box *box = malloc(sizeof *box);
+    deviceptr_of_library_global_box *box = cuh_box_new(&deviceptr_of_library_global_kind,
+                                                       sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_of_library_global_box){
-        .shared.base = cuh_box_start(&deviceptr_of_library_global_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .h_library = cuh_LibraryHandle_retain_fast(h_library),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->h_library = cuh_LibraryHandle_retain_fast(h_library);
     cuh_Box *base = &box->shared.base;
 
     CUdeviceptr raw = 0;
@@ -114,15 +112,13 @@ static CUresult deviceptr_of_library_managed_run(cuh_DevicePtrHandle *out,
         return status;
     }
 
-    deviceptr_of_library_managed_box *box = malloc(sizeof *box);
+    deviceptr_of_library_managed_box *box = cuh_box_new(&deviceptr_of_library_managed_kind,
+                                                        sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_of_library_managed_box){
-        .shared.base = cuh_box_start(&deviceptr_of_library_managed_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .h_library = cuh_LibraryHandle_retain_fast(h_library),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->h_library = cuh_LibraryHandle_retain_fast(h_library);
     cuh_Box *base = &box->shared.base;
 
     CUdeviceptr raw = 0;

@@ -37,13 +37,10 @@ static CUresult create_mempool_handle_run(cuh_MemoryPoolHandle *out, const CUmem
         return status;
     }
 
-    create_mempool_handle_box *box = malloc(sizeof *box);
+    create_mempool_handle_box *box = cuh_box_new(&create_mempool_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_mempool_handle_box){
-        .base = cuh_box_start(&create_mempool_handle_kind),
-    };
     cuh_Box *base = &box->base;
     cuh_frees_start(&box->cuh_frees);
 
@@ -118,13 +115,10 @@ static CUresult create_mempool_handle_ipc_run(cuh_MemoryPoolHandle *out, int fd,
         return status;
     }
 
-    create_mempool_handle_ipc_box *box = malloc(sizeof *box);
+    create_mempool_handle_ipc_box *box = cuh_box_new(&create_mempool_handle_ipc_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_mempool_handle_ipc_box){
-        .base = cuh_box_start(&create_mempool_handle_ipc_kind),
-    };
     cuh_Box *base = &box->base;
     cuh_frees_start(&box->cuh_frees);
 

@@ -46,14 +46,12 @@ static CUresult create_module_handle_from_data_run(cuh_ModuleHandle *out,
         return status;
     }
 
-    create_module_handle_from_data_box *box = malloc(sizeof *box);
+    create_module_handle_from_data_box *box = cuh_box_new(&create_module_handle_from_data_kind,
+                                                          sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_module_handle_from_data_box){
-        .shared.base = cuh_box_start(&create_module_handle_from_data_kind),
-        .shared.context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->shared.context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->shared.base;
 
     CUmodule raw = NULL;
@@ -143,14 +141,12 @@ static CUresult create_module_handle_from_file_run(cuh_ModuleHandle *out,
         return status;
     }
 
-    create_module_handle_from_file_box *box = malloc(sizeof *box);
+    create_module_handle_from_file_box *box = cuh_box_new(&create_module_handle_from_file_kind,
+                                                          sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_module_handle_from_file_box){
-        .shared.base = cuh_box_start(&create_module_handle_from_file_kind),
-        .shared.context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->shared.context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->shared.base;
 
     CUmodule raw = NULL;
@@ -228,14 +224,11 @@ static CUresult create_function_handle_run(cuh_FunctionHandle *out, cuh_ModuleHa
         return CUDA_ERROR_INVALID_CONTEXT;
     }
 
-    create_function_handle_box *box = malloc(sizeof *box);
+    create_function_handle_box *box = cuh_box_new(&create_function_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_function_handle_box){
-        .base = cuh_box_start(&create_function_handle_kind),
-        .h_module = cuh_ModuleHandle_retain_fast(h_module),
-    };
+    box->h_module = cuh_ModuleHandle_retain_fast(h_module);
     cuh_Box *base = &box->base;
 
     CUfunction raw = NULL;
@@ -299,14 +292,12 @@ static CUresult deviceptr_of_module_global_run(cuh_DevicePtrHandle *out, cuh_Mod
         return CUDA_ERROR_INVALID_CONTEXT;
     }
 
-    deviceptr_of_module_global_box *box = malloc(sizeof *box);
+    deviceptr_of_module_global_box *box = cuh_box_new(&deviceptr_of_module_global_kind,
+                                                      sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (deviceptr_of_module_global_box){
-        .shared.base = cuh_box_start(&deviceptr_of_module_global_kind),
-        .h_module = cuh_ModuleHandle_retain_fast(h_module),
-    };
+    box->h_module = cuh_ModuleHandle_retain_fast(h_module);
     cuh_Box *base = &box->shared.base;
 
     CUdeviceptr raw = 0;

@@ -27,13 +27,10 @@ static CUresult create_multicast_handle_run(cuh_MulticastHandle *out,
         return status;
     }
 
-    cuh_MulticastHandleBox *box = malloc(sizeof *box);
+    cuh_MulticastHandleBox *box = cuh_box_new(&create_multicast_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_MulticastHandleBox){
-        .base = cuh_box_start(&create_multicast_handle_kind),
-    };
     cuh_Box *base = &box->base;
 
     CUmemGenericAllocationHandle raw = 0;
@@ -149,19 +146,16 @@ static CUresult bind_multicast_memory_run(cuh_MulticastBindingHandle *out,
         return status;
     }
 
-    bind_multicast_memory_box *box = malloc(sizeof *box);
+    bind_multicast_memory_box *box = cuh_box_new(&bind_multicast_memory_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (bind_multicast_memory_box){
-        .shared.base = cuh_box_start(&bind_multicast_memory_kind),
-        .h_multicast = cuh_MulticastHandle_retain_fast(h_multicast),
-        .h_memory = cuh_PhysicalMemoryHandle_retain_fast(h_memory),
-        .device = device,
-        .offset = offset,
-        .size = size,
-        .cuh_bytes = size,
-    };
+    box->h_multicast = cuh_MulticastHandle_retain_fast(h_multicast);
+    box->h_memory = cuh_PhysicalMemoryHandle_retain_fast(h_memory);
+    box->device = device;
+    box->offset = offset;
+    box->size = size;
+    box->cuh_bytes = size;
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {
@@ -268,18 +262,15 @@ static CUresult map_multicast_run(cuh_DevicePtrHandle *out, cuh_AddressRangeHand
         return status;
     }
 
-    map_multicast_box *box = malloc(sizeof *box);
+    map_multicast_box *box = cuh_box_new(&map_multicast_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (map_multicast_box){
-        .shared.base = cuh_box_start(&map_multicast_kind),
-        .h_multicast = cuh_MulticastHandle_retain_fast(h_multicast),
-        .h_range = cuh_AddressRangeHandle_retain_fast(h_range),
-        .address = address,
-        .size = size,
-        .cuh_bytes = size,
-    };
+    box->h_multicast = cuh_MulticastHandle_retain_fast(h_multicast);
+    box->h_range = cuh_AddressRangeHandle_retain_fast(h_range);
+    box->address = address;
+    box->size = size;
+    box->cuh_bytes = size;
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {

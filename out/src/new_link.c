@@ -45,14 +45,11 @@ static CUresult create_link_state_run(cuh_CuLinkHandle *out, cuh_ContextHandle h
         return status;
     }
 
-    create_link_state_box *box = malloc(sizeof *box);
+    create_link_state_box *box = cuh_box_new(&create_link_state_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_link_state_box){
-        .base = cuh_box_start(&create_link_state_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->base;
     cuh_tie_make(&box->cuh_tie, true);
 

@@ -34,13 +34,10 @@ static CUresult create_nvjitlink_run(cuh_NvJitLinkHandle *out, uint32_t option_c
         return CUDA_ERROR_NOT_SUPPORTED;
     }
 
-    cuh_NvJitLinkHandleBox *box = malloc(sizeof *box);
+    cuh_NvJitLinkHandleBox *box = cuh_box_new(&create_nvjitlink_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_NvJitLinkHandleBox){
-        .base = cuh_box_start(&create_nvjitlink_kind),
-    };
     cuh_Box *base = &box->base;
 
     void *raw = NULL;
@@ -117,14 +114,11 @@ CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle)
     }
     *out = (cuh_NvJitLinkHandle){0};
 
-    create_nvjitlink_handle_box *box = malloc(sizeof *box);
+    create_nvjitlink_handle_box *box = cuh_box_new(&create_nvjitlink_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_nvjitlink_handle_box){
-        .base = cuh_box_start(&create_nvjitlink_handle_kind),
-        .library_copy = cuh_api_find_maker(&cuh_nvjitlink_api, "nvJitLinkDestroy", NULL),
-    };
+    box->library_copy = cuh_api_find_maker(&cuh_nvjitlink_api, "nvJitLinkDestroy", NULL);
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)handle;
     *out = (cuh_NvJitLinkHandle){handle, base};
@@ -175,14 +169,12 @@ CUresult cuh_create_nvjitlink_handle_with_destroy(cuh_NvJitLinkHandle *out, void
         return CUDA_ERROR_INVALID_VALUE;
     }
 
-    create_nvjitlink_handle_with_destroy_box *box = malloc(sizeof *box);
+    create_nvjitlink_handle_with_destroy_box *box = cuh_box_new(&create_nvjitlink_handle_with_destroy_kind,
+            sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_nvjitlink_handle_with_destroy_box){
-        .base = cuh_box_start(&create_nvjitlink_handle_with_destroy_kind),
-        .library_copy = cuh_api_find_maker(&cuh_nvjitlink_api, "nvJitLinkDestroy", destroy),
-    };
+    box->library_copy = cuh_api_find_maker(&cuh_nvjitlink_api, "nvJitLinkDestroy", destroy);
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)handle;
     *out = (cuh_NvJitLinkHandle){handle, base};

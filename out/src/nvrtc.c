@@ -35,13 +35,10 @@ static CUresult create_nvrtc_program_run(cuh_NvrtcProgramHandle *out, const char
         return CUDA_ERROR_NOT_SUPPORTED;
     }
 
-    cuh_NvrtcProgramHandleBox *box = malloc(sizeof *box);
+    cuh_NvrtcProgramHandleBox *box = cuh_box_new(&create_nvrtc_program_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_NvrtcProgramHandleBox){
-        .base = cuh_box_start(&create_nvrtc_program_kind),
-    };
     cuh_Box *base = &box->base;
 
     void *raw = NULL;
@@ -121,14 +118,12 @@ CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog
     }
     *out = (cuh_NvrtcProgramHandle){0};
 
-    create_nvrtc_program_handle_box *box = malloc(sizeof *box);
+    create_nvrtc_program_handle_box *box = cuh_box_new(&create_nvrtc_program_handle_kind,
+                                                       sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_nvrtc_program_handle_box){
-        .base = cuh_box_start(&create_nvrtc_program_handle_kind),
-        .library_copy = cuh_api_find_maker(&cuh_nvrtc_api, "nvrtcDestroyProgram", NULL),
-    };
+    box->library_copy = cuh_api_find_maker(&cuh_nvrtc_api, "nvrtcDestroyProgram", NULL);
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;
     *out = (cuh_NvrtcProgramHandle){prog, base};
@@ -180,14 +175,12 @@ CUresult cuh_create_nvrtc_program_handle_with_destroy(cuh_NvrtcProgramHandle *ou
         return CUDA_ERROR_INVALID_VALUE;
     }
 
-    create_nvrtc_program_handle_with_destroy_box *box = malloc(sizeof *box);
+    create_nvrtc_program_handle_with_destroy_box *box = cuh_box_new(&create_nvrtc_program_handle_with_destroy_kind,
+            sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_nvrtc_program_handle_with_destroy_box){
-        .base = cuh_box_start(&create_nvrtc_program_handle_with_destroy_kind),
-        .library_copy = cuh_api_find_maker(&cuh_nvrtc_api, "nvrtcDestroyProgram", destroy),
-    };
+    box->library_copy = cuh_api_find_maker(&cuh_nvrtc_api, "nvrtcDestroyProgram", destroy);
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;
     *out = (cuh_NvrtcProgramHandle){prog, base};

@@ -42,14 +42,12 @@ CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog)
     }
     *out = (cuh_NvvmProgramHandle){0};
 
-    create_nvvm_program_handle_box *box = malloc(sizeof *box);
+    create_nvvm_program_handle_box *box = cuh_box_new(&create_nvvm_program_handle_kind,
+                                                      sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_nvvm_program_handle_box){
-        .base = cuh_box_start(&create_nvvm_program_handle_kind),
-        .library_copy = cuh_api_find_maker(&cuh_nvvm_api, "nvvmDestroyProgram", NULL),
-    };
+    box->library_copy = cuh_api_find_maker(&cuh_nvvm_api, "nvvmDestroyProgram", NULL);
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;
     *out = (cuh_NvvmProgramHandle){prog, base};
@@ -101,14 +99,12 @@ CUresult cuh_create_nvvm_program_handle_with_destroy(cuh_NvvmProgramHandle *out,
         return CUDA_ERROR_INVALID_VALUE;
     }
 
-    create_nvvm_program_handle_with_destroy_box *box = malloc(sizeof *box);
+    create_nvvm_program_handle_with_destroy_box *box = cuh_box_new(&create_nvvm_program_handle_with_destroy_kind,
+            sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_nvvm_program_handle_with_destroy_box){
-        .base = cuh_box_start(&create_nvvm_program_handle_with_destroy_kind),
-        .library_copy = cuh_api_find_maker(&cuh_nvvm_api, "nvvmDestroyProgram", destroy),
-    };
+    box->library_copy = cuh_api_find_maker(&cuh_nvvm_api, "nvvmDestroyProgram", destroy);
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)prog;
     *out = (cuh_NvvmProgramHandle){prog, base};

@@ -28,13 +28,10 @@ CUresult cuh_make_opaque_malloc(cuh_OpaqueHandle *out, void *buf)
         return CUDA_SUCCESS;
     }
 
-    cuh_OpaqueHandleBox *box = malloc(sizeof *box);
+    cuh_OpaqueHandleBox *box = cuh_box_new(&make_opaque_malloc_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_OpaqueHandleBox){
-        .base = cuh_box_start(&make_opaque_malloc_kind),
-    };
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)buf;
     *out = (cuh_OpaqueHandle){buf, base};
@@ -71,14 +68,11 @@ CUresult cuh_make_opaque_py(cuh_OpaqueHandle *out, void *obj)
         return CUDA_ERROR_INVALID_VALUE;
     }
 
-    make_opaque_py_box *box = malloc(sizeof *box);
+    make_opaque_py_box *box = cuh_box_new(&make_opaque_py_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (make_opaque_py_box){
-        .base = cuh_box_start(&make_opaque_py_kind),
-        .obj = cuh_host_hold(obj),
-    };
+    box->obj = cuh_host_hold(obj);
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)obj;
     *out = (cuh_OpaqueHandle){obj, base};

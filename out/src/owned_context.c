@@ -32,13 +32,10 @@ static CUresult create_context_handle_run(cuh_ContextHandle *out, unsigned int f
         return status;
     }
 
-    cuh_ContextHandleBox *box = malloc(sizeof *box);
+    cuh_ContextHandleBox *box = cuh_box_new(&create_context_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_ContextHandleBox){
-        .base = cuh_box_start(&create_context_handle_kind),
-    };
     cuh_Box *base = &box->base;
 
     CUcontext raw = NULL;

@@ -72,15 +72,12 @@ static CUresult enable_peer_access_run(cuh_PeerAccessHandle *out, cuh_ContextHan
         return status;
     }
 
-    enable_peer_access_box *box = malloc(sizeof *box);
+    enable_peer_access_box *box = cuh_box_new(&enable_peer_access_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (enable_peer_access_box){
-        .shared.base = cuh_box_start(&enable_peer_access_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .h_peer = cuh_ContextHandle_retain_fast(h_peer),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->h_peer = cuh_ContextHandle_retain_fast(h_peer);
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {

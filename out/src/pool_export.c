@@ -30,14 +30,11 @@ static CUresult export_mempool_run(cuh_FileDescriptorHandle *out, cuh_MemoryPool
         return status;
     }
 
-    export_mempool_box *box = malloc(sizeof *box);
+    export_mempool_box *box = cuh_box_new(&export_mempool_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (export_mempool_box){
-        .base = cuh_box_start(&export_mempool_kind),
-        .h_pool = cuh_MemoryPoolHandle_retain_fast(h_pool),
-    };
+    box->h_pool = cuh_MemoryPoolHandle_retain_fast(h_pool);
     cuh_Box *base = &box->base;
 
     int raw = 0;

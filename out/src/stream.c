@@ -41,14 +41,11 @@ static CUresult create_stream_handle_run(cuh_StreamHandle *out, cuh_ContextHandl
         return CUDA_ERROR_NOT_SUPPORTED;
     }
 
-    create_stream_handle_box *box = malloc(sizeof *box);
+    create_stream_handle_box *box = cuh_box_new(&create_stream_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_stream_handle_box){
-        .shared.base = cuh_box_start(&create_stream_handle_kind),
-        .shared.context = cuh_ContextHandle_retain_fast(h_ctx),
-    };
+    box->shared.context = cuh_ContextHandle_retain_fast(h_ctx);
     cuh_Box *base = &box->shared.base;
 
     CUstream raw = NULL;
@@ -148,14 +145,12 @@ CUresult cuh_create_stream_handle_with_owner(cuh_StreamHandle *out, CUstream str
         return CUDA_SUCCESS;
     }
 
-    create_stream_handle_with_owner_box *box = malloc(sizeof *box);
+    create_stream_handle_with_owner_box *box = cuh_box_new(&create_stream_handle_with_owner_kind,
+                                                           sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_stream_handle_with_owner_box){
-        .shared.base = cuh_box_start(&create_stream_handle_with_owner_kind),
-        .owner = cuh_host_hold(owner),
-    };
+    box->owner = cuh_host_hold(owner);
     cuh_Box *base = &box->shared.base;
     base->entry.key = (uintptr_t)stream;
     *out = (cuh_StreamHandle){stream, base};
@@ -181,14 +176,11 @@ CUresult cuh_create_context_bound_legacy_stream(cuh_StreamHandle *out, cuh_Conte
         return CUDA_SUCCESS;
     }
 
-    cuh_StreamHandleBox *box = malloc(sizeof *box);
+    cuh_StreamHandleBox *box = cuh_box_new(&create_context_bound_legacy_stream_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_StreamHandleBox){
-        .base = cuh_box_start(&create_context_bound_legacy_stream_kind),
-        .context = cuh_ContextHandle_retain_fast(h_context),
-    };
+    box->context = cuh_ContextHandle_retain_fast(h_context);
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)CU_STREAM_LEGACY;
     *out = (cuh_StreamHandle){CU_STREAM_LEGACY, base};

@@ -50,15 +50,13 @@ static CUresult create_tex_object_handle_array_run(cuh_TexObjectHandle *out,
         return status;
     }
 
-    create_tex_object_handle_array_box *box = malloc(sizeof *box);
+    create_tex_object_handle_array_box *box = cuh_box_new(&create_tex_object_handle_array_kind,
+                                                          sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_tex_object_handle_array_box){
-        .base = cuh_box_start(&create_tex_object_handle_array_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .h_backing = cuh_OpaqueArrayHandle_retain_fast(h_backing),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->h_backing = cuh_OpaqueArrayHandle_retain_fast(h_backing);
     cuh_Box *base = &box->base;
 
     CUtexObject raw = 0;
@@ -155,15 +153,13 @@ static CUresult create_tex_object_handle_mipmap_run(cuh_TexObjectHandle *out,
         return status;
     }
 
-    create_tex_object_handle_mipmap_box *box = malloc(sizeof *box);
+    create_tex_object_handle_mipmap_box *box = cuh_box_new(&create_tex_object_handle_mipmap_kind,
+                                                           sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_tex_object_handle_mipmap_box){
-        .base = cuh_box_start(&create_tex_object_handle_mipmap_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .h_backing = cuh_MipmappedArrayHandle_retain_fast(h_backing),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->h_backing = cuh_MipmappedArrayHandle_retain_fast(h_backing);
     cuh_Box *base = &box->base;
 
     CUtexObject raw = 0;
@@ -260,15 +256,13 @@ static CUresult create_tex_object_handle_linear_run(cuh_TexObjectHandle *out,
         return status;
     }
 
-    create_tex_object_handle_linear_box *box = malloc(sizeof *box);
+    create_tex_object_handle_linear_box *box = cuh_box_new(&create_tex_object_handle_linear_kind,
+                                                           sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_tex_object_handle_linear_box){
-        .base = cuh_box_start(&create_tex_object_handle_linear_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .h_backing = cuh_DevicePtrHandle_retain_fast(h_backing),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->h_backing = cuh_DevicePtrHandle_retain_fast(h_backing);
     cuh_Box *base = &box->base;
 
     CUtexObject raw = 0;
@@ -364,15 +358,12 @@ static CUresult create_surf_object_handle_run(cuh_SurfObjectHandle *out,
         return status;
     }
 
-    create_surf_object_handle_box *box = malloc(sizeof *box);
+    create_surf_object_handle_box *box = cuh_box_new(&create_surf_object_handle_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (create_surf_object_handle_box){
-        .base = cuh_box_start(&create_surf_object_handle_kind),
-        .h_context = cuh_ContextHandle_retain_fast(h_context),
-        .h_backing = cuh_OpaqueArrayHandle_retain_fast(h_backing),
-    };
+    box->h_context = cuh_ContextHandle_retain_fast(h_context);
+    box->h_backing = cuh_OpaqueArrayHandle_retain_fast(h_backing);
     cuh_Box *base = &box->base;
 
     CUsurfObject raw = 0;

@@ -27,13 +27,10 @@ static CUresult create_physical_memory_run(cuh_PhysicalMemoryHandle *out, size_t
         return status;
     }
 
-    cuh_PhysicalMemoryHandleBox *box = malloc(sizeof *box);
+    cuh_PhysicalMemoryHandleBox *box = cuh_box_new(&create_physical_memory_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_PhysicalMemoryHandleBox){
-        .base = cuh_box_start(&create_physical_memory_kind),
-    };
     cuh_Box *base = &box->base;
 
     CUmemGenericAllocationHandle raw = 0;
@@ -90,13 +87,10 @@ static CUresult export_physical_memory_run(cuh_FileDescriptorHandle *out,
         return status;
     }
 
-    cuh_FileDescriptorHandleBox *box = malloc(sizeof *box);
+    cuh_FileDescriptorHandleBox *box = cuh_box_new(&export_physical_memory_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_FileDescriptorHandleBox){
-        .base = cuh_box_start(&export_physical_memory_kind),
-    };
     cuh_Box *base = &box->base;
 
     int raw = 0;
@@ -158,13 +152,10 @@ static CUresult import_physical_memory_run(cuh_PhysicalMemoryHandle *out, int fd
         return status;
     }
 
-    cuh_PhysicalMemoryHandleBox *box = malloc(sizeof *box);
+    cuh_PhysicalMemoryHandleBox *box = cuh_box_new(&import_physical_memory_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_PhysicalMemoryHandleBox){
-        .base = cuh_box_start(&import_physical_memory_kind),
-    };
     cuh_Box *base = &box->base;
 
     CUmemGenericAllocationHandle raw = 0;
@@ -220,14 +211,11 @@ static CUresult reserve_address_range_run(cuh_AddressRangeHandle *out, size_t si
         return status;
     }
 
-    cuh_AddressRangeHandleBox *box = malloc(sizeof *box);
+    cuh_AddressRangeHandleBox *box = cuh_box_new(&reserve_address_range_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_AddressRangeHandleBox){
-        .base = cuh_box_start(&reserve_address_range_kind),
-        .size = size,
-    };
+    box->size = size;
     cuh_Box *base = &box->base;
 
     CUdeviceptr raw = 0;
@@ -330,18 +318,15 @@ static CUresult map_memory_run(cuh_DevicePtrHandle *out, cuh_AddressRangeHandle 
         return status;
     }
 
-    map_memory_box *box = malloc(sizeof *box);
+    map_memory_box *box = cuh_box_new(&map_memory_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (map_memory_box){
-        .shared.base = cuh_box_start(&map_memory_kind),
-        .h_memory = cuh_PhysicalMemoryHandle_retain_fast(h_memory),
-        .h_range = cuh_AddressRangeHandle_retain_fast(h_range),
-        .address = address,
-        .size = size,
-        .cuh_bytes = size,
-    };
+    box->h_memory = cuh_PhysicalMemoryHandle_retain_fast(h_memory);
+    box->h_range = cuh_AddressRangeHandle_retain_fast(h_range);
+    box->address = address;
+    box->size = size;
+    box->cuh_bytes = size;
     cuh_Box *base = &box->shared.base;
     status = cuh_deallocation_stream_record(base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {

@@ -34,7 +34,6 @@
 #include "../src/runtime/graph_copy.c"
 #include "../src/runtime/graph_exec.c"
 #include "../src/runtime/graph_hierarchy.c"
-#include "../src/runtime/graph_index.c"
 #include "../src/runtime/graph_links.c"
 #include "../src/runtime/graph_node.c"
 #include "../src/runtime/host.c"

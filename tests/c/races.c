@@ -355,8 +355,8 @@ static void live_in_the_child(Inheritance *all)
     cuh_MemoryPoolHandle pool = cuh_create_mempool_handle_ref(all->import.pool.raw);
     release_inheritance(all);
     cuh_retry_deferred_cleanup();
-    /* Six boxes, a buffer, a cached box, and the graph's record and index. */
-    REQUIRE(allocations_live() == all->allocations - 10);
+    /* Six boxes, a buffer, a cached box, and the graph's record. */
+    REQUIRE(allocations_live() == all->allocations - 9);
     REQUIRE(fake_call_count(NULL) == calls_before && all->queued.holds == 1);
     REQUIRE(fcntl(descriptor, F_GETFD) == -1);
 

@@ -145,7 +145,9 @@ def test_layer_compiles_in_the_dialect_of_msvc(tmp_path):
     # The functions that run at load survive the optimizer, and no two of them clash in a link.
     symbols = run("x86_64-w64-mingw32-nm", "-g", *tmp_path.glob("*.obj")).stdout
     kept = re.findall(r"\w+_at_load", symbols)
-    written = sum(len(re.findall(r"^CUH_AT_", path.read_text(), re.M)) for path in sources)
+    written = sum(
+        len(re.findall(r"^CUH_(?:FORGET_)?AT_", path.read_text(), re.M)) for path in sources
+    )
     assert len(set(kept)) == written
 
 

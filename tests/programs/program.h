@@ -21,8 +21,10 @@
     X(send)                                                                                        \
     X(receive)                                                                                     \
     X(use_on_side)                                                                                 \
-    X(stall) X(capture) X(launch) X(release_exec) X(acquire_event) X(keep_witness)                 \
-        X(host_function) X(retry) X(synchronize)
+    X(stall)                                                                                       \
+    X(capture)                                                                                     \
+    X(launch)                                                                                      \
+    X(release_exec) X(acquire_event) X(keep_witness) X(host_function) X(retry) X(synchronize)
 
 typedef enum StepKind {
 #define AS_CONSTANT(name) STEP_##name,

@@ -38,6 +38,17 @@ CUH_NEVER_INLINE void cuh_box_tell_watchers(cuh_Box *box, cuh_Outcome outcome)
     }
 }
 
+/* For a size that it knows, gcc would clear with a string instruction, which is slow to start. */
+CUH_NEVER_INLINE void *cuh_box_new(const cuh_Kind *kind, size_t size)
+{
+    cuh_Box *box = malloc(size);
+    if (box != NULL) {
+        *box = cuh_box_start(kind);
+        memset(box + 1, 0, size - sizeof *box);
+    }
+    return box;
+}
+
 CUresult cuh_box_discard(cuh_Box *box, CUresult status)
 {
     const cuh_Kind *kind = cuh_box_kind(box);

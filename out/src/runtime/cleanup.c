@@ -237,14 +237,6 @@ cuh_Outcome cuh_cleanup_attempt(cuh_Box *box)
     return status == CUDA_SUCCESS ? CUH_ENDED : report_call(box, status);
 }
 
-void cuh_cleanup(cuh_Box *box)
-{
-    cuh_Cleanup cleanup;
-    cuh_cleanup_run(box, &cleanup);
-    cleanup.outcome = CUH_LEAKED;
-    cuh_cleanup_report(box, &cleanup);
-}
-
 /* A raw value that means something only in its context could name another object elsewhere. */
 static CUresult confirm_current(CUcontext context)
 {

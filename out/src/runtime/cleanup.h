@@ -52,10 +52,6 @@ cuh_Place cuh_cleanup_place_on(CUstream token, CUcontext context, const cuh_Box 
 void cuh_cleanup_call(cuh_Box *box, cuh_CleanupStep *step);
 bool cuh_cleanup_call_on_stream(cuh_Box *box, cuh_CleanupStep *step);
 
-/* An attempt as a `destroy`, for a hand-written kind. What it cannot run now is reported and lost.
- */
-void cuh_cleanup(cuh_Box *box);
-
 /* Destroys a resource just made that cannot be delivered. It switches no context. */
 void cuh_cleanup_undo(cuh_Box *box);
 

@@ -26,6 +26,7 @@ typedef struct cuh_Policy {
 size_t cuh_collect(cuh_Policy policy);
 
 bool cuh_collect_is_allowed(void);
+bool cuh_collect_has_any(void);
 
 extern size_t cuh_collections; /* how many have ended anything; atomic */
 

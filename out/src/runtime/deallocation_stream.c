@@ -33,12 +33,12 @@ static CUresult bind_to_current_context(cuh_StreamHandle *out, CUstream token)
     if (context.box == NULL) {
         return CUDA_ERROR_INVALID_CONTEXT;
     }
-    cuh_StreamHandleBox *box = malloc(sizeof *box);
+    cuh_StreamHandleBox *box = cuh_box_new(&bound_token_kind, sizeof *box);
     if (box == NULL) {
         cuh_box_release(context.box);
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (cuh_StreamHandleBox){.base = cuh_box_start(&bound_token_kind), .context = context};
+    box->context = context;
     box->base.entry.key = (uintptr_t)token;
     *out = (cuh_StreamHandle){token, &box->base};
     cuh_track(out->box, "default stream", "a deallocation stream", 0);
@@ -73,7 +73,7 @@ CUresult cuh_deallocation_stream_record(cuh_Box *box, cuh_DeallocationStream *re
     }
     cuh_box_reclaim(box);
     cuh_Box *replaced = recorded->handle.box;
-    *recorded = (cuh_DeallocationStream){stream, life_of_deallocation_stream(box, stream)};
+    *recorded = (cuh_DeallocationStream){stream, life_of_deallocation_stream(box, stream), false};
     cuh_box_release(replaced);
     return CUDA_SUCCESS;
 }
@@ -104,8 +104,8 @@ cuh_Place cuh_deallocation_stream_find(cuh_DeallocationStream *recorded)
 cuh_Place cuh_deallocation_stream_place(const cuh_Box *box, cuh_DeallocationStream *recorded)
 {
     const cuh_Kind *kind = cuh_box_kind(box);
-    if (kind->free_stream_offset != 0 &&
-        (cuh_box_is_ordered(box) || cuh_life_is_over(&recorded->life))) {
+    recorded->is_gone = cuh_life_is_over(&recorded->life);
+    if (kind->free_stream_offset != 0 && (cuh_box_is_ordered(box) || recorded->is_gone)) {
         recorded->handle.raw = kind->waits_for_stream ? CUH_FINISHED_STREAM : recorded->handle.raw;
         return (cuh_Place){0};
     }

@@ -67,11 +67,11 @@ static size_t list_objects(const cuh_Graph *source, cuh_TakenObject *objects, si
 CUresult cuh_exec_owners_take_off(cuh_ExecOwners **out, const cuh_Graph *source)
 {
     size_t room = list_objects(source, NULL, 0);
-    cuh_ExecOwners *held = malloc(sizeof *held + room * sizeof *held->objects);
+    cuh_ExecOwners *held =
+        cuh_box_new(&exec_owners_kind, sizeof *held + room * sizeof *held->objects);
     if (held == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *held = (cuh_ExecOwners){.base = cuh_box_start(&exec_owners_kind)};
     size_t count = list_objects(source, held->objects, room);
     CUresult status = CUDA_SUCCESS;
     while (held->count < count && held->count < room && status == CUDA_SUCCESS) {
@@ -123,8 +123,8 @@ static CUresult mark_launches(cuh_ExecOwners *held, CUgraphExec exec, cuh_Site *
     }
     status = cuh_driver.GraphUpload(exec, stream);
     if (status == CUDA_SUCCESS) {
-        status =
-            cuh_timeline_mark(&(cuh_Lane){stream, site->life, 0}, &held->base, false, restored);
+        status = cuh_timeline_mark(&(cuh_Lane){stream, site->life, 0}, cuh_box_hold(&held->base),
+                                   false, restored);
     }
     (void)cuh_driver.StreamDestroy(stream);
     return status;
@@ -137,13 +137,14 @@ CUresult cuh_exec_owners_retire(cuh_ExecOwners *held, CUgraphExec exec, cuh_Life
     }
     CUresult restored = CUDA_SUCCESS;
     cuh_Site *site = NULL;
+    CUevent unused = NULL;
     unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
     cuh_CaptureGuard guard = cuh_capture_relax();
     CUresult status =
         life.context != NULL ? CUDA_SUCCESS : cuh_life_of_stream(&life, CU_STREAM_PER_THREAD, NULL);
-    if (status == CUDA_SUCCESS && (status = cuh_site_enter(&site, life)) == CUDA_SUCCESS) {
+    if (status == CUDA_SUCCESS && (status = cuh_site_enter(&site, life, &unused)) == CUDA_SUCCESS) {
         status = mark_launches(held, exec, site, &restored);
-        cuh_site_leave(site, NULL);
+        cuh_site_leave(site, unused);
     }
     cuh_capture_restore(&guard);
     cuh_thread.limits = limits;

@@ -117,7 +117,7 @@ static bool free_on_side_stream(cuh_Box *box, cuh_Site *site, CUevent *event, cu
     unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
     CUresult status = cuh_driver.StreamWaitEvent != NULL ? cuh_capture_refuse(cuh_free_stream(box))
                                                          : CUDA_ERROR_NOT_SUPPORTED;
-    status = status == CUDA_SUCCESS ? cuh_site_take_event(event, site, &step->restored) : status;
+    status = status == CUDA_SUCCESS ? cuh_site_need_event(event, site, &step->restored) : status;
     status = status == CUDA_SUCCESS ? cuh_site_record(*event, cuh_free_stream(box)) : status;
     status = status == CUDA_SUCCESS ? cuh_site_new_stream(&side, site, &step->restored) : status;
     status = status == CUDA_SUCCESS ? cuh_driver.StreamWaitEvent(side, *event, 0) : status;
@@ -141,7 +141,7 @@ static bool free_on_private_stream(cuh_Box *box, cuh_CleanupStep *step)
     CUevent event = NULL;
     bool is_ordered = cuh_box_is_ordered(box);
     if ((!is_ordered && cuh_life_of_stream(&life, cuh_free_stream(box), NULL) != CUDA_SUCCESS) ||
-        life.context == NULL || cuh_site_enter(&site, life) != CUDA_SUCCESS) {
+        life.context == NULL || cuh_site_enter(&site, life, &event) != CUDA_SUCCESS) {
         return false;
     }
     bool is_settled = is_ordered ? free_on_idle_stream(box, site, step)
@@ -170,7 +170,7 @@ void cuh_free_call(cuh_Box *box, cuh_CleanupStep *step)
     if (box->superseded) {
         return;
     }
-    if (cuh_life_is_over(&recorded->life)) {
+    if (recorded->is_gone) {
         step->called = free_after_reset(box);
     } else if (cuh_box_is_ordered(box)) {
         step->called = CUDA_ERROR_NOT_PERMITTED; /* without a private stream it stays pending */

@@ -9,7 +9,6 @@
 #ifndef CUH_GRAPH_H
 #define CUH_GRAPH_H
 
-#include "graph_index.h"
 #include "layer.h"
 #include "lock.h"
 #include "user_object.h"
@@ -24,23 +23,33 @@ typedef struct cuh_Graph {
     struct cuh_Graph *previous_sibling;
     struct cuh_Graph *next_sibling;
     CUgraphNode owner_node;
-    cuh_Entry by_owner;              /* in the parent's `children`, once published */
-    struct cuh_Graph *next_of_owner; /* another graph of the same node, as a conditional has */
-    cuh_Table children;              /* from a node to the newest graph that it owns */
-    cuh_Index attachments;
-    cuh_Index originals; /* in a snapshot, the source's index until it is translated */
+    cuh_Sibling
+        by_owner;       /* in the parent's `children`, once published. A conditional has several */
+    cuh_Table children; /* from a node to the graphs that it owns */
+    cuh_Table attachments; /* of cuh_Attached */
+    cuh_Entry *originals;  /* in a snapshot, a list of the source's until they are translated */
 } cuh_Graph;
+
+/* A node's current owners. The driver's references to their user object own them. */
+typedef struct cuh_Attached {
+    cuh_Entry entry; /* the key is the node */
+    cuh_Owners *owners;
+} cuh_Attached;
 
 typedef struct cuh_GraphBox {
     cuh_GraphHandleBox shared;
     cuh_Graph *graph; /* null once the graph is dead */
     cuh_Box *parent;  /* a reference; null for a root */
     cuh_Box *context; /* a reference, for a root that was made in one of ours */
-    size_t staged;    /* prepared attachments, for which the index keeps room; atomic */
     cuh_Table nodes;  /* of node boxes; reach it through cuh_graph_nodes */
     uint16_t nodes_generation;
     cuh_Entry as_root; /* in the table of roots; its key is zero unless it is there */
 } cuh_GraphBox;
+
+static inline cuh_Graph *cuh_graph_of(cuh_Sibling *by_owner)
+{
+    return by_owner != NULL ? CUH_OWNER_OF(cuh_Graph, by_owner, by_owner) : NULL;
+}
 
 /* Guards the tables of nodes, and the links among records and boxes. No driver call holds it. */
 extern cuh_Mutex cuh_graph_mutex;
@@ -72,8 +81,8 @@ void cuh_graph_forget_placements(const cuh_Graph *tree);
 
 /* These need the mutex. */
 void cuh_graph_publish(cuh_Graph *tree, cuh_Graph *parent);
-void cuh_graph_kill(cuh_Graph *tree);
 void cuh_graph_unlink(cuh_Graph *child);
+void cuh_graph_kill(cuh_Graph *tree);
 void cuh_graph_list_by_owner(cuh_Graph *child);
 cuh_Graph *cuh_graph_find_by_owner(cuh_Graph *parent, CUgraphNode owner_node);
 cuh_Table *cuh_graph_nodes(cuh_GraphBox *box);

@@ -73,11 +73,11 @@ CUresult cuh_exec_instantiate(cuh_GraphExecHandle *out, cuh_GraphHandle h_source
     if (status != CUDA_SUCCESS) {
         return status;
     }
-    ExecBox *box = malloc(sizeof *box);
+    ExecBox *box = cuh_box_new(&exec_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (ExecBox){.base = cuh_box_start(&exec_kind), .context = cuh_context_find_box(context)};
+    box->context = cuh_context_find_box(context);
     (void)cuh_life_of_stream(&box->life, CU_STREAM_PER_THREAD, NULL);
     status = cuh_exec_owners_take_off(&box->held, source);
     if (status == CUDA_SUCCESS) {

@@ -61,8 +61,8 @@ static void free_record(cuh_Graph *graph)
     if (graph->box != NULL) {
         kill_handles(graph->box);
     }
-    cuh_index_clear(&graph->attachments);
-    cuh_index_clear(&graph->originals);
+    cuh_entries_free(cuh_table_take_all(&graph->attachments));
+    cuh_entries_free(graph->originals);
     cuh_table_forget(&graph->children);
     free(graph);
 }
@@ -204,7 +204,7 @@ static CUresult find_or_add_child(cuh_GraphHandle *out, CUgraph raw, cuh_GraphHa
     }
     cuh_Graph *child = cuh_graph_find_by_owner(parent, owner_node);
     while (child != NULL && child->raw != raw) {
-        child = child->next_of_owner;
+        child = cuh_graph_of(child->by_owner.older);
     }
     if (child != NULL && child->box != NULL && cuh_box_try_retain(&child->box->shared.base)) {
         *out = (cuh_GraphHandle){raw, &child->box->shared.base};
@@ -259,7 +259,7 @@ void cuh_graph_invalidate_children(cuh_GraphHandle h_parent, CUgraphNode owner_n
     cuh_Graph *parent = cuh_graph_if_live(h_parent);
     cuh_Graph *child = parent != NULL ? cuh_graph_find_by_owner(parent, owner_node) : NULL;
     while (child != NULL) {
-        cuh_Graph *next = child->next_of_owner;
+        cuh_Graph *next = cuh_graph_of(child->by_owner.older);
         cuh_graph_forget_placements(child);
         cuh_graph_kill(child);
         child = next;

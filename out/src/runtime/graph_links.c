@@ -34,40 +34,20 @@ const cuh_Graph *cuh_graph_root(const cuh_Graph *graph)
     return graph;
 }
 
-static cuh_Graph *graph_of(cuh_Entry *entry)
-{
-    return entry != NULL ? (cuh_Graph *)((char *)entry - offsetof(cuh_Graph, by_owner)) : NULL;
-}
-
 void cuh_graph_list_by_owner(cuh_Graph *child)
 {
-    child->by_owner.key = (uintptr_t)child->owner_node;
-    child->next_of_owner = graph_of(cuh_table_put(&child->parent->children, &child->by_owner));
+    child->by_owner.entry.key = (uintptr_t)child->owner_node;
+    cuh_table_push(&child->parent->children, &child->by_owner);
 }
 
 cuh_Graph *cuh_graph_find_by_owner(cuh_Graph *parent, CUgraphNode owner_node)
 {
-    return graph_of(cuh_table_find(&parent->children, (uintptr_t)owner_node));
-}
-
-static void unlist_by_owner(cuh_Graph *child)
-{
-    cuh_Graph *newer = cuh_graph_find_by_owner(child->parent, child->owner_node);
-    if (newer != child) {
-        while (newer->next_of_owner != child) {
-            newer = newer->next_of_owner;
-        }
-        newer->next_of_owner = child->next_of_owner;
-    } else if (child->next_of_owner != NULL) {
-        cuh_table_put(&child->parent->children, &child->next_of_owner->by_owner);
-    } else {
-        cuh_table_remove(&child->parent->children, &child->by_owner);
-    }
+    return cuh_graph_of((cuh_Sibling *)cuh_table_find(&parent->children, (uintptr_t)owner_node));
 }
 
 void cuh_graph_unlink(cuh_Graph *child)
 {
-    unlist_by_owner(child);
+    cuh_table_pull(&child->parent->children, &child->by_owner);
     if (child->previous_sibling != NULL) {
         child->previous_sibling->next_sibling = child->next_sibling;
     } else {

@@ -66,7 +66,7 @@ static void mark_launch(cuh_StreamHandle h_stream, cuh_Box *backstop)
     CUresult restored = CUDA_SUCCESS;
     CUresult status = cuh_lane_find(&lane, h_stream.raw, h_stream.box, true);
     if (status == CUDA_SUCCESS) {
-        status = cuh_timeline_mark(&lane, backstop, false, &restored);
+        status = cuh_timeline_mark(&lane, cuh_box_hold(backstop), false, &restored);
     }
     if (status != CUDA_SUCCESS && !cuh_report_is_moot(status)) {
         backstop->entry.key = 0;
@@ -85,7 +85,7 @@ CUresult cuh_host_function_launch(cuh_StreamHandle h_stream, CUhostFn function, 
     }
     cuh_collect_after_keeping();
     Launch *launch = malloc(sizeof *launch);
-    cuh_Box *backstop = launch != NULL ? malloc(sizeof *backstop) : NULL;
+    cuh_Box *backstop = launch != NULL ? cuh_box_new(&backstop_kind, sizeof *backstop) : NULL;
     cuh_Owners *owners =
         backstop != NULL ? cuh_owners_new((cuh_OpaqueHandle[]){owner0, owner1}, 2, NULL) : NULL;
     if (owners == NULL) {
@@ -93,7 +93,6 @@ CUresult cuh_host_function_launch(cuh_StreamHandle h_stream, CUhostFn function, 
         free(launch);
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *backstop = cuh_box_start(&backstop_kind);
     backstop->entry.key = cuh_new_number();
     *launch = (Launch){{backstop->entry.key, NULL}, function, user_data, owners};
     cuh_mutex_lock(&launches.mutex);

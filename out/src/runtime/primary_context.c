@@ -122,16 +122,13 @@ cuh_ContextHandle cuh_primary_context_cached(int device_id)
 
 CUresult cuh_primary_context_retain(cuh_ContextHandle *out, int device_id)
 {
-    PrimaryBox *box = malloc(sizeof *box);
+    PrimaryBox *box = cuh_box_new(&primary_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (PrimaryBox){
-        .shared.base = cuh_box_start(&primary_kind),
-        .reserve.thread = cuh_os_thread(),
-        .device_id = device_id,
-        .next_cached = cache,
-    };
+    box->reserve.thread = cuh_os_thread();
+    box->device_id = device_id;
+    box->next_cached = cache;
     box->shared.base.counting = CUH_HAS_RESERVE;
 
     CUcontext raw = NULL;

@@ -93,7 +93,7 @@ static bool place_mark(cuh_Mark *mark, uintptr_t key)
         timeline->level != CUH_LEVELS) {
         cuh_timeline_move(timeline, 0);
     }
-    CUH_ADD(&cuh_timelines.mark_count, 1, CUH_SEQ_CST);
+    CUH_STORE(&cuh_timelines.mark_count, cuh_timelines.mark_count + 1, CUH_SEQ_CST);
     CUH_STORE(&cuh_mark_source, &cuh_timelines_source, CUH_RELEASE);
     return true;
 }
@@ -113,20 +113,20 @@ static CUresult place_and_record(cuh_Mark *mark, const cuh_Lane *lane, cuh_Box *
     }
     CUresult status = must_check ? cuh_site_record(mark->event, lane->stream)
                                  : cuh_driver.EventRecord(mark->event, lane->stream);
-    mark->held = status == CUDA_SUCCESS ? cuh_box_hold(held) : NULL;
+    mark->held = status == CUDA_SUCCESS ? held : NULL;
     return status;
 }
 
 static CUresult add_mark(const cuh_Lane *lane, cuh_Box *held, bool must_check, CUresult *restored)
 {
     cuh_Mark *mark = calloc(1, sizeof *mark);
-    CUresult status =
-        mark != NULL ? cuh_site_enter(&mark->site, lane->life) : CUDA_ERROR_OUT_OF_MEMORY;
+    CUresult status = mark != NULL ? cuh_site_enter(&mark->site, lane->life, &mark->event)
+                                   : CUDA_ERROR_OUT_OF_MEMORY;
     if (status != CUDA_SUCCESS) {
         free(mark);
         return status;
     }
-    status = cuh_site_take_event(&mark->event, mark->site, restored);
+    status = cuh_site_need_event(&mark->event, mark->site, restored);
     if (status == CUDA_SUCCESS) {
         status = place_and_record(mark, lane, held, must_check);
     }
@@ -150,6 +150,7 @@ CUresult cuh_timeline_mark(const cuh_Lane *lane, cuh_Box *held, bool must_check,
     }
     cuh_thread.limits = limits;
     cuh_collect_tell_thread(true);
+    cuh_box_let_go(status != CUDA_SUCCESS ? held : NULL);
     return status;
 }
 
@@ -158,7 +159,7 @@ CUresult cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, 
     cuh_Lane lane;
     CUresult status = cuh_lane_find(&lane, stream, stream_box, false);
     if (status == CUDA_SUCCESS) {
-        status = cuh_timeline_mark(&lane, box, true, restored);
+        status = cuh_timeline_mark(&lane, cuh_box_hold(box), true, restored);
     }
     if (status == CUDA_SUCCESS) {
         cuh_box_add_standing(box, CUH_IS_ORDERED);
@@ -178,7 +179,7 @@ static CUresult make_late_mark(cuh_Box *base)
 {
     LateMark *late = (LateMark *)base;
     CUresult restored = CUDA_SUCCESS;
-    return cuh_timeline_mark(&late->lane, late->held, true, &restored);
+    return cuh_timeline_mark(&late->lane, cuh_box_hold(late->held), true, &restored);
 }
 
 static cuh_Place place_of_late_mark(cuh_Box *base)
@@ -206,7 +207,7 @@ static const cuh_Kind late_mark_kind = {
 CUresult cuh_timeline_mark_soon(const cuh_Lane *lane, cuh_Box *stream_box, cuh_Box *held,
                                 CUresult *restored)
 {
-    CUresult status = cuh_timeline_mark(lane, held, true, restored);
+    CUresult status = cuh_timeline_mark(lane, cuh_box_hold(held), true, restored);
     LateMark *late = cuh_capture_is_why(status) ? malloc(sizeof *late) : NULL;
     if (late == NULL) {
         return cuh_capture_is_why(status) ? CUDA_ERROR_OUT_OF_MEMORY : status;

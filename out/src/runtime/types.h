@@ -13,6 +13,7 @@ CUH_BEGIN_HIDDEN
 typedef struct cuh_DeallocationStream {
     cuh_StreamHandle handle;
     cuh_Life life; /* its context is known only for a kind that has a `free_stream_offset` */
+    bool is_gone;  /* its box's end has found that life over */
 } cuh_DeallocationStream;
 
 /* Replaces the stream that `box` has recorded. After a failure nothing has changed. */

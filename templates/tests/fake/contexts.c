@@ -259,9 +259,18 @@ static FakeObject *context_of_stream(CUstream stream)
 }
 
 /* A linked fake refuses a green context's stream, as the headers of 12.6 and 12.9 say. */
+/* Beside a blocking capture, asking about the legacy stream counts as a use of it. */
+static FakeObject *asked_context_of(CUstream stream)
+{
+    bool is_legacy = stream == NULL || stream == CU_STREAM_LEGACY;
+    return is_legacy && context_of_stream(stream) != NULL && fake_queue_for_work(stream) == NULL
+               ? NULL
+               : context_of_stream(stream);
+}
+
 CUresult builtin_cuStreamGetCtx(CUstream stream, CUcontext *out)
 {
-    FakeObject *context = context_of_stream(stream);
+    FakeObject *context = asked_context_of(stream);
     bool is_refused = !fake_machine.stands_in && fake_is_green(context) &&
                       (uintptr_t)stream > (uintptr_t)CU_STREAM_PER_THREAD;
     return is_refused ? CUDA_ERROR_NOT_SUPPORTED : FAKE_ANSWER(out, (CUcontext)context);
@@ -270,7 +279,7 @@ CUresult builtin_cuStreamGetCtx(CUstream stream, CUcontext *out)
 CUresult builtin_cuStreamGetCtx_v12050(CUstream stream, CUcontext *out,
                                        struct CUgreenCtx_st **green)
 {
-    FakeObject *context = context_of_stream(stream);
+    FakeObject *context = asked_context_of(stream);
     bool is_green = fake_is_green(context);
     FAKE_GIVE(green, is_green ? (struct CUgreenCtx_st *)context : NULL);
     FAKE_GIVE(out, (CUcontext)(is_green ? fake_primary_context(context->device) : context));

@@ -151,7 +151,12 @@ local function initializers(model, fn, layout)
     local kind = c.lease_kind(model, fn.owned[1].entry.resource)
     add_ours(
       "lease",
-      ("{&%s, %s, .stream = %s}"):format(kind, fn.context.text, fn.lease.stream.name)
+      ("(%s){&%s, %s, .stream = %s}"):format(
+        newer_names.of_runtime(model, "Lease"),
+        kind,
+        fn.context.text,
+        fn.lease.stream.name
+      )
     )
   end
   if library then

@@ -9,6 +9,9 @@
 
 #define OLDEST_DRIVER 12000
 
+/* What a newer driver says where the nodes come with edge data. */
+#define LOSSY_QUERY ((CUresult)402)
+
 typedef CUresult (*GetVersion)(int *);
 typedef CUresult (*GetProcAddress)(const char *, void **, int, cuuint64_t,
                                    CUdriverProcAddressQueryResult *);
@@ -76,6 +79,11 @@ CUresult cuh_capture_describe(cuh_Capture *capture, CUstream stream)
     CUresult status =
         cuh_fixed_driver.StreamGetCaptureInfo(stream, &state, &capture->id, &capture->graph,
                                               &capture->last_nodes, &capture->last_node_count);
+    if (status == LOSSY_QUERY) {
+        capture->last_node_count = 0;
+        status = cuh_fixed_driver.StreamGetCaptureInfo(stream, &state, &capture->id,
+                                                       &capture->graph, NULL, NULL);
+    }
     if (state != CU_STREAM_CAPTURE_STATUS_ACTIVE) {
         *capture = (cuh_Capture){.is_open = state != CU_STREAM_CAPTURE_STATUS_NONE};
     }

@@ -14,10 +14,11 @@ CUH_BEGIN_HIDDEN
  */
 static inline cuh_HostPause cuh_lock(cuh_Mutex *mutex)
 {
-    if (cuh_mutex_try_lock(mutex)) {
+    bool has_host_lock = CUH_LOAD(&cuh_host_lock_probe, CUH_RELAXED) != NULL;
+    if (has_host_lock && cuh_mutex_try_lock(mutex)) {
         return (cuh_HostPause){NULL};
     }
-    bool may_run_hooks = !(cuh_thread.limits & CUH_IN_A_CALLBACK);
+    bool may_run_hooks = has_host_lock && !(cuh_thread.limits & CUH_IN_A_CALLBACK);
     cuh_HostPause pause = may_run_hooks ? cuh_host_pause() : (cuh_HostPause){NULL};
     cuh_mutex_lock(mutex);
     return pause;

@@ -72,3 +72,11 @@ void cuh_table_pull(cuh_Table *table, cuh_Sibling *sibling)
         cuh_table_remove(table, &sibling->entry);
     }
 }
+
+void cuh_entries_free(cuh_Entry *first)
+{
+    for (cuh_Entry *next = NULL; first != NULL; first = next) {
+        next = first->next;
+        free(first);
+    }
+}

@@ -99,6 +99,9 @@ void cuh_table_pull(cuh_Table *table, cuh_Sibling *sibling);
 /* Empties the table, and returns its entries as a list. */
 cuh_Entry *cuh_table_take_all(cuh_Table *table);
 
+/* Frees a list of entries, each of which starts a block from malloc. */
+void cuh_entries_free(cuh_Entry *first);
+
 /* Empties the table without a look at its entries. */
 void cuh_table_forget(cuh_Table *table);
 

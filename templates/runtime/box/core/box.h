@@ -96,6 +96,9 @@ static inline cuh_Box cuh_box_start(const cuh_Kind *kind)
     return (cuh_Box){.kind = &kind->head, .references = 1, .fork_generation = cuh_fork_generation};
 }
 
+/* A box of `size` bytes that has one reference and is otherwise all zeros. Null without memory. */
+void *cuh_box_new(const cuh_Kind *kind, size_t size);
+
 static inline bool cuh_box_is_inherited(const cuh_Box *box)
 {
     return box->fork_generation != cuh_fork_generation;
@@ -161,6 +164,14 @@ static inline void cuh_box_release(cuh_Box *box)
  */
 cuh_Box *cuh_box_hold(cuh_Box *box);
 void cuh_box_let_go(cuh_Box *box);
+
+/* Turns the one reference to a box that nobody else can see into a hold. */
+static inline cuh_Box *cuh_box_as_hold(cuh_Box *box)
+{
+    box->counting = CUH_COUNTS_ITSELF;
+    box->holds = 1;
+    return box;
+}
 
 /* The bits of a box's `standing`. */
 enum {

@@ -34,11 +34,10 @@ static cuh_Watcher weak_watcher = {.tell = expire_at_last_release};
 
 cuh_Box *cuh_weak_new(cuh_Box *target)
 {
-    WeakBox *box = malloc(sizeof *box);
+    WeakBox *box = cuh_box_new(&weak_kind, sizeof *box);
     if (box == NULL) {
         return NULL;
     }
-    *box = (WeakBox){.base = cuh_box_start(&weak_kind)};
     box->base.entry.key = (uintptr_t)target;
     /* From now on the target can be found, so its release may not assume that it is alone. */
     cuh_box_note_shared(target);

@@ -61,19 +61,20 @@ static cuh_Site *find_or_add_site(cuh_Life life)
     return site;
 }
 
-CUresult cuh_site_enter(cuh_Site **site, cuh_Life life)
+CUresult cuh_site_enter(cuh_Site **site, cuh_Life life, CUevent *idle)
 {
     if (!(cuh_driver.EventCreate && cuh_driver.EventDestroy && cuh_driver.EventQuery &&
           cuh_driver.EventRecord && cuh_driver.StreamIsCapturing)) {
         return CUDA_ERROR_NOT_SUPPORTED;
     }
     cuh_mutex_lock(&cuh_site_mutex);
-    *site = find_or_add_site(life);
-    if (*site != NULL) {
-        (*site)->users++;
+    cuh_Site *found = *site = find_or_add_site(life);
+    if (found != NULL) {
+        found->users++;
+        *idle = found->idle_count > 0 ? found->idle_events[--found->idle_count] : NULL;
     }
     cuh_mutex_unlock(&cuh_site_mutex);
-    return *site != NULL ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+    return found != NULL ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 /* What cannot be destroyed goes with its context, and nobody is the worse for it. */
@@ -120,11 +121,8 @@ static CUresult make_own(const cuh_Site *site, CUevent *event, CUstream *stream,
     return status;
 }
 
-CUresult cuh_site_take_event(CUevent *event, cuh_Site *site, CUresult *restored)
+CUresult cuh_site_need_event(CUevent *event, cuh_Site *site, CUresult *restored)
 {
-    cuh_mutex_lock(&cuh_site_mutex);
-    *event = site->idle_count > 0 ? site->idle_events[--site->idle_count] : NULL;
-    cuh_mutex_unlock(&cuh_site_mutex);
     return *event != NULL ? CUDA_SUCCESS : make_own(site, event, NULL, restored);
 }
 
@@ -153,7 +151,7 @@ CUresult cuh_site_record(CUevent event, CUstream stream)
     if (status == CUDA_SUCCESS) {
         status = cuh_capture_refuse(stream);
     }
-    if (status == CUDA_SUCCESS) {
+    if (status == CUDA_SUCCESS && (cuh_thread.limits & CUH_WHILE_COLLECTING)) {
         cuh_CaptureGuard guard = cuh_capture_relax();
         status = cuh_driver.EventQuery(event);
         cuh_capture_restore(&guard);

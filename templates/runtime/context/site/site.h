@@ -28,14 +28,12 @@ extern cuh_Mutex cuh_site_mutex;
 
 /* The caller has given up the host's lock for all of these. None of them runs a hook. */
 
-/* Makes the caller a user. */
-CUresult cuh_site_enter(cuh_Site **site, cuh_Life life);
-
-/* `lent` is an event that comes back, or null. */
+/* Makes the caller a user, and lends it an idle event if there is one, until it leaves. */
+CUresult cuh_site_enter(cuh_Site **site, cuh_Life life, CUevent *lent);
 void cuh_site_leave(cuh_Site *site, CUevent lent);
 
 /* These leave a failed restoration of the caller's context in `restored`. */
-CUresult cuh_site_take_event(CUevent *event, cuh_Site *site, CUresult *restored);
+CUresult cuh_site_need_event(CUevent *event, cuh_Site *site, CUresult *restored);
 CUresult cuh_site_new_stream(CUstream *stream, cuh_Site *site, CUresult *restored);
 CUresult cuh_site_idle_stream(CUstream *stream, cuh_Site *site, CUresult *restored);
 

@@ -4,10 +4,10 @@
 typedef struct PreparedAttachmentBox {
     cuh_Box base;
     cuh_GraphHandle graph;
-    cuh_Attachment *staged; /* null for a removal */
+    cuh_Attached *staged; /* null for a removal */
 } PreparedAttachmentBox;
 
-static CUresult take_off(CUgraph graph, cuh_Attachment *attachment)
+static CUresult take_off(CUgraph graph, cuh_Owners *attachment)
 {
     cuh_HostPause pause = cuh_host_pause();
     cuh_placements_remove(graph, attachment);
@@ -21,17 +21,15 @@ static void abandon_attachment(cuh_Box *base)
     PreparedAttachmentBox *box = (PreparedAttachmentBox *)base;
     CUgraph graph = (CUgraph)cuh_box_live_raw(box->graph.box);
     if (box->staged != NULL && graph != NULL) {
-        uintptr_t raw = (uintptr_t)box->staged->object;
-        cuh_report_status("cuGraphReleaseUserObject", &raw, take_off(graph, box->staged), NULL);
+        uintptr_t raw = (uintptr_t)box->staged->owners->object;
+        cuh_report_status("cuGraphReleaseUserObject", &raw, take_off(graph, box->staged->owners),
+                          NULL);
     }
 }
 
 static void drop_prepared_attachment(cuh_Box *base)
 {
-    PreparedAttachmentBox *box = (PreparedAttachmentBox *)base;
-    if (box->staged != NULL) {
-        CUH_SUBTRACT(&cuh_graph_box(box->graph)->staged, 1, CUH_RELAXED);
-    }
+    free(((PreparedAttachmentBox *)base)->staged);
 }
 
 static const cuh_Kind prepared_attachment_kind = {
@@ -45,19 +43,14 @@ static const cuh_Kind prepared_attachment_kind = {
 static CUresult stage(PreparedAttachmentBox *box, cuh_Graph *graph, cuh_OpaqueHandle owner0,
                       cuh_OpaqueHandle owner1)
 {
-    size_t *staged = &cuh_graph_box(box->graph)->staged;
-    size_t room = CUH_LOAD(staged, CUH_RELAXED) + 1;
-    cuh_Attachment *attachment =
-        cuh_index_reserve(&graph->attachments, room)
-            ? cuh_owners_new((cuh_OpaqueHandle[]){owner0, owner1}, 2, box->graph.box)
-            : NULL;
-    if (attachment == NULL) {
+    box->staged = malloc(sizeof *box->staged);
+    if (box->staged == NULL ||
+        (box->staged->owners =
+             cuh_owners_new((cuh_OpaqueHandle[]){owner0, owner1}, 2, box->graph.box)) == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    box->staged = attachment;
-    CUH_ADD(staged, 1, CUH_RELAXED);
     cuh_HostPause pause = cuh_host_pause();
-    CUresult status = cuh_graph_add_user_object(graph->raw, attachment);
+    CUresult status = cuh_graph_add_user_object(graph->raw, box->staged->owners);
     cuh_host_resume(pause);
     return status;
 }
@@ -69,14 +62,11 @@ CUresult cuh_attachment_prepare(cuh_GraphHandle h_graph, cuh_OpaqueHandle owner0
     if (graph == NULL) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    PreparedAttachmentBox *box = malloc(sizeof *box);
+    PreparedAttachmentBox *box = cuh_box_new(&prepared_attachment_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (PreparedAttachmentBox){
-        .base = cuh_box_start(&prepared_attachment_kind),
-        .graph = cuh_GraphHandle_retain_fast(h_graph),
-    };
+    box->graph = cuh_GraphHandle_retain_fast(h_graph);
     if (owner0.box != NULL || owner1.box != NULL) {
         CUresult status = stage(box, graph, owner0, owner1);
         if (status != CUDA_SUCCESS) {
@@ -96,13 +86,15 @@ static CUresult commit(PreparedAttachmentBox *box, CUgraphNode node)
     if (node == NULL) {
         return CUDA_SUCCESS;
     }
-    cuh_Attachment *previous = box->staged != NULL
-                                   ? cuh_index_put(&graph->attachments, node, box->staged)
-                                   : cuh_index_take(&graph->attachments, node);
-    if (previous == NULL) {
-        return CUDA_SUCCESS;
+    cuh_Attached *previous = (cuh_Attached *)cuh_table_find(&graph->attachments, (uintptr_t)node);
+    if (box->staged != NULL) {
+        box->staged->entry.key = (uintptr_t)node;
+        cuh_table_put(&graph->attachments, &box->staged->entry);
+    } else if (previous != NULL) {
+        cuh_table_remove(&graph->attachments, &previous->entry);
     }
-    return take_off(graph->raw, previous);
+    box->staged = previous; /* which goes with the box */
+    return previous != NULL ? take_off(graph->raw, previous->owners) : CUDA_SUCCESS;
 }
 
 CUresult cuh_attachment_commit(cuh_PreparedAttachment *prepared, CUgraphNode node)
@@ -122,12 +114,12 @@ CUresult cuh_attachment_get(cuh_GraphHandle h_graph, CUgraphNode node, cuh_Opaqu
     if (graph == NULL || node == NULL || (owner0 == NULL && owner1 == NULL)) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    cuh_Attachment *found = cuh_index_find(&graph->attachments, node);
+    cuh_Attached *found = (cuh_Attached *)cuh_table_find(&graph->attachments, (uintptr_t)node);
     if (found != NULL && owner0 != NULL) {
-        *owner0 = cuh_OpaqueHandle_retain_fast(found->handles[0]);
+        *owner0 = cuh_OpaqueHandle_retain_fast(found->owners->handles[0]);
     }
     if (found != NULL && owner1 != NULL) {
-        *owner1 = cuh_OpaqueHandle_retain_fast(found->handles[1]);
+        *owner1 = cuh_OpaqueHandle_retain_fast(found->owners->handles[1]);
     }
     return CUDA_SUCCESS;
 }

@@ -10,11 +10,22 @@ typedef struct UpdateBox {
     cuh_GraphBox *new_child; /* memory for its handle, as the commit must not allocate */
 } UpdateBox;
 
-/* With room for the translation, which has to do without allocating. */
-static bool copy_attachments(cuh_Graph *copy, const cuh_Graph *source)
+/* The translation has to do without allocating. */
+static bool copy_attachments(cuh_Graph *copy, cuh_Graph *source)
 {
-    return cuh_index_copy(&copy->originals, &source->attachments) &&
-           cuh_index_reserve(&copy->attachments, source->attachments.size);
+    for (size_t i = 0; i < cuh_table_bucket_count(&source->attachments); i++) {
+        for (cuh_Entry *entry = cuh_table_buckets(&source->attachments)[i]; entry != NULL;
+             entry = entry->next) {
+            cuh_Attached *original = malloc(sizeof *original);
+            if (original == NULL) {
+                return false;
+            }
+            *original =
+                (cuh_Attached){{entry->key, copy->originals}, ((cuh_Attached *)entry)->owners};
+            copy->originals = &original->entry;
+        }
+    }
+    return true;
 }
 
 static cuh_Graph *copy_tree(cuh_Graph *top)
@@ -57,21 +68,18 @@ static cuh_Graph *snapshot(cuh_Graph *source)
 
 static CUresult translate_attachments(cuh_Graph *graph)
 {
-    for (size_t i = 0; i < graph->originals.capacity; i++) {
-        cuh_IndexSlot original = graph->originals.slots[i];
-        if (original.node == NULL) {
-            continue;
-        }
+    for (cuh_Entry *entry = NULL; (entry = graph->originals) != NULL;) {
         CUgraphNode node = NULL;
-        CUresult status = cuh_driver.GraphNodeFindInClone(&node, original.node, graph->raw);
-        if (status != CUDA_SUCCESS) {
-            return status;
+        CUresult status =
+            cuh_driver.GraphNodeFindInClone(&node, (CUgraphNode)entry->key, graph->raw);
+        if (status != CUDA_SUCCESS || node == NULL ||
+            cuh_table_find(&graph->attachments, (uintptr_t)node) != NULL) {
+            return status != CUDA_SUCCESS ? status : CUDA_ERROR_INVALID_VALUE;
         }
-        if (node == NULL || cuh_index_put(&graph->attachments, node, original.attachment) != NULL) {
-            return CUDA_ERROR_INVALID_VALUE;
-        }
+        graph->originals = entry->next;
+        entry->key = (uintptr_t)node;
+        cuh_table_put(&graph->attachments, entry);
     }
-    cuh_index_clear(&graph->originals);
     return CUDA_SUCCESS;
 }
 
@@ -107,7 +115,7 @@ static CUresult translate(cuh_Graph *tree, CUgraph copy)
 /* Moves the snapshot's index and children into a graph that has a record already. */
 static void merge(cuh_Graph *clone, cuh_Graph *tree)
 {
-    cuh_Index empty = clone->attachments;
+    cuh_Table empty = clone->attachments;
     clone->attachments = tree->attachments;
     tree->attachments = empty;
     cuh_HostPause pause = cuh_lock(&cuh_graph_mutex);
@@ -127,12 +135,10 @@ CUresult cuh_graph_copy_records(cuh_GraphHandle h_clone, cuh_GraphHandle h_sourc
         return CUDA_ERROR_INVALID_VALUE;
     }
     cuh_Graph *tree = snapshot(source);
-    size_t staged = CUH_LOAD(&cuh_graph_box(h_clone)->staged, CUH_RELAXED);
-    if (tree == NULL || !cuh_index_reserve(&tree->attachments, tree->originals.size + staged)) {
-        cuh_graph_free_tree(tree);
+    if (tree == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    bool calls_driver = tree->originals.size > 0 || tree->first_child != NULL;
+    bool calls_driver = tree->originals != NULL || tree->first_child != NULL;
     cuh_HostPause pause = calls_driver ? cuh_host_pause() : (cuh_HostPause){NULL};
     CUresult status = translate(tree, clone->raw);
     cuh_host_resume(pause);
@@ -168,17 +174,14 @@ CUresult cuh_child_update_prepare(cuh_GraphHandle h_parent, cuh_GraphHandle h_ol
         old_child->owner_node != owner_node || cuh_graph_root(source) == cuh_graph_root(parent)) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    UpdateBox *box = malloc(sizeof *box);
+    UpdateBox *box = cuh_box_new(&update_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (UpdateBox){
-        .base = cuh_box_start(&update_kind),
-        .parent = cuh_GraphHandle_retain_fast(h_parent),
-        .source = cuh_GraphHandle_retain_fast(h_source),
-        .old_child = cuh_GraphHandle_retain_fast(h_old_child),
-        .snapshot = snapshot(source),
-    };
+    box->parent = cuh_GraphHandle_retain_fast(h_parent);
+    box->source = cuh_GraphHandle_retain_fast(h_source);
+    box->old_child = cuh_GraphHandle_retain_fast(h_old_child);
+    box->snapshot = snapshot(source);
     box->new_child = box->snapshot != NULL ? malloc(sizeof *box->new_child) : NULL;
     if (box->new_child == NULL) {
         return cuh_box_discard(&box->base, CUDA_ERROR_OUT_OF_MEMORY);

@@ -21,14 +21,11 @@ static const cuh_Kind node_kind = {
 
 static cuh_Box *new_node(CUgraphNode node, cuh_GraphHandle h_graph)
 {
-    cuh_GraphNodeHandleBox *box = malloc(sizeof *box);
+    cuh_GraphNodeHandleBox *box = cuh_box_new(&node_kind, sizeof *box);
     if (box == NULL) {
         return NULL;
     }
-    *box = (cuh_GraphNodeHandleBox){
-        .base = cuh_box_start(&node_kind),
-        .graph = cuh_GraphHandle_retain_fast(h_graph),
-    };
+    box->graph = cuh_GraphHandle_retain_fast(h_graph);
     box->base.entry.key = (uintptr_t)node;
     return &box->base;
 }

@@ -91,16 +91,13 @@ static const cuh_Kind import_kind = {
 static CUresult new_box(ImportBox **out, cuh_MemoryPoolHandle h_pool,
                         const CUmemPoolPtrExportData *data, cuh_StreamHandle h_stream)
 {
-    ImportBox *box = malloc(sizeof *box);
+    ImportBox *box = cuh_box_new(&import_kind, sizeof *box);
     if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (ImportBox){
-        .shared.base = cuh_box_start(&import_kind),
-        .pool = cuh_MemoryPoolHandle_retain_fast(h_pool),
-        .data = *data,
-        .listing.entry.key = digest(data),
-    };
+    box->pool = cuh_MemoryPoolHandle_retain_fast(h_pool);
+    box->data = *data;
+    box->listing.entry.key = digest(data);
     CUresult status =
         cuh_deallocation_stream_record(&box->shared.base, &box->shared.stream, h_stream);
     if (status != CUDA_SUCCESS) {

@@ -102,6 +102,11 @@ static const cuh_MarkSource *source_with_marks(void)
     return source != NULL && CUH_LOAD(source->count, CUH_SEQ_CST) > 0 ? source : NULL;
 }
 
+bool cuh_collect_has_any(void)
+{
+    return cuh_pending_total() > 0 || source_with_marks() != NULL;
+}
+
 bool cuh_collect_has_unattended_work(void)
 {
     size_t count =
@@ -184,7 +189,7 @@ size_t cuh_collect(cuh_Policy policy)
     for (int round = 1; cuh_collect_is_allowed(); round++) {
         size_t passed = 0;
         size_t ended = 0;
-        if (cuh_pending_total() > 0 || source_with_marks() != NULL) {
+        if (cuh_collect_has_any()) {
             ended = run_phase(policy, false, &passed);
         }
         bool has_waited = is_thorough && await_collectors(&collector.without_user_code);

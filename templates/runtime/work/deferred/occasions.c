@@ -16,7 +16,9 @@
 
 static void glance(unsigned limits)
 {
-    (void)cuh_collect((cuh_Policy){limits, 1, MOST_IN_A_GLANCE, true});
+    if (cuh_collect_has_any()) {
+        (void)cuh_collect((cuh_Policy){limits, 1, MOST_IN_A_GLANCE, true});
+    }
 }
 
 static void collect_all(unsigned limits)

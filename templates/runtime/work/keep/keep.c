@@ -74,20 +74,16 @@ static CUresult hand_to_work(cuh_StreamHandle h_stream, const cuh_OpaqueHandle *
     if (status != CUDA_SUCCESS || (capture.is_open && capture.graph == NULL)) {
         return status != CUDA_SUCCESS ? status : CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
     }
-    cuh_Owners *owners = cuh_owners_new(handles, count, NULL);
-    if (owners == NULL) {
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    }
-    if (capture.is_open) {
-        return cuh_keep_in_capture(owners, h_stream.raw, &capture);
-    }
     cuh_Lane lane;
-    status = cuh_lane_find(&lane, h_stream.raw, h_stream.box, true);
-    if (status == CUDA_SUCCESS) {
-        status = cuh_timeline_mark(&lane, &owners->base, false, restored);
+    status =
+        capture.is_open ? CUDA_SUCCESS : cuh_lane_find(&lane, h_stream.raw, h_stream.box, true);
+    cuh_Owners *owners = status == CUDA_SUCCESS ? cuh_owners_new(handles, count, NULL) : NULL;
+    if (owners == NULL) {
+        return status != CUDA_SUCCESS ? status : CUDA_ERROR_OUT_OF_MEMORY;
     }
-    cuh_box_release(&owners->base);
-    return status;
+    return capture.is_open
+               ? cuh_keep_in_capture(owners, h_stream.raw, &capture)
+               : cuh_timeline_mark(&lane, cuh_box_as_hold(&owners->base), false, restored);
 }
 
 /* A keep cannot be taken back, so a failed restoration is reported and does not fail it. */

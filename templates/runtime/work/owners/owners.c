@@ -15,9 +15,9 @@ const cuh_Kind cuh_owners_kind = {.head = {cuh_box_release_counted}, .drop = dro
 
 cuh_Owners *cuh_owners_new(const cuh_OpaqueHandle *handles, size_t count, cuh_Box *keeper)
 {
-    cuh_Owners *owners = malloc(sizeof *owners + count * sizeof *handles);
+    cuh_Owners *owners = cuh_box_new(&cuh_owners_kind, sizeof *owners + count * sizeof *handles);
     if (owners != NULL) {
-        *owners = (cuh_Owners){.base = cuh_box_start(&cuh_owners_kind), .count = count};
+        owners->count = count;
         for (size_t i = 0; i < count; i++) {
             owners->handles[i] = (cuh_OpaqueHandle){handles[i].raw, cuh_box_hold(handles[i].box)};
             cuh_tracking_hold(handles[i].box, owners, keeper);

@@ -23,9 +23,10 @@ typedef struct cuh_Lane {
 CUresult cuh_lane_find(cuh_Lane *lane, CUstream stream, cuh_Box *stream_box, bool may_ask);
 
 /*
- * Takes a hold on `held`. A release may come as another thread begins a capture on the stream, so
- * it `must_check`, and then gets CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED. It runs no hook, so it
- * leaves a failed restoration in `restored`.
+ * Takes over a hold on `held`, and lets go of it if it fails. A release may come as another thread
+ * begins a capture on the stream, so it `must_check`, and then gets
+ * CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED. It runs no hook, so it leaves a failed restoration in
+ * `restored`.
  */
 CUresult cuh_timeline_mark(const cuh_Lane *lane, cuh_Box *held, bool must_check,
                            CUresult *restored);

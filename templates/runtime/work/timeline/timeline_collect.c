@@ -7,8 +7,8 @@
 
 /* A glance asks about a timeline of the lowest level once in this many, and about this many marks.
  */
-#define GLANCES_BETWEEN_QUESTIONS 16
-#define MARKS_IN_A_GLANCE 64
+#define GLANCES_BETWEEN_QUESTIONS 32
+#define MARKS_IN_A_GLANCE 128
 #define TIMELINES_IN_A_GLANCE 4
 
 typedef struct Progress {
@@ -109,7 +109,7 @@ static CUresult ask_in_turn(cuh_Policy policy)
     uint64_t now = ++cuh_timelines.clock;
     size_t left = policy.is_glance ? TIMELINES_IN_A_GLANCE : policy.questions;
     for (int level = 0; level < CUH_LEVELS; level++) {
-        uint64_t rest = policy.is_glance ? (uint64_t)GLANCES_BETWEEN_QUESTIONS << level : 1;
+        uint64_t rest = policy.is_glance ? (uint64_t)GLANCES_BETWEEN_QUESTIONS << 2 * level : 1;
         cuh_Timeline *timeline = NULL;
         for (; left > 0 && (timeline = cuh_timelines.levels[level].first) != NULL &&
                timeline->asked_at + rest <= now;
@@ -137,8 +137,8 @@ static size_t collect_marks(cuh_Policy policy)
         cuh_site_leave(mark->site, mark->event);
         cuh_thread.limits = limits;
         free(mark);
-        CUH_SUBTRACT(&cuh_timelines.mark_count, 1, CUH_SEQ_CST);
         cuh_mutex_lock(&cuh_site_mutex);
+        CUH_STORE(&cuh_timelines.mark_count, cuh_timelines.mark_count - 1, CUH_RELEASE);
     }
     cuh_unlock(&cuh_site_mutex, pause);
     cuh_report_status("cuEventQuery", NULL, failure,

@@ -7,8 +7,9 @@
 
 CUH_BEGIN_HIDDEN
 
-/* A timeline rises a level whenever it is found where it was, and is then asked half as often. */
-#define CUH_LEVELS 9
+/* A timeline rises a level whenever it is found where it was, and is then asked a quarter as often.
+ */
+#define CUH_LEVELS 5
 
 /* It is a user of its site. */
 typedef struct cuh_Mark {
