@@ -7,6 +7,7 @@ TEST(old_owners_outlive_their_node_in_an_exec_and_then_a_launch)
     cuh_GraphHandle graph = new_graph();
     CUgraphNode node = add_attached(graph, &old);
     cuh_GraphExecHandle exec = new_exec(graph);
+    assert_int_equal(fake_graph_user_objects(exec.raw), 0);
     attach(graph, node, &new);
     assert_ptr_equal(attached_to(graph, node), &new);
     cuh_release(&graph);

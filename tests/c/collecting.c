@@ -232,7 +232,7 @@ TEST(graphics_resource_is_never_collected_on_another_thread)
     cuh_release(&context);
 }
 
-TEST(pool_ends_once_a_query_shows_its_frees_done)
+TEST(own_pool_ends_after_a_wait_for_frees_that_are_done)
 {
     cuh_StreamHandle stream = new_stream_with_its_context();
     cuh_MemoryPoolHandle pool = new_pool();
@@ -249,7 +249,65 @@ TEST(pool_ends_once_a_query_shows_its_frees_done)
     work_is_running = false;
     cuh_retry_deferred_cleanup();
     assert_false(fake_is_alive(raw));
+    assert_int_not_equal(fake_call_count("cuEventSynchronize"), 0);
+    cuh_release(&stream);
+}
+
+TEST(imported_pool_ends_after_a_query_and_no_wait)
+{
+    cuh_StreamHandle stream = new_stream_with_its_context();
+    cuh_MemoryPoolHandle pool;
+    cuh_DevicePtrHandle memory[2];
+    OK(cuh_create_mempool_handle_ipc(&pool, 0, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR));
+    uintptr_t raw = (uintptr_t)pool.raw;
+    for (unsigned char i = 0; i < 2; i++) {
+        OK(cuh_deviceptr_import_ipc(&memory[i], pool, &(CUmemPoolPtrExportData){{i}}, stream));
+    }
+    keep(stream, cuh_as_opaque(memory[0]));
+    cuh_release(&memory[0]);
+    cuh_release(&memory[1]);
+    cuh_release(&pool);
+    cuh_retry_deferred_cleanup();
+    assert_false(fake_is_alive(raw));
     assert_int_equal(fake_call_count("cuEventSynchronize") + fake_call_count("cuStreamSynchronize"),
                      0);
     cuh_release(&stream);
+}
+
+static CUcontext green_context;
+static bool has_entered_green_context;
+
+static CUresult watch_for_green_context(const FakeCall *call)
+{
+    has_entered_green_context |= strcmp(call->name, "cuCtxSetCurrent") == 0 &&
+                                 call->arguments[0] == (uintptr_t)green_context;
+    return CUDA_SUCCESS;
+}
+
+TEST(collector_never_enters_a_green_context_that_its_maker_may_be_using)
+{
+    cuh_GreenCtxHandle green;
+    cuh_ContextHandle context;
+    cuh_ModuleHandle module;
+    cuh_DevicePtrHandle memory;
+    OK(cuh_create_green_ctx_handle(&green, &(CUdevResource){0}, 1, 0, 0));
+    OK(cuh_create_context_handle_from_green_ctx(&context, green));
+    cuh_StreamHandle stream = new_stream(context);
+    OK(cuh_create_module_handle_from_data(&module, context, "image", NULL));
+    OK(cuh_deviceptr_alloc_async(&memory, 1, stream));
+    uintptr_t raw = (uintptr_t)module.raw;
+    keep(stream, cuh_as_opaque(module));
+    keep(stream, cuh_as_opaque(memory));
+    cuh_release(&module);
+    cuh_release(&memory);
+    green_context = context.raw;
+    fake_intercept(watch_for_green_context, NULL);
+    on_another_thread(retry, NULL);
+    assert_true(!has_entered_green_context && fake_is_alive(raw));
+    assert_int_equal(fake_call_count("cuMemFreeAsync"), 1);
+    cuh_retry_deferred_cleanup();
+    assert_false(fake_is_alive(raw));
+    cuh_release(&stream);
+    cuh_release(&context);
+    cuh_release(&green);
 }

@@ -110,3 +110,18 @@ TEST(free_on_a_side_stream_reports_a_context_that_it_cannot_restore)
     take_report(CUDA_ERROR_INVALID_CONTEXT, "was not restored");
     finish_without_a_fault();
 }
+
+static void make_memory(void *memory)
+{
+    *(cuh_DevicePtrHandle *)memory = new_memory_beside_an_exec();
+}
+
+/* The system gives the second thread the first one's stack, and so its address. */
+TEST(thread_at_the_address_of_a_dead_one_is_another_thread)
+{
+    cuh_DevicePtrHandle memory;
+    on_another_thread(make_memory, &memory);
+    on_another_thread(release_memory, &memory);
+    assert_ptr_not_equal(stream_of_the_free(), stream.raw);
+    finish_without_a_fault();
+}

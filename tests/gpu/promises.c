@@ -157,7 +157,7 @@ SCENARIO(graph_with_a_kept_temporary_launches_again_and_again)
 }
 
 static cuh_DevicePtrHandle handed_over, copied;
-static Gate *gate_of_worker;
+static Gate *_Atomic gate_of_worker;
 
 static void *copy_seven_late(void *unused)
 {
@@ -165,19 +165,26 @@ static void *copy_seven_late(void *unused)
     handed_over = new_pool_memory(no_pool, cuh_get_per_thread_stream());
     MUST(RAW(cuMemsetD32Async)(handed_over.raw, 7, 1, CU_STREAM_PER_THREAD));
     MUST(RAW(cuStreamSynchronize)(CU_STREAM_PER_THREAD));
-    gate_of_worker = close_gate(CU_STREAM_PER_THREAD);
+    Gate *gate = close_gate(CU_STREAM_PER_THREAD);
     MUST(RAW(cuMemcpyAsync)(copied.raw, handed_over.raw, sizeof(int), CU_STREAM_PER_THREAD));
+    gate_of_worker = gate;
+    MUST(RAW(cuStreamSynchronize)(CU_STREAM_PER_THREAD));
     return unused;
 }
 
 SCENARIO(memory_of_another_threads_stream_outlasts_that_threads_work)
 {
     copied = new_staging_buffer();
-    on_another_thread(copy_seven_late, NULL);
-    cuh_release(&handed_over);
     cuh_StreamHandle stream = new_stream(CU_STREAM_NON_BLOCKING);
+    pthread_t worker;
+    assert_int_equal(pthread_create(&worker, NULL, copy_seven_late, NULL), 0);
+    while (gate_of_worker == NULL) {
+        sched_yield();
+    }
+    cuh_release(&handed_over);
     MUST(RAW(cuMemsetD32Async)(new_pool_memory(no_pool, stream).raw, 666, 1, stream.raw));
     open_gate(gate_of_worker);
+    assert_int_equal(pthread_join(worker, NULL), 0);
     device_finish();
     assert_int_equal(*(int *)(uintptr_t)copied.raw, 7);
 }

@@ -59,6 +59,7 @@ static void release_everything_after_a_reset(bool is_retained_again)
     MUST(cuh_create_graph_handle(&graph, end_capture(stream.raw)));
     MUST(cuh_create_graph_exec_handle(&exec, graph, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}));
     device_finish();
+    CUdeviceptr pooled = memory[0].raw;
     MUST(RAW(cuDevicePrimaryCtxReset)(0));
     if (is_retained_again) {
         device_enter();
@@ -66,9 +67,9 @@ static void release_everything_after_a_reset(bool is_retained_again)
     for (size_t i = 0; i < COUNT_OF(memory); i++) {
         cuh_release(&memory[i]);
     }
-    cuuint64_t used = 1;
-    MUST(RAW(cuMemPoolGetAttribute)(pool.raw, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &used));
-    assert_int_equal(used, 0);
+    if (is_retained_again) {
+        assert_int_not_equal(RAW(cuMemGetAddressRange)(NULL, &(size_t){0}, pooled), CUDA_SUCCESS);
+    }
     cuh_release(&exec);
     cuh_release(&graph);
     cuh_release(&module);

@@ -149,6 +149,7 @@ int main(int argc, char **argv)
         Program program = invent(seed, steps < MOST_STEPS ? steps : MOST_STEPS);
         if (fails(&program, false)) {
             printf("The program of seed %u fails, and so does this part of it.\n", seed);
+            fflush(stdout);
             shrink(&program);
             print_program(&program);
             return EXIT_FAILURE;

@@ -22,6 +22,8 @@ static unsigned expected[MOST_RESULTS];
 static atomic_size_t result_count;
 static atomic_int witnesses;
 static atomic_int running;
+static cuh_GraphExecHandle late_execs[MOST_RESULTS];
+static atomic_size_t late_count;
 
 static void require(bool holds, const char *what, const char *detail)
 {
@@ -37,14 +39,16 @@ static void on_report(const char *text, CUresult status)
     require(false, "a report: ", text);
 }
 
-/* cuMemFree does not wait for a pool's memory, which is how that is freed after a reset. */
-static bool frees_pool_memory(const FakeCall *call)
+/* cuMemFree does not wait for a pool's memory, and nothing waits for an event that is done. */
+static bool returns_at_once(const FakeCall *call)
 {
     CUmemoryPool pool = NULL;
-    return strcmp(call->name, "cuMemFree") == 0 &&
-           RAW(cuPointerGetAttribute)(&pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE,
-                                      call->arguments[0]) == CUDA_SUCCESS &&
-           pool != NULL;
+    if (strcmp(call->name, "cuMemFree") == 0) {
+        (void)RAW(cuPointerGetAttribute)(&pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE,
+                                         call->arguments[0]);
+    }
+    return pool != NULL || (strcmp(call->name, "cuEventSynchronize") == 0 &&
+                            RAW(cuEventQuery)((CUevent)call->arguments[0]) == CUDA_SUCCESS);
 }
 
 static CUresult watch_for_waits(const FakeCall *call)
@@ -52,7 +56,7 @@ static CUresult watch_for_waits(const FakeCall *call)
     static const char *const waiting[] = {"cuCtxSynchronize", "cuEventSynchronize", "cuMemFree",
                                           "cuMemFreeHost", "cuStreamSynchronize"};
     for (size_t i = 0; i < COUNT_OF(waiting) && !(allowed & MAY_WAIT); i++) {
-        require(strcmp(call->name, waiting[i]) != 0 || frees_pool_memory(call),
+        require(strcmp(call->name, waiting[i]) != 0 || returns_at_once(call),
                 "a wait outside the table: ", call->name);
     }
     return CUDA_SUCCESS;
@@ -79,6 +83,11 @@ CUdeviceptr stage_expect(unsigned value)
     expected[index] = value;
     results[index] = 0;
     return (uintptr_t)&results[index];
+}
+
+void stage_release_after_the_act(cuh_GraphExecHandle exec)
+{
+    late_execs[late_count++] = cuh_retain(exec);
 }
 
 static void *act_out(void *script)
@@ -120,6 +129,13 @@ static void run_act(const Act *act)
     MUST(RAW(cuCtxSynchronize)());
     for (size_t i = 0; i < result_count; i++) {
         require(results[i] == expected[i], "a copy has read the wrong bytes", "");
+    }
+    if (late_count > 0) {
+        cuh_prepare_for_reset(); /* so that the cleanup thread has no pool to wait for meanwhile */
+    }
+    while (late_count > 0) {
+        cuh_GraphExecHandle exec = late_execs[--late_count];
+        cuh_release(&exec);
     }
     MUST(RAW(cuMemFreeHost)(results));
     cuh_release(&context);

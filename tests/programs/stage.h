@@ -40,6 +40,9 @@ CUdeviceptr stage_expect(unsigned value);
 
 cuh_OpaqueHandle stage_new_witness(void);
 
+/* Takes a reference of its own. */
+void stage_release_after_the_act(cuh_GraphExecHandle exec);
+
 void script_run(const Script *script);
 
 #endif

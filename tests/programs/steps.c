@@ -205,6 +205,10 @@ static void step_capture(Actor *actor, Step step)
     WITHIN(limits_of_a_keep(), cuh_create_graph_exec_handle(&actor->execs[step.slot], graph,
                                                             &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}));
     cuh_release(&graph);
+    /* With raw calls too, driver 580 crashes if such an exec ends while another thread waits. */
+    if (step.variant % 2 == 0 && !device_is_fake()) {
+        stage_release_after_the_act(actor->execs[step.slot]);
+    }
     step_launch(actor, step);
 }
 

@@ -41,7 +41,8 @@ static void order_or_free(cuh_Box *box, const cuh_DeallocationStream *recorded,
     if (is_in_its_own_capture(box, recorded->handle.raw)) {
         box->superseded = cuh_cleanup_call_on_stream(box, step) && step->called == CUDA_SUCCESS;
     } else {
-        (void)cuh_timeline_order(box, recorded->handle.raw, recorded->handle.box, &step->restored);
+        (void)cuh_timeline_order(box, recorded->handle.raw, recorded->handle.box,
+                                 recorded->life.thread, &step->restored);
     }
 }
 
@@ -100,12 +101,12 @@ static bool free_on_idle_stream(cuh_Box *box, cuh_Site *site, cuh_CleanupStep *s
     }
     free_on(box, idle, step);
     bool may_wait = (limits & CUH_WHILE_COLLECTING) && !(limits & CUH_WITHOUT_WAITS) &&
-                    cuh_driver.StreamSynchronize != NULL;
+                    cuh_pool_may_see_a_wait(box) && cuh_driver.StreamSynchronize != NULL;
     cuh_CaptureGuard guard = may_wait ? cuh_capture_relax() : (cuh_CaptureGuard){0};
     bool is_done = may_wait && cuh_driver.StreamSynchronize(idle) == CUDA_SUCCESS;
     cuh_capture_restore(&guard);
     if (!is_done) {
-        cuh_pool_mark_free(box, idle, NULL, step);
+        cuh_pool_mark_free(box, idle, NULL, cuh_thread_number(), step);
     }
     return true;
 }
@@ -118,13 +119,15 @@ static bool free_on_side_stream(cuh_Box *box, cuh_Site *site, CUevent *event, cu
     CUresult status = cuh_driver.StreamWaitEvent != NULL ? cuh_capture_refuse(cuh_free_stream(box))
                                                          : CUDA_ERROR_NOT_SUPPORTED;
     status = status == CUDA_SUCCESS ? cuh_site_need_event(event, site, &step->restored) : status;
-    status = status == CUDA_SUCCESS ? cuh_site_record(*event, cuh_free_stream(box)) : status;
+    status = status == CUDA_SUCCESS
+                 ? cuh_site_record(*event, cuh_free_stream(box), recorded_in(box)->life.thread)
+                 : status;
     status = status == CUDA_SUCCESS ? cuh_site_new_stream(&side, site, &step->restored) : status;
     status = status == CUDA_SUCCESS ? cuh_driver.StreamWaitEvent(side, *event, 0) : status;
     cuh_thread.limits = limits;
     if (status == CUDA_SUCCESS) {
         free_on(box, side, step);
-        cuh_pool_mark_free(box, side, NULL, step);
+        cuh_pool_mark_free(box, side, NULL, cuh_thread_number(), step);
     } else {
         step->called = status;
     }
@@ -177,6 +180,7 @@ void cuh_free_call(cuh_Box *box, cuh_CleanupStep *step)
         (void)free_on_private_stream(box, step);
     } else if (!(must_stay_off_its_stream(box) && free_on_private_stream(box, step)) &&
                !cuh_cleanup_call_on_stream(box, step)) {
-        cuh_pool_mark_free(box, recorded->handle.raw, recorded->handle.box, step);
+        cuh_pool_mark_free(box, recorded->handle.raw, recorded->handle.box, recorded->life.thread,
+                           step);
     }
 }

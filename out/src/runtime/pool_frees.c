@@ -20,16 +20,29 @@ static cuh_Frees *frees_of(cuh_Box *pool)
     return offset != 0 ? CUH_MEMBER_AT(cuh_Frees, pool, offset) : NULL;
 }
 
-void cuh_pool_mark_free(const cuh_Box *memory, CUstream stream, cuh_Box *stream_box,
-                        cuh_CleanupStep *step)
+static cuh_Box *pool_of(const cuh_Box *memory)
 {
     size_t offset = cuh_box_kind(memory)->pool_offset;
-    cuh_Frees *frees = offset != 0 ? frees_of(*CUH_MEMBER_AT(cuh_Box *, memory, offset)) : NULL;
+    return offset != 0 ? *CUH_MEMBER_AT(cuh_Box *, memory, offset) : NULL;
+}
+
+bool cuh_pool_may_see_a_wait(const cuh_Box *memory)
+{
+    return !cuh_box_is_counted(pool_of(memory)) ||
+           cuh_box_kind(pool_of(memory))->imports_offset == 0;
+}
+
+void cuh_pool_mark_free(const cuh_Box *memory, CUstream stream, cuh_Box *stream_box, uint64_t user,
+                        cuh_CleanupStep *step)
+{
+    cuh_Frees *frees = frees_of(pool_of(memory));
     if (frees == NULL || step->called != CUDA_SUCCESS) {
         return;
     }
     cuh_Lane lane;
     step->marked = cuh_lane_find(&lane, stream, stream_box, false);
+    lane.life.thread = user;
+    lane.needs_wait = cuh_pool_may_see_a_wait(memory);
     if (step->marked == CUDA_SUCCESS) {
         step->marked = cuh_timeline_mark_soon(&lane, stream_box, &frees->box, &step->restored);
     }
@@ -41,7 +54,7 @@ void cuh_pool_mark_free(const cuh_Box *memory, CUstream stream, cuh_Box *stream_
 void cuh_pool_free_call(cuh_Box *memory, cuh_CleanupStep *step)
 {
     if (!cuh_cleanup_call_on_stream(memory, step)) {
-        cuh_pool_mark_free(memory, cuh_box_kind(memory)->stream(memory), NULL, step);
+        cuh_pool_mark_free(memory, cuh_box_kind(memory)->stream(memory), NULL, 0, step);
     }
 }
 
@@ -50,7 +63,6 @@ static bool has_queued_frees(cuh_Frees *frees)
     return CUH_LOAD(&frees->box.references, CUH_ACQUIRE) > 1;
 }
 
-/* It asks and does not wait: a wait would trim an imported pool under its other users. */
 cuh_Outcome cuh_pool_obstacle(cuh_Box *pool)
 {
     cuh_Frees *frees = frees_of(pool);

@@ -42,10 +42,11 @@ CUresult cuh_site_idle_stream(CUstream *stream, cuh_Site *site, CUresult *restor
 
 /*
  * Records an event, and only then asks about a capture, since a record spoils none and any other
- * use of a captured event does. Gives CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED if it was captured. A
- * query comes last, which shows a capture that began and ended meanwhile.
+ * use of a captured event does. Gives CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED if it was captured. Any
+ * thread but the stream's `user` also queries it, which shows a capture that began and ended
+ * meanwhile.
  */
-CUresult cuh_site_record(CUevent event, CUstream stream);
+CUresult cuh_site_record(CUevent event, CUstream stream, uint64_t user);
 
 /* A spare is a box with no references whose resource still exists. These take any caller. */
 

@@ -74,8 +74,9 @@ void cuh_timeline_move(cuh_Timeline *timeline, int level)
 }
 
 /* False without memory. A timeline that has doubled is worth another look. */
-static bool place_mark(cuh_Mark *mark, uintptr_t key)
+static bool place_mark(cuh_Mark *mark, const cuh_Lane *lane)
 {
+    uintptr_t key = lane->key;
     cuh_Timeline *timeline = (cuh_Timeline *)cuh_table_find(&cuh_timelines.by_key, key);
     if (timeline == NULL && (timeline = malloc(sizeof *timeline)) != NULL) {
         *timeline = (cuh_Timeline){.entry.key = key, .level = -1};
@@ -86,6 +87,7 @@ static bool place_mark(cuh_Mark *mark, uintptr_t key)
     if (timeline == NULL) {
         return false;
     }
+    CUH_STORE(&timeline->needs_wait, timeline->needs_wait || lane->needs_wait, CUH_RELAXED);
     mark->number = ++cuh_timelines.newest;
     cuh_marks_append(&timeline->marks, mark, mark);
     timeline->count++;
@@ -106,12 +108,12 @@ static CUresult place_and_record(cuh_Mark *mark, const cuh_Lane *lane, cuh_Box *
                                  bool must_check)
 {
     cuh_mutex_lock(&cuh_site_mutex);
-    bool is_placed = place_mark(mark, lane->key);
+    bool is_placed = place_mark(mark, lane);
     cuh_mutex_unlock(&cuh_site_mutex);
     if (!is_placed) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    CUresult status = must_check ? cuh_site_record(mark->event, lane->stream)
+    CUresult status = must_check ? cuh_site_record(mark->event, lane->stream, lane->life.thread)
                                  : cuh_driver.EventRecord(mark->event, lane->stream);
     mark->held = status == CUDA_SUCCESS ? held : NULL;
     return status;
@@ -154,10 +156,12 @@ CUresult cuh_timeline_mark(const cuh_Lane *lane, cuh_Box *held, bool must_check,
     return status;
 }
 
-CUresult cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, CUresult *restored)
+CUresult cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, uint64_t user,
+                            CUresult *restored)
 {
     cuh_Lane lane;
     CUresult status = cuh_lane_find(&lane, stream, stream_box, false);
+    lane.life.thread = user;
     if (status == CUDA_SUCCESS) {
         status = cuh_timeline_mark(&lane, cuh_box_hold(box), true, restored);
     }
@@ -186,7 +190,8 @@ static cuh_Place place_of_late_mark(cuh_Box *base)
 {
     cuh_Lane *lane = &((LateMark *)base)->lane;
     if (lane->stream == CU_STREAM_PER_THREAD && lane->life.thread != cuh_thread_number()) {
-        *lane = (cuh_Lane){CU_STREAM_LEGACY, lane->life, 0};
+        lane->stream = CU_STREAM_LEGACY;
+        lane->key = 0;
     }
     return cuh_stream_is_default(lane->stream)
                ? cuh_cleanup_place_on(lane->stream, lane->life.context, NULL, 0)

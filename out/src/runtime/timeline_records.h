@@ -35,6 +35,7 @@ typedef struct cuh_Timeline {
     size_t count;
     uint64_t asked_at;
     int level;
+    bool needs_wait; /* as a lane has it; atomic */
     bool has_failed; /* a query did, and was reported */
     struct cuh_Timeline *previous;
     struct cuh_Timeline *next;

@@ -15,7 +15,7 @@ local newer_names = {
     MarkSource Marks Outcome Owners Placement Policy Room Sharer Shelf Sibling Site TakenObject
     Thread Tie Timeline Timelines Watcher Workplace api_choose api_context api_find_maker
     api_load api_load_once api_report api_report_no_maker api_result apis box_add_standing
-    box_hold box_hold_kept box_is_abandoned box_is_ordered box_as_hold box_let_go box_new collect_has_any site_need_event Attached entries_free graph_of box_reclaim box_visit_kept
+    box_hold box_hold_kept box_is_abandoned box_is_ordered box_as_hold box_let_go box_new collect_has_any site_need_event Attached pool_may_see_a_wait entries_free graph_of box_reclaim box_visit_kept
     box_watch box_watchers cache_clearer capture_describe capture_find capture_find_id
     capture_is_why capture_refuse cleanup_attempt cleanup_call cleanup_call_on_stream
     cleanup_place cleanup_place_on cleanup_thread_start cleanup_thread_start_when_needed

@@ -5,6 +5,7 @@ part {
     "cuEventDestroy",
     "cuEventQuery",
     "cuEventRecord",
+    "cuEventSynchronize",
     "cuStreamCreate",
     "cuStreamDestroy",
     "cuStreamIsCapturing",

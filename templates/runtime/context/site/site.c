@@ -145,13 +145,13 @@ CUresult cuh_site_idle_stream(CUstream *stream, cuh_Site *site, CUresult *restor
     return status;
 }
 
-CUresult cuh_site_record(CUevent event, CUstream stream)
+CUresult cuh_site_record(CUevent event, CUstream stream, uint64_t user)
 {
     CUresult status = cuh_driver.EventRecord(event, stream);
     if (status == CUDA_SUCCESS) {
         status = cuh_capture_refuse(stream);
     }
-    if (status == CUDA_SUCCESS && (cuh_thread.limits & CUH_WHILE_COLLECTING)) {
+    if (status == CUDA_SUCCESS && user != cuh_thread_number()) {
         cuh_CaptureGuard guard = cuh_capture_relax();
         status = cuh_driver.EventQuery(event);
         cuh_capture_restore(&guard);

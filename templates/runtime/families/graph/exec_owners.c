@@ -120,8 +120,8 @@ static CUresult mark_launches(cuh_ExecOwners *held, CUgraphExec exec, cuh_Site *
     }
     status = cuh_driver.GraphUpload(exec, stream);
     if (status == CUDA_SUCCESS) {
-        status = cuh_timeline_mark(&(cuh_Lane){stream, site->life, 0}, cuh_box_hold(&held->base),
-                                   false, restored);
+        status = cuh_timeline_mark(&(cuh_Lane){stream, .life = site->life},
+                                   cuh_box_hold(&held->base), false, restored);
     }
     (void)cuh_driver.StreamDestroy(stream);
     return status;

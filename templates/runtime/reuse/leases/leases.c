@@ -44,7 +44,7 @@ static cuh_Lane reachable_lane(const cuh_Lease *lease)
 {
     bool is_anothers = lease->lane.stream == CU_STREAM_PER_THREAD &&
                        lease->lane.life.thread != cuh_thread_number();
-    return is_anothers ? (cuh_Lane){CU_STREAM_LEGACY, lease->lane.life, 0} : lease->lane;
+    return is_anothers ? (cuh_Lane){CU_STREAM_LEGACY, .life = lease->lane.life} : lease->lane;
 }
 
 /* Within one capture a stream's address is not reused for long enough to matter. */
@@ -155,7 +155,8 @@ void cuh_lease_abandon(const cuh_Lease *lease, cuh_Box *box)
     if (!place.is_barred && !cuh_life_is_over(&lease->lane.life) &&
         cuh_scope_enter(&scope, place.context) == CUDA_SUCCESS) {
         CUresult restored = CUDA_SUCCESS;
-        (void)cuh_timeline_order(box, reachable_lane(lease).stream, lease->stream.box, &restored);
+        (void)cuh_timeline_order(box, reachable_lane(lease).stream, lease->stream.box,
+                                 lease->lane.life.thread, &restored);
         cuh_scope_report(&scope, scope.switched ? cuh_scope_leave(&scope) : restored);
     }
     cuh_host_resume(pause);

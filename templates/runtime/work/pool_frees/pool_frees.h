@@ -1,4 +1,7 @@
-/* Driver 580 can crash when a pool is destroyed behind a queued free of its memory. */
+/*
+ * Driver 580 can crash when a pool is destroyed behind a free of its memory that nobody has waited
+ * for, even one that a query has shown to be done.
+ */
 #ifndef CUH_POOL_FREES_H
 #define CUH_POOL_FREES_H
 
@@ -14,8 +17,11 @@ typedef struct cuh_Frees {
 
 void cuh_frees_start(cuh_Frees *frees);
 
+/* A wait trims an imported pool, whose end then faults the work of its other users. */
+bool cuh_pool_may_see_a_wait(const cuh_Box *memory);
+
 /* Call it once the memory's free is queued on `stream`. It runs no hook. */
-void cuh_pool_mark_free(const cuh_Box *memory, CUstream stream, cuh_Box *stream_box,
+void cuh_pool_mark_free(const cuh_Box *memory, CUstream stream, cuh_Box *stream_box, uint64_t user,
                         cuh_CleanupStep *step);
 
 /* The `make_call` of pool memory that is freed on a stream which it does not record. */

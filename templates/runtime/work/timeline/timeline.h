@@ -12,8 +12,9 @@ CUH_BEGIN_HIDDEN
 /* A stream as timelines know it. Addresses are reused, and a default token names many streams. */
 typedef struct cuh_Lane {
     CUstream stream;
-    cuh_Life life;
-    uintptr_t key; /* no other stream ever has it; zero where there is none */
+    cuh_Life life;   /* its thread is the one that uses the stream */
+    uintptr_t key;   /* no other stream ever has it; zero where there is none */
+    bool needs_wait; /* the driver must see a wait for its marks, though they have been passed */
 } cuh_Lane;
 
 /* The caller has given up the host's lock, and has a default token's context current. */
@@ -39,7 +40,8 @@ CUresult cuh_timeline_mark_soon(const cuh_Lane *lane, cuh_Box *stream_box, cuh_B
  * For a kind's `abandon`: marks the stream that the box's release follows, while the program still
  * answers for that stream. The release can then run later, on any thread, without it.
  */
-CUresult cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, CUresult *restored);
+CUresult cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, uint64_t user,
+                            CUresult *restored);
 
 CUH_END_HIDDEN
 

@@ -9,12 +9,13 @@
  */
 #define GLANCES_BETWEEN_QUESTIONS 32
 #define MARKS_IN_A_GLANCE 128
-#define TIMELINES_IN_A_GLANCE 4
+#define TIMELINES_IN_A_GLANCE 2
 
 typedef struct Progress {
     cuh_Mark *last_passed;
     size_t passed;
     CUresult failure;
+    const bool *needs_wait;
 } Progress;
 
 /* The nth mark that was recorded, or the last of them before one that is still being recorded. */
@@ -39,15 +40,20 @@ static bool is_passed(const cuh_Mark *mark, Progress *progress)
 {
     bool must_ask = mark->held != NULL && !cuh_life_is_over(&mark->site->life);
     CUresult status = must_ask ? cuh_driver.EventQuery(mark->event) : CUDA_SUCCESS;
+    if (must_ask && status == CUDA_SUCCESS && CUH_LOAD(progress->needs_wait, CUH_RELAXED) &&
+        cuh_driver.EventSynchronize != NULL) {
+        status = cuh_driver.EventSynchronize(mark->event);
+    }
     bool is_done = status == CUDA_SUCCESS || cuh_report_is_moot(status);
     progress->failure = is_done || status == CUDA_ERROR_NOT_READY ? progress->failure : status;
     return is_done;
 }
 
 /* The oldest mark settles a blocked stream, and the newest an idle one. In between it halves. */
-static Progress search_marks(cuh_Mark *first, size_t count, size_t finest)
+static Progress search_marks(const cuh_Timeline *timeline, size_t count, size_t finest)
 {
-    Progress progress = {0};
+    cuh_Mark *first = timeline->marks.first;
+    Progress progress = {.needs_wait = &timeline->needs_wait};
     unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
     cuh_CaptureGuard guard = cuh_capture_relax();
     for (size_t step = 1; step > 0 && progress.passed < count;) {
@@ -86,7 +92,7 @@ static CUresult ask_about(cuh_Timeline *timeline, bool is_glance)
     cuh_timeline_move(timeline, CUH_LEVELS);
     cuh_mutex_unlock(&cuh_site_mutex);
     Progress progress =
-        search_marks(timeline->marks.first, count, is_glance ? GLANCES_BETWEEN_QUESTIONS / 2 : 1);
+        search_marks(timeline, count, is_glance ? GLANCES_BETWEEN_QUESTIONS / 2 : 1);
     cuh_mutex_lock(&cuh_site_mutex);
     CUresult failure = timeline->has_failed ? CUDA_SUCCESS : progress.failure;
     timeline->has_failed = progress.failure != CUDA_SUCCESS;
