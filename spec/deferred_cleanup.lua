@@ -5,7 +5,7 @@ status "initialize_deferred_cleanup" {
 }
 
 procedure "retry_deferred_cleanup" {
-  doc = "Collects all that is ready: postponed releases, and the owners of finished work. It may wait for the device. A host that schedules drains is only asked to run its own code.",
+  doc = "Collects all that is ready: pending releases, and the owners of finished work. It may wait for the device. A host that schedules drains is only asked to run its own code.",
   origin = "cuda.core",
   body = "cuh_deferred_retry",
 }
@@ -16,6 +16,6 @@ procedure "drain_deferred_cleanup" {
 }
 
 procedure "prepare_for_reset" {
-  doc = "Waits for the work that keeps anything, collects, and gives up the spare events and cached primary contexts of all threads. Call it between releasing every handle and resetting a device.",
+  doc = "Waits for the work that keeps anything, collects, destroys all spares, and gives up this thread's cached primary contexts. Before a reset it is optional, unless the cleanup thread runs.",
   body = "cuh_deferred_before_reset",
 }

@@ -14,7 +14,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 SUITES = ["threads", "layer", "processes"]
-FOLDERS = ["tests/python", "tests/adoption", "tests/generator"]
+FOLDERS = ["tests/python", "tests/adoption", "tests/generator", "tests/fake"]
 ON_BOTH_CORES = ["-n2", "--dist=loadgroup"]
 DRIVER = Path(".deps/driver/cuda-compat/libcuda.so.1").resolve()
 

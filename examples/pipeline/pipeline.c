@@ -1,6 +1,7 @@
 /*
  * One stream uploads, another works and downloads, and a captured graph does the last step. Each
- * buffer is released as soon as its work is queued, and the host waits only once, at the end.
+ * buffer on the device is released as soon as its work is queued, and the host waits only once, at
+ * the end.
  *
  *     cc pipeline.c $(pkg-config --cflags --libs cuhandle) -lcuda
  */
@@ -15,7 +16,8 @@ typedef struct Pipeline {
     cuh_ContextHandle context;
     cuh_StreamHandle uploading;
     cuh_StreamHandle working;
-    cuh_DevicePtrHandle results; /* on the device, one int for each batch */
+    cuh_DevicePtrHandle staging; /* page-locked, one int for each batch */
+    cuh_DevicePtrHandle results; /* the same on the device */
 } Pipeline;
 
 static void check(CUresult status)
@@ -33,38 +35,38 @@ static int *ints_of(cuh_DevicePtrHandle pinned)
 
 static void run_batch(const Pipeline *pipeline, int number)
 {
-    cuh_DevicePtrHandle staging, input;
+    cuh_DevicePtrHandle input;
     cuh_EventHandle uploaded;
-    check(cuh_deviceptr_alloc_host(&staging, sizeof(int)));
     check(cuh_deviceptr_alloc_async(&input, sizeof(int), pipeline->uploading));
     check(cuh_acquire_event_handle(&uploaded, pipeline->context, NULL));
 
-    *ints_of(staging) = number * number;
-    check(cuMemcpyHtoDAsync(input.raw, ints_of(staging), sizeof(int), pipeline->uploading.raw));
-    check(
-        cuh_keep_until_done(pipeline->uploading, (cuh_OpaqueHandle[]){cuh_as_opaque(staging)}, 1));
+    int *staged = &ints_of(pipeline->staging)[number];
+    *staged = number * number;
+    check(cuMemcpyHtoDAsync(input.raw, staged, sizeof(int), pipeline->uploading.raw));
     check(cuEventRecord(uploaded.raw, pipeline->uploading.raw));
 
     /* A copy stands in for a kernel. `input` is freed on the other stream, so it needs the keep. */
     CUdeviceptr result = pipeline->results.raw + (size_t)number * sizeof(int);
     check(cuStreamWaitEvent(pipeline->working.raw, uploaded.raw, 0));
     check(cuMemcpyDtoDAsync(result, input.raw, sizeof(int), pipeline->working.raw));
-    check(cuh_keep_until_done(pipeline->working, (cuh_OpaqueHandle[]){cuh_as_opaque(input)}, 1));
+    cuh_OpaqueHandle used = cuh_as_opaque(input);
+    check(cuh_keep_until_done(pipeline->working, &used, 1));
 
+    cuh_release(&used);
     cuh_release(&uploaded);
     cuh_release(&input);
-    cuh_release(&staging);
 }
 
-/* The exec keeps both buffers, because its graph was told to during the capture. */
+/* The exec keeps the results, because its graph was told to during the capture. */
 static cuh_GraphExecHandle capture_download(const Pipeline *pipeline, cuh_DevicePtrHandle to)
 {
     CUstream stream = pipeline->working.raw;
     CUgraph captured = NULL;
-    const cuh_OpaqueHandle used[] = {cuh_as_opaque(pipeline->results), cuh_as_opaque(to)};
+    cuh_OpaqueHandle used = cuh_as_opaque(pipeline->results);
     check(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
     check(cuMemcpyDtoHAsync(ints_of(to), pipeline->results.raw, BATCHES * sizeof(int), stream));
-    check(cuh_keep_until_done(pipeline->working, used, 2));
+    check(cuh_keep_until_done(pipeline->working, &used, 1));
+    cuh_release(&used);
     check(cuStreamEndCapture(stream, &captured));
 
     cuh_GraphHandle graph;
@@ -87,6 +89,7 @@ int main(void)
     check(cuh_create_stream_handle(&pipeline.working, pipeline.context, CU_STREAM_NON_BLOCKING, 0,
                                    NULL));
     check(cuh_deviceptr_alloc_async(&pipeline.results, BATCHES * sizeof(int), pipeline.working));
+    check(cuh_deviceptr_alloc_host(&pipeline.staging, BATCHES * sizeof(int)));
     check(cuh_deviceptr_alloc_host(&answer, BATCHES * sizeof(int)));
 
     for (int number = 0; number < BATCHES; number++) {
@@ -102,8 +105,10 @@ int main(void)
         printf(number + 1 < BATCHES ? "%d " : "%d\n", ints_of(answer)[number]);
     }
     cuh_release(&answer);
+    cuh_release(&pipeline.staging);
     cuh_release(&pipeline.working);
     cuh_release(&pipeline.uploading);
+    cuh_free_spare_events(pipeline.context);
     cuh_release(&pipeline.context);
     cuh_retry_deferred_cleanup();
     return EXIT_SUCCESS;

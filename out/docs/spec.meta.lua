@@ -268,7 +268,7 @@ function stand_in(name) end
 function status(name) end
 
 ---@class (exact) spec.step
----@field any_caller? boolean # It takes none of the program's own locks, so even an allocation may run it when it collects a postponed release.
+---@field any_caller? boolean # It takes none of the program's own locks, so even an allocation may run it when it collects a pending release.
 ---@field bookkeeping? boolean # It neither waits nor calls the driver, so a release that only runs it keeps the host's lock.
 ---@field calls? string[] # The driver functions that it needs.
 ---@field doc string # One sentence for the header and the reference.

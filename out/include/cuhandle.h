@@ -530,7 +530,7 @@ CUH_MUST_USE cuh_CuLinkHandle cuh_create_culink_handle_ref(CUlinkState state);
 /** Optional, since deferred cleanup needs no set-up. It retries any that is waiting. */
 CUH_MUST_USE CUresult cuh_initialize_deferred_cleanup(void);
 
-/** Collects all that is ready: postponed releases, and the owners of finished work. It may wait for
+/** Collects all that is ready: pending releases, and the owners of finished work. It may wait for
  * the device. A host that schedules drains is only asked to run its own code. */
 CUH_API void cuh_retry_deferred_cleanup(void);
 
@@ -538,9 +538,9 @@ CUH_API void cuh_retry_deferred_cleanup(void);
  * `schedule_drain`. */
 CUH_API void cuh_drain_deferred_cleanup(void);
 
-/** Waits for the work that keeps anything, collects, and gives up the spare events and cached
- * primary contexts of all threads. Call it between releasing every handle and resetting a
- * device. */
+/** Waits for the work that keeps anything, collects, destroys all spares, and gives up this
+ * thread's cached primary contexts. Before a reset it is optional, unless the cleanup thread
+ * runs. */
 CUH_API void cuh_prepare_for_reset(void);
 
 /* Family: deleter */

@@ -459,7 +459,7 @@ CUH_CHECK_RESULT inline CUresult initialize_deferred_cleanup(std::nothrow_t) noe
     return cuh_initialize_deferred_cleanup();
 }
 
-/** Collects all that is ready: postponed releases, and the owners of finished work. It may wait for
+/** Collects all that is ready: pending releases, and the owners of finished work. It may wait for
  * the device. A host that schedules drains is only asked to run its own code. */
 inline void retry_deferred_cleanup() noexcept
 {
@@ -473,9 +473,9 @@ inline void drain_deferred_cleanup() noexcept
     return cuh_drain_deferred_cleanup();
 }
 
-/** Waits for the work that keeps anything, collects, and gives up the spare events and cached
- * primary contexts of all threads. Call it between releasing every handle and resetting a
- * device. */
+/** Waits for the work that keeps anything, collects, destroys all spares, and gives up this
+ * thread's cached primary contexts. Before a reset it is optional, unless the cleanup thread
+ * runs. */
 inline void prepare_for_reset() noexcept
 {
     return cuh_prepare_for_reset();

@@ -25,7 +25,7 @@ typedef struct cuh_LiveHandle {
     size_t keeper_count;
     const char *stack; /**< where it was made, a line for each caller; or else null */
     const char
-        *pending; /**< why it is there, if its release is postponed or work keeps it; or null */
+        *pending; /**< why it is there, if its release is pending or work keeps it; or null */
 } cuh_LiveHandle;
 
 /** Tracks each handle that is made from now on. CUHANDLE_TRACK does so from the start. */

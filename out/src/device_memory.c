@@ -336,6 +336,7 @@ static CUresult deviceptr_open_ipc_run(cuh_DevicePtrHandle *out, cuh_ContextHand
         return cuh_box_discard(base, status);
     }
     box->cuh_life = cuh_life_of(h_context.raw);
+    box->cuh_life.thread = cuh_thread_number();
     *out = (cuh_DevicePtrHandle){raw, base};
     cuh_track(out->box, "DevicePtrHandle", "deviceptr_open_ipc", 0);
     return CUDA_SUCCESS;

@@ -357,6 +357,7 @@ static CUresult import_external_semaphore_run(cuh_ExternalSemaphoreHandle *out,
         return cuh_box_discard(base, status);
     }
     box->cuh_life = cuh_life_of(h_context.raw);
+    box->cuh_life.thread = cuh_thread_number();
     *out = (cuh_ExternalSemaphoreHandle){raw, base};
     cuh_track(out->box, "ExternalSemaphoreHandle", "import_external_semaphore", 0);
     return CUDA_SUCCESS;

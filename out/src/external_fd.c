@@ -179,6 +179,7 @@ static CUresult import_external_semaphore_from_fd_run(cuh_ExternalSemaphoreHandl
         return cuh_box_discard(base, status);
     }
     box->cuh_life = cuh_life_of(h_context.raw);
+    box->cuh_life.thread = cuh_thread_number();
     *out = (cuh_ExternalSemaphoreHandle){raw, base};
     cuh_track(out->box, "ExternalSemaphoreHandle", "import_external_semaphore_from_fd", 0);
     return CUDA_SUCCESS;

@@ -66,6 +66,7 @@ static CUresult create_module_handle_from_data_run(cuh_ModuleHandle *out,
         return cuh_box_discard(base, status);
     }
     box->cuh_life = cuh_life_of(h_context.raw);
+    box->cuh_life.thread = cuh_thread_number();
     *out = (cuh_ModuleHandle){raw, base};
     cuh_track(out->box, "ModuleHandle", "create_module_handle_from_data", 0);
     return CUDA_SUCCESS;
@@ -161,6 +162,7 @@ static CUresult create_module_handle_from_file_run(cuh_ModuleHandle *out,
         return cuh_box_discard(base, status);
     }
     box->cuh_life = cuh_life_of(h_context.raw);
+    box->cuh_life.thread = cuh_thread_number();
     *out = (cuh_ModuleHandle){raw, base};
     cuh_track(out->box, "ModuleHandle", "create_module_handle_from_file", 0);
     return CUDA_SUCCESS;

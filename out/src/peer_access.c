@@ -95,6 +95,7 @@ static CUresult enable_peer_access_run(cuh_PeerAccessHandle *out, cuh_ContextHan
         return cuh_box_discard(base, status);
     }
     box->cuh_life = cuh_life_of(h_context.raw);
+    box->cuh_life.thread = cuh_thread_number();
     *out = (cuh_PeerAccessHandle){h_peer.raw, base};
     cuh_track(out->box, "PeerAccessHandle", "enable_peer_access", 0);
     return CUDA_SUCCESS;

@@ -71,6 +71,7 @@ static CUresult create_tex_object_handle_array_run(cuh_TexObjectHandle *out,
         return cuh_box_discard(base, status);
     }
     box->cuh_life = cuh_life_of(h_context.raw);
+    box->cuh_life.thread = cuh_thread_number();
     *out = (cuh_TexObjectHandle){raw, base};
     cuh_track(out->box, "TexObjectHandle", "create_tex_object_handle_array", 0);
     return CUDA_SUCCESS;
@@ -174,6 +175,7 @@ static CUresult create_tex_object_handle_mipmap_run(cuh_TexObjectHandle *out,
         return cuh_box_discard(base, status);
     }
     box->cuh_life = cuh_life_of(h_context.raw);
+    box->cuh_life.thread = cuh_thread_number();
     *out = (cuh_TexObjectHandle){raw, base};
     cuh_track(out->box, "TexObjectHandle", "create_tex_object_handle_mipmap", 0);
     return CUDA_SUCCESS;
@@ -277,6 +279,7 @@ static CUresult create_tex_object_handle_linear_run(cuh_TexObjectHandle *out,
         return cuh_box_discard(base, status);
     }
     box->cuh_life = cuh_life_of(h_context.raw);
+    box->cuh_life.thread = cuh_thread_number();
     *out = (cuh_TexObjectHandle){raw, base};
     cuh_track(out->box, "TexObjectHandle", "create_tex_object_handle_linear", 0);
     return CUDA_SUCCESS;
@@ -378,6 +381,7 @@ static CUresult create_surf_object_handle_run(cuh_SurfObjectHandle *out,
         return cuh_box_discard(base, status);
     }
     box->cuh_life = cuh_life_of(h_context.raw);
+    box->cuh_life.thread = cuh_thread_number();
     *out = (cuh_SurfObjectHandle){raw, base};
     cuh_track(out->box, "SurfObjectHandle", "create_surf_object_handle", 0);
     return CUDA_SUCCESS;

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import modules
 
-ROUNDS = 201
+ROUNDS = 101
 BATCH_SECONDS = 0.002
 THREADS = 8
 SIDES = ["raw", "C", "Cython", "cuda.core"]

@@ -1,4 +1,4 @@
--- The functions that every layer has, since any release may be postponed.
+-- The functions that every layer has, since any release may become pending.
 local host = require("host")
 local list = require("util.list")
 local load = require("spec.load")

@@ -207,7 +207,7 @@ return {
       ),
       any_caller = optional(
         "flag",
-        "It takes none of the program's own locks, so even an allocation may run it when it collects a postponed release.",
+        "It takes none of the program's own locks, so even an allocation may run it when it collects a pending release.",
         "true"
       ),
       samples = optional(

@@ -378,13 +378,13 @@ cdef extern from "cuhandle.h" nogil:
     # Optional, since deferred cleanup needs no set-up. It retries any that is waiting.
     CUresult cuh_initialize_deferred_cleanup() noexcept
 
-    # Collects all that is ready: postponed releases, and the owners of finished work. It may wait for the device. A host that schedules drains is only asked to run its own code.
+    # Collects all that is ready: pending releases, and the owners of finished work. It may wait for the device. A host that schedules drains is only asked to run its own code.
     void cuh_retry_deferred_cleanup() noexcept
 
     # Collects all that is ready, and runs the host's code too. A host calls it after `schedule_drain`.
     void cuh_drain_deferred_cleanup() noexcept
 
-    # Waits for the work that keeps anything, collects, and gives up the spare events and cached primary contexts of all threads. Call it between releasing every handle and resetting a device.
+    # Waits for the work that keeps anything, collects, destroys all spares, and gives up this thread's cached primary contexts. Before a reset it is optional, unless the cleanup thread runs.
     void cuh_prepare_for_reset() noexcept
 
     # Adopts any object, which its last release passes to `deleter`.

@@ -1063,13 +1063,13 @@ cdef CuLinkHandle create_culink_handle_ref(CUlinkState state) noexcept nogil
 # Optional, since deferred cleanup needs no set-up. It retries any that is waiting.
 cdef CUresult initialize_deferred_cleanup() noexcept nogil
 
-# Collects all that is ready: postponed releases, and the owners of finished work. It may wait for the device. A host that schedules drains is only asked to run its own code.
+# Collects all that is ready: pending releases, and the owners of finished work. It may wait for the device. A host that schedules drains is only asked to run its own code.
 cdef void retry_deferred_cleanup() noexcept nogil
 
 # Collects all that is ready, and runs the host's code too. A host calls it after `schedule_drain`.
 cdef void drain_deferred_cleanup() noexcept nogil
 
-# Waits for the work that keeps anything, collects, and gives up the spare events and cached primary contexts of all threads. Call it between releasing every handle and resetting a device.
+# Waits for the work that keeps anything, collects, destroys all spares, and gives up this thread's cached primary contexts. Before a reset it is optional, unless the cleanup thread runs.
 cdef void prepare_for_reset() noexcept nogil
 
 # Adopts any object, which its last release passes to `deleter`.

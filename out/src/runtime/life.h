@@ -13,7 +13,7 @@ CUH_BEGIN_HIDDEN
 typedef struct cuh_Life {
     CUcontext context; /* null where it is unknown, which is never over */
     unsigned long long id;
-    uint64_t thread; /* that asked */
+    uint64_t thread; /* that made or uses the thing, where somebody notes it */
 } cuh_Life;
 
 /* The current context's, or an unknown one. */
@@ -21,7 +21,7 @@ cuh_Life cuh_life_of_current(void);
 
 static inline cuh_Life cuh_life_of(CUcontext context)
 {
-    cuh_Life life = {context, 0, cuh_thread_number()};
+    cuh_Life life = {.context = context};
     if (context == NULL || cuh_driver.CtxGetId == NULL ||
         cuh_driver.CtxGetId(context, &life.id) != CUDA_SUCCESS) {
         life.context = NULL;

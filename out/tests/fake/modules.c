@@ -232,10 +232,13 @@ CUresult builtin_cuLibraryGetKernelCount(unsigned int *count, CUlibrary library)
 static CUresult list_functions(void **out, size_t count, const FakeResource *resource,
                                FakeObject *owner)
 {
-    CUresult status = out != NULL && owner != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-    for (size_t i = 0; status == CUDA_SUCCESS && i < count && i < image_of(owner)->kernel_count;
-         i++) {
-        status = find_function_in(&out[i], resource, owner, image_of(owner)->kernels[i].name);
+    if (out == NULL || owner == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    const FakeImage *image = image_of(owner);
+    CUresult status = CUDA_SUCCESS;
+    for (size_t i = 0; status == CUDA_SUCCESS && i < count && i < image->kernel_count; i++) {
+        status = find_function_in(&out[i], resource, owner, image->kernels[i].name);
     }
     return status;
 }

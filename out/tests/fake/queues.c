@@ -174,19 +174,21 @@ bool fake_ask_about(FakeMark *mark)
     return is_passed;
 }
 
-void fake_await(FakeMark *mark)
+static void await_and_release(FakeMark *mark)
 {
-    fake_mark_retain(mark);
     await_moment(mark->moment);
     fake_clock_join(&fake_host_clock, &mark->clock);
     fake_mark_release(mark);
 }
 
+void fake_await(FakeMark *mark)
+{
+    await_and_release(fake_mark_retain(mark));
+}
+
 void fake_await_queue(FakeQueue *queue)
 {
-    FakeMark *mark = fake_mark_queue(queue, NULL);
-    fake_await(mark);
-    fake_mark_release(mark);
+    await_and_release(fake_mark_queue(queue, NULL));
 }
 
 /* Work that other threads add meanwhile is not waited for. */

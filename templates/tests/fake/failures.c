@@ -32,7 +32,9 @@ static bool survives_faults(const char *name)
             return true;
         }
     }
-    return describes_errors(name);
+    bool asks_about_a_device =
+        strncmp(name, "cuDeviceGet", strlen("cuDeviceGet")) == 0 && strstr(name, "Mem") == NULL;
+    return describes_errors(name) || asks_about_a_device;
 }
 
 static void fail(const Failure *failure, const FakeFunction *function)

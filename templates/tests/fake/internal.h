@@ -82,9 +82,9 @@ typedef struct FakeObject {
 
 typedef struct FakeCode {
     int number;
+    bool stays; /* once a call has given it, so do all later ones */
     const char *name;
     const char *phrase;
-    bool stays; /* once a call has given it, so do all later ones */
 } FakeCode;
 
 /* Generated. Both lists end with null. */

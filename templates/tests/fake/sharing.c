@@ -72,7 +72,7 @@ static CUresult import_memory(CUdeviceptr *out, const void *handle, FakeMaking m
     } else {
         fake_refuse(CUDA_ERROR_INVALID_VALUE);
     }
-    if (is_there && !fake_call_failed()) {
+    if (out != NULL && is_there && !fake_call_failed()) {
         FakePages *pages = fake_region_at(*out)->pages;
         pages->is_shared = fake_system_map_file((void *)pages->start, pages->size, file, 0);
     }

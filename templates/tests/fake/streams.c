@@ -32,7 +32,7 @@ void fake_history_release(FakeHistory *history)
         fake_clock_clear(&history->all);
         fake_clock_clear(&history->legacy);
         fake_clock_clear(&history->blocking);
-        free(history);
+        free(history); /* NOLINT(clang-analyzer-unix.Malloc): the shared one keeps a reference. */
     }
 }
 

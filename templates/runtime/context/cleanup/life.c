@@ -16,7 +16,7 @@ cuh_Life cuh_life_of_current(void)
                    cuh_driver.CtxGetCurrent != NULL &&
                    cuh_driver.CtxGetCurrent(&context) == CUDA_SUCCESS && context != NULL;
     cuh_thread.limits = limits;
-    return has_one ? cuh_life_of(context) : (cuh_Life){.thread = cuh_thread_number()};
+    return cuh_life_of(has_one ? context : NULL);
 }
 
 CUresult cuh_stream_find_context(CUstream stream, CUcontext *context, struct CUgreenCtx_st **green)

@@ -29,7 +29,6 @@ cuh_Box *cuh_spares_take(cuh_ContextHandle context, const void *shelf)
         cuh_box_end(box);
     }
     if (box != NULL) {
-        life_in(box)->thread = cuh_thread_number();
         *context_in(box) = cuh_box_retain_fast(context.box);
         CUH_STORE(&box->references, 1, CUH_RELEASE);
     }

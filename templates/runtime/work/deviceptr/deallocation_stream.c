@@ -45,7 +45,7 @@ static CUresult bind_to_current_context(cuh_StreamHandle *out, CUstream token)
 /* Only a release that calls the driver on the stream needs to know whether that still exists. */
 static cuh_Life life_of_deallocation_stream(const cuh_Box *box, cuh_StreamHandle stream)
 {
-    cuh_Life life = {.thread = cuh_thread_number()};
+    cuh_Life life = {0};
     cuh_ContextHandle context = cuh_StreamHandle_get_context(stream);
     bool is_known = cuh_box_is_counted(context.box) ? !cuh_box_kind(context.box)->is_green
                                                     : is_default_token(stream);
@@ -54,6 +54,7 @@ static cuh_Life life_of_deallocation_stream(const cuh_Box *box, cuh_StreamHandle
     } else if (cuh_box_kind(box)->free_stream_offset != 0) {
         (void)cuh_life_of_stream(&life, stream.raw, NULL);
     }
+    life.thread = cuh_thread_number();
     return life;
 }
 
