@@ -17,7 +17,7 @@ def blocks(page):
 
 
 def test_readme_shows_the_real_spec_and_output_and_its_caller_runs(project):
-    _, (_, adoption), (_, declaration), (_, excerpt), (_, caller) = blocks("README.md")
+    _, (_, adoption), _, (_, declaration), (_, excerpt), (_, caller) = blocks("README.md")
     assert declaration in (ROOT / "spec/device_memory.lua").read_text()
     assert excerpt in (ROOT / "out/src/device_memory.c").read_text()
     shutil.rmtree(project.spec)

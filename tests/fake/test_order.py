@@ -75,3 +75,11 @@ def test_any_keep_that_the_pipeline_lacks_is_found(tmp_path, index):
 def test_tests_for_a_real_driver_are_clean(tests):
     program, *arguments = tests.split()
     assert "handlegen fake" not in fake(BUILD / program, *arguments).stderr
+
+
+def test_manual_and_readme_show_a_real_finding(tmp_path):
+    source = ROOT / "examples/missing_wait/missing_wait.c"
+    run("cc", "-g", source, *LINKING, cwd=tmp_path)
+    printed = fake(tmp_path / "a.out", status=66).stderr.replace(f"{source.parent}/", "").strip()
+    assert printed in (ROOT / "docs/calling/without-a-gpu.md").read_text()
+    assert "\n".join(printed.split("\n")[:5]) in (ROOT / "README.md").read_text()

@@ -44,3 +44,4 @@ CUH_API CUH_CHECK_RESULT CUresult cuh_print_live_handles(void);
 #endif
 
 #endif
+/* Template revision 0.4.0 */
