@@ -93,6 +93,15 @@ def test_installed_generator_starts_a_project(installed, project, prefix):
 
 
 @pytest.mark.parametrize("prefix", ["staged/opt/x", "unpacked/usr"])
+def test_installed_command_finds_a_missing_wait(installed, tmp_path, prefix):
+    root = installed[0] / prefix
+    source = root / "share/doc/handlegen/examples/missing_wait/missing_wait.c"
+    run("cc", source, "-I", cuda_include(), f"-L{root}/lib/handlegen", "-lcuda", cwd=tmp_path)
+    done = run(root / "bin/handlegen", "fake", "--", tmp_path / "a.out", status=66)
+    assert "use-after-free" in done.stderr
+
+
+@pytest.mark.parametrize("prefix", ["staged/opt/x", "unpacked/usr"])
 def test_installed_manual_has_no_dead_link(installed, prefix):
     manual = installed[0] / prefix / "share/doc/handlegen"
     assert (manual / "out/docs/api.md").exists() and dead_links(manual.rglob("*.md")) == []

@@ -311,3 +311,16 @@ TEST(collector_never_enters_a_green_context_that_its_maker_may_be_using)
     cuh_release(&context);
     cuh_release(&green);
 }
+
+TEST(kept_memory_is_freed_even_where_no_private_stream_can_be_had)
+{
+    cuh_StreamHandle stream = new_stream_with_its_context();
+    cuh_DevicePtrHandle memory;
+    OK(cuh_deviceptr_alloc_async(&memory, 1, stream));
+    keep(stream, cuh_as_opaque(memory));
+    cuh_release(&memory);
+    fake_fail_function("cuStreamCreate", CUDA_ERROR_OUT_OF_MEMORY);
+    cuh_retry_deferred_cleanup();
+    assert_int_equal(fake_call_count("cuMemFree"), 1);
+    cuh_release(&stream);
+}

@@ -5,7 +5,7 @@ import sys
 import pytest
 from standing_in import HERE, fake
 
-from project import optional
+from project import ROOT, optional
 
 PYTEST = ["-m", "pytest", "-q", "-p", "no:cacheprovider"]
 TESTS = """
@@ -50,3 +50,21 @@ def test_cuda_core_works():
     python = optional("cuda-core/bin/python", "platforms")
     done = fake(python, *PYTEST, HERE / "on_cuda_core.py", options=["--devices", "2"])
     assert " passed" in done.stdout and "skipped" not in done.stdout
+
+
+CALL_EVERYTHING = r"""
+import ctypes, os, re, sys
+cuda = ctypes.CDLL("libcuda.so.1")
+cuda.cuInit(0)
+for symbol in re.findall(r'^  "cu[A-Z]\w+ \d+ (\w+)\(', open(sys.argv[1]).read(), re.M):
+    if os.fork() == 0:
+        getattr(cuda, symbol)(*[ctypes.c_size_t(0)] * 16)
+        os._exit(0)
+    if os.wait()[1] != 0:
+        print(symbol)
+"""
+
+
+def test_no_function_crashes_on_null_arguments():
+    lock = ROOT / "spec/toolkit.lock.lua"
+    assert fake(sys.executable, "-c", CALL_EVERYTHING, lock, status=None).stdout == ""

@@ -293,3 +293,29 @@ SCENARIO(owners_of_a_host_function_go_after_a_device_fault)
     retry_until(&ended, 1);
     assert_int_equal(runs, 0);
 }
+
+static void count_deallocation(void *count, CUdeviceptr ptr, size_t size, cuh_StreamHandle stream)
+{
+    (void)count, (void)size, (void)stream;
+    ++*(atomic_int *)(uintptr_t)ptr;
+}
+
+SCENARIO(cleanup_thread_calls_back_for_a_pointer_on_a_default_stream)
+{
+    atomic_int count = 0;
+    cuh_StreamHandle stream = new_stream(CU_STREAM_NON_BLOCKING);
+    MUST(cuh_start_cleanup_thread());
+    Gate *gate = close_gate(stream.raw);
+    for (int i = 0; i < 2; i++) {
+        cuh_DevicePtrHandle memory;
+        MUST(cuh_deviceptr_create_with_callback(&memory, (uintptr_t)&count, 1, NULL,
+                                                count_deallocation));
+        MUST(cuh_set_deallocation_stream(memory,
+                                         i == 0 ? (cuh_StreamHandle){0} : cuh_get_legacy_stream()));
+        keep_and_release(stream, memory);
+    }
+    open_gate(gate);
+    while (count < 2) {
+        sched_yield();
+    }
+}

@@ -86,7 +86,7 @@ static bool lacks_a_context(void)
 }
 
 /* The legacy stream waits for every per-thread stream, so it stands in for another thread's. */
-cuh_Place cuh_deallocation_stream_find(cuh_DeallocationStream *recorded)
+cuh_Place cuh_deallocation_stream_find(const cuh_Box *box, cuh_DeallocationStream *recorded)
 {
     cuh_StreamHandle *stream = &recorded->handle;
     if (stream->raw == CU_STREAM_PER_THREAD && recorded->life.thread != cuh_thread_number()) {
@@ -99,7 +99,10 @@ cuh_Place cuh_deallocation_stream_find(cuh_DeallocationStream *recorded)
     if (stream->box == NULL && recorded->life.context != NULL && lacks_a_context()) {
         context.raw = recorded->life.context;
     }
-    return cuh_cleanup_place_on(stream->raw, context.raw, context.box, recorded->life.thread);
+    /* What the program's own callback does with the stream is its own affair. */
+    return cuh_box_kind(box)->runs_user_code
+               ? cuh_cleanup_place(context.raw, context.box, recorded->life.thread)
+               : cuh_cleanup_place_on(stream->raw, context.raw, context.box, recorded->life.thread);
 }
 
 cuh_Place cuh_deallocation_stream_place(const cuh_Box *box, cuh_DeallocationStream *recorded)
@@ -110,7 +113,7 @@ cuh_Place cuh_deallocation_stream_place(const cuh_Box *box, cuh_DeallocationStre
         recorded->handle.raw = kind->waits_for_stream ? CUH_FINISHED_STREAM : recorded->handle.raw;
         return (cuh_Place){0};
     }
-    return cuh_deallocation_stream_find(recorded);
+    return cuh_deallocation_stream_find(box, recorded);
 }
 
 cuh_Place cuh_deallocation_stream_place_before(const cuh_Box *box, cuh_DeallocationStream *recorded,

@@ -51,7 +51,7 @@ void cuh_free_abandon(cuh_Box *box)
 {
     cuh_DeallocationStream recorded = *recorded_in(box);
     cuh_HostPause pause = cuh_host_pause();
-    cuh_Place place = cuh_deallocation_stream_find(&recorded);
+    cuh_Place place = cuh_deallocation_stream_find(box, &recorded);
     cuh_Scope scope;
     if (!box->superseded && !place.is_barred && !cuh_life_is_over(&recorded.life) &&
         cuh_scope_enter(&scope, place.context) == CUDA_SUCCESS) {
@@ -71,8 +71,8 @@ static void free_on(cuh_Box *box, CUstream stream, cuh_CleanupStep *step)
     recorded->raw = own;
 }
 
-/* A pool's memory outlives a reset, and its stream does not. The reset context refuses the call. */
-static CUresult free_after_reset(cuh_Box *box)
+/* For memory whose work has all ended. A current context that has been reset refuses the call. */
+static CUresult free_without_a_stream(cuh_Box *box)
 {
     cuh_CaptureGuard guard = cuh_capture_relax();
     CUcontext current = NULL;
@@ -96,7 +96,6 @@ static bool free_on_idle_stream(cuh_Box *box, cuh_Site *site, cuh_CleanupStep *s
     CUresult status = cuh_site_idle_stream(&idle, site, &step->restored);
     cuh_thread.limits = limits;
     if (status != CUDA_SUCCESS) {
-        step->called = cuh_report_is_moot(status) ? status : step->called;
         return false;
     }
     free_on(box, idle, step);
@@ -173,11 +172,10 @@ void cuh_free_call(cuh_Box *box, cuh_CleanupStep *step)
     if (box->superseded) {
         return;
     }
-    if (recorded->is_gone) {
-        step->called = free_after_reset(box);
-    } else if (cuh_box_is_ordered(box)) {
-        step->called = CUDA_ERROR_NOT_PERMITTED; /* without a private stream it stays pending */
-        (void)free_on_private_stream(box, step);
+    if (recorded->is_gone || cuh_box_is_ordered(box)) {
+        if (recorded->is_gone || !free_on_private_stream(box, step)) {
+            step->called = free_without_a_stream(box);
+        }
     } else if (!(must_stay_off_its_stream(box) && free_on_private_stream(box, step)) &&
                !cuh_cleanup_call_on_stream(box, step)) {
         cuh_pool_mark_free(box, recorded->handle.raw, recorded->handle.box, recorded->life.thread,

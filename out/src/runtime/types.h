@@ -21,7 +21,7 @@ CUresult cuh_deallocation_stream_record(cuh_Box *box, cuh_DeallocationStream *re
                                         cuh_StreamHandle stream);
 
 /* Where the calling thread can reach the stream. It may change `recorded` to one that stands in. */
-cuh_Place cuh_deallocation_stream_find(cuh_DeallocationStream *recorded);
+cuh_Place cuh_deallocation_stream_find(const cuh_Box *box, cuh_DeallocationStream *recorded);
 
 /* The same for the box's end, which may have no more need of the stream. */
 cuh_Place cuh_deallocation_stream_place(const cuh_Box *box, cuh_DeallocationStream *recorded);

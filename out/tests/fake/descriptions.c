@@ -59,6 +59,9 @@ CUresult builtin_cuDevSmResourceSplitByCount(CUdevResource *groups, unsigned int
                                              unsigned int flags, unsigned int smallest)
 {
     (void)flags;
+    if (count == NULL || whole == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
     unsigned int size = smallest > 0 ? smallest : 1;
     unsigned int most = whole->sm.smCount / size;
     *count = groups == NULL || *count > most ? most : *count;

@@ -4069,8 +4069,8 @@ CUresult entry_cuGraphicsMapResources_v3000(unsigned int a1, CUgraphicsResource 
     if (fake_should_act()) {
         fake_make((FakeMaking){
             .resource = &resource_graphics_mapping,
-            .it = (uintptr_t)*a2,
-            .parents = {(uintptr_t)*a2},
+            .it = FAKE_FIRST(a2),
+            .parents = {FAKE_FIRST(a2)},
             .repeated = {(uintptr_t)a1},
         });
     }
@@ -4180,7 +4180,7 @@ CUresult entry_cuGraphicsUnmapResources_v3000(unsigned int a1, CUgraphicsResourc
     fake_enter(&call);
     fake_check("CUstream", (uintptr_t)a3);
     if (fake_should_act()) {
-        fake_end((uintptr_t)*a2, (const FakeEnding[]){
+        fake_end(FAKE_FIRST(a2), (const FakeEnding[]){
             {&resource_graphics_mapping, false, FAKE_ORDERED, {(uintptr_t)a1}},
             {0},
         });
@@ -9575,7 +9575,7 @@ int entry_nvJitLinkDestroy_v0(struct nvJitLink **a1)
     FakeCall call = FAKE_CALL(about_nvJitLinkDestroy, (uintptr_t)a1);
     fake_enter(&call);
     if (fake_should_act()) {
-        fake_end((uintptr_t)*a1, (const FakeEnding[]){
+        fake_end(FAKE_FIRST(a1), (const FakeEnding[]){
             {&resource_nvjitlink_linker, false, FAKE_SPARES, {0}},
             {0},
         });
@@ -9617,7 +9617,7 @@ int entry_nvrtcDestroyProgram_v0(struct _nvrtcProgram **a1)
     FakeCall call = FAKE_CALL(about_nvrtcDestroyProgram, (uintptr_t)a1);
     fake_enter(&call);
     if (fake_should_act()) {
-        fake_end((uintptr_t)*a1, (const FakeEnding[]){
+        fake_end(FAKE_FIRST(a1), (const FakeEnding[]){
             {&resource_nvrtc_program, false, FAKE_SPARES, {0}},
             {0},
         });
@@ -9656,7 +9656,7 @@ int entry_nvvmDestroyProgram_v0(struct _nvvmProgram **a1)
     FakeCall call = FAKE_CALL(about_nvvmDestroyProgram, (uintptr_t)a1);
     fake_enter(&call);
     if (fake_should_act()) {
-        fake_end((uintptr_t)*a1, (const FakeEnding[]){
+        fake_end(FAKE_FIRST(a1), (const FakeEnding[]){
             {&resource_nvvm_program, false, FAKE_SPARES, {0}},
             {0},
         });

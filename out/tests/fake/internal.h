@@ -166,6 +166,9 @@ CUresult fake_not_modelled(const char *name);
         .function = &(about), .arguments = {__VA_ARGS__}, .caller = CUH_RETURN_ADDRESS()           \
     }
 
+/* The first element of an array that the program gave, which may be null. */
+#define FAKE_FIRST(array) ((array) != NULL ? (uintptr_t)(array)[0] : 0)
+
 #define FAKE_NOT_MODELLED(entry, symbol, name)                                                     \
     CUresult entry(void) CUH_SYMBOL(symbol);                                                       \
     CUresult entry(void)                                                                           \

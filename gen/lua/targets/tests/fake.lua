@@ -75,7 +75,7 @@ local function word(faked, entry, name)
   local type = faked.params[position]
   local is_array = type and type.pointers == 1 and faked.resource_types[type.base]
     or name == "it" and entry.takes_address
-  return position and ("(uintptr_t)%sa%d"):format(is_array and "*" or "", position)
+  return position and (is_array and "FAKE_FIRST(a%d)" or "(uintptr_t)a%d"):format(position)
 end
 
 ---@param faked Faked

@@ -1,7 +1,6 @@
 #include "user_object.h"
 
 #include "driver.h"
-#include "lock.h"
 #include "occasions.h"
 #include "report.h"
 #include "table.h"
@@ -12,6 +11,7 @@ typedef struct cuh_Placement {
     struct cuh_Placement *next; /* of the same owners */
 } Placement;
 
+/* No holder of the mutex needs the host's lock, so a thread may wait for it with that lock held. */
 static struct {
     cuh_Mutex mutex;
     cuh_Table by_graph;
@@ -89,20 +89,20 @@ void cuh_placements_remove(CUgraph graph, cuh_Owners *owners)
     if (cuh_os_is_exiting() || (owners != NULL && cuh_box_is_inherited(&owners->base))) {
         return;
     }
-    cuh_HostPause pause = cuh_lock(&placements.mutex);
+    cuh_mutex_lock(&placements.mutex);
     if (owners != NULL) {
         unplace(owners, graph);
     }
     for (Placement *newest = NULL; owners == NULL && (newest = newest_on(graph)) != NULL;) {
         unplace(newest->owners, graph);
     }
-    cuh_unlock(&placements.mutex, pause);
+    cuh_mutex_unlock(&placements.mutex);
 }
 
 void cuh_placements_copy(CUgraph copy, CUgraph source)
 {
     cuh_placements_remove(copy, NULL);
-    cuh_HostPause pause = cuh_lock(&placements.mutex);
+    cuh_mutex_lock(&placements.mutex);
     unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
     for (Placement *original = newest_on(source); original != NULL;
          original = (Placement *)original->on_graph.older) {
@@ -112,16 +112,16 @@ void cuh_placements_copy(CUgraph copy, CUgraph source)
         }
     }
     cuh_thread.limits = limits;
-    cuh_unlock(&placements.mutex, pause);
+    cuh_mutex_unlock(&placements.mutex);
 }
 
 void cuh_placements_visit(CUgraph graph,
                           void (*visit)(CUgraph graph, CUuserObject object, void *data), void *data)
 {
-    cuh_HostPause pause = cuh_lock(&placements.mutex);
+    cuh_mutex_lock(&placements.mutex);
     for (Placement *placement = newest_on(graph); placement != NULL;
          placement = (Placement *)placement->on_graph.older) {
         visit(graph, placement->owners->object, data);
     }
-    cuh_unlock(&placements.mutex, pause);
+    cuh_mutex_unlock(&placements.mutex);
 }
