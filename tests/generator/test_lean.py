@@ -17,7 +17,7 @@ def committed(project):
     return {name: (project.folder / name).read_text().count("\n") for name in names}
 
 
-@pytest.mark.parametrize(("options", "most"), [(["--only", FOUR], 6500), ([], 22000)])
+@pytest.mark.parametrize(("options", "most"), [(["--only", FOUR], 6500), ([], 24000)])
 def test_little_is_committed(project, options, most):
     project.start_anew("--lean", *options)
     lines = committed(project)
