@@ -31,7 +31,7 @@ function accessor(name) end
 ---@field files string[] # Its sonames, in the order in which to try them.
 ---@field header string # Its header, as `#include` would name it.
 ---@field include_folder? string # Where the header is, below the toolkit or below the folder that holds the spec. The toolkit's own headers and the compiler's are always searched.
----@field status string # The enum or `int` that its functions give.
+---@field status string # The enum or 32-bit integer type that its functions give.
 ---@field status_name? string # Its function that names a status, for reports.
 ---@field statuses? table<string, string> # The nearest `CUresult` of each status. Any other failure is `CUDA_ERROR_UNKNOWN`.
 ---@field success string # The status for success: a constant or a number.

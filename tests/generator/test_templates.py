@@ -87,6 +87,7 @@ def test_misnamed_override_is_refused(project):
     [
         ("runtime/core/cleanup.c", "", "a copy of templates/runtime/context/cleanup/cleanup.c"),
         ("runtime/core/box.c", "", "a copy of templates/runtime/box/core/box.c"),
+        ("runtime/box.c", "", "a copy of templates/runtime/box/core/box.c"),
         ("runtime/deferred/postponed.c", '#include "postponed.h"', "postponed.h, which handlegen"),
         ("c/parts/kind.c.in", "", "has changed since this copy was made"),
     ],

@@ -40,6 +40,7 @@ local list = require("util.list")
 ---@field made_twice Fact?
 ---@field reusable_with string[]?
 ---@field callback string?
+---@field gives_on_failure boolean?
 ---@field pushes_context boolean?
 ---@field never_zero string[]?
 ---@field samples table<string, string>?

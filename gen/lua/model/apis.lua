@@ -20,6 +20,9 @@ local types = require("model.types")
 
 local apis = {}
 
+--- The layer calls every library's function as one that gives an int.
+local PASSED_AS_INT = list.set({ "int", "unsigned int", "int32_t", "uint32_t" })
+
 --- Says that the lock has nothing of this name, and what to do.
 ---@param api Api
 ---@param name string
@@ -50,9 +53,9 @@ local function read_statuses(model, api)
     local entry = api.entries[settings.status]
     if not (entry or ctype.BUILTIN[settings.status]) then
       Problems.fail_check("%s", apis.lacks(api, settings.status))
-    elseif not types.named(model, settings.status).text:find("int$") then
+    elseif not PASSED_AS_INT[types.named(model, settings.status).text] then
       Problems.fail_check(
-        "the status must be an enum or an int, and %s is neither",
+        "the status must be an enum or a 32-bit integer, and %s is neither",
         settings.status
       )
     end

@@ -27,6 +27,7 @@ local types = require("model.types")
 ---@field text string In one spelling.
 ---@field written string As the spec has it, which is how its line is found.
 ---@field undo Call? Reverses it when a later call fails.
+---@field gives_on_failure boolean? Its own failure may leave something for `undo` to end.
 ---@field if_green Call? Replaces it on a green context.
 ---@field ending Entry? How the catalogue says that it ends a resource.
 ---@field cancels Call? The earlier action whose resource it ends.

@@ -170,8 +170,14 @@ function endings.follow_actions(reading)
           lives.endings_of(model, life.entry.resource)
         )
       end
+      call.gives_on_failure = life.entry.gives_on_failure
       call.undo = call.undo
-        or is_followed and usual_ending(reading, life, scope, stream_of(life))
+        or (is_followed or call.gives_on_failure) and usual_ending(
+          reading,
+          life,
+          scope,
+          stream_of(life)
+        )
         or nil
       table.insert(fn.owned, life)
     elseif call.undo then

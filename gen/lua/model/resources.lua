@@ -101,10 +101,14 @@ local function check_entry(model, entry)
   elseif not position then
     Problems.fail_check("one argument of %s must be '%s'", entry.name, subject)
   end
+  if entry.gives_on_failure and (resource.reset_by or resource.is_attachment) then
+    Problems.fail_check("`gives_on_failure` is not for an attachment, or a resource that is reused")
+  end
   local by_address = subject == "out" or entry.takes_address
   local wanted =
     types.with_pointers(model, types.named(model, resource.type), by_address and 1 or 0)
-  local taken = types.of(model, params[position])
+  local param = params[position]
+  local taken = types.of(model, ctype.make(param.base, param.const, param.pointers))
   if resource.api ~= "driver" and not types.fits(wanted, taken) then
     Problems.fail_check(
       "argument %d of %s is %s, and the resource would be %s",

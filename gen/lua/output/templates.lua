@@ -48,9 +48,10 @@ end
 local function namesake(ours, file)
   local part, rest = file:match("^runtime/([^/]+)/(.+)$")
   local name = file:match("^runtime/.-([^/]+%.[ch])$")
+  local joins_the_layer = not part or name == rest
   local found = list.find(list.keys(ours), function(other)
     return other:find("^runtime/")
-      and (without_layer(other) == file or part and name == rest and other:match("[^/]+$") == name)
+      and (without_layer(other) == file or joins_the_layer and other:match("[^/]+$") == name)
   end)
   return ours[found]
 end

@@ -1,4 +1,5 @@
 -- What `update` has to say about the types and constants that a layer uses.
+local apis = require("model.apis")
 local layout_changes = require("report.layout_changes")
 local list = require("util.list")
 local stand_ins = require("model.stand_ins")
@@ -96,7 +97,8 @@ local function missing(model, uses, old, scan)
   local defined = stand_ins.of(model)
   return list.filter_map(list.keys(uses), function(name)
     local is_type = old.types[name] ~= nil
-    if not (is_type or name:find("^CU")) then
+    local is_librarys = apis.constant(model, name) and not has(old, name)
+    if is_librarys or not (is_type or name:find("^CU")) then
       return nil
     end
     local message, edit = shortcoming(name, uses[name], defined[name], old, scan)

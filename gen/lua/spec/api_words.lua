@@ -54,6 +54,11 @@ local MAKING = list.merge(LENDING, {
     "The parameters of the function that the call installs, one of which is `data`.",
     '"void *data, int level"'
   ),
+  gives_on_failure = optional(
+    "flag",
+    "A call that fails may still put one in `out`, which must then be ended. Without this key, nothing in `out` is touched after a failure.",
+    "true"
+  ),
   pushes_context = optional("flag", "The result becomes the thread's current context.", "true"),
   never_zero = NEVER_ZERO,
 })
@@ -97,7 +102,11 @@ return {
         '{ "libcublas.so.13", "libcublas.so.12" }'
       ),
       windows_files = optional("codes", "Its DLL names.", '{ "cublas64_13.dll" }'),
-      status = required("code", "The enum or `int` that its functions give.", '"cublasStatus_t"'),
+      status = required(
+        "code",
+        "The enum or 32-bit integer type that its functions give.",
+        '"cublasStatus_t"'
+      ),
       success = required(
         "code",
         "The status for success: a constant or a number.",

@@ -20,15 +20,26 @@ local api_header = {}
 
 local MISSING = "HANDLEGEN_HEADER_IS_MISSING"
 
+--- What a type stands for. A struct with no tag is a "record", named after its first typedef.
+---@param header ApiHeader
+---@param type CType
+---@return string
+local function definition_of(header, type)
+  local record, stars = (header.definitions[type.base] or ""):match("^(record [%w_]+) ?(%**)$")
+  local resolved = record and ctype.make(record, false, #stars + type.pointers)
+    or ctype.resolve(type, header.definitions)
+  return (resolved.text:gsub("^const ", ""))
+end
+
 ---@param header ApiHeader
 ---@param found ScannedDeclaration
 local function read_typedef(header, found)
   local callback = found.text:match("^typedef [^(]*%( %* ([%w_]+) %)")
-  local keyword, anonymous = found.text:match("^typedef (%a+) {} ([%w_]+)$")
+  local keyword, star, anonymous = found.text:match("^typedef (%a+) {}( ?%*?) ([%w_]+)$")
   local type, name = ctype.parse((found.text:sub(#"typedef " + 1):gsub(" {}", "")))
   local definition = callback and "void *"
-    or anonymous and (keyword == "enum" and "enum " or "record ") .. anonymous
-    or type and name and ctype.resolve(type, header.definitions).text:gsub("^const ", "")
+    or anonymous and (keyword == "enum" and "enum " or "record ") .. anonymous .. star
+    or type and name and definition_of(header, type)
   name = callback or anonymous or name
   if definition and name and not ctype.BUILTIN[name] then
     header.definitions[name] = definition
@@ -61,8 +72,13 @@ local function read_declaration(header, found)
   do
     add("constant", member.path, "0")
   end
+  local static_type, static = ctype.parse(found.text:match("^static const ([%w_ ]+) =") or "")
   if macro then
     add("constant", macro, "0")
+  elseif static_type and static then
+    if ctype.BUILTIN[definition_of(header, static_type)] == "integer" then
+      add("constant", static, "0")
+    end
   elseif found.text:find("^typedef ") then
     read_typedef(header, found)
   elseif result and name then

@@ -48,7 +48,8 @@ end
 ---@return integer[]
 function compiler.evaluate(include, expressions, header, flags)
   -- The last element is not zero, since a compiler may write trailing zeros in another way.
-  local source = "#include <stddef.h>\n#include <%s>\nconst long long values[] = {\n%s1};\n"
+  local source =
+    "#include <stddef.h>\n#include <%s>\nconst long long handlegen_values[] = {\n%s1};\n"
   local elements = list.map(expressions, function(expression)
     return ("(long long)(%s),\n"):format(expression)
   end)
@@ -57,9 +58,10 @@ function compiler.evaluate(include, expressions, header, flags)
   local assembly = compiler.finish(
     compiler.start(include, arguments, source:format(header, table.concat(elements)))
   )
-  local values = {}
-  for directive, digits in assembly:gmatch("\n%s*%.(%w+)%s+(%-?%d+)") do
-    if directive == "quad" or directive == "xword" then
+  -- The header may define data of its own, before the array or after it.
+  local values, from_label = {}, assembly:match("\nhandlegen_values:(.*)") or ""
+  for directive, digits in from_label:gmatch("\n%s*%.(%w+)%s+(%-?%d+)") do
+    if (directive == "quad" or directive == "xword") and #values <= #expressions then
       values[#values + 1] = math.tointeger(tonumber(digits))
     end
   end

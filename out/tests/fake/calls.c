@@ -276,6 +276,7 @@ bool fake_enter(FakeCall *call)
 CUresult fake_leave(FakeCall *call)
 {
     FakeInterceptor after = settings.after;
+    call->status = call->late_failure != CUDA_SUCCESS ? call->late_failure : call->status;
     caller.call = NULL;
     caller.per_thread_caller = NULL;
     fake_unlock();
@@ -294,6 +295,13 @@ int fake_leave_library(FakeCall *call, int success)
 bool fake_should_act(void)
 {
     return caller.call->status == CUDA_SUCCESS && !caller.call->is_skipped;
+}
+
+bool fake_should_act_despite_failure(void)
+{
+    caller.call->late_failure = caller.call->status;
+    caller.call->status = CUDA_SUCCESS;
+    return fake_should_act();
 }
 
 CUresult builtin_cuInit(unsigned int flags)

@@ -137,6 +137,9 @@ void fake_check(const char *type, uintptr_t value);
 
 /* False where the call has failed, or a test has asked for it to be skipped. */
 bool fake_should_act(void);
+
+/* For a call that gives an object even when it fails. Its failure is put aside until it leaves. */
+bool fake_should_act_despite_failure(void);
 bool fake_call_failed(void);
 bool fake_is_trusting(void);
 

@@ -27,7 +27,8 @@ typedef struct FakeCall {
     const char *name;
     CUresult status;
     bool is_skipped;
-    const void *caller; /* the address that it returns to */
+    CUresult late_failure; /* what it gives although it has acted */
+    const void *caller;    /* the address that it returns to */
 } FakeCall;
 
 /* Runs with no lock held, so it may block. Before a call, a failure that it returns fails it. */

@@ -23,6 +23,7 @@ return function(model, surroundings)
     list.filter(listing.copied(model, surroundings, "c/include/", "include/"), function(file)
       return model.included.tracking or not file.template:find("_tracking%.h$")
     end),
+    listing.copied(model, surroundings, "runtime/", "src/runtime/"),
     listing.copied_from_parts(model, surroundings, "", "src/runtime/")
   )
 end

@@ -56,10 +56,13 @@ local function undo_view(model, fn, undo)
   local shown = named and named.operator == "&" and { value = named.value } or named
   local raw = shown and c.argument(shown, c.in_call(fn)) or "0"
   local is_lease = c.ends_lease(fn, undo)
+  local ending = lives.entries(model, undo, "ends")[1]
+  local it = ending and lives.argument(undo, ending, "it")
   return {
     name = is_lease and model.prefix .. "lease_end" or undo.callee.name,
     call = c.call_for_box(model, fn, undo, c.in_call(fn), "(uintptr_t)" .. raw),
     raw = raw,
+    subject = it and it.value and c.argument({ value = it.value }, c.in_call(fn)) or raw,
     gives_status = undo.callee.returns ~= nil or is_lease,
     breaks_capture = not is_lease
       and #list.pluck(undo.callee.calls or { undo.callee }, "breaks_capture") > 0,
@@ -74,7 +77,9 @@ end
 local function action_views(model, fn)
   local undos, resolve = {}, c.in_call(fn)
   local actions = list.map(fn.actions, function(call, index)
+    local undo = call.undo and list.merge(undo_view(model, fn, call.undo), { of = call })
     local view = {
+      leftover = call.gives_on_failure and { raw = undo.subject, undos = { undo } } or false,
       is_first = index == 1 and not fn.release_safety.made_on,
       call = c.call_for_box(model, fn, call, resolve),
       if_green = call.if_green and c.call(call.if_green, resolve) or false,
@@ -82,9 +87,9 @@ local function action_views(model, fn)
       undos = call.callee.returns and undos or {},
     }
     undos = list.concat(
-      { call.undo and list.merge(undo_view(model, fn, call.undo), { of = call }) },
-      list.filter(undos, function(undo)
-        return undo.of ~= call.cancels
+      { undo },
+      list.filter(undos, function(earlier)
+        return earlier.of ~= call.cancels
       end)
     )
     return view
@@ -147,7 +152,10 @@ local function generated_work(model, fn)
     or fn.making and { value = { origin = "raw", name = "raw", type = fn.handle.raw } }
   local box = fn.is_maker and not fn.borrowed and box_view(model, fn)
   local needed_apis = needed_api_views(fn)
-  local is_one_call = #fn.queries == 0 and #actions == 1 and actions[1].gives_status
+  local is_one_call = #fn.queries == 0
+    and #actions == 1
+    and actions[1].gives_status
+    and not actions[1].leftover
   return {
     create = create_view(fn),
     raw = raw and c.argument(raw, resolve) or false,

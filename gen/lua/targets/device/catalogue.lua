@@ -1,6 +1,7 @@
 -- The catalogue's making and ending calls, as raw calls whose facts a test can measure.
 local arguments = require("targets.device.arguments")
 local c = require("targets.c.spelling")
+local catalogue = require("catalogue.index")
 local ctype = require("toolkit.ctype")
 local destinations = require("targets.samples.destinations")
 local list = require("util.list")
@@ -76,6 +77,21 @@ local function raw_call(model, name, version, values)
     or ("(%s, CUDA_SUCCESS)"):format(call)
 end
 
+--- The variable that remembers a parent which an ending call takes again. A test only ever ends
+--- what it made last.
+---@param model Model
+---@param making Entry
+---@param name string
+---@return string?
+local function remembered_parent(model, making, name)
+  local is_repeated = (making.parents or {})[name]
+    and making == raw_calls.usual_making(model, making.resource)
+    and list.find(model.catalogue.endings[making.resource], function(ending)
+      return list.set(catalogue.repeated(making, ending))[name]
+    end)
+  return is_repeated and ("latest_%s_of_%s"):format(name, making.name) or nil
+end
+
 ---@param model Model
 ---@param making Entry
 ---@param ending Entry
@@ -85,6 +101,7 @@ local function ending_view(model, making, ending)
   local values = list.map(params, function(type, position)
     local name = ending.arguments[position] or "..."
     return name == "it" and ("(%s)%sit"):format(type.text, ending.takes_address and "&" or "")
+      or remembered_parent(model, making, name)
       or arguments.sample(model, making, name)
       or "0"
   end)
@@ -122,7 +139,7 @@ local function making_view(model, entry)
   if not variant then
     return nil
   end
-  local resource, inputs = entry.resource, {}
+  local resource, inputs, parents = entry.resource, {}, {}
   local values = list.map(params, function(type, position)
     local name = entry.arguments[position] or "..."
     if name == "out" then
@@ -137,6 +154,11 @@ local function making_view(model, entry)
       inputs,
       ("%s = %s;"):format(ctype.declare(type.text, variable), value_of(model, entry, name, type))
     )
+    local parent = remembered_parent(model, entry, name)
+    if parent then
+      table.insert(parents, ctype.declare(type.text, parent))
+      table.insert(inputs, ("%s = %s;"):format(parent, variable))
+    end
     return variable
   end)
   local is_usual = entry == raw_calls.usual_making(model, resource)
@@ -148,6 +170,7 @@ local function making_view(model, entry)
     version = variant.version,
     needs_toolkit = variant.version > OLDEST_TOOLKIT,
     inputs = inputs,
+    parents = parents,
     call = raw_call(model, entry.name, variant.version, values),
     is_librarys = resource.api ~= "driver",
     devices = resource.needs_devices or false,

@@ -137,11 +137,13 @@ local function making_view(faked, entry)
     and (catalogue.position(entry, "shape") or catalogue.position(entry, "properties"))
   twice = twice == "refused" and "new" or twice
   local type = out and (out.text == "void *" and resource.type or out.text:gsub(" ?%*$", ""))
+  local is_number = resource.api ~= "driver"
+    and type
+    and not (type:find("%*$") or faked.model.toolkit.types[type])
   return {
     how = is_made and "fake_make" or "fake_lend",
     type = type or false,
-    value = resource.api ~= "driver" and type and not type:find("%*$") and "fake_number_of(made)"
-      or "made",
+    value = is_number and "fake_number_of(made)" or "made",
     out = out and (out.text == "void *" and "(%s *)a%d" or "%.0sa%d"):format(type, position)
       or false,
     members = members(
@@ -284,6 +286,7 @@ local function behaviour_view(faked, is_answered)
       or other.needs_context and other.needs_context.value
       or false,
     uses = use_views(faked),
+    acts_on_failure = beginning and beginning.gives_on_failure or false,
     making = not is_answered and beginning and making_view(faked, beginning) or false,
     ended = endings[1] and word(faked, endings[1], "it") or false,
     cleared = endings[1] and endings[1].takes_address and "a" .. catalogue.position(
