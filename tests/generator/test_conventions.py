@@ -155,6 +155,29 @@ def test_library_may_make_objects_of_the_drivers_types(project):
     assert " 0 failed" in project.ninja("test").stdout
 
 
+MAPPING = """
+factory "map_graphics" {
+  doc = "Maps.",
+  returns = "DevicePtrHandle",
+  params = { "GraphicsResourceHandle h_resource", "StreamHandle h_stream", "out size_t *size" },
+  create = {
+    "cuGraphicsMapResources(1, &h_resource, h_stream)",
+    "cuGraphicsResourceGetMappedPointer(out, size, h_resource)",
+  },
+  release = "cuGraphicsUnmapResources(1, &h_resource, stream)",
+  release_context = "stream",
+  keeps = { "h_resource", stream = "h_stream" },
+}
+"""
+
+
+def test_undo_may_take_the_address_of_a_handle(project):
+    project.write("spec/mapping.lua", MAPPING)
+    project("generate")
+    flags = ["-fsyntax-only", "-Werror", "-Iout/include", "-isystem", cuda_include()]
+    run("cc", *flags, "out/src/mapping.c", cwd=project.folder)
+
+
 def test_status_that_no_int_can_hold_is_refused(project):
     status = "typedef long long kiln_status; enum { KILN_OK, KILN_FULL };"
     describe(project, status + TAGGED + FUNCTIONS, SPEC.replace("HEAT", "7"))

@@ -43,6 +43,16 @@ local function output_views(fn)
   end)
 end
 
+--- A call may take the address of its object, which would tell a reader nothing.
+---@param fn Function
+---@param argument Argument
+---@return string
+local function object_of(fn, argument)
+  local plain = argument.operator == "&"
+    and list.merge(argument, { operator = false, cast = false, record = false })
+  return c.argument(plain or argument, c.in_call(fn))
+end
+
 ---@param model Model
 ---@param fn Function
 ---@param undo Call
@@ -52,9 +62,7 @@ local function undo_view(model, fn, undo)
     local type = argument.type
     return type and (type.category ~= "record" or argument.as_raw)
   end)
-  -- A library may take the address of its object, which would tell a reader nothing.
-  local shown = named and named.operator == "&" and { value = named.value } or named
-  local raw = shown and c.argument(shown, c.in_call(fn)) or "0"
+  local raw = named and object_of(fn, named) or "0"
   local is_lease = c.ends_lease(fn, undo)
   local ending = lives.entries(model, undo, "ends")[1]
   local it = ending and lives.argument(undo, ending, "it")
@@ -62,7 +70,7 @@ local function undo_view(model, fn, undo)
     name = is_lease and model.prefix .. "lease_end" or undo.callee.name,
     call = c.call_for_box(model, fn, undo, c.in_call(fn), "(uintptr_t)" .. raw),
     raw = raw,
-    subject = it and it.value and c.argument({ value = it.value }, c.in_call(fn)) or raw,
+    subject = it and object_of(fn, it) or raw,
     gives_status = undo.callee.returns ~= nil or is_lease,
     breaks_capture = not is_lease
       and #list.pluck(undo.callee.calls or { undo.callee }, "breaks_capture") > 0,
