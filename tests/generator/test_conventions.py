@@ -1,6 +1,9 @@
 """The ways in which real libraries declare their objects, statuses and constants."""
 
+import re
+
 import pytest
+import test_update
 
 from project import cuda_include, replace, run, toolkit
 
@@ -153,6 +156,51 @@ def test_library_may_make_objects_of_the_drivers_types(project):
     describe(project, header, SPEC.replace("HEAT", "7"))
     update(project)
     assert " 0 failed" in project.ninja("test").stdout
+
+
+PLAN = """
+typedef struct { int width, depth; } kiln_floor;
+typedef struct kiln_plan kiln_plan;
+struct kiln_plan {
+    kiln_floor floor;
+    unsigned vents : 3, doors : 2;
+    float heat;
+    void (*on_cold)(int, int);
+};
+kiln_status kiln_light(kiln_t *kiln, const kiln_plan *heat);
+kiln_status kiln_quench(kiln_t kiln);
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "subject", "field"),
+    [
+        ("width, depth", "depth, width", "kiln_floor", "0 int depth"),
+        ("float heat", "int heat", "kiln_plan", "12 int heat"),
+        ("vents : 3", "vents : 4", "kiln_plan", ":4 unsigned int vents"),
+    ],
+)
+def test_struct_that_changes_within_its_size_needs_a_decision(project, old, new, subject, field):
+    describe(project, ENUM_STATUS + TAGGED + PLAN, SPEC.replace("HEAT", "NULL"))
+    update(project)
+    replace(project.folder / "library/kiln.h", old, new)
+    report = test_update.update(project, toolkit("13.2"), status=1)
+    assert test_update.found(report["decisions"]) == [("layout-changed", subject)]
+    assert field in report["decisions"][0]["message"]
+    test_update.apply_edits(project, report)
+    update(project)
+
+
+def test_lock_without_fields_gains_them_with_no_decision(project):
+    describe(project, ENUM_STATUS + TAGGED + PLAN, SPEC.replace("HEAT", "NULL"))
+    update(project)
+    lock = project.spec / "toolkit.lock.lua"
+    whole = lock.read_text()
+    lock.write_text(re.sub(r'(type kiln_.*), fields [^"]*', r"\1", whole))
+    assert lock.read_text() != whole
+    project("generate")
+    update(project)
+    assert lock.read_text() == whole
 
 
 MAPPING = """

@@ -75,11 +75,12 @@ end
 ---@param entries ApiEntries
 ---@return string
 local function meaning_of(entry, entries)
-  local spelled = ("%s(%s) %s %s"):format(
+  local spelled = ("%s(%s) %s %s%s"):format(
     entry.text,
     entry.params or "",
     entry.size,
-    entry.alignment
+    entry.alignment,
+    entry.fields and " " .. entry.fields or ""
   )
   return (
     spelled
@@ -102,6 +103,12 @@ end
 local function changes(spec, declaration, old, new)
   return list.filter_map(list.values(new), function(entry)
     local before, meaning = old[entry.name], meaning_of(entry, new)
+    -- What an older lock did not record of a struct cannot have changed.
+    local known = before
+      and list.merge(
+        { size = entry.size, alignment = entry.alignment, fields = entry.fields },
+        before
+      )
     local now = entry.kind == "constant" and entry.text or tostring(text.checksum(meaning))
     local is_accepted = list.find(spec.by_word.accept, function(accept)
       return accept.name == entry.name and accept.settings.now == now
@@ -109,7 +116,7 @@ local function changes(spec, declaration, old, new)
     local kinds =
       { ["function"] = "prototype-changed", type = "layout-changed", constant = "constant-changed" }
     return before
-      and meaning_of(before, old) ~= meaning
+      and meaning_of(known, old) ~= meaning
       and not is_accepted
       and {
         kind = kinds[entry.kind],

@@ -10,6 +10,7 @@ local list = require("util.list")
 ---@field params string? Of a function.
 ---@field size integer? Of a struct whose members the header shows.
 ---@field alignment integer?
+---@field fields string? Of such a struct, as in "0 int width; 4 int height". Older locks have none.
 ---@field file string? Where a scan found it.
 ---@field line integer?
 
@@ -28,7 +29,8 @@ function api_entries.row(entry)
     return ("function %s(%s) gives %s"):format(entry.name, entry.params, entry.text)
   end
   local layout = entry.size and (", size %d, alignment %d"):format(entry.size, entry.alignment)
-  return ("%s %s = %s%s"):format(entry.kind, entry.name, entry.text, layout or "")
+  local fields = entry.fields and ", fields " .. entry.fields
+  return ("%s %s = %s%s%s"):format(entry.kind, entry.name, entry.text, layout or "", fields or "")
 end
 
 ---@param row string
@@ -42,7 +44,10 @@ function api_entries.read_row(row)
   if constant and math.tointeger(tonumber(digits)) then
     return { kind = "constant", name = constant, text = digits }
   end
-  local type, definition, rest = row:match("^type ([%w_]+) = " .. TYPE .. "(.*)")
+  local without_fields, fields = row:match("^(.-, alignment %d+), fields ([%w_ *;.:%[%]]+)$")
+  local type, definition, rest = (without_fields or row):match(
+    "^type ([%w_]+) = " .. TYPE .. "(.*)"
+  )
   local size, alignment = (rest or ""):match(
     "^, size " .. NUMBER .. ", alignment " .. NUMBER .. "$"
   )
@@ -55,6 +60,7 @@ function api_entries.read_row(row)
     text = definition,
     size = math.tointeger(tonumber(size or "")),
     alignment = math.tointeger(tonumber(alignment or "")),
+    fields = fields,
   }
 end
 

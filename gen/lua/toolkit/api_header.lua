@@ -13,7 +13,7 @@ local members = require("toolkit.members")
 ---@field flags string[] With which the compiler finds it.
 ---@field entries ApiEntries
 ---@field definitions table<string, string> Of its typedefs.
----@field is_complete table<string, boolean> The structs whose members it shows, by definition.
+---@field bodies table<string, ScannedDeclaration> The structs whose members it shows, by definition.
 ---@field function_count integer
 
 local api_header = {}
@@ -43,8 +43,9 @@ local function read_typedef(header, found)
   name = callback or anonymous or name
   if definition and name and not ctype.BUILTIN[name] then
     header.definitions[name] = definition
-    header.is_complete[definition] = header.is_complete[definition]
-      or found.braces and not definition:find("^enum ")
+    if found.braces and not definition:find("^enum ") then
+      header.bodies[definition] = found
+    end
     header.entries[name] =
       { kind = "type", name = name, text = definition, file = found.file, line = found.line }
   end
@@ -73,6 +74,7 @@ local function read_declaration(header, found)
     add("constant", member.path, "0")
   end
   local static_type, static = ctype.parse(found.text:match("^static const ([%w_ ]+) =") or "")
+  local tag = found.text:match("^(struct [%w_]+) {}$") or found.text:match("^(union [%w_]+) {}$")
   if macro then
     add("constant", macro, "0")
   elseif static_type and static then
@@ -81,6 +83,8 @@ local function read_declaration(header, found)
     end
   elseif found.text:find("^typedef ") then
     read_typedef(header, found)
+  elseif found.braces and tag then
+    header.bodies[tag] = found
   elseif result and name then
     add("function", name, result.text, params)
     header.function_count = header.function_count + 1
@@ -109,7 +113,7 @@ function api_header.read(include, name, folders)
     flags = flags,
     entries = {},
     definitions = {},
-    is_complete = {},
+    bodies = {},
     function_count = 0,
   }
   for _, found in ipairs(host.scan_declarations(output, "")) do
@@ -144,6 +148,27 @@ local function normalize(entry)
   return list.merge(entry, { params = table.concat(list.pluck(params, "text"), ", ") }), named
 end
 
+--- Arranges for a struct's entry to get its fields. A bit-field has its width in place of an offset.
+---@param header ApiHeader
+---@param entry ApiEntry
+---@param ask fun(expression: string, take: fun(value: integer))
+---@return string[] named The types that the fields name.
+local function ask_for_fields(header, entry, ask)
+  local fields = entry.text:find("%*$") and {} or members.of_record(header.bodies[entry.text])
+  for _, field in ipairs(fields) do
+    local type = definition_of(header, assert(field.type)):gsub("^enum [%w_]+", "enum")
+    ask(field.bits or ("offsetof(%s, %s)"):format(entry.name, field.path), function(value)
+      local spelled = ("%s%d %s"):format(
+        field.bits and ":" or "",
+        value,
+        ctype.declare(type, field.path)
+      )
+      entry.fields = entry.fields and entry.fields .. "; " .. spelled or spelled
+    end)
+  end
+  return list.pluck(list.pluck(fields, "type"), "base")
+end
+
 --- The entries of these names and of the types that they reach, with their values and sizes.
 ---@param header ApiHeader
 ---@param include string
@@ -165,7 +190,8 @@ function api_header.measure(header, include, names)
       ask(name, function(value)
         entry.text = tostring(value)
       end)
-    elseif entry and header.is_complete[entry.text] then
+    elseif entry and header.bodies[entry.text] then
+      list.extend(pending, ask_for_fields(header, entry, ask))
       for key, question in pairs({ size = "sizeof(%s)", alignment = "_Alignof(%s)" }) do
         ask(question:format(name), function(value)
           entry[key] = value
