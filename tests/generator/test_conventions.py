@@ -199,8 +199,8 @@ def test_lock_without_fields_gains_them_with_no_decision(project):
     lock.write_text(re.sub(r'(type kiln_.*), fields [^"]*', r"\1", whole))
     assert lock.read_text() != whole
     project("generate")
-    update(project)
-    assert lock.read_text() == whole
+    assert "lock.lua was written" in update(project).stdout
+    assert lock.read_text() == whole and "lock.lua is up to date" in update(project).stdout
 
 
 MAPPING = """

@@ -25,10 +25,13 @@ SCENARIO(no_pile_of_page_locked_memory_makes_an_asynchronous_call_wait)
     }
     MUST(cuh_start_cleanup_thread());
     Gate *gate = close_gate(blocked.raw);
+    /* Were a keep to end first, this thread's own release would be the last, and that may wait. */
+    Gate *until_released = close_gate(stream.raw);
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         keep_and_release(stream, buffers[i]);
     }
     keep(stream, new_witness(&ended));
+    open_gate(until_released);
     while (ended == 0) {
         sched_yield();
     }

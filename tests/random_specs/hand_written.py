@@ -130,7 +130,7 @@ OWNING_BODY = """static CUresult {stem}_end(cuh_Box *box)
 
 static const cuh_Kind {stem}_owning_kind = {{
     .head = {{cuh_box_release_counted}},
-    .destroy = cuh_cleanup,
+    .attempt = cuh_cleanup_attempt,
     .call = {stem}_end,
     .call_name = "cuMemRelease",
 }};

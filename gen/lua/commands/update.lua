@@ -150,12 +150,14 @@ local function conclude(options, model, all, new_lock, result)
     return
   end
   record.refuse_downgrade(options)
+  local is_same = host.kind(lock_path) == "file" and files.read(lock_path) == new_lock
   local comparison = write.apply(options.out, outputs, function()
     Folder.write_file(lock_path, new_lock)
   end)
   result.written = true
   result.outcome = ("Nothing to decide. %s %s"):format(
-    lock_words or lock_path .. " is up to date.",
+    is_same and (lock_words or lock_path .. " is up to date.")
+      or (lock_words and lock_words .. " " or "") .. lock_path .. " was written.",
     write.summary(options.out, comparison)
   )
 end

@@ -16,6 +16,7 @@ local OPEN_FOLDERS = {
   "^tests/support/",
   "^tests/fake/",
   "^build/tools/",
+  "^parts/",
   "^%l+/parts/",
 }
 

@@ -15,7 +15,7 @@
 
 /* The helper's patience with the main thread ends after this long, or at a queue of this length. */
 #define GRACE_MILLISECONDS 50
-#define LONGEST_QUEUE 256
+#define LONGEST_QUEUE 64
 
 /* A drain is bounded, so that busy threads cannot keep the main one from its own work. */
 #define OWNERS_IN_ONE_DRAIN 512

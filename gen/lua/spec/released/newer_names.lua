@@ -33,7 +33,7 @@ local newer_names = {
     free_call free_place free_stream frees_start graph_forget_placements imports_attempt
     keep_in_capture keeper lane_find lease_abandon lease_begin lease_drop lease_end lease_place
     leased_rest leased_take leases_destroy_spares life_is_over life_of life_of_current
-    life_of_stream mark_source marks_append new_number os_duplicate os_is_exiting
+    life_of_parent life_of_stream mark_source marks_append new_number os_duplicate os_is_exiting
     os_open_library os_sleep os_start_thread outcome_is_pending owners_keep owners_kind
     owners_new pending_add pending_announce pending_announcements pending_await_announcement
     pending_count pending_free_leaks pending_is_piled_up pending_listener pending_reconsider

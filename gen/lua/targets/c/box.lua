@@ -354,6 +354,9 @@ local function life_view(model, fn, layout)
     local raw = context.value.origin == "local" and "" or ".raw"
     return ("%s(%s%s)"):format(life_of, c.source(context, c.in_call(fn)), raw)
   end
+  local function member(slot)
+    return "box->" .. (slot.is_field and layout.field_prefix or "") .. slot.name
+  end
   local slot = not context
     and list.find(fn.slots, function(kept)
       return kept.is_kept and handles.is_context(kept.type)
@@ -366,11 +369,23 @@ local function life_view(model, fn, layout)
       given,
       newer_names.of_runtime(model, "life_of_current")
     )
-  elseif not slot then
+  elseif slot then
+    return ("%s(%s.raw)"):format(life_of, member(slot))
+  elseif list.pluck(list.pluck(fn.owned, "entry"), "in_context")[1] then
     return newer_names.of_runtime(model, "life_of_current") .. "()"
   end
-  local member = (slot.is_field and layout.field_prefix or "") .. slot.name
-  return ("%s(box->%s.raw)"):format(life_of, member)
+  -- What is made from a parent, or adopted, may have nothing to do with the current context.
+  local made = fn.owned[1]
+  local name = made and list.keys(made.entry.parents or {})[1]
+  local parent = name and lives.argument(made.call, made.entry, name)
+  local kept = parent
+    and parent.as_raw
+    and parent.type.kind == "handle"
+    and slots.of(fn, parent.value, parent.field)
+  return ("%s(%s)"):format(
+    newer_names.of_runtime(model, "life_of_parent"),
+    kept and member(kept) .. ".box" or "NULL"
+  )
 end
 
 --- Where the box has its references to other boxes, in the order of their release. A deallocation stream can be set later.

@@ -26,6 +26,13 @@ static inline cuh_Life cuh_life_of(CUcontext context)
     return life;
 }
 
+/* Unknown where there is no parent, or it has noted none. */
+static inline cuh_Life cuh_life_of_parent(const cuh_Box *parent)
+{
+    size_t offset = cuh_box_is_counted(parent) ? cuh_box_kind(parent)->life_offset : 0;
+    return offset != 0 ? *CUH_MEMBER_AT(const cuh_Life, parent, offset) : (cuh_Life){0};
+}
+
 /* What belonged to a life that is over must not be used or destroyed. */
 static inline bool cuh_life_is_over(const cuh_Life *life)
 {
