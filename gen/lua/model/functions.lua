@@ -35,7 +35,7 @@ local reserved = require("spec.reserved")
 ---@field borrowed boolean?
 ---@field unregistered boolean?
 ---@field irreversible boolean?
----@field recycles integer? Which of a context's sets of spares is its own, from zero.
+---@field recycles boolean? What it releases is kept as a spare of its context.
 ---@field lease Lease? Its result is a library's object that is reused.
 ---@field ends Value? The handle whose resource it ends early.
 ---@field origin string?

@@ -174,8 +174,8 @@ void fake_check_bytes(FakeRegion *region, uintptr_t start, size_t size, bool wri
         first = first != NULL ? first : segment;
     }
     while (segment_count > MOST_SEGMENTS) {
-        remove_segment(
-            ages.newer); /* NOLINT(clang-analyzer-unix.Malloc): the last has left the ring. */
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the one before has left the ring. */
+        remove_segment(ages.newer);
     }
 }
 

@@ -87,7 +87,8 @@ local function action_views(model, fn)
   local actions = list.map(fn.actions, function(call, index)
     local undo = call.undo and list.merge(undo_view(model, fn, call.undo), { of = call })
     local view = {
-      leftover = call.gives_on_failure and { raw = undo.subject, undos = { undo } } or false,
+      leftover = undo and call.gives_on_failure and { raw = undo.subject, undos = { undo } }
+        or false,
       is_first = index == 1 and not fn.release_safety.made_on,
       call = c.call_for_box(model, fn, call, resolve),
       if_green = call.if_green and c.call(call.if_green, resolve) or false,
