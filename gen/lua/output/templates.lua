@@ -21,7 +21,7 @@ local OPEN_FOLDERS = {
 }
 
 --- A template that has changed since 0.3.0 names the release in which it last did, on a line of its own.
-local REVISION_LINE = "[^\n]*Template revision ([%d.]*%d)[^\n]*\n"
+local REVISION = "()Template revision ([%d.]*%d)[^\n]*\n()"
 
 --- Our own runtime parts lie in a folder for each layer, which is no part of a template's name.
 ---@param file string Relative to the folder of templates.
@@ -35,11 +35,11 @@ end
 ---@return Template
 local function template_from(path, contents)
   contents = files.normalize(contents)
-  return {
-    path = path,
-    text = (contents:gsub(REVISION_LINE, "", 1)),
-    revision = contents:match(REVISION_LINE),
-  }
+  local at, revision, after = contents:match(REVISION)
+  if revision then
+    contents = (contents:sub(1, at):match("^.*\n") or "") .. contents:sub(after)
+  end
+  return { path = path, text = contents, revision = revision }
 end
 
 --- Our template that a user's file in the runtime would be confused with, as an old copy would.
