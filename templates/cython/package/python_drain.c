@@ -15,7 +15,9 @@
 
 /* The helper's patience with the main thread ends after this long, or at a queue of this length. */
 #define GRACE_MILLISECONDS 50
-#define LONGEST_QUEUE 64
+#define LONGEST_QUEUE 256
+
+#define CATCH_UP_MILLISECONDS 250
 
 /* A drain is bounded, so that busy threads cannot keep the main one from its own work. */
 #define OWNERS_IN_ONE_DRAIN 512
@@ -71,12 +73,37 @@ static void start_helper(void *unused)
     }
 }
 
+/*
+ * A thread that adds may run no finalizer, so it lets the helper catch up. The helper may be stuck
+ * in a finalizer that waits for this thread, so after one vain wait a long queue is left to grow.
+ */
+static void let_helper_catch_up(void)
+{
+    static bool is_in_vain;
+    for (int waited = 0; cuh_collect_drain_length() >= LONGEST_QUEUE; waited++) {
+        if (waited == CATCH_UP_MILLISECONDS || CUH_LOAD(&is_in_vain, CUH_RELAXED)) {
+            CUH_STORE(&is_in_vain, true, CUH_RELAXED);
+            return;
+        }
+        cuh_HostPause pause = cuh_host_pause();
+        cuh_os_sleep(1);
+        cuh_host_resume(pause);
+    }
+    if (CUH_LOAD(&is_in_vain, CUH_RELAXED)) {
+        CUH_STORE(&is_in_vain, false, CUH_RELAXED);
+    }
+}
+
 static void before_adding(void)
 {
-    if (!is_main_thread_only && !CUH_LOAD(&helper_is_wanted, CUH_RELAXED) &&
+    if (is_main_thread_only) {
+        return;
+    }
+    if (!CUH_LOAD(&helper_is_wanted, CUH_RELAXED) &&
         !CUH_EXCHANGE(&helper_is_wanted, true, CUH_RELAXED)) {
         cuh_host_run(start_helper, NULL);
     }
+    let_helper_catch_up();
 }
 
 bool cuh_python_schedule_drain(void)
