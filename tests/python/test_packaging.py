@@ -228,10 +228,14 @@ def test_lean_package_with_the_libraries_and_with_names_that_others_have(project
     compile_module(project.write("user.pyx", CLASHING), empty_site)
     project.ninja("build/tests/libcuhandle_fake.so")
     code = f"""
-        import ctypes, cuhandle, user
+        import ctypes, cuhandle, faulthandler, time, user
         ctypes.CDLL("{project.out}/build/tests/libcuhandle_fake.so", ctypes.RTLD_GLOBAL)
         cuhandle.track_handles()
-        assert user.acquire() == (True, 0) and cuhandle.live_handles() == []
+        assert user.acquire() == (True, 0)
+        # The released handle keeps its context until the cleanup thread sees its stream finish.
+        faulthandler.dump_traceback_later(60, exit=True)
+        while cuhandle.live_handles():
+            time.sleep(0.01)
     """
     fake = project.out / "build/tests/libcuhandle_fake.so"
     runner(empty_site)(code, prelude="", CUHANDLE_DRIVER=fake)

@@ -8569,10 +8569,9 @@ CUresult entry_cuStreamGetCtx_v9020(CUstream a1, CUcontext *a2)
 }
 FAKE_PER_THREAD(entry_cuStreamGetCtx_v9020, "cuStreamGetCtx_ptsz", (CUstream a1, CUcontext *a2),
                 (a1, a2))
-#if CUDA_VERSION >= 12050
 CUresult entry_cuStreamGetCtx_v12050(CUstream, CUcontext *,
-                                     CUgreenCtx *) CUH_SYMBOL("cuStreamGetCtx_v2");
-CUresult entry_cuStreamGetCtx_v12050(CUstream a1, CUcontext *a2, CUgreenCtx *a3)
+                                     struct CUgreenCtx_st **) CUH_SYMBOL("cuStreamGetCtx_v2");
+CUresult entry_cuStreamGetCtx_v12050(CUstream a1, CUcontext *a2, struct CUgreenCtx_st **a3)
 {
     FakeCall call = FAKE_CALL(about_cuStreamGetCtx, (uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3);
     fake_enter(&call);
@@ -8583,12 +8582,7 @@ CUresult entry_cuStreamGetCtx_v12050(CUstream a1, CUcontext *a2, CUgreenCtx *a3)
     return fake_leave(&call);
 }
 FAKE_PER_THREAD(entry_cuStreamGetCtx_v12050, "cuStreamGetCtx_v2_ptsz",
-                (CUstream a1, CUcontext *a2, CUgreenCtx *a3), (a1, a2, a3))
-#else
-FAKE_NOT_MODELLED(entry_cuStreamGetCtx_v12050, "cuStreamGetCtx_v2", "cuStreamGetCtx")
-FAKE_NOT_MODELLED(entry_cuStreamGetCtx_v12050_per_thread, "cuStreamGetCtx_v2_ptsz",
-                  "cuStreamGetCtx")
-#endif
+                (CUstream a1, CUcontext *a2, struct CUgreenCtx_st **a3), (a1, a2, a3))
 static FakeFunction about_cuStreamGetCtx = {
     .name = "cuStreamGetCtx",
     .variants[0] = {9020, (FakeEntry)entry_cuStreamGetCtx_v9020,

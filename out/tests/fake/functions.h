@@ -500,9 +500,7 @@ CUresult builtin_cuStreamGetCaptureInfo_v12030(CUstream, CUstreamCaptureStatus *
                                                const CUgraphEdgeData **, size_t *);
 #endif
 CUresult builtin_cuStreamGetCtx(CUstream, CUcontext *);
-#if CUDA_VERSION >= 12050
-CUresult builtin_cuStreamGetCtx_v12050(CUstream, CUcontext *, CUgreenCtx *);
-#endif
+CUresult builtin_cuStreamGetCtx_v12050(CUstream, CUcontext *, struct CUgreenCtx_st **);
 #if CUDA_VERSION >= 12080
 CUresult builtin_cuStreamGetDevice(CUstream, CUdevice *);
 #endif

@@ -37,6 +37,12 @@ builtins.LOADER = {
   cuGetProcAddress = { [11030] = "fake_get_address_v1", [12000] = "fake_get_address" },
 }
 
+--- The runtime calls these variants whichever toolkit built it, so their parameters name no new type.
+---@type table<string, table<integer, string>>
+builtins.FOR_ANY_TOOLKIT = {
+  cuStreamGetCtx = { [12050] = "CUstream, CUcontext *, struct CUgreenCtx_st **" },
+}
+
 ---@type table<string, integer>?
 local defined
 

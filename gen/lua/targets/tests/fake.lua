@@ -389,6 +389,11 @@ local function driver_variant_view(faked, variants, index, offered)
     or builtins.find(name, variants, variant)
   local is_catalogued = catalogue.entries_of(model.catalogue, name, #faked.params)[1] ~= nil
     and (is_selected or model.catalogue.entries[name][1].verb == "makes")
+  local portable = (builtins.FOR_ANY_TOOLKIT[name] or {})[variant.version]
+  if portable then
+    faked.params, variant =
+      assert(ctype.parse_list(portable)), list.merge(variant, { params = portable })
+  end
   local view = variant_view(faked, variant, builtin ~= nil and not is_used and not is_catalogued)
   local symbol, suffix = symbol_of(name, variants, index), per_thread_suffix(name, variant)
   local loader = builtins.LOADER[name]
@@ -402,7 +407,7 @@ local function driver_variant_view(faked, variants, index, offered)
     hand_written = builtin and builtin.name or false,
     is_modelled = is_used or builtin ~= nil or is_catalogued or builtins.CHECKING[name] or false,
     -- An older cuda.h lacks its types, unless the layer's header stands in for them.
-    needs_toolkit = not is_used and since > OLDEST_TOOLKIT and since,
+    needs_toolkit = not (is_used or portable) and since > OLDEST_TOOLKIT and since,
     builtin_since = is_used and builtin and builtin.since > 0 and builtin.since or false,
   })
 end
