@@ -50,9 +50,10 @@
 /* The priority puts it after the C++ destructors of its own library, which may release handles. */
 #define CUH_AT_UNLOAD(name) __attribute__((destructor(101))) static void name(void)
 
-/* Only the tests need these three, and they are not built with MSVC. */
+/* Only the tests need these two, and they are not built with MSVC. */
 #define CUH_SYMBOL(name) __asm__(name)
 #define CUH_RETURN_ADDRESS() __builtin_return_address(0)
+
 #if defined(_WIN32) && !defined(__clang__)
 #define CUH_PRINTS(text, first) __attribute__((format(gnu_printf, text, first)))
 #else
@@ -99,6 +100,7 @@
 #define CUH_CHECK_RESULT _Check_return_
 #define CUH_NEVER_INLINE __declspec(noinline)
 #define CUH_FLATTEN
+#define CUH_PRINTS(text, first)
 #define CUH_LIKELY(condition) (condition)
 #define CUH_KEEP_IN_REGISTER(value) ((void)0)
 

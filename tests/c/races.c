@@ -33,8 +33,7 @@ TEST(lookup_never_revives_a_stream_in_its_last_release)
 
 static cuh_Shard *shard_of(CUstream raw)
 {
-    return &cuh_StreamHandle_registry
-                .shards[cuh_hash((uintptr_t)raw) >> (64 - CUH_REGISTRY_SHARD_BITS)];
+    return cuh_registry_shard(&cuh_StreamHandle_registry, (uintptr_t)raw);
 }
 
 TEST(lookup_that_gets_in_before_a_sole_owners_release_keeps_the_stream)

@@ -9,7 +9,6 @@
 #include "steps.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 CUresult cuh_api_context(CUcontext *context)
 {
@@ -48,22 +47,18 @@ CUH_NEVER_INLINE CUresult cuh_api_report(const cuh_Api *api, const char *functio
         return CUDA_SUCCESS;
     }
     const char *name = name_of_status(api, status);
-    char text[CUH_REPORT_SIZE];
-    snprintf(text, sizeof text, "%s(0x%" PRIxPTR ") failed with status %d%s%s", function, raw,
-             status, name != NULL ? ": " : "", name != NULL ? name : "");
-    cuh_report_text(text);
+    cuh_report_formatted("%s(0x%" PRIxPTR ") failed with status %d%s%s", function, raw, status,
+                         name != NULL ? ": " : "", name != NULL ? name : "");
     return CUH_REPORTED;
 }
 
 CUH_NEVER_INLINE CUresult cuh_api_report_no_maker(cuh_LibraryCopy copy, const char *function,
                                                   uintptr_t raw)
 {
-    char text[CUH_REPORT_SIZE];
-    snprintf(text, sizeof text, "%s(0x%" PRIxPTR ") was skipped and the object leaked, as %s",
-             function, raw,
-             copy.has_rivals ? "several copies of its library are loaded and nobody said which "
-                               "one made it"
-                             : "no copy of its library was found in the process");
-    cuh_report_text(text);
+    cuh_report_formatted(
+        "%s(0x%" PRIxPTR ") was skipped and the object leaked, as %s", function, raw,
+        copy.has_rivals ? "several copies of its library are loaded and nobody said which "
+                          "one made it"
+                        : "no copy of its library was found in the process");
     return CUH_REPORTED;
 }

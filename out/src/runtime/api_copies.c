@@ -21,16 +21,7 @@ typedef struct Copies {
 cuh_LibraryChooser cuh_library_chooser;
 
 static cuh_Mutex tables_mutex;
-
-static void forget_tables_mutex(void)
-{
-    tables_mutex = (cuh_Mutex){0};
-}
-
-CUH_AT_LOAD(watch_forks_for_libraries)
-{
-    cuh_os_after_fork(forget_tables_mutex);
-}
+CUH_FORGET_AT_FORK(tables_mutex, NULL)
 
 static cuh_Function find_symbol(void *library, const char *const *symbols)
 {
@@ -122,9 +113,7 @@ static CUresult fill_table(cuh_Api *api, const Copies *copies)
 static CUresult refuse_to_load(cuh_Api *api, const char *why)
 {
     if (!CUH_EXCHANGE(&api->has_reported, true, CUH_RELAXED)) {
-        char text[CUH_REPORT_SIZE];
-        snprintf(text, sizeof text, "%.100s cannot be used: %.390s", api->name, why);
-        cuh_report_text(text);
+        cuh_report_formatted("%s cannot be used: %s", api->name, why);
     }
     return CUDA_ERROR_SHARED_OBJECT_INIT_FAILED;
 }

@@ -11,32 +11,7 @@
 /* Bounded, since a thread that only releases would otherwise run the count over. */
 #define MAX_SPARE_REFERENCES 1024
 
-cuh_Watcher *cuh_box_watchers;
-
-static cuh_Mutex watchers_mutex;
-CUH_FORGET_AT_FORK(watchers_mutex, NULL)
-
-void cuh_box_watch(cuh_Watcher *watcher)
-{
-    if (CUH_LOAD(&watcher->is_listed, CUH_ACQUIRE)) {
-        return;
-    }
-    cuh_mutex_lock(&watchers_mutex);
-    if (!watcher->is_listed) {
-        watcher->next = cuh_box_watchers;
-        CUH_STORE(&cuh_box_watchers, watcher, CUH_RELEASE);
-        CUH_STORE(&watcher->is_listed, true, CUH_RELEASE);
-    }
-    cuh_mutex_unlock(&watchers_mutex);
-}
-
-CUH_NEVER_INLINE void cuh_box_tell_watchers(cuh_Box *box, cuh_Outcome outcome)
-{
-    const cuh_Watcher *watcher = CUH_LOAD(&cuh_box_watchers, CUH_ACQUIRE);
-    for (; watcher != NULL; watcher = watcher->next) {
-        watcher->tell(box, outcome);
-    }
-}
+struct cuh_Watchers cuh_box_watchers;
 
 /* For a size that it knows, gcc would clear with a string instruction, which is slow to start. */
 CUH_NEVER_INLINE void *cuh_box_new(const cuh_Kind *kind, size_t size)
@@ -57,7 +32,7 @@ CUresult cuh_box_discard(cuh_Box *box, CUresult status)
         cuh_pending_add(box, CUH_LEAKED);
         return status;
     }
-    cuh_box_announce_end(box);
+    cuh_box_announce(box, CUH_ENDED);
     if (kind->drop != NULL) {
         kind->drop(box);
     }

@@ -47,58 +47,51 @@ static int by_age(const void *left, const void *right)
 static size_t gather(cuh_Record **records)
 {
     size_t count = 0;
-    for (size_t i = 0; i < cuh_table_bucket_count(&cuh_records.table); i++) {
-        cuh_Entry *entry = cuh_table_buckets(&cuh_records.table)[i];
-        for (; entry != NULL; entry = entry->next) {
-            cuh_Record *record = (cuh_Record *)entry;
-            record->counted = NULL;
-            if (references_to(box_of(record)) > 0 || record->outcome != CUH_ENDED) {
-                records[count++] = record;
-            }
+    for (cuh_Entry *entry = NULL; (entry = cuh_table_next(&cuh_records.table, entry)) != NULL;) {
+        cuh_Record *record = (cuh_Record *)entry;
+        record->counted = NULL;
+        if (record->facts.type != NULL &&
+            (references_to(box_of(record)) > 0 || record->outcome != CUH_ENDED)) {
+            records[count++] = record;
         }
     }
     qsort(records, count, sizeof(cuh_Record *), by_age);
     return count;
 }
 
-static void visit_edges(const cuh_Record *record, EdgeVisitor visit)
+static cuh_LiveHandle *counted_as(const cuh_Box *box)
 {
-    const char *box = (const char *)box_of(record);
-    for (const size_t *at = cuh_box_kind(box_of(record))->kept; at != NULL && *at != 0; at++) {
-        const cuh_Record *kept = cuh_record_of(*(cuh_Box *const *)(box + *at));
-        if (kept != NULL && kept->counted != NULL) {
-            visit(kept->counted, record->counted);
+    const cuh_Record *record = cuh_record_of(box);
+    return record != NULL ? record->counted : NULL;
+}
+
+/* A keeper that is younger than the holder is another box at the same address. */
+static void visit_held(const cuh_Record *holder, EdgeVisitor visit)
+{
+    const cuh_Record *keeper = cuh_record_of(holder->hold.keeper);
+    bool has_keeper = keeper != NULL && keeper->number <= holder->number && keeper->counted != NULL;
+    for (size_t i = 0; i < holder->hold.count; i++) {
+        cuh_LiveHandle *kept = counted_as(holder->hold.handles[i].box);
+        if (kept != NULL && holder->hold.keeper == NULL) {
+            kept->pending = "queued or captured work keeps it";
+        } else if (kept != NULL && has_keeper) {
+            visit(kept, keeper->counted);
         }
     }
 }
 
-static void visit_hold(const cuh_Hold *hold, EdgeVisitor visit)
+static void visit_edges(EdgeVisitor visit)
 {
-    const cuh_Record *record = cuh_record_of(hold->kept);
-    const cuh_Record *keeper = cuh_record_of(hold->keeper);
-    cuh_LiveHandle *kept = record != NULL ? record->counted : NULL;
-    if (kept == NULL) {
-        return;
-    }
-    if (hold->keeper == NULL) {
-        kept->pending = "queued or captured work keeps it";
-    } else if (keeper != NULL && keeper->number == hold->keeper_number && keeper->counted != NULL) {
-        visit(kept, keeper->counted);
-    }
-}
-
-static void visit_all_edges(const cuh_Census *census, cuh_Record **records, EdgeVisitor visit)
-{
-    for (size_t i = 0; i < census->count; i++) {
-        visit_edges(records[i], visit);
-    }
-    for (size_t i = 0; i < cuh_table_bucket_count(&cuh_records.holds); i++) {
-        const cuh_Entry *entry = cuh_table_buckets(&cuh_records.holds)[i];
-        for (; entry != NULL; entry = entry->next) {
-            for (const cuh_Hold *hold = (const cuh_Hold *)entry; hold != NULL; hold = hold->older) {
-                visit_hold(hold, visit);
+    for (cuh_Entry *entry = NULL; (entry = cuh_table_next(&cuh_records.table, entry)) != NULL;) {
+        const cuh_Record *record = (cuh_Record *)entry;
+        const size_t *at = record->counted != NULL ? cuh_box_kind(box_of(record))->kept : NULL;
+        for (; at != NULL && *at != 0; at++) {
+            cuh_LiveHandle *kept = counted_as(*CUH_MEMBER_AT(cuh_Box *, box_of(record), *at));
+            if (kept != NULL) {
+                visit(kept, record->counted);
             }
         }
+        visit_held(record, visit);
     }
 }
 
@@ -125,10 +118,10 @@ static void add_keeper(cuh_LiveHandle *kept, const cuh_LiveHandle *keeper)
     }
 }
 
-static bool link_keepers(cuh_Census *census, cuh_Record **records)
+static bool link_keepers(cuh_Census *census)
 {
     size_t edges = 0;
-    visit_all_edges(census, records, count_keeper);
+    visit_edges(count_keeper);
     for (size_t i = 0; i < census->count; i++) {
         edges += census->handles[i].size;
     }
@@ -139,7 +132,7 @@ static bool link_keepers(cuh_Census *census, cuh_Record **records)
     for (size_t i = 0, used = 0; i < census->count; used += census->handles[i++].size) {
         census->handles[i].keepers = census->keepers + used;
     }
-    visit_all_edges(census, records, add_keeper);
+    visit_edges(add_keeper);
     return true;
 }
 
@@ -160,7 +153,7 @@ static bool take_locked(cuh_Census *census, cuh_Record **records)
         handle->pending = reasons[records[i]->outcome];
         handle->size = 0;
     }
-    if (!link_keepers(census, records)) {
+    if (!link_keepers(census)) {
         return false;
     }
     for (size_t i = 0; i < census->count; i++) {

@@ -81,7 +81,6 @@ static void print_run(const cuh_LiveHandle *const *run, size_t count)
     const cuh_LiveHandle *first = run[0];
     char name[TEXT_SIZE];
     char size[TEXT_SIZE] = "";
-    char line[CUH_REPORT_SIZE];
     size_t bytes = 0;
     for (size_t i = 0; i < count; i++) {
         bytes += run[i]->bytes;
@@ -90,21 +89,17 @@ static void print_run(const cuh_LiveHandle *const *run, size_t count)
         snprintf(size, sizeof size, ", %zu bytes%s", bytes, count > 1 ? " in all" : "");
     }
     name_run(name, first, count);
-    snprintf(line, sizeof line, "  %s%s%s", first->is_root ? "root: " : "", name, size);
-    cuh_os_write_error_line(line);
+    cuh_print_line("  %s%s%s", first->is_root ? "root: " : "", name, size);
     if (first->pending != NULL) {
-        snprintf(line, sizeof line, "    %s", first->pending);
-        cuh_os_write_error_line(line);
+        cuh_print_line("    %s", first->pending);
     }
     for (size_t i = 0, length = 0; i < first->keeper_count; i += length) {
         length = run_length(first->keepers + i, first->keeper_count - i, compare_makers);
         name_run(name, first->keepers[i], length);
-        snprintf(line, sizeof line, "    %skept by %s", count > 1 ? "the first is " : "", name);
-        cuh_os_write_error_line(line);
+        cuh_print_line("    %skept by %s", count > 1 ? "the first is " : "", name);
     }
     for (const char *at = first->stack; at != NULL && *at != '\0'; at += strcspn(at, "\n") + 1) {
-        snprintf(line, sizeof line, "    made at %.*s", (int)strcspn(at, "\n"), at);
-        cuh_os_write_error_line(line);
+        cuh_print_line("    made at %.*s", (int)strcspn(at, "\n"), at);
     }
 }
 
@@ -114,10 +109,9 @@ CUresult cuh_census_print(bool is_at_exit)
     CUresult status = cuh_census_take(&census);
     census.count = is_at_exit && census.leak_count == 0 ? 0 : census.count;
     if (census.count > 0) {
-        char line[TEXT_SIZE];
-        snprintf(line, sizeof line, "%zu %s alive%s:", census.count,
-                 census.count == 1 ? "handle is" : "handles are", is_at_exit ? " at exit" : "");
-        cuh_os_write_error_line(line);
+        cuh_print_line("%zu %s alive%s:", census.count,
+                       census.count == 1 ? "handle is" : "handles are",
+                       is_at_exit ? " at exit" : "");
         for (size_t i = 0; i < census.count; i++) {
             const cuh_LiveHandle *handle = census.order[i];
             qsort((void *)handle->keepers, handle->keeper_count, sizeof(cuh_LiveHandle *),

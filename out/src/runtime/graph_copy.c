@@ -16,17 +16,13 @@ typedef struct UpdateBox {
 /* The translation has to do without allocating. */
 static bool copy_attachments(cuh_Graph *copy, cuh_Graph *source)
 {
-    for (size_t i = 0; i < cuh_table_bucket_count(&source->attachments); i++) {
-        for (cuh_Entry *entry = cuh_table_buckets(&source->attachments)[i]; entry != NULL;
-             entry = entry->next) {
-            cuh_Attached *original = malloc(sizeof *original);
-            if (original == NULL) {
-                return false;
-            }
-            *original =
-                (cuh_Attached){{entry->key, copy->originals}, ((cuh_Attached *)entry)->owners};
-            copy->originals = &original->entry;
+    for (cuh_Entry *entry = NULL; (entry = cuh_table_next(&source->attachments, entry)) != NULL;) {
+        cuh_Attached *original = malloc(sizeof *original);
+        if (original == NULL) {
+            return false;
         }
+        *original = (cuh_Attached){{entry->key, copy->originals}, ((cuh_Attached *)entry)->owners};
+        copy->originals = &original->entry;
     }
     return true;
 }

@@ -4,7 +4,6 @@
 /* One mapping per export: the driver either refuses a second, or unmaps both at the first free. */
 #include "layer.h"
 #include "lock.h"
-#include "pending.h"
 
 #include <string.h>
 
@@ -45,16 +44,11 @@ static ImportBox *find_import(const CUmemPoolPtrExportData *data)
 /* An import whose count is zero still has its mapping, so wait until it is freed or pending. */
 static ImportBox *retain_existing(const CUmemPoolPtrExportData *data)
 {
-    for (;;) {
-        uint64_t seen = cuh_pending_announcements();
-        ImportBox *box = find_import(data);
-        if (box == NULL || cuh_box_try_retain(&box->shared.base)) {
-            return box;
-        }
-        cuh_mutex_unlock(&mapped.mutex);
-        cuh_pending_await_announcement(seen);
-        cuh_mutex_lock(&mapped.mutex);
+    ImportBox *box = NULL;
+    while ((box = find_import(data)) != NULL && !cuh_box_try_retain(&box->shared.base)) {
+        cuh_step_aside(&mapped.mutex);
     }
+    return box;
 }
 
 static CUresult free_import(cuh_Box *base)

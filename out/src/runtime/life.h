@@ -54,6 +54,13 @@ static inline bool cuh_stream_is_default(CUstream stream)
     return (uintptr_t)stream <= (uintptr_t)CU_STREAM_PER_THREAD;
 }
 
+/* The legacy stream waits for every per-thread stream, so it stands in for another thread's. */
+static inline CUstream cuh_stream_within_reach(CUstream stream, uint64_t user)
+{
+    return stream == CU_STREAM_PER_THREAD && user != cuh_thread_number() ? CU_STREAM_LEGACY
+                                                                         : stream;
+}
+
 /*
  * The one way from a stream to its context, which is safe during a capture. A green context's
  * stream gives the primary context, which any thread may enter. `green` may be null.

@@ -33,6 +33,14 @@ static inline void cuh_unlock(cuh_Mutex *mutex, cuh_HostPause pause)
     cuh_host_resume(pause);
 }
 
+/* Lets another thread finish something short that needs the mutex, which the caller holds. */
+static inline void cuh_step_aside(cuh_Mutex *mutex)
+{
+    cuh_mutex_unlock(mutex);
+    cuh_os_sleep(1);
+    cuh_mutex_lock(mutex);
+}
+
 CUH_END_HIDDEN
 
 #endif

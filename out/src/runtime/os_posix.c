@@ -197,10 +197,4 @@ int cuh_os_duplicate(int descriptor)
     return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
 }
 
-void cuh_os_write_error_line(const char *text)
-{
-    fprintf(stderr, "cuhandle: %s\n", text);
-    fflush(stderr);
-}
-
 #endif

@@ -23,15 +23,11 @@
 #define PEB_IN_THREAD_BLOCK 0x60
 #define LOADER_LOCK_IN_PEB 0x110
 
-/* Only a fiber's slot has a callback, and it also runs when any thread deletes that fiber. */
-typedef struct ExitSlot {
-    DWORD of_fiber;  /* the id of the thread that set it */
-    DWORD of_thread; /* the handler's argument */
-    void (*handler)(void *);
-} ExitSlot;
-
+/* Only a fiber's slot has a callback. It holds the id of the thread that set it. */
+static DWORD exit_slot;
 static INIT_ONCE exit_slots_once = INIT_ONCE_STATIC_INIT;
-static ExitSlot exit_slots[CUH_EXIT_SLOTS];
+static DWORD exit_arguments[CUH_EXIT_SLOTS];
+static void (*exit_handlers[CUH_EXIT_SLOTS])(void *);
 static BOOLEAN(NTAPI *is_process_ending)(void);
 
 uintptr_t cuh_os_thread(void)
@@ -99,46 +95,38 @@ void cuh_os_after_fork(void (*handler)(void))
     (void)handler;
 }
 
-/* An ending process runs this too, once its other threads have died with their locks held. */
-static void run_exit_slot(ExitSlot *slot, void *thread)
+/*
+ * This also runs when any thread deletes the fiber, and in an ending process once its other threads
+ * have died with their locks held.
+ */
+static void WINAPI run_exit_handlers(void *thread)
 {
-    void *argument = TlsGetValue(slot->of_thread);
-    if ((uintptr_t)thread == cuh_os_thread() && argument != NULL && !cuh_os_is_exiting()) {
-        TlsSetValue(slot->of_thread, NULL);
-        CUH_LOAD(&slot->handler, CUH_RELAXED)(argument);
+    for (int slot = 0; slot < CUH_EXIT_SLOTS; slot++) {
+        void *argument = TlsGetValue(exit_arguments[slot]);
+        if ((uintptr_t)thread == cuh_os_thread() && argument != NULL && !cuh_os_is_exiting()) {
+            TlsSetValue(exit_arguments[slot], NULL);
+            CUH_LOAD(&exit_handlers[slot], CUH_RELAXED)(argument);
+        }
     }
-}
-
-static void WINAPI exit_cache(void *thread)
-{
-    run_exit_slot(&exit_slots[CUH_EXIT_OF_CACHE], thread);
-}
-
-static void WINAPI exit_ties(void *thread)
-{
-    run_exit_slot(&exit_slots[CUH_EXIT_OF_TIES], thread);
-}
-
-static bool create_exit_slot(ExitSlot *slot, PFLS_CALLBACK_FUNCTION callback)
-{
-    slot->of_thread = TlsAlloc();
-    slot->of_fiber = FlsAlloc(callback);
-    return slot->of_thread != TLS_OUT_OF_INDEXES && slot->of_fiber != FLS_OUT_OF_INDEXES;
 }
 
 static BOOL CALLBACK create_exit_slots(INIT_ONCE *once, void *argument, void **result)
 {
     (void)once, (void)argument, (void)result;
-    return create_exit_slot(&exit_slots[CUH_EXIT_OF_CACHE], exit_cache) &&
-           create_exit_slot(&exit_slots[CUH_EXIT_OF_TIES], exit_ties);
+    for (int slot = 0; slot < CUH_EXIT_SLOTS; slot++) {
+        if ((exit_arguments[slot] = TlsAlloc()) == TLS_OUT_OF_INDEXES) {
+            return FALSE;
+        }
+    }
+    return (exit_slot = FlsAlloc(run_exit_handlers)) != FLS_OUT_OF_INDEXES;
 }
 
 bool cuh_os_at_thread_exit(cuh_ExitSlot slot, void (*handler)(void *), void *argument)
 {
-    CUH_STORE(&exit_slots[slot].handler, handler, CUH_RELAXED);
+    CUH_STORE(&exit_handlers[slot], handler, CUH_RELAXED);
     return InitOnceExecuteOnce(&exit_slots_once, create_exit_slots, NULL, NULL) &&
-           TlsSetValue(exit_slots[slot].of_thread, argument) &&
-           FlsSetValue(exit_slots[slot].of_fiber, (void *)cuh_os_thread());
+           TlsSetValue(exit_arguments[slot], argument) &&
+           FlsSetValue(exit_slot, (void *)cuh_os_thread());
 }
 
 static DWORD WINAPI run_thread(void *function)
@@ -292,12 +280,6 @@ int cuh_os_duplicate(int descriptor)
 {
     (void)descriptor;
     return -1;
-}
-
-void cuh_os_write_error_line(const char *text)
-{
-    fprintf(stderr, "cuhandle: %s\n", text);
-    fflush(stderr);
 }
 
 #endif

@@ -9,7 +9,6 @@ static void drop_owners(cuh_Box *base)
 {
     cuh_Owners *owners = (cuh_Owners *)base;
     for (size_t i = owners->count; i-- > 0;) {
-        cuh_tracking_let_go(owners->handles[i].box, owners);
         cuh_box_let_go(owners->handles[i].box);
     }
 }
@@ -23,8 +22,8 @@ cuh_Owners *cuh_owners_new(const cuh_OpaqueHandle *handles, size_t count, cuh_Bo
         owners->count = count;
         for (size_t i = 0; i < count; i++) {
             owners->handles[i] = (cuh_OpaqueHandle){handles[i].raw, cuh_box_hold(handles[i].box)};
-            cuh_tracking_hold(handles[i].box, owners, keeper);
         }
+        cuh_tracking_hold(&owners->base, owners->handles, count, keeper);
     }
     return owners;
 }

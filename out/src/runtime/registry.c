@@ -12,19 +12,14 @@ typedef struct Visit {
 
 static inline Visit lock_shard(cuh_Registry *registry, uintptr_t raw)
 {
-    cuh_Shard *shard = &registry->shards[cuh_hash(raw) >> (64 - CUH_REGISTRY_SHARD_BITS)];
+    cuh_Shard *shard = cuh_registry_shard(registry, raw);
     return (Visit){shard, cuh_lock(&shard->lock)};
 }
 
 static inline void unlock_shard(Visit visit)
 {
+    CUH_STORE(&visit.shard->has_any, visit.shard->table.size > 0, CUH_RELEASE);
     cuh_unlock(&visit.shard->lock, visit.pause);
-}
-
-static inline void count_entry(const cuh_Box *box, int change)
-{
-    uint32_t *slot = cuh_registry_slot(cuh_box_kind(box)->registry, box->entry.key);
-    CUH_STORE(slot, *slot + (uint32_t)change, CUH_RELEASE);
 }
 
 /* Null for a box whose object can have only one handle. */
@@ -46,20 +41,18 @@ static inline void remove_locked(cuh_Shard *shard, cuh_Box *box)
     } else if (twins.older != NULL &&
                cuh_table_find(&shard->table, box->entry.key) == &box->entry) {
         cuh_table_put(&shard->table, &twins.older->entry);
-    } else if (cuh_table_remove(&shard->table, &box->entry)) {
-        count_entry(box, -1);
+    } else {
+        cuh_table_remove(&shard->table, &box->entry);
     }
 }
 
 static inline void add_locked(cuh_Shard *shard, cuh_Box *box)
 {
     cuh_Box *older = (cuh_Box *)cuh_table_put(&shard->table, &box->entry);
-    if (older == NULL) {
-        count_entry(box, 1);
-    } else if (twins_of(box) != NULL && twins_of(older) != NULL) {
+    if (older != NULL && twins_of(box) != NULL && twins_of(older) != NULL) {
         twins_of(box)->older = older;
         twins_of(older)->newer = box;
-    } else {
+    } else if (older != NULL) {
         older->superseded = true;
     }
 }

@@ -35,13 +35,14 @@ void cuh_report_format(char text[CUH_REPORT_SIZE], const char *operation, const 
 void cuh_report_status(const char *operation, const uintptr_t *raw, CUresult status,
                        const char *detail);
 
-/* For a library with codes of its own. Zero is success. */
-void cuh_report_code(const char *operation, const uintptr_t *raw, long code);
-
 void cuh_report_text(const char *text);
+CUH_PRINTS(1, 2) void cuh_report_formatted(const char *format, ...);
 
 /* What happens to a report that no host takes. */
 void cuh_report_to_stderr(const char *text, CUresult status);
+
+/* Writes one line on stderr, under the layer's name. */
+CUH_PRINTS(1, 2) void cuh_print_line(const char *format, ...);
 
 CUH_END_HIDDEN
 

@@ -252,12 +252,9 @@ static CUcontext next_context(CUcontext after)
 {
     uintptr_t lowest = 0;
     cuh_HostPause pause = cuh_lock(&cuh_site_mutex);
-    for (size_t i = 0; i < cuh_table_bucket_count(&sites); i++) {
-        for (const cuh_Entry *site = cuh_table_buckets(&sites)[i]; site != NULL;
-             site = site->next) {
-            lowest = site->key > (uintptr_t)after && (lowest == 0 || site->key < lowest) ? site->key
-                                                                                         : lowest;
-        }
+    for (const cuh_Entry *site = NULL; (site = cuh_table_next(&sites, site)) != NULL;) {
+        lowest = site->key > (uintptr_t)after && (lowest == 0 || site->key < lowest) ? site->key
+                                                                                     : lowest;
     }
     cuh_unlock(&cuh_site_mutex, pause);
     return (CUcontext)lowest;

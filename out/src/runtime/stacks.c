@@ -23,30 +23,22 @@ typedef struct Stack {
 
 cuh_CallerDescriber cuh_tracking_describe_caller;
 
-static cuh_Mutex stacks_mutex;
-static cuh_Table stacks;
-
-static void forget_stacks(void)
-{
-    stacks_mutex = (cuh_Mutex){0};
-    stacks = (cuh_Table){0};
-}
-
-CUH_AT_LOAD(watch_forks_for_stacks)
-{
-    cuh_os_after_fork(forget_stacks);
-}
+static struct {
+    cuh_Mutex mutex;
+    cuh_Table by_hash;
+} stacks;
+CUH_FORGET_AT_FORK(stacks, NULL)
 
 /* Gives the stack with this key. If there is none yet, `fresh` becomes it. */
 static Stack *find_or_add(uintptr_t key, Stack *fresh)
 {
-    cuh_HostPause pause = cuh_lock(&stacks_mutex);
-    Stack *found = (Stack *)cuh_table_find(&stacks, key);
+    cuh_HostPause pause = cuh_lock(&stacks.mutex);
+    Stack *found = (Stack *)cuh_table_find(&stacks.by_hash, key);
     if (found == NULL && fresh != NULL) {
         fresh->entry.key = key;
-        cuh_table_put(&stacks, &fresh->entry);
+        cuh_table_put(&stacks.by_hash, &fresh->entry);
     }
-    cuh_unlock(&stacks_mutex, pause);
+    cuh_unlock(&stacks.mutex, pause);
     if (found != NULL) {
         free(fresh);
     }

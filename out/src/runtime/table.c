@@ -14,17 +14,24 @@ void cuh_table_forget(cuh_Table *table)
     free(buckets);
 }
 
+cuh_Entry *cuh_table_next(cuh_Table *table, const cuh_Entry *entry)
+{
+    cuh_Entry *next = entry != NULL ? entry->next : NULL;
+    size_t bucket = entry != NULL ? cuh_table_bucket_of(table, entry->key) + 1 : 0;
+    while (next == NULL && bucket < cuh_table_bucket_count(table)) {
+        next = cuh_table_buckets(table)[bucket++];
+    }
+    return next;
+}
+
 cuh_Entry *cuh_table_take_all(cuh_Table *table)
 {
     cuh_Entry *all = NULL;
-    for (size_t i = 0; i < cuh_table_bucket_count(table); i++) {
-        cuh_Entry *entry = cuh_table_buckets(table)[i];
-        while (entry != NULL) {
-            cuh_Entry *next = entry->next;
-            entry->next = all;
-            all = entry;
-            entry = next;
-        }
+    for (cuh_Entry *entry = cuh_table_next(table, NULL), *next = NULL; entry != NULL;
+         entry = next) {
+        next = cuh_table_next(table, entry);
+        entry->next = all;
+        all = entry;
     }
     cuh_table_forget(table);
     return all;

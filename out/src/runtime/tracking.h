@@ -28,12 +28,11 @@ static inline void cuh_track(cuh_Box *box, const char *type, const char *functio
 }
 
 /*
- * A reference to `kept` that lies outside any box, as a graph's attachment does. `holder` is the
- * memory that has it, and `keeper` the handle that answers for it, or null for a stream's work. A
- * holder lets go of its newest reference first.
+ * Until it ends, `holder` has handles that are none of its members, as a graph's attachment does.
+ * `keeper` is the handle that answers for them, or null for a stream's work.
  */
-void cuh_tracking_hold(cuh_Box *kept, const void *holder, cuh_Box *keeper);
-void cuh_tracking_let_go(cuh_Box *kept, const void *holder);
+void cuh_tracking_hold(cuh_Box *holder, const cuh_OpaqueHandle *held, size_t count,
+                       cuh_Box *keeper);
 
 /* The caller's stack as lines of text that last for good, or null without memory. */
 const char *cuh_tracking_stack(void);

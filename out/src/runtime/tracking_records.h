@@ -11,17 +11,16 @@
 CUH_BEGIN_HIDDEN
 
 typedef struct cuh_Hold {
-    cuh_Entry entry; /* the key is the holder's address. Only its newest hold is in the table */
-    const cuh_Box *kept;
+    const cuh_OpaqueHandle *handles;
+    size_t count;
     const cuh_Box *keeper;
-    uint64_t keeper_number; /* tells the keeper from a later box at its address */
-    struct cuh_Hold *older;
 } cuh_Hold;
 
 typedef struct cuh_Record {
     cuh_Entry entry; /* the key is the box's address */
     uint64_t number; /* in the order of making */
     cuh_LiveHandle facts;
+    cuh_Hold hold;           /* of a holder, which is no handle and has no facts */
     cuh_Outcome outcome;     /* of its last release, where that did not end it */
     cuh_LiveHandle *counted; /* its place in the census that is being taken, if it has one */
 } cuh_Record;
@@ -29,7 +28,6 @@ typedef struct cuh_Record {
 typedef struct cuh_Records {
     cuh_Mutex mutex; /* while it is held, no recorded box is freed */
     cuh_Table table;
-    cuh_Table holds;
     uint64_t last_number;
     bool is_incomplete; /* memory ran out */
 } cuh_Records;

@@ -27,14 +27,6 @@ static bool is_current(const cuh_Box *found, const cuh_Box *fresh)
     return !CUH_LOAD(&((const WeakBox *)found)->is_expired, CUH_RELAXED);
 }
 
-static void expire_at_last_release(cuh_Box *target, cuh_Outcome outcome)
-{
-    (void)outcome;
-    cuh_weak_expire(target);
-}
-
-static cuh_Watcher weak_watcher = {.tell = expire_at_last_release};
-
 cuh_Box *cuh_weak_new(cuh_Box *target)
 {
     WeakBox *box = cuh_box_new(&weak_kind, sizeof *box);
@@ -44,7 +36,7 @@ cuh_Box *cuh_weak_new(cuh_Box *target)
     box->base.entry.key = (uintptr_t)target;
     /* From now on the target can be found, so its release may not assume that it is alone. */
     cuh_box_note_shared(target);
-    cuh_box_watch(&weak_watcher);
+    CUH_STORE(&cuh_box_watchers.weak_references, cuh_weak_expire, CUH_RELEASE);
     cuh_Box *found = cuh_registry_find_or_add(&box->base, is_current);
     if (found != &box->base) {
         free(box);

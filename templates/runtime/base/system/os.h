@@ -138,8 +138,6 @@ int cuh_os_close(int descriptor);
 /* A second descriptor for the same file, or -1. */
 int cuh_os_duplicate(int descriptor);
 
-void cuh_os_write_error_line(const char *text);
-
 CUH_END_HIDDEN
 
 #endif

@@ -5,7 +5,9 @@
 #include "os.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Far more than there are pairs of call and fatal status. Past it, repeats are printed. */
 #define REMEMBERED_REPORTS 256
@@ -37,19 +39,25 @@ static bool is_first_time(const char *text)
     return true;
 }
 
+void cuh_print_line(const char *format, ...)
+{
+    char line[CUH_REPORT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    for (char *end = line; (end = strpbrk(end, "\r\n")) != NULL;) {
+        *end = ' ';
+    }
+    fprintf(stderr, "cuhandle: %s\n", line);
+    fflush(stderr);
+}
+
 void cuh_report_to_stderr(const char *text, CUresult status)
 {
-    if (cuh_report_is_fatal(status) && !is_first_time(text)) {
-        return;
+    if (!cuh_report_is_fatal(status) || is_first_time(text)) {
+        cuh_print_line("%s", text);
     }
-    char line[CUH_REPORT_SIZE];
-    snprintf(line, sizeof line, "%s", text);
-    for (char *c = line; *c != '\0'; c++) {
-        if (*c == '\n' || *c == '\r') {
-            *c = ' ';
-        }
-    }
-    cuh_os_write_error_line(line);
 }
 
 static void deliver(const char *text, CUresult status)
@@ -95,27 +103,18 @@ void cuh_describe_status(char *text, size_t size, CUresult status)
     }
 }
 
-static void name_call(char *text, size_t size, const char *operation, const uintptr_t *raw)
-{
-    if (operation == NULL) {
-        operation = "a CUDA call";
-    }
-    if (raw != NULL) {
-        snprintf(text, size, "%s(0x%" PRIxPTR ")", operation, *raw);
-    } else {
-        snprintf(text, size, "%s", operation);
-    }
-}
-
 void cuh_report_format(char text[CUH_REPORT_SIZE], const char *operation, const uintptr_t *raw,
                        CUresult status, const char *detail)
 {
-    char call[128];
+    char argument[32] = "";
     char error[192];
-    name_call(call, sizeof call, operation, cuh_report_is_fatal(status) ? NULL : raw);
+    if (raw != NULL && !cuh_report_is_fatal(status)) {
+        snprintf(argument, sizeof argument, "(0x%" PRIxPTR ")", *raw);
+    }
     cuh_describe_status(error, sizeof error, status);
-    snprintf(text, CUH_REPORT_SIZE, "%s %.188s: %s", call, detail != NULL ? detail : "failed",
-             error);
+    snprintf(text, CUH_REPORT_SIZE, "%.96s%s %.188s: %s",
+             operation != NULL ? operation : "a CUDA call", argument,
+             detail != NULL ? detail : "failed", error);
 }
 
 /* Inlined into a release at each of its uses, the buffers would fill a small stack. */
@@ -129,15 +128,14 @@ CUH_NEVER_INLINE void cuh_report_status(const char *operation, const uintptr_t *
     }
 }
 
-void cuh_report_code(const char *operation, const uintptr_t *raw, long code)
+void cuh_report_formatted(const char *format, ...)
 {
-    if (code != 0) {
-        char call[128];
-        char text[CUH_REPORT_SIZE];
-        name_call(call, sizeof call, operation, raw);
-        snprintf(text, sizeof text, "%s failed with status %ld", call, code);
-        deliver(text, CUDA_SUCCESS);
-    }
+    char text[CUH_REPORT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    deliver(text, CUDA_SUCCESS);
 }
 
 CUH_NEVER_INLINE void cuh_report_text(const char *text)

@@ -84,6 +84,9 @@ static inline bool cuh_table_remove(cuh_Table *table, cuh_Entry *entry)
     return true;
 }
 
+/* The entry after this one in no particular order, or with null the first. Null after the last. */
+cuh_Entry *cuh_table_next(cuh_Table *table, const cuh_Entry *entry);
+
 /* An entry that may share its key. The table finds the newest of them. */
 typedef struct cuh_Sibling {
     cuh_Entry entry;

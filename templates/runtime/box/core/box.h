@@ -74,17 +74,12 @@ _Static_assert(offsetof(cuh_Kind, twins_offset) == offsetof(cuh_KindFront, twins
 
 #define CUH_MEMBER_AT(type, box, offset) ((type *)((char *)(box) + (offset)))
 
-/* Hears of each last release, and again whenever one that is pending is tried. */
-typedef struct cuh_Watcher {
-    void (*tell)(cuh_Box *box, cuh_Outcome outcome);
-    bool is_listed;
-    struct cuh_Watcher *next;
-} cuh_Watcher;
-
-extern cuh_Watcher *cuh_box_watchers;
-
-/* A second call does nothing. */
-void cuh_box_watch(cuh_Watcher *watcher);
+/* Each is null until it is needed. It hears of each last release, and of each try of a pending one.
+ */
+extern struct cuh_Watchers {
+    void (*weak_references)(cuh_Box *box);
+    void (*tracking)(cuh_Box *box, cuh_Outcome outcome);
+} cuh_box_watchers;
 
 static inline const cuh_Kind *cuh_box_kind(const cuh_Box *box)
 {
@@ -201,13 +196,14 @@ void cuh_box_reclaim(cuh_Box *box);
 /* The rest of a last release, for a box that was taken for reuse and is not wanted after all. */
 void cuh_box_end(cuh_Box *box);
 
-void cuh_box_tell_watchers(cuh_Box *box, cuh_Outcome outcome);
-
-/* Every box passes through this before it is freed or reused. */
-static inline void cuh_box_announce_end(cuh_Box *box)
+/* Every box passes through this with CUH_ENDED before it is freed or reused. */
+static inline void cuh_box_announce(cuh_Box *box, cuh_Outcome outcome)
 {
-    if (CUH_LOAD(&cuh_box_watchers, CUH_RELAXED) != NULL) {
-        cuh_box_tell_watchers(box, CUH_ENDED);
+    if (CUH_LOAD(&cuh_box_watchers.weak_references, CUH_ACQUIRE) != NULL) {
+        CUH_LOAD(&cuh_box_watchers.weak_references, CUH_RELAXED)(box);
+    }
+    if (CUH_LOAD(&cuh_box_watchers.tracking, CUH_ACQUIRE) != NULL) {
+        CUH_LOAD(&cuh_box_watchers.tracking, CUH_RELAXED)(box, outcome);
     }
 }
 

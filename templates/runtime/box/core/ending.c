@@ -57,15 +57,10 @@ static inline cuh_Outcome try_to_end(cuh_Box *box, unsigned limits)
 
 static inline cuh_Outcome conclude(cuh_Box *box, unsigned limits)
 {
-    const cuh_Kind *kind = cuh_box_kind(box);
     cuh_Outcome outcome = try_to_end(box, limits);
     if (outcome != CUH_ENDED) {
         cuh_pending_add(box, outcome);
-    }
-    if (kind->lists_itself && kind->attempt != NULL) {
-        cuh_pending_announce();
-    }
-    if (outcome == CUH_ENDED) {
+    } else {
         (void)cuh_box_discard(box, CUDA_SUCCESS);
     }
     return outcome;

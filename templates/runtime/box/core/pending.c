@@ -30,8 +30,6 @@ static struct {
     BoxList by_reason[CUH_LEAKED + 1];
     size_t total; /* atomic */
     Pile piles[PILES];
-    cuh_Signal announced;
-    uint64_t announcements; /* atomic */
 } pending;
 CUH_FORGET_AT_FORK(pending, NULL)
 
@@ -94,7 +92,7 @@ static void enlist(cuh_Box *box, cuh_Outcome why)
 
 CUH_NEVER_INLINE void cuh_pending_add(cuh_Box *box, cuh_Outcome why)
 {
-    cuh_box_tell_watchers(box, why);
+    cuh_box_announce(box, why);
     if (cuh_outcome_is_pending(why) && !(CUH_LOAD(&box->standing, CUH_RELAXED) & CUH_HOLDS_KEPT)) {
         /* What it keeps must not be collected before it is in its list. */
         unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
@@ -145,30 +143,6 @@ void cuh_pending_reconsider(cuh_Outcome why)
     for (size_t left = cuh_pending_count(why); left > 0 && (box = take_first(why)) != NULL;
          left--) {
         enlist(box, CUH_DRIVER_FORBIDS_CALLS);
-    }
-}
-
-uint64_t cuh_pending_announcements(void)
-{
-    return CUH_LOAD(&pending.announcements, CUH_ACQUIRE);
-}
-
-void cuh_pending_await_announcement(uint64_t seen)
-{
-    cuh_mutex_lock(&pending.mutex);
-    while (pending.announcements == seen) {
-        cuh_signal_wait(&pending.announced, &pending.mutex);
-    }
-    cuh_mutex_unlock(&pending.mutex);
-}
-
-CUH_NEVER_INLINE void cuh_pending_announce(void)
-{
-    if (!cuh_os_is_exiting()) {
-        cuh_HostPause pause = cuh_lock(&pending.mutex);
-        CUH_ADD(&pending.announcements, 1, CUH_RELEASE);
-        cuh_signal_wake_all(&pending.announced);
-        cuh_unlock(&pending.mutex, pause);
     }
 }
 

@@ -29,11 +29,6 @@ bool cuh_pending_try_oldest(cuh_Outcome why);
 /* The reason may hold no more, so any collector is to try them. */
 void cuh_pending_reconsider(cuh_Outcome why);
 
-/* A lookup that finds a box in its last release waits until this count has changed. */
-uint64_t cuh_pending_announcements(void);
-void cuh_pending_await_announcement(uint64_t seen);
-void cuh_pending_announce(void);
-
 /* For tests: lets go of all that has leaked, and gives the count of such boxes. */
 size_t cuh_pending_free_leaks(void);
 

@@ -9,19 +9,16 @@
 CUH_BEGIN_HIDDEN
 
 #define CUH_REGISTRY_SHARD_BITS 4
-#define CUH_REGISTRY_SLOT_BITS 12
 
 typedef struct cuh_Shard {
     _Alignas(64) cuh_Mutex lock;
+    bool has_any; /* so that a miss seldom takes the lock; atomic */
     cuh_Table table;
 } cuh_Shard;
 
 /* All zeros is an empty registry. */
 typedef struct cuh_Registry {
     cuh_Shard shards[1 << CUH_REGISTRY_SHARD_BITS];
-    /* How many entries hash to each slot, so that most misses take no lock. A slot's shard guards
-     * its changes. */
-    uint32_t occupancy[1 << CUH_REGISTRY_SLOT_BITS];
 } cuh_Registry;
 
 /*
@@ -49,15 +46,15 @@ cuh_Box *cuh_registry_find(cuh_Registry *registry, uintptr_t raw, cuh_Reusable r
 /* Whether any box has this raw value, even one whose last release has only just begun. */
 bool cuh_registry_has(cuh_Registry *registry, uintptr_t raw);
 
-static inline uint32_t *cuh_registry_slot(cuh_Registry *registry, uintptr_t raw)
+static inline cuh_Shard *cuh_registry_shard(cuh_Registry *registry, uintptr_t raw)
 {
-    return &registry->occupancy[cuh_hash(raw) >> (64 - CUH_REGISTRY_SLOT_BITS)];
+    return &registry->shards[cuh_hash(raw) >> (64 - CUH_REGISTRY_SHARD_BITS)];
 }
 
 /* A new reference, or else the borrowed box. A miss comes after all uses of a box that has left. */
 static inline cuh_Box *cuh_registry_find_or_borrow(cuh_Registry *registry, uintptr_t raw)
 {
-    bool may_be_there = CUH_LOAD(cuh_registry_slot(registry, raw), CUH_ACQUIRE) != 0;
+    bool may_be_there = CUH_LOAD(&cuh_registry_shard(registry, raw)->has_any, CUH_ACQUIRE);
     cuh_Box *found = may_be_there ? cuh_registry_find(registry, raw, NULL) : NULL;
     return found != NULL ? found : CUH_BORROWED;
 }

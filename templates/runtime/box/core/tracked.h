@@ -8,8 +8,7 @@
 #include "tracking.h"
 #else
 #define cuh_track(box, type, function, bytes) ((void)0)
-#define cuh_tracking_hold(kept, holder, keeper) ((void)(kept), (void)(holder), (void)(keeper))
-#define cuh_tracking_let_go(kept, holder) ((void)(kept), (void)(holder))
+#define cuh_tracking_hold(holder, held, count, keeper) ((void)(keeper))
 #endif
 
 #endif

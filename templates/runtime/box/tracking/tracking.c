@@ -2,6 +2,7 @@
 
 #include "driver_table.h"
 #include "lock.h"
+#include "report.h"
 #include "tracking_records.h"
 
 #include <stdlib.h>
@@ -26,12 +27,10 @@ static void note_outcome(cuh_Box *box, cuh_Outcome outcome)
     cuh_unlock(&cuh_records.mutex, pause);
 }
 
-static cuh_Watcher tracking_watcher = {.tell = note_outcome};
-
 void cuh_track_handles(bool with_stacks)
 {
     CUH_STORE(&takes_stacks, with_stacks, CUH_RELAXED);
-    cuh_box_watch(&tracking_watcher);
+    CUH_STORE(&cuh_box_watchers.tracking, note_outcome, CUH_RELEASE);
     CUH_STORE(&cuh_tracking_is_on, true, CUH_RELEASE);
 }
 
@@ -51,7 +50,7 @@ CUH_AT_LOAD(read_environment)
 CUH_AT_UNLOAD(print_leaks)
 {
     if (prints_at_exit && cuh_census_print(true) != CUDA_SUCCESS) {
-        cuh_os_write_error_line("the live handles cannot be listed, as memory ran out");
+        cuh_print_line("the live handles cannot be listed, as memory ran out");
     }
 }
 
@@ -79,37 +78,14 @@ void cuh_tracking_add(cuh_Box *box, const char *type, const char *function, size
     cuh_unlock(&cuh_records.mutex, pause);
 }
 
-void cuh_tracking_hold(cuh_Box *kept, const void *holder, cuh_Box *keeper)
+void cuh_tracking_hold(cuh_Box *holder, const cuh_OpaqueHandle *held, size_t count, cuh_Box *keeper)
 {
-    if (!CUH_LOAD(&cuh_tracking_is_on, CUH_RELAXED)) {
-        return;
+    cuh_Record *record = CUH_LOAD(&cuh_tracking_is_on, CUH_RELAXED) ? malloc(sizeof *record) : NULL;
+    if (record != NULL) {
+        *record = (cuh_Record){{(uintptr_t)holder, NULL}, .hold = {held, count, keeper}};
+        cuh_HostPause pause = cuh_lock(&cuh_records.mutex);
+        record->number = cuh_records.last_number;
+        cuh_table_put(&cuh_records.table, &record->entry);
+        cuh_unlock(&cuh_records.mutex, pause);
     }
-    cuh_HostPause pause = cuh_lock(&cuh_records.mutex);
-    const cuh_Record *of_keeper = cuh_record_of(keeper);
-    bool is_known = cuh_record_of(kept) != NULL && (keeper == NULL || of_keeper != NULL);
-    cuh_Hold *hold = is_known ? malloc(sizeof *hold) : NULL;
-    if (hold != NULL) {
-        *hold = (cuh_Hold){.entry.key = (uintptr_t)holder, .kept = kept, .keeper = keeper};
-        hold->keeper_number = of_keeper != NULL ? of_keeper->number : 0;
-        hold->older = (cuh_Hold *)cuh_table_put(&cuh_records.holds, &hold->entry);
-    }
-    cuh_unlock(&cuh_records.mutex, pause);
-}
-
-void cuh_tracking_let_go(cuh_Box *kept, const void *holder)
-{
-    if (!CUH_LOAD(&cuh_tracking_is_on, CUH_RELAXED)) {
-        return;
-    }
-    cuh_HostPause pause = cuh_lock(&cuh_records.mutex);
-    cuh_Hold *hold = (cuh_Hold *)cuh_table_find(&cuh_records.holds, (uintptr_t)holder);
-    if (hold != NULL && hold->kept == kept) {
-        if (hold->older != NULL) {
-            cuh_table_put(&cuh_records.holds, &hold->older->entry);
-        } else {
-            cuh_table_remove(&cuh_records.holds, &hold->entry);
-        }
-        free(hold);
-    }
-    cuh_unlock(&cuh_records.mutex, pause);
 }

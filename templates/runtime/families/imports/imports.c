@@ -1,7 +1,7 @@
 #include "imports.h"
 
 #include "cleanup.h"
-#include "pending.h"
+#include "lock.h"
 #include "registry.h"
 #include "table.h"
 
@@ -19,17 +19,11 @@ static cuh_Imports *imports_of(cuh_Box *box)
 cuh_Box *cuh_imports_join(cuh_Box *box)
 {
     cuh_Imports *owner = NULL;
-    /* An owner in its last release must end or become pending first. The new import keeps the
-     * object meanwhile. */
-    for (;;) {
-        uint64_t seen = cuh_pending_announcements();
-        cuh_mutex_lock(&counted.mutex);
-        owner = (cuh_Imports *)cuh_table_find(&counted.owners, box->entry.key);
-        if (owner == NULL || cuh_box_try_retain(owner->box)) {
-            break;
-        }
-        cuh_mutex_unlock(&counted.mutex);
-        cuh_pending_await_announcement(seen);
+    cuh_mutex_lock(&counted.mutex);
+    /* An owner in its last release must end or become pending first. */
+    while ((owner = (cuh_Imports *)cuh_table_find(&counted.owners, box->entry.key)) != NULL &&
+           !cuh_box_try_retain(owner->box)) {
+        cuh_step_aside(&counted.mutex);
     }
     if (owner == NULL) {
         if (cuh_box_kind(box)->registry != NULL) {

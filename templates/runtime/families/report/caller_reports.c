@@ -9,7 +9,10 @@ void cuh_report_caller_status(const char *operation, CUresult status, const char
 
 void cuh_report_caller_code(const char *operation, long code)
 {
-    cuh_report_code(operation, NULL, code);
+    if (code != 0) {
+        cuh_report_formatted("%.127s failed with status %ld",
+                             operation != NULL ? operation : "a CUDA call", code);
+    }
 }
 
 void cuh_report_caller_message(const char *message)

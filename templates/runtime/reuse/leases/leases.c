@@ -39,14 +39,6 @@ static CUresult find_capture(cuh_Capture *capture, CUstream stream)
                : status;
 }
 
-/* The legacy stream waits for every per-thread stream, so it stands in for another thread's. */
-static cuh_Lane reachable_lane(const cuh_Lease *lease)
-{
-    bool is_anothers = lease->lane.stream == CU_STREAM_PER_THREAD &&
-                       lease->lane.life.thread != cuh_thread_number();
-    return is_anothers ? (cuh_Lane){CU_STREAM_LEGACY, .life = lease->lane.life} : lease->lane;
-}
-
 /* Within one capture a stream's address is not reused for long enough to matter. */
 static cuh_Workplace workplace_of(const cuh_Lease *lease, cuuint64_t capture)
 {
@@ -120,7 +112,7 @@ CUresult cuh_lease_end(const cuh_Lease *lease, const cuh_Box *box)
     if (cuh_box_is_ordered(box)) {
         return CUDA_SUCCESS;
     }
-    cuh_Lane lane = reachable_lane(lease);
+    cuh_Lane lane = cuh_lane_within_reach(lease->lane);
     cuh_Capture capture;
     CUresult status = find_capture(&capture, lane.stream);
     Used used = used_by(lease, box);
@@ -139,7 +131,7 @@ CUresult cuh_lease_end(const cuh_Lease *lease, const cuh_Box *box)
 
 cuh_Place cuh_lease_place(const cuh_Lease *lease, const cuh_Box *box)
 {
-    CUstream stream = reachable_lane(lease).stream;
+    CUstream stream = cuh_lane_within_reach(lease->lane).stream;
     if (cuh_box_is_ordered(box) || !cuh_stream_is_default(stream)) {
         return (cuh_Place){0};
     }
@@ -155,7 +147,7 @@ void cuh_lease_abandon(const cuh_Lease *lease, cuh_Box *box)
     if (!place.is_barred && !cuh_life_is_over(&lease->lane.life) &&
         cuh_scope_enter(&scope, place.context) == CUDA_SUCCESS) {
         CUresult restored = CUDA_SUCCESS;
-        (void)cuh_timeline_order(box, reachable_lane(lease).stream, lease->stream.box,
+        (void)cuh_timeline_order(box, cuh_lane_within_reach(lease->lane).stream, lease->stream.box,
                                  lease->lane.life.thread, &restored);
         cuh_scope_report(&scope, scope.switched ? cuh_scope_leave(&scope) : restored);
     }

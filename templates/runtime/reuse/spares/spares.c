@@ -42,7 +42,7 @@ bool cuh_spares_put_on(cuh_Box *box, const void *shelf)
         return false;
     }
     cuh_box_reclaim(box);
-    cuh_box_announce_end(box);
+    cuh_box_announce(box, CUH_ENDED);
     *context_in(box) = CUH_BORROWED;
     if (!cuh_site_shelve((cuh_Life){(CUcontext)context->entry.key, life_in(box)->id, 0}, shelf,
                          box)) {

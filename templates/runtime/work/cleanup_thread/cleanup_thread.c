@@ -75,9 +75,7 @@ bool cuh_cleanup_thread_stop(void)
     CUH_STORE(&cleaner.must_stop, true, CUH_RELAXED);
     cuh_signal_wake_all(&cleaner.changed);
     for (int waited = 0; cleaner.is_running && waited < MILLISECONDS_BEFORE_GIVING_UP; waited++) {
-        cuh_mutex_unlock(&cleaner.mutex);
-        cuh_os_sleep(1);
-        cuh_mutex_lock(&cleaner.mutex);
+        cuh_step_aside(&cleaner.mutex);
     }
     CUH_STORE(&cleaner.must_stop, cleaner.is_running, CUH_RELAXED);
     if (!CUH_LOAD(&starts_when_needed, CUH_RELAXED)) {

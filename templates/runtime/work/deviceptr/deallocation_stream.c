@@ -82,13 +82,10 @@ static bool lacks_a_context(void)
     return (cuh_thread.limits & CUH_WHILE_COLLECTING) || cuh_life_of_current().context == NULL;
 }
 
-/* The legacy stream waits for every per-thread stream, so it stands in for another thread's. */
 cuh_Place cuh_deallocation_stream_find(const cuh_Box *box, cuh_DeallocationStream *recorded)
 {
     cuh_StreamHandle *stream = &recorded->handle;
-    if (stream->raw == CU_STREAM_PER_THREAD && recorded->life.thread != cuh_thread_number()) {
-        stream->raw = CU_STREAM_LEGACY;
-    }
+    stream->raw = cuh_stream_within_reach(stream->raw, recorded->life.thread);
     if (!cuh_stream_is_default(stream->raw)) {
         return (cuh_Place){0};
     }

@@ -186,10 +186,7 @@ static CUresult make_late_mark(cuh_Box *base)
 static cuh_Place place_of_late_mark(cuh_Box *base)
 {
     cuh_Lane *lane = &((LateMark *)base)->lane;
-    if (lane->stream == CU_STREAM_PER_THREAD && lane->life.thread != cuh_thread_number()) {
-        lane->stream = CU_STREAM_LEGACY;
-        lane->key = 0;
-    }
+    *lane = cuh_lane_within_reach(*lane);
     return cuh_stream_is_default(lane->stream)
                ? cuh_cleanup_place_on(lane->stream, lane->life.context, NULL, 0)
                : (cuh_Place){0};

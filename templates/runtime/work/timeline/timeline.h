@@ -17,6 +17,12 @@ typedef struct cuh_Lane {
     bool needs_wait; /* the driver must see a wait for its marks, though they have been passed */
 } cuh_Lane;
 
+static inline cuh_Lane cuh_lane_within_reach(cuh_Lane lane)
+{
+    CUstream stream = cuh_stream_within_reach(lane.stream, lane.life.thread);
+    return (cuh_Lane){stream, lane.life, stream == lane.stream ? lane.key : 0, lane.needs_wait};
+}
+
 /* The caller has given up the host's lock, and has a default token's context current. */
 
 /* Asking a stream for its id would spoil a capture, so only its own user may, and never a release.
