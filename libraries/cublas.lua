@@ -2,6 +2,7 @@ api "cublas" {
   header = "cublas_v2.h",
   files = { "libcublas.so.13", "libcublas.so.12" },
   windows_files = { "cublas64_13.dll", "cublas64_12.dll" },
+  first_file_needs = 13000,
   status = "cublasStatus_t",
   success = "CUBLAS_STATUS_SUCCESS",
   statuses = {

@@ -2,6 +2,7 @@ api "cublaslt" {
   header = "cublasLt.h",
   files = { "libcublasLt.so.13", "libcublasLt.so.12" },
   windows_files = { "cublasLt64_13.dll", "cublasLt64_12.dll" },
+  first_file_needs = 13000,
   status = "cublasStatus_t",
   success = "CUBLAS_STATUS_SUCCESS",
   statuses = {

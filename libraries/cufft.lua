@@ -2,11 +2,14 @@ api "cufft" {
   header = "cufft.h",
   files = { "libcufft.so.12", "libcufft.so.11" },
   windows_files = { "cufft64_12.dll", "cufft64_11.dll" },
+  first_file_needs = 13000,
   status = "cufftResult",
   success = "CUFFT_SUCCESS",
   statuses = {
     CUFFT_INVALID_PLAN = "CUDA_ERROR_INVALID_HANDLE",
     CUFFT_ALLOC_FAILED = "CUDA_ERROR_OUT_OF_MEMORY",
+    -- This is all that it says of a full device.
+    CUFFT_INTERNAL_ERROR = "CUDA_ERROR_OUT_OF_MEMORY",
     CUFFT_INVALID_TYPE = "CUDA_ERROR_INVALID_VALUE",
     CUFFT_INVALID_VALUE = "CUDA_ERROR_INVALID_VALUE",
     CUFFT_INVALID_SIZE = "CUDA_ERROR_INVALID_VALUE",
@@ -57,7 +60,7 @@ handle "CufftPlanHandle" {
 }
 
 factory "create_cufft_plan_1d" {
-  doc = "Plans a batch of one-dimensional transforms on a stream. Its type is a cufftType. It fails during a capture.",
+  doc = "Plans a batch of one-dimensional transforms on a stream. Its type is a cufftType. It refuses a stream that is capturing.",
   returns = "CufftPlanHandle",
   params = {
     "ContextHandle h_context",
@@ -66,7 +69,11 @@ factory "create_cufft_plan_1d" {
     "cufftType type",
     "int batch",
   },
-  create = { "cufftPlan1d(out, length, type, batch)", "cufftSetStream(raw, h_stream)" },
+  create = {
+    "cuh_refuse_capture(h_stream)",
+    "cufftPlan1d(out, length, type, batch)",
+    "cufftSetStream(raw, h_stream)",
+  },
 }
 
 factory "create_cufft_plan_1d_with_work_area" {
@@ -82,6 +89,7 @@ factory "create_cufft_plan_1d_with_work_area" {
     "out size_t *work_size",
   },
   create = {
+    "cuh_refuse_capture(h_stream)",
     "cufftCreate(out)",
     "cufftSetAutoAllocation(raw, 0)",
     "cufftMakePlan1d(raw, length, type, batch, work_size)",
@@ -92,7 +100,7 @@ factory "create_cufft_plan_1d_with_work_area" {
 }
 
 factory "create_cufft_plan_many" {
-  doc = "Plans transforms of any rank and layout on a stream, with the arguments of cufftPlanMany. It fails during a capture.",
+  doc = "Plans transforms of any rank and layout on a stream, with the arguments of cufftPlanMany. It refuses a stream that is capturing.",
   returns = "CufftPlanHandle",
   params = {
     "ContextHandle h_context",
@@ -110,6 +118,7 @@ factory "create_cufft_plan_many" {
   },
   optional = { "input_shape", "output_shape" },
   create = {
+    "cuh_refuse_capture(h_stream)",
     "cufftPlanMany(out, rank, lengths, input_shape, input_stride, input_distance, output_shape, output_stride, output_distance, type, batch)",
     "cufftSetStream(raw, h_stream)",
   },

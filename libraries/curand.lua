@@ -40,10 +40,29 @@ handle "CurandGeneratorHandle" {
 }
 
 factory "create_curand_generator" {
-  doc = "Creates a generator that works on a stream. Its type is a curandRngType_t. Seed it before any capture.",
+  doc = "Creates a generator that works on a stream. Its type is a curandRngType_t. It refuses a stream that is capturing. Its state is made at once, so that its first use spoils no capture.",
   returns = "CurandGeneratorHandle",
   params = { "ContextHandle h_context", "StreamHandle h_stream", "curandRngType_t type" },
-  create = { "curandCreateGenerator(out, type)", "curandSetStream(raw, h_stream)" },
+  create = {
+    "cuh_refuse_capture(h_stream)",
+    "curandCreateGenerator(out, type)",
+    "curandSetStream(raw, h_stream)",
+    "curandGenerateSeeds(raw)",
+  },
+}
+
+status "seed_curand_generator" {
+  doc = "Gives a generator a seed, and makes its state anew. cuRAND's own setter leaves that to the next use, which then spoils a capture. Call it outside any capture.",
+  params = {
+    "ContextHandle h_context",
+    "CurandGeneratorHandle h_generator",
+    "unsigned long long seed",
+  },
+  context = "h_context",
+  call = {
+    "curandSetPseudoRandomGeneratorSeed(h_generator, seed)",
+    "curandGenerateSeeds(h_generator)",
+  },
 }
 
 ref "curand_generator_ref" {

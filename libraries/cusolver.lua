@@ -2,11 +2,14 @@ api "cusolver" {
   header = "cusolverDn.h",
   files = { "libcusolver.so.12", "libcusolver.so.11" },
   windows_files = { "cusolver64_12.dll", "cusolver64_11.dll" },
+  first_file_needs = 13000,
   status = "cusolverStatus_t",
   success = "CUSOLVER_STATUS_SUCCESS",
   statuses = {
     CUSOLVER_STATUS_NOT_INITIALIZED = "CUDA_ERROR_NOT_INITIALIZED",
     CUSOLVER_STATUS_ALLOC_FAILED = "CUDA_ERROR_OUT_OF_MEMORY",
+    -- This is all that it says of a full device.
+    CUSOLVER_STATUS_INTERNAL_ERROR = "CUDA_ERROR_OUT_OF_MEMORY",
     CUSOLVER_STATUS_INVALID_VALUE = "CUDA_ERROR_INVALID_VALUE",
     CUSOLVER_STATUS_ARCH_MISMATCH = "CUDA_ERROR_NOT_SUPPORTED",
     CUSOLVER_STATUS_NOT_SUPPORTED = "CUDA_ERROR_NOT_SUPPORTED",
@@ -32,6 +35,10 @@ resource "cuSOLVER dense handle" {
     "cusolverDnSetDeterministicMode(it, CUSOLVER_DETERMINISTIC_RESULTS)",
     "cusolverDnSetMathMode(it, CUSOLVER_DEFAULT_MATH)",
     "cusolverDnSetEmulationStrategy(it, CUDA_EMULATION_STRATEGY_DEFAULT)",
+    "cusolverDnSetEmulationSpecialValuesSupport(it, CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT)",
+    "cusolverDnSetFixedPointEmulationMantissaControl(it, CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC)",
+    "cusolverDnSetFixedPointEmulationMaxMantissaBitCount(it, 0)",
+    "cusolverDnSetFixedPointEmulationMantissaBitOffset(it, 0)",
   },
 }
 

@@ -140,7 +140,7 @@ factory "acquire_cusparse_handle" {
 }
 
 factory "create_cusparse_csr" {
-  doc = "Describes a sparse matrix in CSR form. The types are a cusparseIndexType_t each, a cusparseIndexBase_t and a cudaDataType.",
+  doc = "Describes a sparse matrix in CSR form, whose arrays may be empty where it has no entries. The types are a cusparseIndexType_t each, a cusparseIndexBase_t and a cudaDataType.",
   returns = "CusparseSpMatHandle",
   params = {
     "int64_t rows",
@@ -154,6 +154,7 @@ factory "create_cusparse_csr" {
     "cusparseIndexBase_t index_base",
     "cudaDataType value_type",
   },
+  optional = { "h_row_offsets", "h_column_indices", "h_values" },
   create = "cusparseCreateCsr(out, rows, columns, entries, pointer(h_row_offsets), pointer(h_column_indices), pointer(h_values), offset_type, index_type, index_base, value_type)",
 }
 
@@ -168,6 +169,7 @@ factory "create_cusparse_dense_matrix" {
     "cudaDataType value_type",
     "cusparseOrder_t order",
   },
+  optional = { "h_values" },
   create = "cusparseCreateDnMat(out, rows, columns, stride, pointer(h_values), value_type, order)",
 }
 
@@ -175,6 +177,7 @@ factory "create_cusparse_dense_vector" {
   doc = "Describes a dense vector. Its type is a cudaDataType.",
   returns = "CusparseDnVecHandle",
   params = { "int64_t length", "DevicePtrHandle h_values", "cudaDataType value_type" },
+  optional = { "h_values" },
   create = "cusparseCreateDnVec(out, length, pointer(h_values), value_type)",
 }
 

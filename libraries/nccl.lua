@@ -33,6 +33,7 @@ resource "NCCL communicator" {
     },
     {
       "ncclCommAbort(it)",
+      waits_for_graphs = true,
       needs_context = false,
       wants_context = true,
       breaks_capture = true,
@@ -47,14 +48,20 @@ handle "NcclCommHandle" {
 }
 
 factory "create_nccl_comm" {
-  doc = "Joins the communicator that the ncclUniqueId at `id` names, and waits for all of its ranks. Its last release waits for its work, and can wait for the other ranks, which must not use the communicator afterwards.",
+  doc = "Joins the communicator that the ncclUniqueId at `id` names, and waits for all of its ranks. It lives in the primary context of the given context's device. Its last release waits for its work, and can wait for the other ranks, which must not use the communicator afterwards.",
   returns = "NcclCommHandle",
   params = { "ContextHandle h_context", "int ranks", "const ncclUniqueId *id", "int rank" },
-  create = "ncclCommInitRank(out, ranks, *id, rank)",
+  context = "primary",
+  create = {
+    "cuh_primary_context_of(h_context, &primary)",
+    "ncclCommInitRank(out, ranks, *id, rank)",
+  },
+  -- Of several ranks in one process, only the last destroy waits by itself.
+  release = { "cuh_wait_for_device()", "ncclCommDestroy(raw)" },
 }
 
 status "abort_nccl_comm" {
-  doc = "Ends a communicator at once and abandons its work, as is needed when another rank has failed.",
+  doc = "Ends a communicator at once and abandons its work, as is needed when another rank has failed. While a graph has its work, the end finishes later, on a thread of its own.",
   params = { "NcclCommHandle h_comm" },
   call = "ncclCommAbort(h_comm)",
   ends = "h_comm",

@@ -56,6 +56,7 @@ api_entries "cublaslt" {
 api_entries "cudnn" {
   "constant CUDNN_STATUS_BAD_PARAM = 2000",
   "constant CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH = 2007",
+  "constant CUDNN_STATUS_INTERNAL_ERROR = 4000",
   "constant CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED = 4004",
   "constant CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED = 4003",
   "constant CUDNN_STATUS_NOT_INITIALIZED = 1001",
@@ -75,6 +76,7 @@ api_entries "cudnn" {
 api_entries "cufft" {
   "constant CUFFT_ALLOC_FAILED = 2",
   "constant CUFFT_C2C = 41",
+  "constant CUFFT_INTERNAL_ERROR = 5",
   "constant CUFFT_INVALID_DEVICE = 11",
   "constant CUFFT_INVALID_PLAN = 1",
   "constant CUFFT_INVALID_SIZE = 8",
@@ -111,6 +113,7 @@ api_entries "curand" {
   "function curandCreateGenerator(curandGenerator_t *, curandRngType_t) gives curandStatus_t",
   "function curandDestroyGenerator(curandGenerator_t) gives curandStatus_t",
   "function curandGenerateSeeds(curandGenerator_t) gives curandStatus_t",
+  "function curandSetPseudoRandomGeneratorSeed(curandGenerator_t, unsigned long long) gives curandStatus_t",
   "function curandSetStream(curandGenerator_t, cudaStream_t) gives curandStatus_t",
   "type cudaStream_t = struct CUstream_st *",
   "type curandGenerator_t = struct curandGenerator_st *",
@@ -119,11 +122,14 @@ api_entries "curand" {
 }
 
 api_entries "cusolver" {
+  "constant CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC = 0",
+  "constant CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT = 65535",
   "constant CUDA_EMULATION_STRATEGY_DEFAULT = 0",
   "constant CUSOLVER_DEFAULT_MATH = 1",
   "constant CUSOLVER_DETERMINISTIC_RESULTS = 1",
   "constant CUSOLVER_STATUS_ALLOC_FAILED = 2",
   "constant CUSOLVER_STATUS_ARCH_MISMATCH = 4",
+  "constant CUSOLVER_STATUS_INTERNAL_ERROR = 7",
   "constant CUSOLVER_STATUS_INVALID_VALUE = 3",
   "constant CUSOLVER_STATUS_NOT_INITIALIZED = 1",
   "constant CUSOLVER_STATUS_NOT_SUPPORTED = 9",
@@ -131,9 +137,15 @@ api_entries "cusolver" {
   "function cusolverDnCreate(cusolverDnHandle_t *) gives cusolverStatus_t",
   "function cusolverDnDestroy(cusolverDnHandle_t) gives cusolverStatus_t",
   "function cusolverDnSetDeterministicMode(cusolverDnHandle_t, cusolverDeterministicMode_t) gives cusolverStatus_t",
+  "function cusolverDnSetEmulationSpecialValuesSupport(cusolverDnHandle_t, cudaEmulationSpecialValuesSupport_t) gives cusolverStatus_t",
   "function cusolverDnSetEmulationStrategy(cusolverDnHandle_t, cudaEmulationStrategy_t) gives cusolverStatus_t",
+  "function cusolverDnSetFixedPointEmulationMantissaBitOffset(cusolverDnHandle_t, int) gives cusolverStatus_t",
+  "function cusolverDnSetFixedPointEmulationMantissaControl(cusolverDnHandle_t, cudaEmulationMantissaControl_t) gives cusolverStatus_t",
+  "function cusolverDnSetFixedPointEmulationMaxMantissaBitCount(cusolverDnHandle_t, int) gives cusolverStatus_t",
   "function cusolverDnSetMathMode(cusolverDnHandle_t, cusolverMathMode_t) gives cusolverStatus_t",
   "function cusolverDnSetStream(cusolverDnHandle_t, cudaStream_t) gives cusolverStatus_t",
+  "type cudaEmulationMantissaControl_t = enum cudaEmulationMantissaControl_t",
+  "type cudaEmulationSpecialValuesSupport_t = enum cudaEmulationSpecialValuesSupport_t",
   "type cudaEmulationStrategy_t = enum cudaEmulationStrategy_t",
   "type cudaStream_t = struct CUstream_st *",
   "type cusolverDeterministicMode_t = enum cusolverDeterministicMode_t",
@@ -192,5 +204,5 @@ api_entries "nccl" {
   "function ncclGetUniqueId(ncclUniqueId *) gives ncclResult_t",
   "type ncclComm_t = struct ncclComm *",
   "type ncclResult_t = enum ncclResult_t",
-  "type ncclUniqueId = record ncclUniqueId, size 128, alignment 1",
+  "type ncclUniqueId = record ncclUniqueId, size 128, alignment 1, fields 0 char internal",
 }

@@ -7,6 +7,7 @@ api "nvjitlink" {
   header = "nvJitLink.h",
   files = { "libnvJitLink.so.13", "libnvJitLink.so.12" },
   windows_files = { "nvJitLink_130_0.dll", "nvJitLink_120_0.dll" },
+  first_file_needs = 13000,
   status = "nvJitLinkResult",
   success = "NVJITLINK_SUCCESS",
   statuses = {

@@ -8,6 +8,7 @@ api "nvrtc" {
   header = "nvrtc.h",
   files = { "libnvrtc.so.13", "libnvrtc.so.12" },
   windows_files = { "nvrtc64_130_0.dll", "nvrtc64_120_0.dll" },
+  first_file_needs = 13000,
   status = "nvrtcResult",
   success = "NVRTC_SUCCESS",
   statuses = {

@@ -15,6 +15,7 @@ RELEASED = ROOT / "tests/fixtures/release-0.1.0"
 HANDLEGEN = os.environ.get("HANDLEGEN", str(BUILD / "handlegen"))
 FAKE_DRIVER = BUILD / "tests/libcuhandle_fake.so"
 COMPILE = ROOT / "tests/compile"
+TALLY = re.search(r"```lua\n(.*?)```", (ROOT / "docs/spec/wrapping.md").read_text(), re.S)[1]
 LIBRARIES = ["cublas", "cublaslt", "cudnn", "cufft", "curand", "cusolver", "cusparse", "nccl"]
 
 

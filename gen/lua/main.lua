@@ -26,7 +26,11 @@ local terminal = require("util.terminal")
 ---@param failure any
 ---@return any
 local function trace_bugs(failure)
-  return type(failure) == "table" and failure or debug.traceback(tostring(failure), 2)
+  if type(failure) == "table" and failure.failed_check then
+    return { exit_code = 2, problems = { { message = failure.failed_check } } }
+  end
+  local is_ours = type(failure) == "table" and failure.problems
+  return is_ours and failure or debug.traceback(tostring(failure), 2)
 end
 
 ---@param options Options

@@ -28,11 +28,17 @@ function accessor(name) end
 ---@class (exact) spec.api
 ---@field aliases? table<string, string> # Another name that a function is exported under.
 ---@field cython_module? string # The module of cuda.bindings that declares it. The Python package asks that where several copies of the library are loaded.
+---@field fails_if_negative? boolean # Only a status that is negative, when it is read as signed, is a failure.
 ---@field files string[] # Its sonames, in the order in which to try them.
+---@field first_file_needs? integer # The oldest driver that the first of `files`, and of `windows_files`, works with. On an older one that file is tried last.
+---@field gives_on_failure? boolean # A making call that fails may still give an object, which must then be ended. Without this key, nothing in `out` is touched after a failure.
 ---@field header string # Its header, as `#include` would name it.
 ---@field include_folder? string # Where the header is, below the toolkit or below the folder that holds the spec. The toolkit's own headers and the compiler's are always searched.
----@field status string # The enum or 32-bit integer type that its functions give.
+---@field null_result? string # The `CUresult` for a function that returns a null object and gives no reason. With this key a call can read `out = acme_new(size)`.
+---@field status string # The type that its functions give: an enum, an integer or a struct.
+---@field status_field? string # The field that holds the code, where the status is a struct.
 ---@field status_name? string # Its function that names a status, for reports.
+---@field status_parameter? boolean # A function that returns its object gives the status through its last parameter, if that points to one. Leave that argument out, since the layer passes it.
 ---@field statuses? table<string, string> # The nearest `CUresult` of each status. Any other failure is `CUDA_ERROR_UNKNOWN`.
 ---@field success string # The status for success: a constant or a number.
 ---@field windows_files? string[] # Its DLL names.
@@ -228,12 +234,12 @@ function ref(name) end
 ---@field needs_hardware? string # What the device tests lack to try it at all.
 ---@field outlasts_frees? boolean|table # It must not end behind a queued free of what draws on it.
 ---@field reason? string # Why it replaces the catalogue's resource of this name.
----@field reset_by? string[] # The calls that put every setting of a used one back to its default. With this key, even an empty one, a factory can have `recycles`. A call that the loaded library lacks is skipped.
+---@field reset_by? string[] # The calls that put every setting of a used one back to its default. With this key, even an empty one, a factory can have `recycles`. A call that the loaded library lacks is skipped, and `update` stops at a setter that the spec does not name.
 ---@field source? string # Where its facts come from, unless a fact names its own source.
 ---@field type string # The type of its value.
 ---@field use? string # How the device tests show one to work: a call of its library, or the name of a `Use`.
 
---- A kind of thing that an API makes and ends. Its calls are patterns, in which `out` is where the call puts it, `it` or `&it` is the thing itself, `size` is its size, and `stream` is the stream that the call is ordered on. An ending call must repeat the making call's argument of the same name.
+--- A kind of thing that an API makes and ends. Its calls are patterns, in which `out` is where the call puts it, also as in `out = acme_new(size)`, `it` or `&it` is the thing itself, `size` is its size, and `stream` is the stream that the call is ordered on. An ending call must repeat the making call's argument of the same name.
 ---@param name string
 ---@return fun(keys: spec.resource)
 function resource(name) end

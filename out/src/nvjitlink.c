@@ -9,7 +9,7 @@ static CUresult create_nvjitlink_release(cuh_Box *base)
 {
     void *raw = (void *)base->entry.key;
     return cuh_api_report(&cuh_nvjitlink_api, "nvJitLinkDestroy", base->entry.key,
-                          cuh_nvjitlink_functions.nvJitLinkDestroy((struct nvJitLink **)&raw));
+                          cuh_nvjitlink_call_nvJitLinkDestroy((struct nvJitLink **)&raw));
 }
 
 static const cuh_Kind create_nvjitlink_kind = {
@@ -42,7 +42,7 @@ static CUresult create_nvjitlink_run(cuh_NvJitLinkHandle *out, uint32_t option_c
 
     void *raw = NULL;
     status = cuh_api_result(&cuh_nvjitlink_api, library_status,
-                            cuh_nvjitlink_functions.nvJitLinkCreate((struct nvJitLink **)&raw,
+                            cuh_nvjitlink_call_nvJitLinkCreate((struct nvJitLink **)&raw,
             option_count, options));
     base->entry.key = (uintptr_t)raw;
     if (status != CUDA_SUCCESS) {
@@ -90,12 +90,12 @@ static CUresult create_nvjitlink_handle_release(cuh_Box *base)
     if (raw == NULL) {
         return CUDA_SUCCESS;
     }
-    int (*destroy)(struct nvJitLink **) = (int (*)(struct nvJitLink **))box->library_copy.destroy;
-    if (destroy == NULL) {
+    if (box->library_copy.destroy == NULL) {
         return cuh_api_report_no_maker(box->library_copy, "nvJitLinkDestroy", base->entry.key);
     }
     return cuh_api_report(&cuh_nvjitlink_api, "nvJitLinkDestroy", base->entry.key,
-                          destroy((struct nvJitLink **)&raw));
+                          cuh_nvjitlink_call_nvJitLinkDestroy_of_copy(box->library_copy.destroy,
+            (struct nvJitLink **)&raw));
 }
 
 static const cuh_Kind create_nvjitlink_handle_kind = {
@@ -141,12 +141,12 @@ static CUresult create_nvjitlink_handle_with_destroy_release(cuh_Box *base)
     if (raw == NULL) {
         return CUDA_SUCCESS;
     }
-    int (*destroy)(struct nvJitLink **) = (int (*)(struct nvJitLink **))box->library_copy.destroy;
-    if (destroy == NULL) {
+    if (box->library_copy.destroy == NULL) {
         return cuh_api_report_no_maker(box->library_copy, "nvJitLinkDestroy", base->entry.key);
     }
     return cuh_api_report(&cuh_nvjitlink_api, "nvJitLinkDestroy", base->entry.key,
-                          destroy((struct nvJitLink **)&raw));
+                          cuh_nvjitlink_call_nvJitLinkDestroy_of_copy(box->library_copy.destroy,
+            (struct nvJitLink **)&raw));
 }
 
 static const cuh_Kind create_nvjitlink_handle_with_destroy_kind = {

@@ -9,7 +9,7 @@ static CUresult create_nvrtc_program_release(cuh_Box *base)
 {
     void *raw = (void *)base->entry.key;
     return cuh_api_report(&cuh_nvrtc_api, "nvrtcDestroyProgram", base->entry.key,
-                          cuh_nvrtc_functions.nvrtcDestroyProgram((struct _nvrtcProgram **)&raw));
+                          cuh_nvrtc_call_nvrtcDestroyProgram((struct _nvrtcProgram **)&raw));
 }
 
 static const cuh_Kind create_nvrtc_program_kind = {
@@ -43,8 +43,8 @@ static CUresult create_nvrtc_program_run(cuh_NvrtcProgramHandle *out, const char
 
     void *raw = NULL;
     status = cuh_api_result(&cuh_nvrtc_api, library_status,
-                            cuh_nvrtc_functions.nvrtcCreateProgram((struct _nvrtcProgram **)&raw,
-            source, name, header_count, headers, header_names));
+                            cuh_nvrtc_call_nvrtcCreateProgram((struct _nvrtcProgram **)&raw, source,
+            name, header_count, headers, header_names));
     base->entry.key = (uintptr_t)raw;
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
@@ -93,13 +93,12 @@ static CUresult create_nvrtc_program_handle_release(cuh_Box *base)
     if (raw == NULL) {
         return CUDA_SUCCESS;
     }
-    int (*destroy)(struct _nvrtcProgram **) =
-        (int (*)(struct _nvrtcProgram **))box->library_copy.destroy;
-    if (destroy == NULL) {
+    if (box->library_copy.destroy == NULL) {
         return cuh_api_report_no_maker(box->library_copy, "nvrtcDestroyProgram", base->entry.key);
     }
     return cuh_api_report(&cuh_nvrtc_api, "nvrtcDestroyProgram", base->entry.key,
-                          destroy((struct _nvrtcProgram **)&raw));
+                          cuh_nvrtc_call_nvrtcDestroyProgram_of_copy(box->library_copy.destroy,
+            (struct _nvrtcProgram **)&raw));
 }
 
 static const cuh_Kind create_nvrtc_program_handle_kind = {
@@ -146,13 +145,12 @@ static CUresult create_nvrtc_program_handle_with_destroy_release(cuh_Box *base)
     if (raw == NULL) {
         return CUDA_SUCCESS;
     }
-    int (*destroy)(struct _nvrtcProgram **) =
-        (int (*)(struct _nvrtcProgram **))box->library_copy.destroy;
-    if (destroy == NULL) {
+    if (box->library_copy.destroy == NULL) {
         return cuh_api_report_no_maker(box->library_copy, "nvrtcDestroyProgram", base->entry.key);
     }
     return cuh_api_report(&cuh_nvrtc_api, "nvrtcDestroyProgram", base->entry.key,
-                          destroy((struct _nvrtcProgram **)&raw));
+                          cuh_nvrtc_call_nvrtcDestroyProgram_of_copy(box->library_copy.destroy,
+            (struct _nvrtcProgram **)&raw));
 }
 
 static const cuh_Kind create_nvrtc_program_handle_with_destroy_kind = {

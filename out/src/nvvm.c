@@ -17,13 +17,12 @@ static CUresult create_nvvm_program_handle_release(cuh_Box *base)
     if (raw == NULL) {
         return CUDA_SUCCESS;
     }
-    int (*destroy)(struct _nvvmProgram **) =
-        (int (*)(struct _nvvmProgram **))box->library_copy.destroy;
-    if (destroy == NULL) {
+    if (box->library_copy.destroy == NULL) {
         return cuh_api_report_no_maker(box->library_copy, "nvvmDestroyProgram", base->entry.key);
     }
     return cuh_api_report(&cuh_nvvm_api, "nvvmDestroyProgram", base->entry.key,
-                          destroy((struct _nvvmProgram **)&raw));
+                          cuh_nvvm_call_nvvmDestroyProgram_of_copy(box->library_copy.destroy,
+            (struct _nvvmProgram **)&raw));
 }
 
 static const cuh_Kind create_nvvm_program_handle_kind = {
@@ -70,13 +69,12 @@ static CUresult create_nvvm_program_handle_with_destroy_release(cuh_Box *base)
     if (raw == NULL) {
         return CUDA_SUCCESS;
     }
-    int (*destroy)(struct _nvvmProgram **) =
-        (int (*)(struct _nvvmProgram **))box->library_copy.destroy;
-    if (destroy == NULL) {
+    if (box->library_copy.destroy == NULL) {
         return cuh_api_report_no_maker(box->library_copy, "nvvmDestroyProgram", base->entry.key);
     }
     return cuh_api_report(&cuh_nvvm_api, "nvvmDestroyProgram", base->entry.key,
-                          destroy((struct _nvvmProgram **)&raw));
+                          cuh_nvvm_call_nvvmDestroyProgram_of_copy(box->library_copy.destroy,
+            (struct _nvvmProgram **)&raw));
 }
 
 static const cuh_Kind create_nvvm_program_handle_with_destroy_kind = {

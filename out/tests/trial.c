@@ -39,6 +39,8 @@ static struct Trial {
     bool gave_nothing;
     CUresult restore_status;
     int library_status;
+    int64_t wide_library_status;
+    bool has_wide_status;
     char complaint[512];
 } trial;
 
@@ -113,8 +115,13 @@ static CUresult record(Event event)
     for (size_t i = 0; i < MAX_FAULTS; i++) {
         if (trial.plan.faults[i] == trial.trace.count) {
             bool is_allocation = strcmp(event.name, ALLOCATION) == 0;
-            CUresult status = is_allocation ? CUDA_ERROR_OUT_OF_MEMORY : fault_statuses[i];
-            Fault fault = {&event, status, .is_librarys = library_slot(event.name) != NULL};
+            bool is_librarys = library_slot(event.name) != NULL;
+            int code = trial.subject->library_failure;
+            CUresult status = is_allocation ? CUDA_ERROR_OUT_OF_MEMORY
+                              : is_librarys && code != 0
+                                  ? (CUresult)(code + (code < 0 ? -(int)i : (int)i))
+                                  : fault_statuses[i];
+            Fault fault = {&event, status, is_librarys};
             expect_fault(&trial.expected, &fault, trial.subject, &trial.plan);
             return status;
         }
@@ -190,6 +197,12 @@ int *trial_library_status(void)
     return trial.plan.null_restore_status ? NULL : &trial.library_status;
 }
 
+int64_t *trial_wide_library_status(void)
+{
+    trial.has_wide_status = true;
+    return trial.plan.null_restore_status ? NULL : &trial.wide_library_status;
+}
+
 static void *slot_of(const char *name)
 {
     for (size_t i = 0; i < CUH_DRIVER_FUNCTION_COUNT; i++) {
@@ -258,7 +271,7 @@ void trial_begin_call(CUcontext target)
     bool omits_target = trial.plan.omission != NULL;
     trial.target = omits_target ? NULL : target;
     trial.restore_status = CUDA_ERROR_UNKNOWN;
-    trial.library_status = ~trial.subject->library_success;
+    trial.wide_library_status = trial.library_status = ~(int)trial.subject->library_success;
     trial.expected.library_status = trial.subject->library_success;
     trial.mark = fake_mark();
     swap_hidden_function();
@@ -283,7 +296,8 @@ bool trial_end_call(CUresult status)
         CHECK(trial.restore_status == trial.expected.restore_status);
     }
     if (trial.subject->has_library_status && !trial.plan.null_restore_status) {
-        CHECK(trial.library_status == trial.expected.library_status);
+        int64_t given = trial.has_wide_status ? trial.wide_library_status : trial.library_status;
+        CHECK(given == trial.expected.library_status);
     }
     trial.gave_nothing = status != CUDA_SUCCESS || (omission != NULL && omission->gives_nothing);
     return status == CUDA_SUCCESS && omission == NULL;

@@ -1,4 +1,4 @@
-"""A library that the spec describes: its declarations, its header, and its copies in a process."""
+"""A library that the spec describes: its declarations and its header."""
 
 import re
 import shutil
@@ -7,20 +7,10 @@ import tarfile
 import pytest
 from test_update import apply_edits, found, update
 
-from project import RELEASED, ROOT, cuda_include, line_of, replace, run, snapshot, toolkit
+from project import RELEASED, TALLY, line_of, replace, run, snapshot, toolkit
 
-TALLY = re.search(r"```lua\n(.*?)```", (ROOT / "docs/spec/wrapping.md").read_text(), re.S)[1]
 LOCK = "toolkit.lock.lua"
 NOT_C = shutil.ignore_patterns("cccl", "cub", "cuda", "thrust")
-
-
-@pytest.fixture
-def tally(project):
-    project.start_anew("--lean", "--only", "get_primary_context,choose_library_copy")
-    shutil.copytree(ROOT / "examples/tally", project.folder / "tally")
-    project.write("spec/tally.lua", TALLY)
-    project("update", "--cuda-home", toolkit("13.2"))
-    return project
 
 
 @pytest.mark.parametrize(
@@ -28,7 +18,7 @@ def tally(project):
     [
         ('"TALLY_OK"', '"TALLY_FINE"', "the lock has no 'TALLY_FINE' of tally"),
         ("CUDA_ERROR_INVALID_VALUE", "CUDA_ERROR_INVALID_VALU", "is no error of the driver"),
-        ('"tally_status_name"', '"tally_destroy"', "must take a tally_status"),
+        ('"tally_status_name"', '"tally_destroy"', "must take the code of a tally_status"),
         ("tally_destroy(it)", "tally_destroy(it, more)", "takes 1 argument, not 2"),
         ("tally_destroy(it)", "tally_destroy(&it)", "and the resource would be"),
         ('{ bins = "8" }', '{ bits = "8" }', "has no argument 'bits'"),
@@ -76,43 +66,6 @@ def test_unstated_facts_get_the_safe_answers_and_a_warning(tally):
     assert "handlegen assumes that it lives in the current context" in tally("generate").stderr
     explained = tally("explain", "create_tally").stdout
     assert re.search(r"keeps alive: .*context", explained) and "release is guarded" in explained
-
-
-COPIES = """
-#include <assert.h>
-#include <cuhandle.h>
-#include <dlfcn.h>
-
-int main(void)
-{
-    cuh_TallyHandle tally;
-    assert(cuh_create_tally(&tally, 8, NULL) == CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
-
-    void *first = dlopen("./libtally-first.so", RTLD_NOW);
-    void *second = dlopen("./libtally-second.so", RTLD_NOW);
-    assert(cuh_create_tally(&tally, 8, NULL) == CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
-    assert(cuh_choose_library_copy(dlsym(second, "tally_count")) == CUDA_SUCCESS);
-    assert(cuh_choose_library_copy(dlsym(first, "tally_count")) == CUDA_ERROR_NOT_PERMITTED);
-
-    /* Only the second copy takes so many bins for a mistake. */
-    assert(cuh_create_tally(&tally, 100, NULL) == CUDA_ERROR_INVALID_VALUE);
-    assert(cuh_create_tally(&tally, 8, NULL) == CUDA_SUCCESS);
-    cuh_release(&tally);
-}
-"""
-
-
-@pytest.mark.plain_only
-def test_missing_library_is_an_error_and_the_program_chooses_between_two_copies(tally):
-    source = tally.folder / "tally/tally.c"
-    for name in ("first", "second"):
-        flags = ["-shared", "-fPIC", "-Wl,-soname,libtally.so.1"]
-        run("cc", *flags, source, "-o", tally.folder / f"libtally-{name}.so")
-        replace(source, "bins <= 0", "bins <= 0 || bins > 99")
-    sources = [tally.write("main.c", COPIES), tally.out / "src/cuhandle.c"]
-    run("cc", "-Iout/include", "-I", cuda_include(), *sources, cwd=tally.folder)
-    report = run("./a.out", cwd=tally.folder).stderr
-    assert "tally cannot be used: no copy is loaded; libtally.so.1: cannot open" in report
 
 
 DESTROY_ONLY = """
@@ -183,3 +136,18 @@ def test_raw_value_needs_no_cast_in_either_order_of_the_headers(project):
         for headers in (("cuhandle.h", "cublas_v2.h"), ("cublas_v2.h", "cuhandle.h")):
             source = USER_OF_CUBLAS % headers
             run("cc", *flags, "-x", language, "-", input=source, cwd=project.folder)
+
+
+def test_new_setter_of_a_reused_handle_needs_a_decision(project):
+    project.start_anew("--lean", "--only", "acquire_cublas_handle")
+    include = project.folder / "altered/include"
+    shutil.copytree(next(toolkit("13.2").glob("targets/*/include")), include, ignore=NOT_C)
+    update(project, include.parent)
+    with (include / "cublas_v2.h").open("a") as header:
+        header.write("cublasStatus_t cublasSetMood(cublasHandle_t handle, int mood);\n")
+        header.write("cublasStatus_t cublasSettle(cublasHandle_t handle, int dust);\n")
+        header.write("cublasStatus_t cublasSetVerbosity(int level);\n")
+    report = update(project, include.parent, status=1)
+    assert found(report["decisions"]) == [("setter-added", "cublasSetMood")]
+    apply_edits(project, report)
+    update(project, include.parent)

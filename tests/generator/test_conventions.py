@@ -92,6 +92,15 @@ SHAPES = {
         "KILN_WHITE",
         1 << 40,
     ),
+    "macro with arithmetic": (
+        f"""{ENUM_STATUS} {TAGGED} typedef unsigned kiln_flags;
+        #define KILN_WHITE ((kiln_flags)(KILN_RED | (1 << 4)))
+        #define KILN_RED 3
+        #define KILN_EXPORTED extern
+        #define KILN_TWICE KILN_TWICE""",
+        "KILN_WHITE",
+        19,
+    ),
     "constant that starts as the driver's do": (
         f"{ENUM_STATUS} {TAGGED} enum {{ CURE_SLOWLY = 9 }};",
         "CURE_SLOWLY",
@@ -118,9 +127,9 @@ def update(project, status=0):
     return project("update", "--cuda-home", toolkit("13.2"), status=status)
 
 
-def output_of_program(project):
-    project.write("kiln.c", LIBRARY)
-    project.write("main.c", PROGRAM)
+def output_of_program(project, library=LIBRARY, program=PROGRAM):
+    project.write("kiln.c", library)
+    project.write("main.c", program)
     flags = ["-Werror", "-Ilibrary", "-Iout/include", "-isystem", cuda_include()]
     run("cc", *flags, "-shared", "-fPIC", "kiln.c", "-o", "libkiln.so", cwd=project.folder)
     run("cc", *flags, "main.c", "out/src/cuhandle.c", "-ldl", "-pthread", cwd=project.folder)
@@ -138,7 +147,7 @@ def test_layer_agrees_with_the_library(project, declarations, heat, value):
 
 @pytest.mark.plain_only
 def test_what_a_failed_call_gives_is_ended_where_the_spec_says_so(project):
-    spec = SPEC.replace("HEAT", "7").replace('heat)" }', 'heat)", gives_on_failure = true }')
+    spec = SPEC.replace("HEAT", "7").replace("  statuses", "gives_on_failure = true, statuses")
     describe(project, ENUM_STATUS + TAGGED + FUNCTIONS, spec)
     update(project)
     lines = output_of_program(project)
@@ -226,10 +235,103 @@ def test_undo_may_take_the_address_of_a_handle(project):
     run("cc", *flags, "out/src/mapping.c", cwd=project.folder)
 
 
-def test_status_that_no_int_can_hold_is_refused(project):
-    status = "typedef long long kiln_status; enum { KILN_OK, KILN_FULL };"
-    describe(project, status + TAGGED + FUNCTIONS, SPEC.replace("HEAT", "7"))
-    assert "must be an enum or a 32-bit integer" in update(project, status=2).stderr
+STATUSES = {
+    "64 bits": ("long long", "1LL << 40", ""),
+    "one byte": ("unsigned char", "200", ""),
+    "unsigned with its top bit": ("unsigned", "0x80004005u", ""),
+    "negative failures": ("short", "-3", "fails_if_negative = true,"),
+}
+
+
+@pytest.mark.plain_only
+@pytest.mark.parametrize(("integer", "full", "keys"), STATUSES.values(), ids=STATUSES.keys())
+def test_status_may_be_any_integer(project, integer, full, keys):
+    header = f"typedef {integer} kiln_status;\n#define KILN_OK 0\n#define KILN_FULL ({full})\n"
+    spec = SPEC.replace("HEAT", "7").replace("  statuses", keys + " statuses")
+    describe(project, header + TAGGED + FUNCTIONS, spec)
+    update(project)
+    program = PROGRAM.replace("int why", "int64_t why" if "long" in integer else "int why")
+    assert output_of_program(project, program=program)[-1] == "quenched"
+
+
+RECORDS = {
+    "code first": "kiln_code code; int detail;",
+    "code in the second word": "const char *text; char mood; kiln_code code;",
+    "returned in memory": "double heat[3]; kiln_code code;",
+}
+
+
+def describe_with_a_record(project, fields, key='status_field = "code",'):
+    header = "typedef enum { KILN_OK, KILN_FULL } kiln_code;"
+    header += f"typedef struct {{ {fields} }} kiln_status;"
+    spec = SPEC.replace("HEAT", "7").replace("  statuses", key + " statuses")
+    describe(project, header + TAGGED + FUNCTIONS, spec)
+
+
+@pytest.mark.plain_only
+@pytest.mark.parametrize("fields", RECORDS.values(), ids=RECORDS.keys())
+def test_status_may_be_a_field_of_a_struct(project, fields):
+    describe_with_a_record(project, fields)
+    update(project)
+    library = re.sub(r"return (.*);", r"return (kiln_status){.code = \1};", LIBRARY)
+    assert output_of_program(project, library)[-1] == "quenched"
+
+
+@pytest.mark.parametrize(
+    ("fields", "key", "words"),
+    [
+        ("kiln_code code;", "", "'status_field' must name the one of its fields"),
+        ("kiln_code code;", 'status_field = "cod",', "holds the code: 0 enum code"),
+        ("float code;", 'status_field = "code",', "neither an enum nor an integer"),
+        ("double heat; kiln_code code;", 'status_field = "code",', "only its header can tell"),
+    ],
+)
+def test_struct_whose_code_cannot_be_found_is_refused(project, fields, key, words):
+    describe_with_a_record(project, fields, key)
+    assert words in update(project, status=2).stderr
+
+
+RETURNING = """
+kiln_t kiln_light(unsigned long long heat REASON);
+kiln_status kiln_quench(kiln_t kiln);
+"""
+RETURNING_KEYS = 'null_result = "CUDA_ERROR_OUT_OF_MEMORY", status_parameter = true,'
+
+
+def describe_returning(project, reason, keys=RETURNING_KEYS):
+    spec = SPEC.replace("HEAT", "7").replace("kiln_light(out, ", "out = kiln_light(")
+    header = ENUM_STATUS + TAGGED + RETURNING.replace("REASON", reason)
+    describe(project, header, spec.replace("  statuses", keys + " statuses"))
+
+
+@pytest.mark.plain_only
+@pytest.mark.parametrize("reason", ["", ", kiln_status *why"])
+def test_create_may_return_its_object(project, reason):
+    describe_returning(project, reason)
+    update(project)
+    library = LIBRARY.replace("kiln_status kiln_light(kiln_t *kiln, ", "kiln_t kiln_light(")
+    library = library.replace("long heat)", f"long heat{reason})").replace(
+        "*kiln = (kiln_t)room;", "*why = lit == 0 ? KILN_OK : KILN_FULL;" if reason else ""
+    )
+    library = library.replace("== 0 ? KILN_OK : KILN_FULL;\n}", "== 0 ? (kiln_t)room : NULL;\n}")
+    program = PROGRAM if reason else PROGRAM.replace("why == KILN_FULL", "why == KILN_OK")
+    lines = output_of_program(project, library, program)
+    assert lines.count("quenched") == 1 and "null" not in lines
+
+
+@pytest.mark.parametrize(
+    ("keys", "old", "new", "words"),
+    [
+        ("", "", "", "the api needs a 'null_result'"),
+        (RETURNING_KEYS, "out = kiln_light(7", "kiln_light(out, 7", "write out = kiln_light(...)"),
+        (RETURNING_KEYS, "light(7", "light(7, NULL", "1 argument beside the one for its status"),
+        (RETURNING_KEYS, "kiln_quench(it", "it = kiln_quench(", "returns no object"),
+    ],
+)
+def test_returned_object_in_the_wrong_words_is_refused(project, keys, old, new, words):
+    describe_returning(project, ", kiln_status *why", keys)
+    project.edit("kiln", old, new)
+    assert words in update(project, status=2).stderr
 
 
 POTS = """

@@ -83,6 +83,13 @@ void scenario_add_for_gpu(const char *name, void (*run)(void))
     add_test(name, run_gpu_scenario, run);
 }
 
+void scenario_add_for_fake(const char *name, void (*run)(void))
+{
+    if (getenv("CUHANDLE_DRIVER") != NULL) {
+        scenario_add(name, run);
+    }
+}
+
 void scenario_add_helper(const char *name, int (*run)(void))
 {
     helpers[helper_count++] = (struct Helper){name, run};

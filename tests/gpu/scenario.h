@@ -22,6 +22,10 @@
 void scenario_add(const char *name, void (*run)(void));
 void scenario_add_for_gpu(const char *name, void (*run)(void));
 
+/* One that exists only where CUHANDLE_DRIVER names the fake. */
+#define FAKE_SCENARIO(name) REGISTERED(void, name, scenario_add_for_fake)
+void scenario_add_for_fake(const char *name, void (*run)(void));
+
 /* The main function of a second process, which a scenario starts with this option and its name. */
 #define HELPER(name) REGISTERED(int, name, scenario_add_helper)
 #define HELPER_OPTION "--as"

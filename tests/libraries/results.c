@@ -300,6 +300,18 @@ GPU_SCENARIO(cusolver_spare_has_every_default)
     EXPECT_RESET(cusolverDnGetEmulationStrategy, cusolverDnSetEmulationStrategy,
                  cudaEmulationStrategy_t, CUDA_EMULATION_STRATEGY_EAGER);
 #endif
+#if CUSOLVER_VERSION >= 12100
+    EXPECT_RESET(cusolverDnGetEmulationSpecialValuesSupport,
+                 cusolverDnSetEmulationSpecialValuesSupport, cudaEmulationSpecialValuesSupport,
+                 CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NAN);
+    EXPECT_RESET(cusolverDnGetFixedPointEmulationMantissaControl,
+                 cusolverDnSetFixedPointEmulationMantissaControl, cudaEmulationMantissaControl,
+                 CUDA_EMULATION_MANTISSA_CONTROL_FIXED);
+    EXPECT_RESET(cusolverDnGetFixedPointEmulationMaxMantissaBitCount,
+                 cusolverDnSetFixedPointEmulationMaxMantissaBitCount, int, 23);
+    EXPECT_RESET(cusolverDnGetFixedPointEmulationMantissaBitOffset,
+                 cusolverDnSetFixedPointEmulationMantissaBitOffset, int, 2);
+#endif
 }
 
 GPU_SCENARIO(cusparse_spare_has_every_default)

@@ -1,5 +1,6 @@
 -- The catalogue: how resources begin and end, whatever any spec's functions say. This finds its
 -- facts by the function of an API.
+local call_text = require("spec.call_text")
 local list = require("util.list")
 local not_resources = require("catalogue.not_resources")
 local other_calls = require("catalogue.other_calls")
@@ -12,6 +13,7 @@ local other_calls = require("catalogue.other_calls")
 ---@field resource Resource
 ---@field is_stated boolean? A spec added it.
 ---@field takes_address boolean It takes the address of a variable that holds the resource.
+---@field is_assigned boolean Its pattern reads `out = ...`.
 ---@field is_usual boolean It is the first that its resource lists.
 
 ---@class Catalogue
@@ -31,14 +33,16 @@ catalogue.COVERS = 13020
 ---@param verb string
 ---@param written Beginning|Ending
 function catalogue.add(self, resource, verb, written)
-  local name, inside = written[1]:match("^%s*([%w_]+)%s*%((.*)%)%s*$")
+  local name, pieces, is_assigned = call_text.split(written[1])
+  ---@cast name string
   local endings = self.endings[resource] or {}
   local entry = list.merge(
     written,
     { verb = verb, name = name, arguments = {}, resource = resource, is_usual = #endings == 0 }
   )
-  entry.takes_address = inside:find("&it", 1, true) ~= nil
-  for argument in inside:gmatch("[^,%s&]+") do
+  entry.takes_address = written[1]:find("&it", 1, true) ~= nil
+  entry.is_assigned = is_assigned
+  for argument in table.concat(pieces, ","):gmatch("[^,%s&]+") do
     table.insert(entry.arguments, argument)
   end
   entry.made_twice = entry.made_twice or verb == "makes" and resource.made_twice or nil

@@ -13,6 +13,7 @@ local driver_580, header = from("driver 580"), from("cuda.h")
 ---@field needs_context Fact? It fails with no context current.
 ---@field breaks_capture Fact?
 ---@field waits Fact? It returns once the work that it names is done.
+---@field waits_for_context Fact? That is all work in the current context.
 ---@field changes_context Fact? Another context is current afterwards.
 ---@field arguments string[]? Their names, for the samples.
 ---@field samples table<string, string>?
@@ -39,6 +40,7 @@ return {
   cuCtxSynchronize = {
     needs_context = header(true),
     waits = header(true),
+    waits_for_context = header(true),
     breaks_capture = header(true),
   },
   cuEventSynchronize = WAIT,

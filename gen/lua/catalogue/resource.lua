@@ -52,6 +52,7 @@ local list = require("util.list")
 ---@field wants_context Fact?
 ---@field breaks_capture Fact
 ---@field running_work Fact
+---@field waits_for_graphs Fact?
 
 local FACTS = {
   "breaks_capture",
@@ -62,6 +63,7 @@ local FACTS = {
   "needs_context",
   "outlasts_frees",
   "running_work",
+  "waits_for_graphs",
   "wants_context",
 }
 

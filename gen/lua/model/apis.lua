@@ -2,6 +2,7 @@
 
 local Problems = require("util.problems")
 local catalogue = require("catalogue.index")
+local conventions = require("model.conventions")
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
 local parts = require("model.parts")
@@ -13,15 +14,13 @@ local types = require("model.types")
 ---@field declaration Declaration
 ---@field settings table As an `api` has them.
 ---@field entries ApiEntries
+---@field status StatusType
 ---@field success integer
 ---@field statuses { name: string, value: integer, result: string }[]
 ---@field callees table<string, Callee> Its functions that the spec names.
 ---@field is_destroy_only boolean? It comes from a `library`, and so from no header.
 
 local apis = {}
-
---- The layer calls every library's function as one that gives an int.
-local PASSED_AS_INT = list.set({ "int", "unsigned int", "int32_t", "uint32_t" })
 
 --- Says that the lock has nothing of this name, and what to do.
 ---@param api Api
@@ -42,7 +41,27 @@ local function status_value(api, written)
   if not value then
     Problems.fail_check("%s", apis.lacks(api, written))
   end
-  return value --[[@as integer]]
+  return conventions.as_given(api.status, value --[[@as integer]])
+end
+
+---@param model Model
+---@param api Api
+---@param namer ApiEntry
+---@return boolean
+local function takes_code(model, api, namer)
+  local is_known, type = pcall(types.named, model, namer.params)
+  return is_known
+    and (type.category == "integer" or type.category == "enum")
+    and (api.status.record ~= nil or namer.params == api.settings.status)
+end
+
+---@param model Model
+---@param result string?
+local function check_result(model, result)
+  local results = list.set(list.pluck(model.toolkit.driver_codes, "name"))
+  if result and (not results[result] or result == "CUDA_SUCCESS") then
+    Problems.fail_check("'%s' is no error of the driver%s", result, text.suggest(result, results))
+  end
 end
 
 ---@param model Model
@@ -53,34 +72,24 @@ local function read_statuses(model, api)
     local entry = api.entries[settings.status]
     if not (entry or ctype.BUILTIN[settings.status]) then
       Problems.fail_check("%s", apis.lacks(api, settings.status))
-    elseif not PASSED_AS_INT[types.named(model, settings.status).text] then
-      Problems.fail_check(
-        "the status must be an enum or a 32-bit integer, and %s is neither",
-        settings.status
-      )
     end
+    api.status = conventions.status_type(model, api)
     api.success = status_value(api, settings.success)
   end)
-  local results = list.set(list.pluck(model.toolkit.driver_codes, "name"))
+  problems:check(api.declaration, "null_result", check_result, model, settings.null_result)
   for _, name in ipairs(next(api.entries) and list.keys(settings.statuses or {}) or {}) do
     problems:check(api.declaration, name, function()
       local result = settings.statuses[name]
-      if not results[result] or result == "CUDA_SUCCESS" then
-        Problems.fail_check(
-          "'%s' is no error of the driver%s",
-          result,
-          text.suggest(result, results)
-        )
-      end
+      check_result(model, result)
       table.insert(api.statuses, { name = name, value = status_value(api, name), result = result })
     end)
   end
   local namer = settings.status_name and api.entries[settings.status_name]
-  if namer and not (namer.text == "const char *" and namer.params == settings.status) then
+  if namer and not (namer.text == "const char *" and takes_code(model, api, namer)) then
     problems:at(
       api.declaration,
       "status_name",
-      "%s must take a %s, and give const char *",
+      "%s must take the code of a %s, and give const char *",
       namer.name,
       settings.status
     )
@@ -99,6 +108,7 @@ local function new_api(declaration, settings, entries)
     declaration = declaration,
     settings = settings,
     entries = entries,
+    status = { code = "int", passed = "int", is_wide = false },
     success = 0,
     statuses = {},
     callees = {},
@@ -167,27 +177,21 @@ function apis.callee(model, name)
   local entry = api and api.entries[name]
   if not entry or entry.kind ~= "function" then
     return nil
-  elseif entry.text ~= "void" and entry.text ~= api.settings.status then
-    Problems.fail_check(
-      "%s gives %s, and a call must give %s or nothing; call it from a step",
-      name,
-      entry.text,
-      api.settings.status
-    )
-  end
-  parts.include(model, "apis")
-  api.callees[name] = api.callees[name]
-    or {
+  elseif not api.callees[name] then
+    local params, real = conventions.adapt(model, api, entry)
+    parts.include(model, "apis")
+    api.callees[name] = {
       kind = "library",
       name = name,
       api = api,
-      c_name = ("%s%s_functions.%s"):format(model.prefix, api.name, name),
+      c_name = ("%s%s_call_%s"):format(model.prefix, api.name, name),
+      pointer = ("%s%s_functions.%s"):format(model.prefix, api.name, name),
       declaration = api.declaration,
-      params = list.map(ctype.parse_list(entry.params) or {}, function(param)
-        return types.of(model, param)
-      end),
+      params = params,
+      real = real,
       returns = entry.text ~= "void" and types.named(model, "CUresult") or nil,
     }
+  end
   return api.callees[name]
 end
 

@@ -31,6 +31,8 @@ local types = require("model.types")
 ---@field any_caller boolean?
 ---@field samples table<string, any>? By the name of a step's parameter.
 ---@field api Api? For a library's function.
+---@field pointer string? Its member of that library's table.
+---@field real Prototyped?
 
 local callees = {}
 

@@ -1,7 +1,9 @@
 -- Calls such as "cuEventCreate(out, flags)", and whether their arguments fit.
 local Problems = require("util.problems")
 local apis = require("model.apis")
+local call_text = require("spec.call_text")
 local callees = require("model.callees")
+local conventions = require("model.conventions")
 local handles = require("model.handles")
 local list = require("util.list")
 local reserved = require("spec.reserved")
@@ -246,27 +248,21 @@ end
 ---@param written string
 ---@return Call
 function calls.parse(model, scope, written)
-  local name, inside = written:match("^%s*([%a_][%w_]*)%s*%((.*)%)%s*$")
+  local name, pieces, is_assigned = call_text.split(written)
   if not name then
     Problems.fail_check("'%s' is not a call such as cuEventDestroy(raw)", written)
   end
+  ---@cast name string
   local callee = callees.find(model, name, scope.declaration)
   if callee.api and callee.api.is_destroy_only and not scope.is_release then
     local message =
       "a `library` declares only a destroy. To make or use its objects, declare an `api` and a `resource`, or see whether 'handlegen add' has a family for it"
     Problems.fail_check(message)
   end
-  local pieces = {}
-  for piece in (inside:find("%S") and inside .. "," or ""):gmatch("([^,]*),") do
-    pieces[#pieces + 1] = piece
-  end
-  if #pieces ~= #callee.params then
-    Problems.fail_check(
-      "%s takes %s, not %d",
-      name,
-      text.count(#callee.params, "argument"),
-      #pieces
-    )
+  conventions.check_form(callee, is_assigned)
+  conventions.check_count(callee, #pieces)
+  if is_assigned and (scope.values[pieces[1]] or {}).direction ~= "out" then
+    pieces[1] = "&" .. pieces[1]
   end
   local arguments = {}
   for index, wanted in ipairs(callee.params) do
@@ -285,7 +281,11 @@ function calls.parse(model, scope, written)
     callee = callee,
     arguments = arguments,
     written = written,
-    text = ("%s(%s)"):format(name, table.concat(pieces, ", ")),
+    text = ("%s%s(%s)"):format(
+      is_assigned and pieces[1]:gsub("^&", "") .. " = " or "",
+      name,
+      table.concat(pieces, ", ", is_assigned and 2 or 1)
+    ),
   }
 end
 

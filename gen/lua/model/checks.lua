@@ -1,8 +1,20 @@
 -- What a function does with each argument that is null or empty.
 
+local calls = require("model.calls")
+local handles = require("model.handles")
+
 ---@class Check
 ---@field param Value
 ---@field status string The CUresult; CUDA_SUCCESS means an empty result.
+
+--- Whether it is a context from which a step works out the one to run in.
+---@param fn Function
+---@param param Value
+---@return boolean
+local function gives_the_context(fn, param)
+  local giver = fn.context and fn.context.value.given_by
+  return giver ~= nil and handles.is_context(param.type) and calls.use_of(giver, param) ~= nil
+end
 
 ---@param fn Function
 ---@param param Value
@@ -18,7 +30,10 @@ local function status_for(fn, param)
     return nil
   elseif fn.empty_gives_empty and (is_read or is_raw or type.category == "pointer") then
     return "CUDA_SUCCESS"
-  elseif fn.context and fn.context.value == param and not fn.context.field then
+  elseif
+    fn.context and fn.context.value == param and not fn.context.field
+    or gives_the_context(fn, param)
+  then
     return "CUDA_ERROR_INVALID_CONTEXT"
   end
   return is_read and "CUDA_ERROR_INVALID_VALUE" or nil

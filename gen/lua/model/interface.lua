@@ -59,7 +59,11 @@ end
 function interface.list_parameters(reading)
   local fn = reading.fn
   local parameters = signature.of_function(reading.model, fn)
-  if apis.called_by(list.concat(fn.queries, fn.actions))[1] then
+  local statuses = list.pluck(apis.called_by(list.concat(fn.queries, fn.actions)), "status")
+  local wide = #list.pluck(statuses, "is_wide")
+  if wide > 0 and (wide < #statuses or fn.lease) then
+    Problems.fail_check("a 64-bit status cannot go with 'recycles', or with a narrower one")
+  elseif statuses[1] then
     reserved.check_unused(list.concat(fn.params, fn.locals), "library_status")
   end
   local descriptor = list.find(parameters, function(parameter)

@@ -4,6 +4,7 @@ local catalogue = require("catalogue.index")
 local list = require("util.list")
 local lives = require("model.lives")
 local parts = require("model.parts")
+local roles = require("model.roles")
 local slots = require("model.slots")
 
 ---@class ReleaseSafety
@@ -16,6 +17,7 @@ local slots = require("model.slots")
 ---@field shared Life? What it shares with other handles, of which only the last ends it.
 ---@field relayed Life? The callback that it uninstalls.
 ---@field adopted Call? A library's destroy, which must be that of the copy that made the object.
+---@field work_stream Slot? That a library's object works on, whose capture claims it at its release.
 ---@field counts_frees boolean It waits for the frees of what was drawn from it.
 ---@field waits_for_device boolean
 ---@field runs_user_code boolean
@@ -122,6 +124,23 @@ local function ends_something_in_a_context(model, fn)
   end) ~= nil
 end
 
+--- A spec whose stream type cannot have keeps has no way to give anything to a graph.
+---@param model Model
+---@param fn Function
+---@return Slot?
+local function work_stream(model, fn)
+  local can_keep = not list.find(model.parts.keep.role, function(role)
+    return roles.shortcoming(model, role)
+  end)
+  local is_librarys = apis.called_by(fn.releases)[1] and not fn.lease
+  return can_keep
+      and is_librarys
+      and list.find(fn.slots, function(slot)
+        return slot.is_kept and slot.type.declared == model.roles.stream
+      end)
+    or nil
+end
+
 ---@param model Model
 ---@param fn Function
 ---@return ReleaseSafety
@@ -159,6 +178,7 @@ local function safety_of(model, fn)
     relayed = owned(function(life)
       return life.entry.callback
     end),
+    work_stream = work_stream(model, fn),
     counts_frees = ends_a_resource_that(fn, "outlasts_frees"),
     tie = tie_of(fn),
     lives_in_context = ends_something_in_a_context(model, fn),
@@ -181,6 +201,9 @@ return function(reading)
   end
   if safety.followed_stream then
     parts.include(reading.model, "free")
+  end
+  if safety.work_stream then
+    parts.include(reading.model, "claim")
   end
   if safety.tie then
     parts.include(reading.model, "ties")

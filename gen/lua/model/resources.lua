@@ -3,8 +3,10 @@
 
 local Problems = require("util.problems")
 local apis = require("model.apis")
+local call_text = require("spec.call_text")
 local calls = require("model.calls")
 local catalogue = require("catalogue.index")
+local conventions = require("model.conventions")
 local ctype = require("toolkit.ctype")
 local list = require("util.list")
 local lock = require("toolkit.lock")
@@ -65,7 +67,12 @@ local function parameters_of(model, entry)
     if not callee then
       Problems.fail_check("%s", apis.lacks(model.apis[resource.api], name))
     end
-    return assert(callee).params
+    ---@cast callee -nil
+    conventions.check_form(callee, entry.is_assigned)
+    if entry.arguments[#entry.arguments] ~= "..." then
+      conventions.check_count(callee, #entry.arguments)
+    end
+    return callee.params
   end
   local locked = model.toolkit.functions[name]
   if not locked then
@@ -100,9 +107,6 @@ local function check_entry(model, entry)
     return -- It repeats the making call's arguments, as the release of a primary context does.
   elseif not position then
     Problems.fail_check("one argument of %s must be '%s'", entry.name, subject)
-  end
-  if entry.gives_on_failure and (resource.reset_by or resource.is_attachment) then
-    Problems.fail_check("`gives_on_failure` is not for an attachment, or a resource that is reused")
   end
   local by_address = subject == "out" or entry.takes_address
   local wanted =
@@ -177,10 +181,22 @@ end
 local function check_resource(model, resource)
   local declaration, problems = assert(resource.declaration), model.problems
   for _, written in ipairs(list.concat(resource.made_by, resource.lent_by, resource.ended_by)) do
-    for _, entry in ipairs(model.catalogue.entries[written[1]:match("[%w_]+")]) do
+    for _, entry in ipairs(model.catalogue.entries[call_text.split(written[1])]) do
       if entry[1] == written[1] and entry.resource == resource and not model.offers[entry.name] then
         problems:check(declaration, written[1], check_entry, model, entry)
       end
+    end
+  end
+  if model.apis[resource.api].settings.gives_on_failure and not resource.is_attachment then
+    for _, entry in ipairs(model.catalogue.makings[resource]) do
+      entry.gives_on_failure = true
+    end
+    if resource.reset_by then
+      problems:at(
+        declaration,
+        "reset_by",
+        "an api with 'gives_on_failure' cannot reuse its objects"
+      )
     end
   end
   problems:check(declaration, "reset_by", resources.resets, model, resource)
@@ -210,7 +226,7 @@ local function check_alone(model, resource)
   end
   types.named(model, resource.type)
   for _, written in ipairs(list.concat(resource.made_by, resource.lent_by, resource.ended_by)) do
-    if not written[1]:find("^%s*[%w_]+%s*%([%w_ ,&.]*%)%s*$") then
+    if not (call_text.split(written[1]) and written[1]:find("^[%w_ =]+%([%w_ ,&.]*%)%s*$")) then
       Problems.fail_check("'%s' is not a pattern such as acme_open(out, flags)", written[1])
     end
   end

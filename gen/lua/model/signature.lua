@@ -33,11 +33,10 @@ function signature.of_function(model, fn)
   if fn.is_maker then
     table.insert(result, 1, { name = "out", type = fn.returns, is_pointer = true })
   end
-  if list.pluck(list.pluck(list.concat(fn.queries, fn.actions), "callee"), "api")[1] then
-    table.insert(
-      result,
-      { name = "library_status", type = types.named(model, "int"), is_pointer = true }
-    )
+  local api = list.pluck(list.pluck(list.concat(fn.queries, fn.actions), "callee"), "api")[1]
+  if api then
+    local type = types.named(model, api.status.is_wide and "int64_t" or "int")
+    table.insert(result, { name = "library_status", type = type, is_pointer = true })
   end
   if fn.context then
     table.insert(

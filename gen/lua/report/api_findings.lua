@@ -2,6 +2,7 @@
 
 local api_entries = require("toolkit.api_entries")
 local api_header = require("toolkit.api_header")
+local ctype = require("toolkit.ctype")
 local files = require("util.files")
 local findings = require("report.findings")
 local list = require("util.list")
@@ -153,6 +154,60 @@ local function removals(declaration, names, old, new)
   end)
 end
 
+--- An operation such as cudnnSetTensor takes more than an option and its value.
+local MOST_PARAMETERS_OF_A_SETTER = 3
+
+---@param entry ApiEntry
+---@param header ApiHeader
+---@param type string
+---@return boolean
+local function is_setter_of(entry, header, type)
+  local getter, count = entry.name:gsub("Set%f[%u_%z]", "Get")
+  getter = count > 0 and getter or entry.name:gsub("%f[%w]set%f[%W]", "get")
+  local params = entry.kind == "function"
+      and getter ~= entry.name
+      and ctype.parse_list(entry.params)
+    or {}
+  return params[1] ~= nil
+    and params[1].text == type
+    and (#params <= MOST_PARAMETERS_OF_A_SETTER or header.entries[getter] ~= nil)
+end
+
+--- What a reused object's next user would inherit from its last.
+---@param spec Spec
+---@param headers table<string, ApiHeader>
+---@param wanted table<string, string[]> The names that the spec has of each API.
+---@return Finding[]
+local function setters_without_reset(spec, headers, wanted)
+  local found, accepted = {}, list.set(list.pluck(spec.by_word.accept, "name"))
+  for _, declaration in ipairs(spec.by_word.resource) do
+    local settings = declaration.settings
+    local header, named =
+      settings.reset_by and headers[settings.api], list.set(wanted[settings.api] or {})
+    -- A shipped family has functions that the spec may not use, such as one that sets a workspace.
+    local shipped = declaration.source.is_shipped and lock.shipped_apis()[settings.api] or {}
+    for _, entry in ipairs(header and list.values(header.entries) or {}) do
+      if
+        is_setter_of(entry, header, settings.type)
+        and not (named[entry.name] or shipped[entry.name] or accepted[entry.name])
+      then
+        table.insert(found, {
+          kind = "setter-added",
+          is_decision = true,
+          subject = entry.name,
+          message = ("a reused %s would pass this setting on. Add the call that sets its default to 'reset_by', or accept it"):format(
+            declaration.name
+          ),
+          header = findings.header_place(entry),
+          spec = findings.spec_place(declaration),
+          edit = ('accept "%s" { now = "not reset", reason = "TODO" }'):format(entry.name),
+        })
+      end
+    end
+  end
+  return found
+end
+
 --- The names that some releases of a library lack, and that the layer can do without.
 ---@param spec Spec
 ---@return table<string, any>
@@ -207,5 +262,5 @@ return function(spec, include, locked, is_older)
       })
     end
   end
-  return entries, found
+  return entries, list.extend(found, setters_without_reset(spec, headers, wanted))
 end

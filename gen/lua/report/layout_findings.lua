@@ -1,5 +1,4 @@
 -- What `update` has to say about the types and constants that a layer uses.
-local apis = require("model.apis")
 local layout_changes = require("report.layout_changes")
 local list = require("util.list")
 local stand_ins = require("model.stand_ins")
@@ -97,7 +96,7 @@ local function missing(model, uses, old, scan)
   local defined = stand_ins.of(model)
   return list.filter_map(list.keys(uses), function(name)
     local is_type = old.types[name] ~= nil
-    local is_librarys = apis.constant(model, name) and not has(old, name)
+    local is_librarys = model.api_of[name] and not has(old, name)
     if is_librarys or not (is_type or name:find("^CU")) then
       return nil
     end

@@ -54,11 +54,6 @@ local MAKING = list.merge(LENDING, {
     "The parameters of the function that the call installs, one of which is `data`.",
     '"void *data, int level"'
   ),
-  gives_on_failure = optional(
-    "flag",
-    "A call that fails may still put one in `out`, which must then be ended. Without this key, nothing in `out` is touched after a failure.",
-    "true"
-  ),
   pushes_context = optional("flag", "The result becomes the thread's current context.", "true"),
   never_zero = NEVER_ZERO,
 })
@@ -79,6 +74,11 @@ local ENDING = {
     "running_work_fact",
     'What it does about work that still uses the resource: it waits for it, is ordered after it, spares it, or pulls the resource from under it. "waits" is assumed.',
     '"spares"'
+  ),
+  waits_for_graphs = optional(
+    "flag_fact",
+    "It does not return while a graph has work that uses the resource. A function with `ends` then leaves it to finish on a thread of its own.",
+    "true"
   ),
   never_zero = NEVER_ZERO,
 }
@@ -101,11 +101,41 @@ return {
         "Its sonames, in the order in which to try them.",
         '{ "libcublas.so.13", "libcublas.so.12" }'
       ),
+      first_file_needs = optional(
+        "integer",
+        "The oldest driver that the first of `files`, and of `windows_files`, works with. On an older one that file is tried last.",
+        "13000"
+      ),
       windows_files = optional("codes", "Its DLL names.", '{ "cublas64_13.dll" }'),
       status = required(
         "code",
-        "The enum or 32-bit integer type that its functions give.",
+        "The type that its functions give: an enum, an integer or a struct.",
         '"cublasStatus_t"'
+      ),
+      status_field = optional(
+        "name",
+        "The field that holds the code, where the status is a struct.",
+        '"err"'
+      ),
+      fails_if_negative = optional(
+        "flag",
+        "Only a status that is negative, when it is read as signed, is a failure.",
+        "true"
+      ),
+      null_result = optional(
+        "name",
+        "The `CUresult` for a function that returns a null object and gives no reason. With this key a call can read `out = acme_new(size)`.",
+        '"CUDA_ERROR_OUT_OF_MEMORY"'
+      ),
+      gives_on_failure = optional(
+        "flag",
+        "A making call that fails may still give an object, which must then be ended. Without this key, nothing in `out` is touched after a failure.",
+        "true"
+      ),
+      status_parameter = optional(
+        "flag",
+        "A function that returns its object gives the status through its last parameter, if that points to one. Leave that argument out, since the layer passes it.",
+        "true"
       ),
       success = required(
         "code",
@@ -135,7 +165,7 @@ return {
     },
   },
   resource = {
-    doc = "A kind of thing that an API makes and ends. Its calls are patterns, in which `out` is where the call puts it, `it` or `&it` is the thing itself, `size` is its size, and `stream` is the stream that the call is ordered on. An ending call must repeat the making call's argument of the same name.",
+    doc = "A kind of thing that an API makes and ends. Its calls are patterns, in which `out` is where the call puts it, also as in `out = acme_new(size)`, `it` or `&it` is the thing itself, `size` is its size, and `stream` is the stream that the call is ordered on. An ending call must repeat the making call's argument of the same name.",
     example = [[
 resource "acme session" {
   api = "acme",
@@ -178,7 +208,7 @@ resource "acme session" {
       ),
       reset_by = optional(
         "codes",
-        "The calls that put every setting of a used one back to its default. With this key, even an empty one, a factory can have `recycles`. A call that the loaded library lacks is skipped.",
+        "The calls that put every setting of a used one back to its default. With this key, even an empty one, a factory can have `recycles`. A call that the loaded library lacks is skipped, and `update` stops at a setter that the spec does not name.",
         '{ "cublasSetSmCountTarget(it, 0)" }'
       ),
       lives_in_context = optional(

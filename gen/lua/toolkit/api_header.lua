@@ -64,7 +64,7 @@ local function read_declaration(header, found)
       line = found.line,
     }
   end
-  local macro = found.text:match("^#define ([%a_][%w_]*) %(?%-?%d[%w ]*%)?%s*$")
+  local macro, replacement = found.text:match("^#define ([%a_][%w_]*) ([%w_ ()|&^~<>+-]+)$")
   local head, params =
     found.text:gsub("^static inline ", ""):gsub(" {}$", ""):match("^([%w_ *]+) %((.*)%)$")
   local result, name = ctype.parse(head or "")
@@ -75,8 +75,8 @@ local function read_declaration(header, found)
   end
   local static_type, static = ctype.parse(found.text:match("^static const ([%w_ ]+) =") or "")
   local tag = found.text:match("^(struct [%w_]+) {}$") or found.text:match("^(union [%w_]+) {}$")
-  if macro then
-    add("constant", macro, "0")
+  if macro and not header.entries[macro] then
+    add("macro", macro, replacement)
   elseif static_type and static then
     if ctype.BUILTIN[definition_of(header, static_type)] == "integer" then
       add("constant", static, "0")
@@ -89,6 +89,32 @@ local function read_declaration(header, found)
     add("function", name, result.text, params)
     header.function_count = header.function_count + 1
   end
+end
+
+--- Whether a macro stands for an integer: it is made of numbers, constants and casts to integers.
+---@param header ApiHeader
+---@param entry ApiEntry
+---@return boolean
+local function is_constant(header, entry)
+  if entry.kind == "macro" then
+    entry.kind = "other" -- so that a macro which names itself is none
+    local has_value, is_made_of_integers = false, entry.text:gsub("%b()", ""):find("[()]") == nil
+    for word in entry.text:gmatch("[%w_]+") do
+      local other = header.entries[word]
+      local is_value = word:find("^%d") or other and is_constant(header, other)
+      local type = header.definitions[word] or word
+      has_value = has_value or is_value
+      is_made_of_integers = is_made_of_integers
+        and (
+          is_value
+          or ctype.BUILTIN[type] == "integer"
+          or type == "unsigned"
+          or type:find("^enum ")
+        )
+    end
+    entry.kind = has_value and is_made_of_integers and "constant" or "other"
+  end
+  return entry.kind == "constant"
 end
 
 --- Nil where the header is missing.
@@ -127,6 +153,12 @@ function api_header.read(include, name, folders)
       read_declaration(header, found)
     end
   end
+  for _, entry in ipairs(list.values(header.entries)) do
+    is_constant(header, entry)
+  end
+  for key, entry in pairs(header.entries) do
+    header.entries[key] = entry.kind ~= "other" and entry or nil
+  end
   return header
 end
 
@@ -135,7 +167,8 @@ end
 ---@return ApiEntry
 ---@return string[]
 local function normalize(entry)
-  local params = ctype.parse_list(entry.params)
+  local callback = "[^,(]*%( %* [%w_]* ?%) %b()"
+  local params = ctype.parse_list((entry.params:gsub(callback, " void * ")))
   if not params then
     Problems.exit_now(
       entry.file,

@@ -4,8 +4,8 @@
 /* What comes of a library's statuses. */
 #include "api.h"
 
-#include "driver.h"
 #include "report.h"
+#include "scope.h"
 #include "steps.h"
 
 #include <inttypes.h>
@@ -18,13 +18,26 @@ CUresult cuh_api_context(CUcontext *context)
     return status == CUDA_ERROR_NOT_INITIALIZED ? CUDA_SUCCESS : status;
 }
 
-CUresult cuh_api_result(const cuh_Api *api, int *library_status, int status)
+void cuh_api_restore_context(CUcontext noted)
 {
-    if (library_status != NULL) {
-        *library_status = status;
+    if (cuh_context_now() != noted) {
+        cuh_scope_report(&(cuh_Scope){.previous = noted}, cuh_driver.CtxSetCurrent(noted));
     }
-    if (status == api->success) {
-        return CUDA_SUCCESS;
+}
+
+static bool has_failed(const cuh_Api *api, int64_t status)
+{
+    return api->fails_if_negative ? status < 0 : status != api->success;
+}
+
+CUresult cuh_api_wide_result(const cuh_Api *api, int64_t *library_status, int64_t status)
+{
+    bool is_null = status == CUH_API_GAVE_NULL && api->null_result != CUDA_SUCCESS;
+    if (library_status != NULL) {
+        *library_status = is_null ? api->success : status;
+    }
+    if (is_null || !has_failed(api, status)) {
+        return is_null ? api->null_result : CUDA_SUCCESS;
     }
     for (const cuh_ApiStatus *known = api->statuses; known->nearest != CUDA_SUCCESS; known++) {
         if (known->value == status) {
@@ -34,21 +47,33 @@ CUresult cuh_api_result(const cuh_Api *api, int *library_status, int status)
     return CUDA_ERROR_UNKNOWN;
 }
 
-static const char *name_of_status(const cuh_Api *api, int status)
+CUresult cuh_api_result(const cuh_Api *api, int *library_status, int64_t status)
 {
-    bool can_ask = CUH_LOAD(&api->is_loaded, CUH_ACQUIRE) && api->name_status != NULL;
-    return can_ask ? ((const char *(*)(int))api->name_status)(status) : NULL;
+    int64_t code = 0;
+    CUresult result = cuh_api_wide_result(api, &code, status);
+    if (library_status != NULL) {
+        *library_status = (int)code;
+    }
+    return result;
+}
+
+static const char *name_of_status(const cuh_Api *api, int64_t status)
+{
+    cuh_Function name = CUH_LOAD(&api->is_loaded, CUH_ACQUIRE) ? api->name_status : NULL;
+    return name == NULL           ? NULL
+           : api->has_wide_status ? ((const char *(*)(int64_t))name)(status)
+                                  : ((const char *(*)(int))name)((int)status);
 }
 
 CUH_NEVER_INLINE CUresult cuh_api_report(const cuh_Api *api, const char *function, uintptr_t raw,
-                                         int status)
+                                         int64_t status)
 {
-    if (status == api->success) {
+    if (!has_failed(api, status)) {
         return CUDA_SUCCESS;
     }
     const char *name = name_of_status(api, status);
-    cuh_report_formatted("%s(0x%" PRIxPTR ") failed with status %d%s%s", function, raw, status,
-                         name != NULL ? ": " : "", name != NULL ? name : "");
+    cuh_report_formatted("%s(0x%" PRIxPTR ") failed with status %" PRId64 "%s%s", function, raw,
+                         status, name != NULL ? ": " : "", name != NULL ? name : "");
     return CUH_REPORTED;
 }
 

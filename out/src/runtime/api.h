@@ -5,9 +5,7 @@
 #ifndef CUH_API_H
 #define CUH_API_H
 
-#include "os.h"
-
-#include <cuda.h>
+#include "life.h"
 
 CUH_BEGIN_HIDDEN
 
@@ -17,7 +15,7 @@ typedef struct cuh_ApiFunction {
 } cuh_ApiFunction;
 
 typedef struct cuh_ApiStatus {
-    int value;
+    int64_t value;
     CUresult nearest;
 } cuh_ApiStatus;
 
@@ -25,7 +23,11 @@ typedef struct cuh_Api {
     const char *name;
     const char *const *files;         /* its sonames, up to null */
     const cuh_ApiFunction *functions; /* up to null symbols; a copy is known by the first */
-    int success;
+    int first_file_needs;             /* the oldest driver that it works with */
+    int64_t success;
+    bool fails_if_negative;
+    bool has_wide_status;
+    CUresult null_result;
     const cuh_ApiStatus *statuses; /* up to CUDA_SUCCESS */
     const char *status_name;       /* the function that names a status, or null */
     const char *cython_module;     /* where cuda.bindings declares it, or null */
@@ -61,11 +63,19 @@ extern cuh_LibraryChooser cuh_library_chooser;
 /* The copy whose destroy function is `given`, or else the one that is loaded. It loads none. */
 cuh_LibraryCopy cuh_api_find_maker(const cuh_Api *api, const char *destroy, void *given);
 
+/* Some libraries leave the primary context current. Without a driver there is nothing to restore.
+ */
+void cuh_api_restore_context(CUcontext noted);
+
+/* Stands for the status of a function that returned no object, and gave no reason. */
+#define CUH_API_GAVE_NULL INT64_MIN
+
 /* The nearest CUresult. The status itself goes to `library_status`, unless that is null. */
-CUresult cuh_api_result(const cuh_Api *api, int *library_status, int status);
+CUresult cuh_api_result(const cuh_Api *api, int *library_status, int64_t status);
+CUresult cuh_api_wide_result(const cuh_Api *api, int64_t *library_status, int64_t status);
 
 /* These are for a release or an undo, and give CUH_REPORTED after a failure. */
-CUresult cuh_api_report(const cuh_Api *api, const char *function, uintptr_t raw, int status);
+CUresult cuh_api_report(const cuh_Api *api, const char *function, uintptr_t raw, int64_t status);
 CUresult cuh_api_report_no_maker(cuh_LibraryCopy copy, const char *function, uintptr_t raw);
 
 CUH_END_HIDDEN

@@ -27,7 +27,7 @@ static cuh_Function find_symbol(void *library, const char *const *symbols)
 {
     cuh_Function found = NULL;
     for (; found == NULL && *symbols != NULL; symbols++) {
-        found = cuh_os_find_function(library, *symbols);
+        found = cuh_os_behind_stub(cuh_os_find_function(library, *symbols));
     }
     return found;
 }
@@ -52,6 +52,16 @@ static void count_copy(Copies *copies, void *library)
     copies->has_rivals = copies->has_rivals || copies->function != found;
 }
 
+/* cuDNN 9 passes each call on to a file such as libcudnn_graph.so, which has the same symbols. */
+static bool is_in_a_component(cuh_Function function, const char *file)
+{
+    char path[LONGEST_FILE_NAME] = "";
+    cuh_os_file_of(function, path, sizeof path);
+    const char *name = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+    size_t length = strcspn(file, ".");
+    return strncmp(name, file, length) == 0 && name[length] == '_';
+}
+
 /* Two copies can share a soname, and wheels rename theirs, so file names are searched as well. */
 static Copies find_copies(const cuh_Api *api, const char *const *symbols, const char *wanted_file)
 {
@@ -65,7 +75,10 @@ static Copies find_copies(const cuh_Api *api, const char *const *symbols, const 
             }
         } while (cuh_os_find_nth_open_library(&opened, *file, strcspn(*file, "."), next++));
     }
-    count_copy(&copies, NULL);
+    cuh_Function global = find_symbol(NULL, symbols);
+    if (global != NULL && !(api->files[0] != NULL && is_in_a_component(global, api->files[0]))) {
+        count_copy(&copies, NULL);
+    }
     return copies;
 }
 
@@ -118,10 +131,22 @@ static CUresult refuse_to_load(cuh_Api *api, const char *why)
     return CUDA_ERROR_SHARED_OBJECT_INIT_FAILED;
 }
 
+static bool is_too_old(int needed)
+{
+    cuh_DriverInfo driver = {.size = sizeof driver};
+    return needed != 0 && cuh_driver_info(&driver) == CUDA_SUCCESS && driver.version < needed;
+}
+
 static CUresult open_a_copy(cuh_Api *api, Copies *copies)
 {
     char tried[CUH_REPORT_SIZE] = "no copy is loaded";
-    for (const char *const *file = api->files; *file != NULL; file++) {
+    size_t count = 0;
+    while (api->files[count] != NULL) {
+        count++;
+    }
+    size_t first = is_too_old(api->first_file_needs) ? 1 : 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *const *file = &api->files[(first + i) % count];
         char why[CUH_REPORT_SIZE] = "";
         void *opened = cuh_os_open_library(*file, false, why, sizeof why);
         if (opened != NULL) {
@@ -152,7 +177,7 @@ CUresult cuh_api_load_once(cuh_Api *api)
 CUresult cuh_api_choose(const void *function)
 {
     char file[LONGEST_FILE_NAME] = "?";
-    cuh_os_file_of((cuh_Function)(uintptr_t)function, file, sizeof file);
+    cuh_os_file_of(cuh_os_behind_stub((cuh_Function)(uintptr_t)function), file, sizeof file);
     CUresult status = CUDA_ERROR_INVALID_VALUE;
     for (cuh_Api *const *api = cuh_apis; *api != NULL; api++) {
         Copies copies = find_copies(*api, (*api)->functions[0].symbols, file);

@@ -39,6 +39,7 @@ cuh_Api cuh_nvjitlink_api = {
     .functions = functions_of_nvjitlink,
     .success = 0,
     .statuses = statuses_of_nvjitlink,
+    .first_file_needs = 13000,
     .cython_module = "cuda.bindings.cynvjitlink",
 };
 
@@ -77,6 +78,7 @@ cuh_Api cuh_nvrtc_api = {
     .functions = functions_of_nvrtc,
     .success = 0,
     .statuses = statuses_of_nvrtc,
+    .first_file_needs = 13000,
     .status_name = "nvrtcGetErrorString",
     .cython_module = "cuda.bindings.cynvrtc",
 };

@@ -52,6 +52,7 @@ typedef struct cuh_Kind {
     size_t life_offset;        /* a cuh_Life, with which its resource ends */
     size_t capture_offset;     /* a cuh_MadeIn */
     size_t free_stream_offset; /* a deallocation stream that its release only follows */
+    size_t work_stream_offset; /* the stream that a library's object works on */
     size_t pool_offset;        /* the box of a pool that must outlast the free */
     size_t frees_offset;       /* a pool's cuh_Frees */
     size_t imports_offset;     /* a cuh_Imports */

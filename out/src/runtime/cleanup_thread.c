@@ -44,8 +44,9 @@ static bool collect_during(unsigned nap)
                (cuh_Policy){limits, (size_t)QUESTIONS_IN_A_MILLISECOND * nap, CUH_ALL, false}) > 0;
 }
 
-static void clean_up_for_ever(void)
+static void clean_up_for_ever(void *unused)
 {
+    (void)unused;
     unsigned nap = SHORTEST_NAP_MILLISECONDS;
     cuh_mutex_lock(&cleaner.mutex);
     while (!cleaner.must_stop && cuh_host_is_alive()) {
@@ -125,7 +126,7 @@ CUresult cuh_cleanup_thread_start(void)
     cuh_os_pin_layer();
     CUH_STORE(&cuh_collect_thread_listener, wake_cleaner, CUH_SEQ_CST);
     cuh_mutex_lock(&cleaner.mutex);
-    bool is_running = cleaner.is_running || cuh_os_start_thread(clean_up_for_ever);
+    bool is_running = cleaner.is_running || cuh_os_start_thread(clean_up_for_ever, NULL);
     CUH_STORE(&cleaner.is_running, is_running, CUH_RELEASE);
     cuh_unlock(&cleaner.mutex, pause);
     if (cuh_collect_has_unattended_work()) {

@@ -52,7 +52,8 @@ static bool note_uses_under(cuh_Box *box, uintptr_t stream, const cuh_Capture *c
     return is_noted;
 }
 
-CUresult cuh_keep_in_capture(cuh_Owners *owners, CUstream stream, const cuh_Capture *capture)
+/* Whatever happens, it takes the reference. */
+static CUresult keep_in_capture(cuh_Owners *owners, CUstream stream, const cuh_Capture *capture)
 {
     uintptr_t name =
         stream == CU_STREAM_PER_THREAD ? cuh_thread_number() * 2 + 1 : (uintptr_t)stream;
@@ -67,6 +68,17 @@ CUresult cuh_keep_in_capture(cuh_Owners *owners, CUstream stream, const cuh_Capt
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     return cuh_graph_add_user_object(capture->graph, owners);
+}
+
+CUresult cuh_keep_quietly(const cuh_OpaqueHandle *handles, size_t count, CUstream stream,
+                          const cuh_Capture *capture)
+{
+    cuh_Owners *owners = cuh_owners_new(handles, count, NULL);
+    unsigned limits = cuh_thread_limit(CUH_WITHOUT_USER_CODE);
+    CUresult status =
+        owners != NULL ? keep_in_capture(owners, stream, capture) : CUDA_ERROR_OUT_OF_MEMORY;
+    cuh_thread.limits = limits;
+    return status;
 }
 
 static CUresult hand_to_work(cuh_StreamHandle h_stream, const cuh_OpaqueHandle *handles,
@@ -85,7 +97,7 @@ static CUresult hand_to_work(cuh_StreamHandle h_stream, const cuh_OpaqueHandle *
         return status != CUDA_SUCCESS ? status : CUDA_ERROR_OUT_OF_MEMORY;
     }
     return capture.is_open
-               ? cuh_keep_in_capture(owners, h_stream.raw, &capture)
+               ? keep_in_capture(owners, h_stream.raw, &capture)
                : cuh_timeline_mark(&lane, cuh_box_as_hold(&owners->base), false, restored);
 }
 

@@ -9,9 +9,9 @@
 
 CUH_BEGIN_HIDDEN
 
-/* Gives owners to the graph that `stream` is capturing. Whatever happens, it takes the reference.
- */
-CUresult cuh_keep_in_capture(cuh_Owners *owners, CUstream stream, const cuh_Capture *capture);
+/* Gives handles to the graph that `stream` is capturing, and runs no user's code meanwhile. */
+CUresult cuh_keep_quietly(const cuh_OpaqueHandle *handles, size_t count, CUstream stream,
+                          const cuh_Capture *capture);
 
 CUH_END_HIDDEN
 

@@ -10,8 +10,7 @@
 const cuh_Keeper *cuh_keeper;
 void (*cuh_cache_clearer)(void);
 
-/* A library can be in use before the driver is. */
-cuh_Life cuh_life_of_current(void)
+CUcontext cuh_context_now(void)
 {
     CUcontext context = NULL;
     unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
@@ -19,7 +18,7 @@ cuh_Life cuh_life_of_current(void)
                    cuh_driver.CtxGetCurrent != NULL &&
                    cuh_driver.CtxGetCurrent(&context) == CUDA_SUCCESS && context != NULL;
     cuh_thread.limits = limits;
-    return cuh_life_of(has_one ? context : NULL);
+    return has_one ? context : NULL;
 }
 
 CUresult cuh_stream_find_context(CUstream stream, CUcontext *context, struct CUgreenCtx_st **green)

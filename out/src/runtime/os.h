@@ -106,7 +106,7 @@ typedef enum cuh_ExitSlot {
 bool cuh_os_at_thread_exit(cuh_ExitSlot slot, void (*handler)(void *), void *argument);
 
 /* Starts a thread that takes no signals, and that nobody joins. */
-bool cuh_os_start_thread(void (*function)(void));
+bool cuh_os_start_thread(void (*function)(void *), void *argument);
 
 /* Null where the variable is unset or empty, or the program is setuid. Paths are in UTF-8. */
 const char *cuh_os_trusted_environment(const char *name);
@@ -117,11 +117,16 @@ typedef void (*cuh_Function)(void);
 void *cuh_os_open_library(const char *file, bool is_systems, char *why, size_t why_size);
 void *cuh_os_find_open_library(const char *file);
 
-/* The nth loaded library, from zero, whose file name starts like `name`. False past the last. */
+/* The nth loaded library, from zero, whose file is `name` and then a dot or a dash. False past the
+ * last. */
 bool cuh_os_find_nth_open_library(void **library, const char *name, size_t name_length, size_t n);
 
 /* A null `library` means the program and what it links. */
 cuh_Function cuh_os_find_function(void *library, const char *name);
+
+/* A program that is not position-independent has a stub for each function that it takes the address
+ * of. */
+cuh_Function cuh_os_behind_stub(cuh_Function function);
 
 /* Leaves `path` as it is where the file is unknown. */
 void cuh_os_file_of(cuh_Function function, char *path, size_t size);

@@ -73,20 +73,16 @@ bool cuh_os_at_thread_exit(cuh_ExitSlot slot, void (*handler)(void *), void *arg
     return has_exit_keys && pthread_setspecific(exit_keys[slot], argument) == 0;
 }
 
-static void *run_thread(void *function)
-{
-    ((void (*)(void))(uintptr_t)function)();
-    return NULL;
-}
-
-bool cuh_os_start_thread(void (*function)(void))
+/* No system that we run on looks at what a detached thread gives. */
+bool cuh_os_start_thread(void (*function)(void *), void *argument)
 {
     sigset_t every_signal;
     sigset_t earlier;
     sigfillset(&every_signal);
     pthread_sigmask(SIG_SETMASK, &every_signal, &earlier);
     pthread_t thread;
-    bool has_started = pthread_create(&thread, NULL, run_thread, (void *)(uintptr_t)function) == 0;
+    bool has_started =
+        pthread_create(&thread, NULL, (void *(*)(void *))(cuh_Function)function, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
     return has_started && pthread_detach(thread) == 0;
 }
@@ -126,7 +122,10 @@ static int match_library(struct dl_phdr_info *info, size_t size, void *data)
     Search *search = data;
     const char *slash = strrchr(info->dlpi_name, '/');
     const char *file = slash != NULL ? slash + 1 : info->dlpi_name;
-    if (strncmp(file, search->name, search->name_length) != 0 || search->to_skip-- > 0) {
+    bool is_named =
+        search->name_length == 0 || (strncmp(file, search->name, search->name_length) == 0 &&
+                                     strchr(".-", file[search->name_length]) != NULL);
+    if (!is_named || search->to_skip-- > 0) {
         return 0;
     }
     snprintf(search->path, sizeof search->path, "%s", info->dlpi_name);
@@ -145,6 +144,26 @@ bool cuh_os_find_nth_open_library(void **library, const char *name, size_t name_
 cuh_Function cuh_os_find_function(void *library, const char *name)
 {
     return (cuh_Function)(uintptr_t)dlsym(library != NULL ? library : RTLD_DEFAULT, name);
+}
+
+/* Libraries come in the order in which the loader searched them for the stub's target. */
+cuh_Function cuh_os_behind_stub(cuh_Function function)
+{
+#ifdef __GLIBC__
+    Dl_info info;
+    const ElfW(Sym) *symbol = NULL;
+    bool is_stub =
+        dladdr1((void *)(uintptr_t)function, &info, (void **)&symbol, RTLD_DL_SYMENT) != 0 &&
+        symbol != NULL && symbol->st_shndx == SHN_UNDEF;
+    void *library = NULL;
+    for (size_t n = 1; is_stub && cuh_os_find_nth_open_library(&library, "", 0, n); n++) {
+        cuh_Function found = library != NULL ? cuh_os_find_function(library, info.dli_sname) : NULL;
+        if (found != NULL) {
+            return found;
+        }
+    }
+#endif
+    return function;
 }
 
 void cuh_os_file_of(cuh_Function function, char *path, size_t size)

@@ -129,15 +129,11 @@ bool cuh_os_at_thread_exit(cuh_ExitSlot slot, void (*handler)(void *), void *arg
            FlsSetValue(exit_slot, (void *)cuh_os_thread());
 }
 
-static DWORD WINAPI run_thread(void *function)
+/* Nobody looks at what the thread gives. */
+bool cuh_os_start_thread(void (*function)(void *), void *argument)
 {
-    ((void (*)(void))(uintptr_t)function)();
-    return 0;
-}
-
-bool cuh_os_start_thread(void (*function)(void))
-{
-    HANDLE thread = CreateThread(NULL, 0, run_thread, (void *)(uintptr_t)function, 0, NULL);
+    HANDLE thread =
+        CreateThread(NULL, 0, (LPTHREAD_START_ROUTINE)(cuh_Function)function, argument, 0, NULL);
     return thread != NULL && CloseHandle(thread);
 }
 
@@ -207,7 +203,8 @@ bool cuh_os_find_nth_open_library(void **library, const char *name, size_t name_
         char path[LONGEST_PATH] = "";
         file_of_module(modules[i], path, sizeof path);
         const char *slash = strrchr(path, '\\');
-        if (slash != NULL && _strnicmp(slash + 1, name, name_length) == 0 && n-- == 0) {
+        if (slash != NULL && _strnicmp(slash + 1, name, name_length) == 0 &&
+            strchr(".-", slash[1 + name_length]) != NULL && n-- == 0) {
             *library = cuh_os_find_open_library(path);
             return true;
         }
@@ -242,6 +239,11 @@ static HMODULE module_at(uintptr_t address, DWORD flags)
     GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | flags, (const char *)address,
                        &module);
     return module;
+}
+
+cuh_Function cuh_os_behind_stub(cuh_Function function)
+{
+    return function;
 }
 
 void cuh_os_file_of(cuh_Function function, char *path, size_t size)

@@ -11,7 +11,7 @@
 /* A library's function, from the copy that the layer uses. Without it the test is skipped. */
 #define LIBRARY(api, name) \
     (device_need(cuh_api_load(&cuh_##api##_api) == CUDA_SUCCESS && cuh_##api##_functions.name != NULL, #name), \
-     cuh_##api##_functions.name)
+     cuh_##api##_call_##name)
 #define RESULT_OF(api, call) cuh_api_result(&cuh_##api##_api, NULL, call)
 
 extern const Making by_nvrtcCreateProgram;

@@ -286,10 +286,10 @@ CUresult fake_leave(FakeCall *call)
     return call->status;
 }
 
-int fake_leave_library(FakeCall *call, int success)
+int64_t fake_leave_library(FakeCall *call, int64_t success, bool fails_if_negative)
 {
-    CUresult status = fake_leave(call);
-    return status == CUDA_SUCCESS ? success : (int)status;
+    int code = (int)fake_leave(call);
+    return code == 0 ? success : fails_if_negative ? -abs(code) : code;
 }
 
 bool fake_should_act(void)

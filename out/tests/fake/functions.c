@@ -9543,9 +9543,8 @@ static FakeFunction about_cuWaitExternalSemaphoresAsync = {
 };
 
 static FakeFunction about_nvJitLinkCreate;
-int entry_nvJitLinkCreate_v0(struct nvJitLink **, uint32_t,
-                             const char **) CUH_SYMBOL("nvJitLinkCreate");
-int entry_nvJitLinkCreate_v0(struct nvJitLink **a1, uint32_t a2, const char **a3)
+static int64_t entry_nvJitLinkCreate_v0_behaviour(struct nvJitLink **a1, uint32_t a2,
+                                                  const char **a3)
 {
     FakeCall call = FAKE_CALL(about_nvJitLinkCreate, (uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3);
     fake_enter(&call);
@@ -9555,7 +9554,14 @@ int entry_nvJitLinkCreate_v0(struct nvJitLink **a1, uint32_t a2, const char **a3
         });
         FAKE_GIVE(a1, (struct nvJitLink *)made);
     }
-    return fake_leave_library(&call, 0);
+    return fake_leave_library(&call, 0, false);
+}
+
+int entry_nvJitLinkCreate_v0(struct nvJitLink **, uint32_t,
+                             const char **) CUH_SYMBOL("nvJitLinkCreate");
+int entry_nvJitLinkCreate_v0(struct nvJitLink **a1, uint32_t a2, const char **a3)
+{
+    return (int)entry_nvJitLinkCreate_v0_behaviour(a1, a2, a3);
 }
 static FakeFunction about_nvJitLinkCreate = {
     .name = "nvJitLinkCreate",
@@ -9563,8 +9569,7 @@ static FakeFunction about_nvJitLinkCreate = {
 };
 
 static FakeFunction about_nvJitLinkDestroy;
-int entry_nvJitLinkDestroy_v0(struct nvJitLink **) CUH_SYMBOL("nvJitLinkDestroy");
-int entry_nvJitLinkDestroy_v0(struct nvJitLink **a1)
+static int64_t entry_nvJitLinkDestroy_v0_behaviour(struct nvJitLink **a1)
 {
     FakeCall call = FAKE_CALL(about_nvJitLinkDestroy, (uintptr_t)a1);
     fake_enter(&call);
@@ -9575,7 +9580,13 @@ int entry_nvJitLinkDestroy_v0(struct nvJitLink **a1)
         });
         FAKE_GIVE(a1, 0);
     }
-    return fake_leave_library(&call, 0);
+    return fake_leave_library(&call, 0, false);
+}
+
+int entry_nvJitLinkDestroy_v0(struct nvJitLink **) CUH_SYMBOL("nvJitLinkDestroy");
+int entry_nvJitLinkDestroy_v0(struct nvJitLink **a1)
+{
+    return (int)entry_nvJitLinkDestroy_v0_behaviour(a1);
 }
 static FakeFunction about_nvJitLinkDestroy = {
     .name = "nvJitLinkDestroy",
@@ -9583,10 +9594,9 @@ static FakeFunction about_nvJitLinkDestroy = {
 };
 
 static FakeFunction about_nvrtcCreateProgram;
-int entry_nvrtcCreateProgram_v0(struct _nvrtcProgram **, const char *, const char *, int,
-                                const char **, const char **) CUH_SYMBOL("nvrtcCreateProgram");
-int entry_nvrtcCreateProgram_v0(struct _nvrtcProgram **a1, const char *a2, const char *a3, int a4,
-                                const char **a5, const char **a6)
+static int64_t entry_nvrtcCreateProgram_v0_behaviour(struct _nvrtcProgram **a1, const char *a2,
+                                                     const char *a3, int a4, const char **a5,
+                                                     const char **a6)
 {
     FakeCall call = FAKE_CALL(about_nvrtcCreateProgram, (uintptr_t)a1, (uintptr_t)a2, (uintptr_t)a3,
                               (uintptr_t)a4, (uintptr_t)a5, (uintptr_t)a6);
@@ -9597,7 +9607,15 @@ int entry_nvrtcCreateProgram_v0(struct _nvrtcProgram **a1, const char *a2, const
         });
         FAKE_GIVE(a1, (struct _nvrtcProgram *)made);
     }
-    return fake_leave_library(&call, 0);
+    return fake_leave_library(&call, 0, false);
+}
+
+int entry_nvrtcCreateProgram_v0(struct _nvrtcProgram **, const char *, const char *, int,
+                                const char **, const char **) CUH_SYMBOL("nvrtcCreateProgram");
+int entry_nvrtcCreateProgram_v0(struct _nvrtcProgram **a1, const char *a2, const char *a3, int a4,
+                                const char **a5, const char **a6)
+{
+    return (int)entry_nvrtcCreateProgram_v0_behaviour(a1, a2, a3, a4, a5, a6);
 }
 static FakeFunction about_nvrtcCreateProgram = {
     .name = "nvrtcCreateProgram",
@@ -9605,8 +9623,7 @@ static FakeFunction about_nvrtcCreateProgram = {
 };
 
 static FakeFunction about_nvrtcDestroyProgram;
-int entry_nvrtcDestroyProgram_v0(struct _nvrtcProgram **) CUH_SYMBOL("nvrtcDestroyProgram");
-int entry_nvrtcDestroyProgram_v0(struct _nvrtcProgram **a1)
+static int64_t entry_nvrtcDestroyProgram_v0_behaviour(struct _nvrtcProgram **a1)
 {
     FakeCall call = FAKE_CALL(about_nvrtcDestroyProgram, (uintptr_t)a1);
     fake_enter(&call);
@@ -9617,7 +9634,13 @@ int entry_nvrtcDestroyProgram_v0(struct _nvrtcProgram **a1)
         });
         FAKE_GIVE(a1, 0);
     }
-    return fake_leave_library(&call, 0);
+    return fake_leave_library(&call, 0, false);
+}
+
+int entry_nvrtcDestroyProgram_v0(struct _nvrtcProgram **) CUH_SYMBOL("nvrtcDestroyProgram");
+int entry_nvrtcDestroyProgram_v0(struct _nvrtcProgram **a1)
+{
+    return (int)entry_nvrtcDestroyProgram_v0_behaviour(a1);
 }
 static FakeFunction about_nvrtcDestroyProgram = {
     .name = "nvrtcDestroyProgram",
@@ -9625,8 +9648,7 @@ static FakeFunction about_nvrtcDestroyProgram = {
 };
 
 static FakeFunction about_nvvmCreateProgram;
-int entry_nvvmCreateProgram_v0(struct _nvvmProgram **) CUH_SYMBOL("nvvmCreateProgram");
-int entry_nvvmCreateProgram_v0(struct _nvvmProgram **a1)
+static int64_t entry_nvvmCreateProgram_v0_behaviour(struct _nvvmProgram **a1)
 {
     FakeCall call = FAKE_CALL(about_nvvmCreateProgram, (uintptr_t)a1);
     fake_enter(&call);
@@ -9636,7 +9658,13 @@ int entry_nvvmCreateProgram_v0(struct _nvvmProgram **a1)
         });
         FAKE_GIVE(a1, (struct _nvvmProgram *)made);
     }
-    return fake_leave_library(&call, 0);
+    return fake_leave_library(&call, 0, false);
+}
+
+int entry_nvvmCreateProgram_v0(struct _nvvmProgram **) CUH_SYMBOL("nvvmCreateProgram");
+int entry_nvvmCreateProgram_v0(struct _nvvmProgram **a1)
+{
+    return (int)entry_nvvmCreateProgram_v0_behaviour(a1);
 }
 static FakeFunction about_nvvmCreateProgram = {
     .name = "nvvmCreateProgram",
@@ -9644,8 +9672,7 @@ static FakeFunction about_nvvmCreateProgram = {
 };
 
 static FakeFunction about_nvvmDestroyProgram;
-int entry_nvvmDestroyProgram_v0(struct _nvvmProgram **) CUH_SYMBOL("nvvmDestroyProgram");
-int entry_nvvmDestroyProgram_v0(struct _nvvmProgram **a1)
+static int64_t entry_nvvmDestroyProgram_v0_behaviour(struct _nvvmProgram **a1)
 {
     FakeCall call = FAKE_CALL(about_nvvmDestroyProgram, (uintptr_t)a1);
     fake_enter(&call);
@@ -9656,7 +9683,13 @@ int entry_nvvmDestroyProgram_v0(struct _nvvmProgram **a1)
         });
         FAKE_GIVE(a1, 0);
     }
-    return fake_leave_library(&call, 0);
+    return fake_leave_library(&call, 0, false);
+}
+
+int entry_nvvmDestroyProgram_v0(struct _nvvmProgram **) CUH_SYMBOL("nvvmDestroyProgram");
+int entry_nvvmDestroyProgram_v0(struct _nvvmProgram **a1)
+{
+    return (int)entry_nvvmDestroyProgram_v0_behaviour(a1);
 }
 static FakeFunction about_nvvmDestroyProgram = {
     .name = "nvvmDestroyProgram",

@@ -40,6 +40,7 @@ static Subject create_nvjitlink_subject = {
     .allocations = 1,
     .has_library_status = true,
     .library_success = 0,
+    .library_failure = 101,
 };
 
 /* create_nvjitlink_handle */

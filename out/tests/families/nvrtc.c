@@ -47,6 +47,7 @@ static Subject create_nvrtc_program_subject = {
     .allocations = 1,
     .has_library_status = true,
     .library_success = 0,
+    .library_failure = 101,
 };
 
 /* create_nvrtc_program_handle */

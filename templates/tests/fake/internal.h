@@ -119,7 +119,7 @@ bool fake_enter(FakeCall *call);
 CUresult fake_leave(FakeCall *call);
 
 /* A library's function fails with the number of the CUresult as its own status. */
-int fake_leave_library(FakeCall *call, int success);
+int64_t fake_leave_library(FakeCall *call, int64_t success, bool fails_if_negative);
 
 /* For the thread's next call, in which a null stream is the per-thread one. */
 void fake_use_per_thread_stream(const void *caller);

@@ -7,7 +7,7 @@
 typedef struct Expected {
     CUresult status;
     CUresult restore_status;
-    int library_status;
+    int64_t library_status;
     CUresult reports[MAX_FAULTS];
     size_t report_count;
     bool context_is_lost;
@@ -49,12 +49,17 @@ static inline void expect_failed_restoration(Expected *expected, const Fault *fa
     }
 }
 
-/* No API has a nearest CUresult for the numbers that are injected. */
 static inline void expect_failed_call(Expected *expected, const Fault *fault,
                                       const Subject *subject)
 {
-    expected->status = fault->is_librarys ? CUDA_ERROR_UNKNOWN : fault->status;
-    expected->library_status = fault->is_librarys ? (int)fault->status : expected->library_status;
+    if (is_among(fault->event->name, subject->reasonless)) {
+        expected->status = subject->null_result;
+    } else if (fault->is_librarys) {
+        expected->status = CUDA_ERROR_UNKNOWN;
+        expected->library_status = (int)fault->status;
+    } else {
+        expected->status = fault->status;
+    }
     if (subject->ends_early) {
         expected->may_leak = true;
         fake_tolerate_orphans();
@@ -84,3 +89,4 @@ static inline void expect_fault(Expected *expected, const Fault *fault, const Su
 }
 
 #endif
+/* Template revision 0.4.0 */

@@ -28,7 +28,10 @@ typedef struct Subject {
     const char *release;         /* the call that ends the result */
     const Omission *omissions;   /* up to a null name */
     int allocations;             /* of a successful call of a generated function */
-    int library_success;         /* what `library_status` is unless a library fails */
+    int64_t library_success;     /* what `library_status` is unless a library fails */
+    int library_failure;         /* it and the next further from zero are codes that no API maps */
+    const char *const *reasonless; /* calls that only return null when they fail */
+    CUresult null_result;          /* of those */
     bool has_library_status;
     bool is_generated;
     bool is_users_body;
@@ -70,6 +73,7 @@ void *trial_memory(void);
 void trial_callback(void);
 CUresult *trial_restore_status(void);
 int *trial_library_status(void);
+int64_t *trial_wide_library_status(void);
 
 /* Takes over a reference, and drops it once the result is released. */
 void trial_keep_to_the_end(cuh_OpaqueHandle handle);

@@ -1,5 +1,6 @@
 local Problems = require("util.problems")
 local calls = require("model.calls")
+local parts = require("model.parts")
 
 ---@param reading Reading
 ---@param name string
@@ -20,6 +21,13 @@ local function check(reading)
     and not (#fn.actions == 1 and call.ending and call.callee.api and calls.use_of(call, fn.ends))
   then
     Problems.fail_check("'ends' needs one call, which a library's resource lists in 'ended_by'")
+  elseif fn.ends and call.ending.waits_for_graphs then
+    if #call.arguments > 1 or call.callee.api.status.is_wide or not call.callee.returns then
+      Problems.fail_check(
+        "a call that waits for graphs must take only its object, and give a status that an int holds"
+      )
+    end
+    parts.include(reading.model, "apart")
   end
 end
 

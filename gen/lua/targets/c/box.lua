@@ -227,11 +227,7 @@ local function release_view(model, fn, layout)
     skips_null = calls.position_of(fn.releases[#fn.releases], "raw") ~= nil
       and raw.category == "pointer"
       and not (fn.actions[1] or fn.empty_gives_empty),
-    maker = adopted and {
-      name = adopted.callee.name,
-      variable = c.function_pointer(adopted.callee, "destroy"),
-      type = c.function_pointer(adopted.callee),
-    } or false,
+    adopted = adopted and adopted.callee.name or false,
     earlier = views,
     declares_status = #list.pluck(views, "gives_status") > 0,
     call = last.text,
@@ -315,6 +311,9 @@ local function safety_view(fn, layout)
     bytes = safety.waiting_bytes ~= nil,
     follows_free_stream = safety.follows_free_stream,
     pool = safety.pool and (safety.pool.is_field and layout.field_prefix or "") .. safety.pool.name
+      or false,
+    work_stream = safety.work_stream
+        and (safety.work_stream.is_field and layout.field_prefix or "") .. safety.work_stream.name
       or false,
     relay = relay_view(fn),
     is_shared = safety.shared ~= nil,
@@ -457,6 +456,7 @@ return function(model, fn)
     waits = #list.pluck(list.pluck(fn.releases, "callee"), "waits") > 0,
     is_shallow = is_shallow(fn),
     is_lease = fn.lease ~= nil,
+    counts_down = fn.recycles or fn.release_safety.work_stream ~= nil,
     skips_superseded = fn.is_registered and not fn.has_twins and fn.handle.skips_superseded
       or fn.handle.can_end_early
       or false,

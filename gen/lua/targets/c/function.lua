@@ -1,6 +1,7 @@
 -- One public function, as the header and its family's source need it.
 local box_view = require("targets.c.box")
 local c = require("targets.c.spelling")
+local catalogue = require("catalogue.index")
 local ctype = require("toolkit.ctype")
 local describe = require("model.describe")
 local list = require("util.list")
@@ -146,10 +147,26 @@ end
 local function needed_api_views(fn)
   return list.map(fn.apis, function(api)
     local tests = list.filter_map(fn.library_needs, function(callee)
-      return callee.api == api and callee.c_name .. " == NULL"
+      return callee.api == api and callee.pointer .. " == NULL"
     end)
     return { name = api.name, is_lacking = table.concat(tests, " || ") }
   end)
+end
+
+--- The call that ends a resource early, as another thread makes it.
+---@param model Model
+---@param fn Function
+---@return string|false
+local function apart_view(model, fn)
+  local call = fn.ends and fn.actions[1]
+  return call
+      and call.ending.waits_for_graphs
+      and c.with_result(
+        model,
+        call.callee,
+        ("%s((%s)raw)"):format(call.callee.c_name, call.callee.params[1].text)
+      )
+    or false
 end
 
 ---@param model Model
@@ -192,6 +209,7 @@ local function generated_work(model, fn)
       box.release.name
     ) or "NULL",
     ends = fn.ends and fn.ends.name or false,
+    ends_apart = apart_view(model, fn),
     needed_apis = needed_apis,
     guards_without_needs = #fn.needs == 0 and box and box.breaks_capture,
     declares_status = #needed_apis > 0
@@ -297,9 +315,9 @@ return function(model, fn)
     library_success = fn.apis[1] and tostring(fn.apis[1].success) or false,
     pauses = pauses(fn),
     allocates = allocates(model, fn),
-    waits_for_context = not fn.is_maker and list.set(
-      list.pluck(list.pluck(fn.actions, "callee"), "name")
-    ).cuCtxSynchronize or false,
+    waits_for_context = not fn.is_maker and list.find(fn.actions, function(call)
+      return catalogue.holds(model.catalogue, call.callee.name, "waits_for_context")
+    end) ~= nil,
     -- Only what the catalogue or a part of ours vouches for is sure to leave nothing when it fails.
     tries_again = fn.owned[1] ~= nil
       or fn.word == "factory" and fn.body and fn.body.offered and #fn.needs > 0

@@ -105,22 +105,9 @@ function c.with_result(model, callee, call, raw)
     return ('%s(%s, "%s", %s, %s)'):format(report, api, callee.name, raw, call)
   end
   return ("%s(%s, library_status, %s)"):format(
-    newer_names.of_runtime(model, "api_result"),
+    newer_names.of_runtime(model, callee.api.status.is_wide and "api_wide_result" or "api_result"),
     api,
     call
-  )
-end
-
---- The type of a pointer to a library's function, or with `name` the declaration of one.
----@param callee Callee
----@param name string?
----@return string
-function c.function_pointer(callee, name)
-  local params = table.concat(list.pluck(callee.params, "text"), ", ")
-  return ("%s (*%s)(%s)"):format(
-    callee.returns and "int" or "void",
-    name or "",
-    params ~= "" and params or "void"
   )
 end
 
@@ -181,7 +168,7 @@ function c.call_for_box(model, fn, call, resolve, raw)
     arguments[at] = ("%s != NULL ? %s : NULL"):format(arguments[at], relay)
     arguments[catalogue.position(relayed.entry, "data")] = "box"
   elseif call == fn.release_safety.adopted then
-    name = "destroy"
+    name, arguments = name .. "_of_copy", list.concat({ "box->library_copy.destroy" }, arguments)
   end
   return c.with_result(
     model,

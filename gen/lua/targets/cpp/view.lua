@@ -22,7 +22,7 @@ local function declaration_of(parameter)
   if name == "restore_status" then
     return "CUresult *restore_status = nullptr"
   elseif name == "library_status" and not parameter.value then
-    return "int *library_status = nullptr"
+    return type.c_name .. " *library_status = nullptr"
   elseif is_owner(type) and not parameter.is_pointer then
     return ("const %s &%s"):format(type.text, name)
   end

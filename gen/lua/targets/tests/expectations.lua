@@ -77,6 +77,33 @@ function expectations.leaves_to_caller(fn)
   return #fn.owned > 0 and (#fn.releases == 0 or #fn.unchecked > 0)
 end
 
+--- Even a status of one byte holds this, and the next few.
+local FIRST_UNMAPPED_CODE = 101
+
+---@param fn Function
+---@return table
+function expectations.of_libraries(fn)
+  local api, taken = fn.apis[1], {}
+  for _, one in ipairs(fn.apis) do
+    for _, value in ipairs(list.concat({ one.success }, list.pluck(one.statuses, "value"))) do
+      taken[math.abs(value)] = true
+    end
+  end
+  local code = FIRST_UNMAPPED_CODE
+  while taken[code] or taken[code + 1] do
+    code = code + 1
+  end
+  local reasonless = list.filter(fn.library_needs, function(callee)
+    return callee.real.returns_object and not callee.real.has_reason
+  end)
+  return {
+    library_success = api and tostring(api.success) or false,
+    library_failure = api and api.settings.fails_if_negative and -code or code,
+    reasonless = name_list(list.pluck(reasonless, "name")),
+    null_result = reasonless[1] and reasonless[1].api.settings.null_result or false,
+  }
+end
+
 ---@param model Model
 ---@param round Round
 ---@return table

@@ -335,6 +335,7 @@ local function variant_view(faked, variant, is_answered)
     parameters = #declared > 0 and table.concat(declared, ", ") or "void",
     types = #declared > 0 and variant.params or "void",
     result = "CUresult",
+    library = false,
     success = false,
     arguments = table.concat(names, ", "),
     words = #recorded > 0 and table.concat(recorded, ", ") or "0",
@@ -461,6 +462,45 @@ local function outputs_of_libraries(model)
   return outputs
 end
 
+--- The behaviour has the adapter's form, and the exported function around it the library's own.
+---@param callee Callee
+---@param behaviour table
+---@return table
+local function library_variant_view(callee, behaviour)
+  local api, real = assert(callee.api), assert(callee.real)
+  local declared, passed = {}, list.of(real.returns_object and "&made")
+  for position, type in ipairs(real.params) do
+    local is_reason = real.has_reason and position == #real.params
+    declared[position] = ctype.declare(type, is_reason and "reason" or "a" .. position)
+    passed[#passed + 1] = not is_reason and "a" .. position or nil
+  end
+  local inner = behaviour.entry .. "_behaviour"
+  local call = ("%s(%s)"):format(inner, table.concat(passed, ", "))
+  local code = ("(%s)%s"):format(api.status.code, call)
+  local sign = tostring(api.settings.fails_if_negative or false)
+  return list.merge(behaviour, {
+    library = {
+      behaviour = list.merge(behaviour, {
+        entry = inner,
+        symbol = false,
+        result = "static int64_t",
+        success = ("%d, %s"):format(api.success, sign),
+      }),
+      entry = behaviour.entry,
+      symbol = behaviour.symbol,
+      result_head = ctype.declare(real.result, ""),
+      types = real.params[1] and table.concat(real.params, ", ") or "void",
+      parameters = declared[1] and table.concat(declared, ", ") or "void",
+      returns_object = real.returns_object,
+      reason = real.has_reason,
+      status_type = api.status.passed,
+      gives_status = callee.returns ~= nil,
+      call = call,
+      status = api.status.record and ("((%s){.code = %s})"):format(api.status.passed, code) or code,
+    },
+  })
+end
+
 ---@param model Model
 ---@param resource_types table<string, string>
 ---@return table[]
@@ -488,12 +528,7 @@ local function library_function_views(model, resource_types)
         spoils_captures = list.find(model.catalogue.entries[name] or {}, function(entry)
           return (entry.breaks_capture or {}).value == "always"
         end) ~= nil,
-        variants = {
-          list.merge(
-            variant_view(faked, variant, false),
-            { result = "int", success = tostring(api.success) }
-          ),
-        },
+        variants = { library_variant_view(callee, variant_view(faked, variant, false)) },
       }
     end
   end

@@ -137,7 +137,8 @@ local function arguments_of(parameters, omittable)
   local arguments = list.map(parameters, function(parameter)
     local name = parameter.name
     if not parameter.value and name ~= "out" then
-      return omittable and ("trial_%s()"):format(name) or "NULL"
+      local width = parameter.type.text == "int64_t" and "wide_" or ""
+      return omittable and ("trial_%s%s()"):format(width, name) or "NULL"
     elseif omittable and omittable[name] then
       return (parameter.is_pointer and "ADDRESS_OF(%s)" or "GIVEN(%s)"):format(name)
     end
@@ -245,16 +246,24 @@ local function subject_view(index, round)
     is_never_ended = fn.is_maker and #fn.owned > 0 and #fn.releases == 0 or false,
     ends = fn.ends and { fn.ends.name .. ".raw" } or expectations.ended_parameters(fn, fn.actions),
     ends_early = fn.ends ~= nil,
-    library_success = fn.apis[1] and tostring(fn.apis[1].success) or false,
     leased_in = fn.lease and fn.context.text or false,
     may_end_on_failure = fn.context ~= nil,
-    allocations = (fn.is_maker and not fn.borrowed and 1 or 0) + (binds and 1 or 0),
+    allocations = #list.of(
+      fn.is_maker and not fn.borrowed,
+      binds,
+      fn.ends and fn.actions[1].ending.waits_for_graphs
+    ),
     needs_descriptors = fn.needs_descriptors,
     releases_in_context = fn.release_context ~= nil
       and (binds or fn.release_context.type.kind ~= "deallocation_stream"),
     irreversible = fn.irreversible or false,
   }
-  subject = list.merge(subject, expectations.of_calls(index.model, round), effect_view(index, fn))
+  subject = list.merge(
+    subject,
+    expectations.of_calls(index.model, round),
+    expectations.of_libraries(fn),
+    effect_view(index, fn)
+  )
   subject.has_success_checks = (
     subject.raw
     or subject.is_borrowed

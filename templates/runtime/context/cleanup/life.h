@@ -13,8 +13,8 @@ typedef struct cuh_Life {
     uint64_t thread; /* that made or uses the thing, where somebody notes it */
 } cuh_Life;
 
-/* The current context's, or an unknown one. */
-cuh_Life cuh_life_of_current(void);
+/* Null where none is current. A library can be in use before the driver is. */
+CUcontext cuh_context_now(void);
 
 static inline cuh_Life cuh_life_of(CUcontext context)
 {
@@ -24,6 +24,11 @@ static inline cuh_Life cuh_life_of(CUcontext context)
         life.context = NULL;
     }
     return life;
+}
+
+static inline cuh_Life cuh_life_of_current(void)
+{
+    return cuh_life_of(cuh_context_now());
 }
 
 /* Unknown where there is no parent, or it has noted none. */

@@ -10,8 +10,14 @@
 #include "tracked.h"
 #include "types.h"
 
+#ifdef CUH_HAS_APART
+#include "apart.h"
+#endif
 #ifdef CUH_HAS_APIS
 #include "api_table.h"
+#endif
+#ifdef CUH_HAS_CLAIM
+#include "claim.h"
 #endif
 #ifdef CUH_HAS_FREE
 #include "free.h"

@@ -48,18 +48,6 @@ static cuh_Workplace workplace_of(const cuh_Lease *lease, cuuint64_t capture)
                            has_no_key ? (uintptr_t)lease->lane.stream : lease->lane.key, capture};
 }
 
-/* A graph call collects, which must run no user's code inside a factory or a release. */
-static CUresult give_to_graph(const Used *used, const cuh_Capture *capture)
-{
-    cuh_Owners *owners = cuh_owners_new(used->handles, used->count, NULL);
-    unsigned limits = cuh_thread_limit(CUH_WITHOUT_USER_CODE);
-    CUresult status = owners != NULL
-                          ? cuh_keep_in_capture(owners, used->lease->lane.stream, capture)
-                          : CUDA_ERROR_OUT_OF_MEMORY;
-    cuh_thread.limits = limits;
-    return status;
-}
-
 static CUresult give_to_stream(const Used *used, const cuh_Lane *lane)
 {
     cuh_Owners *owners = cuh_owners_new(used->handles, used->count, NULL);
@@ -99,7 +87,7 @@ CUresult cuh_lease_begin(cuh_Lease *lease, const cuh_Box *box, void *raw, int *l
     Used used = used_by(lease, box);
     if (capture.id != 0 && (!was_resting || used.count > 1) &&
         (status = find_capture(&capture, lease->stream.raw)) == CUDA_SUCCESS) {
-        status = give_to_graph(&used, &capture);
+        status = cuh_keep_quietly(used.handles, used.count, lease->lane.stream, &capture);
     }
     if (status == CUDA_SUCCESS) {
         memcpy(raw, &lease->object->base.entry.key, sizeof(void *));
@@ -118,7 +106,7 @@ CUresult cuh_lease_end(const cuh_Lease *lease, const cuh_Box *box)
     Used used = used_by(lease, box);
     bool is_where_it_began = capture.id == lease->capture;
     if (status == CUDA_SUCCESS && capture.id != 0 && (!is_where_it_began || used.count > 1)) {
-        status = give_to_graph(&used, &capture);
+        status = cuh_keep_quietly(used.handles, used.count, lease->lane.stream, &capture);
     }
     if (status == CUDA_SUCCESS && (capture.id == 0 || !is_where_it_began)) {
         status = give_to_stream(&used, &lane);
