@@ -111,7 +111,9 @@ void wrap_c(const char *text, size_t size, FILE *out)
         const char *newline = memchr(at, '\n', (size_t)(end - at));
         Line line = {.at = at, .end = newline != NULL ? newline : end};
         at = line.end + (newline != NULL);
-        if (line.end - line.at <= WIDTH || line.at[0] == '#' || line.end[-1] == '\\') {
+        bool ends_a_macro = line.at - text >= 2 && line.at[-2] == '\\';
+        if (line.end - line.at <= WIDTH || line.at[0] == '#' || line.end[-1] == '\\' ||
+            ends_a_macro) {
             continue;
         }
         while (line.indent < DEEPEST_ALIGNMENT && line.at[line.indent] == ' ') {

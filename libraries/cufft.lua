@@ -1,5 +1,6 @@
 api "cufft" {
   header = "cufft.h",
+  header_macro = "CUFFT_VER_MAJOR",
   files = { "libcufft.so.12", "libcufft.so.11" },
   windows_files = { "cufft64_12.dll", "cufft64_11.dll" },
   first_file_needs = 13000,

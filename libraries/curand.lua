@@ -1,5 +1,6 @@
 api "curand" {
   header = "curand.h",
+  header_macro = "CURAND_VER_MAJOR",
   files = { "libcurand.so.10" },
   windows_files = { "curand64_10.dll" },
   status = "curandStatus_t",

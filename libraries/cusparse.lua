@@ -1,5 +1,6 @@
 api "cusparse" {
   header = "cusparse.h",
+  header_macro = "CUSPARSE_VER_MAJOR",
   files = { "libcusparse.so.12" },
   windows_files = { "cusparse64_12.dll" },
   status = "cusparseStatus_t",

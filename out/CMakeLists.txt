@@ -87,6 +87,7 @@ add_library(cuhandle
   src/runtime/occasions.c
   src/runtime/os_posix.c
   src/runtime/os_windows.c
+  src/runtime/owned_fd.c
   src/runtime/owners.c
   src/runtime/peer_access.c
   src/runtime/pending.c
@@ -95,6 +96,7 @@ add_library(cuhandle
   src/runtime/range.c
   src/runtime/registry.c
   src/runtime/report.c
+  src/runtime/runtime_context.c
   src/runtime/scope.c
   src/runtime/sharing.c
   src/runtime/site.c
@@ -128,10 +130,8 @@ if(MINGW)
 endif()
 
 # A library that embeds the static layer exports none of it, unless it asks for default visibility.
-if(BUILD_SHARED_LIBS)
+if(BUILD_SHARED_LIBS OR CMAKE_C_VISIBILITY_PRESET STREQUAL "default")
   target_compile_definitions(cuhandle PRIVATE CUH_SHARED)
-elseif(NOT CMAKE_C_VISIBILITY_PRESET)
-  set_target_properties(cuhandle PROPERTIES C_VISIBILITY_PRESET hidden)
 endif()
 
 # With an export set of its own, the layer can be a dependency in anybody else's.
@@ -141,174 +141,5 @@ install(EXPORT cuhandleTargets NAMESPACE cuhandle:: DESTINATION "${package_folde
 install(FILES tools/cuhandleConfig.cmake tools/find-cuda.cmake DESTINATION "${package_folder}")
 install(DIRECTORY include/ TYPE INCLUDE)
 
-# The fake driver is built only for a target that links it.
-add_library(cuhandle_fake SHARED EXCLUDE_FROM_ALL
-  tests/fake/accesses.c
-  tests/fake/allocations.c
-  tests/fake/arrays.c
-  tests/fake/bytes.c
-  tests/fake/calls.c
-  tests/fake/captures.c
-  tests/fake/context_settings.c
-  tests/fake/contexts.c
-  tests/fake/copies.c
-  tests/fake/cubin.c
-  tests/fake/descriptions.c
-  tests/fake/devices.c
-  tests/fake/edges.c
-  tests/fake/events.c
-  tests/fake/execs.c
-  tests/fake/failures.c
-  tests/fake/findings.c
-  tests/fake/functions.c
-  tests/fake/graph_nodes.c
-  tests/fake/graphs.c
-  tests/fake/heap.c
-  tests/fake/images.c
-  tests/fake/kernel_queries.c
-  tests/fake/kernels.c
-  tests/fake/launches.c
-  tests/fake/links.c
-  tests/fake/loading.c
-  tests/fake/memory.c
-  tests/fake/memsets.c
-  tests/fake/modules.c
-  tests/fake/objects.c
-  tests/fake/operations.c
-  tests/fake/order.c
-  tests/fake/pool_memory.c
-  tests/fake/pools.c
-  tests/fake/ptx.c
-  tests/fake/queues.c
-  tests/fake/races.c
-  tests/fake/resources.c
-  tests/fake/running.c
-  tests/fake/sharing.c
-  tests/fake/sites.c
-  tests/fake/streams.c
-  tests/fake/system_posix.c
-  tests/fake/system_windows.c
-  tests/fake/user_objects.c
-  tests/fake/values.c
-  tests/fake/virtual_memory.c
-)
-add_library(cuhandle::fake ALIAS cuhandle_fake)
-set_target_properties(cuhandle_fake PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET default)
-target_include_directories(cuhandle_fake PUBLIC include tests/fake PRIVATE src tests)
-target_include_directories(cuhandle_fake SYSTEM PUBLIC "${cuhandle_CUDA_INCLUDE_DIR}")
-target_link_libraries(cuhandle_fake PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-if(NOT WIN32)
-  target_link_libraries(cuhandle_fake PRIVATE -Wl,-Bsymbolic)
-endif()
-
-if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-  include(CTest)
-  find_library(cmocka_LIBRARY cmocka)
-  find_path(cmocka_INCLUDE_DIR cmocka.h)
-endif()
-if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR OR NOT BUILD_TESTING)
-  return()
-elseif(MSVC OR NOT cmocka_LIBRARY)
-  message(WARNING "The tests need cmocka, and gcc or clang. -DBUILD_TESTING=OFF silences this.")
-  return()
-endif()
-
-# The tests reach inside the layer, so they take its objects whichever kind of library it is.
-function(cuhandle_add_test name)
-  add_executable(${name} tests/isolation.c tests/runner.c ${ARGN} $<TARGET_OBJECTS:cuhandle>)
-  set_target_properties(${name} PROPERTIES C_STANDARD 11)
-  target_include_directories(${name} PRIVATE include src tests tests/fake)
-  target_include_directories(${name} SYSTEM PRIVATE "${cuhandle_CUDA_INCLUDE_DIR}" "${cmocka_INCLUDE_DIR}")
-  target_link_libraries(${name} PRIVATE ${cmocka_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
-  if(WIN32)
-    # Linked statically, the allocations of thread-local storage would count as the layer's.
-    target_link_libraries(${name} PRIVATE shlwapi -shared-libgcc)
-  endif()
-  add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
-endfunction()
-
-cuhandle_add_test(test_functions
-  tests/families/array.c
-  tests/families/callback.c
-  tests/families/context.c
-  tests/families/culink.c
-  tests/families/deferred_cleanup.c
-  tests/families/deleter.c
-  tests/families/device_memory.c
-  tests/families/deviceptr.c
-  tests/families/event.c
-  tests/families/event_reuse.c
-  tests/families/external.c
-  tests/families/external_fd.c
-  tests/families/fd.c
-  tests/families/graph.c
-  tests/families/graphics.c
-  tests/families/host_function.c
-  tests/families/host_memory.c
-  tests/families/keep.c
-  tests/families/library.c
-  tests/families/library_choice.c
-  tests/families/library_global.c
-  tests/families/mempool.c
-  tests/families/module.c
-  tests/families/multicast.c
-  tests/families/new_graph.c
-  tests/families/new_link.c
-  tests/families/nvjitlink.c
-  tests/families/nvrtc.c
-  tests/families/nvvm.c
-  tests/families/opaque.c
-  tests/families/owned_context.c
-  tests/families/peer_access.c
-  tests/families/pool_export.c
-  tests/families/report.c
-  tests/families/stream.c
-  tests/families/texture.c
-  tests/families/virtual_memory.c
-  tests/fixtures/apis.c
-  tests/fixtures/cleanup_thread_fixtures.c
-  tests/fixtures/context_fixtures.c
-  tests/fixtures/core_fixtures.c
-  tests/fixtures/deferred_fixtures.c
-  tests/fixtures/deleter_fixtures.c
-  tests/fixtures/deviceptr_fixtures.c
-  tests/fixtures/fd_fixtures.c
-  tests/fixtures/graph_fixtures.c
-  tests/fixtures/host_function_fixtures.c
-  tests/fixtures/keep_fixtures.c
-  tests/fixtures/opaque_fixtures.c
-  tests/fixtures/spares_fixtures.c
-  tests/fixtures/stream_fixtures.c
-  tests/allocations.c tests/arguments.c tests/places.c tests/recording_host.c tests/samples.c
-  tests/sweep.c tests/test_functions.c tests/trial.c
-)
-target_link_libraries(test_functions PRIVATE
-  cuhandle_fake -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
-
-cuhandle_add_test(test_sticky
-  tests/explanations.c tests/sticky_expectations.c tests/test_sticky.c tests/toolkit.c
-)
-
-# The device tests use POSIX processes and descriptors.
-if(WIN32)
-  return()
-endif()
-cuhandle_add_test(device_tests
-  tests/device/catalogue.c
-  tests/device/context_loss.c
-  tests/device/device.c
-  tests/device/exporter.c
-  tests/device/factories.c
-  tests/device/facts.c
-  tests/device/main.c
-  tests/device/samples.c
-  tests/device/table.c
-  tests/device/trials.c
-  tests/device/two_devices.c
-  tests/device/uses.c
-  tests/places.c tests/recording_host.c
-)
-add_test(NAME device_tests_on_the_fake COMMAND device_tests)
-set_tests_properties(device_tests_on_the_fake PROPERTIES
-  ENVIRONMENT CUHANDLE_DRIVER=$<TARGET_FILE:cuhandle_fake>)
+# git ignores the tests of a lean project, so a clone has none until 'handlegen generate' runs.
+include(tests/tests.cmake OPTIONAL)

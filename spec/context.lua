@@ -28,6 +28,13 @@ factory "get_current_context" {
   borrowed = true,
 }
 
+factory "get_runtime_context" {
+  doc = "Gives the context that the CUDA runtime API would use now: the current one, or else the primary context of device 0. It initializes the driver if need be, and makes nothing current.",
+  returns = "ContextHandle",
+  body = "cuh_runtime_context",
+  borrowed = true,
+}
+
 ref "create_context_handle_ref" {
   doc = "Gives the registered handle of a context, or else borrows it.",
   origin = "cuda.core",

@@ -12,8 +12,24 @@ handle "EventHandle" {
   },
 }
 
+factory "create_event" {
+  doc = "Creates an event in a context. Its properties follow from its flags and that context.",
+  returns = "EventHandle",
+  params = { "ContextHandle h_context", "unsigned int flags" },
+  defaults = { flags = "CU_EVENT_DEFAULT" },
+  context = "h_context",
+  create = { "cuCtxGetDevice(&device)", "cuEventCreate(out, flags)" },
+  keeps = { context = "h_context" },
+  stores = {
+    device_id = "device",
+    timing_enabled = "cuh_flags_enable_timing(flags)",
+    is_blocking_sync = "cuh_flags_block(flags)",
+    ipc_enabled = "cuh_flags_enable_ipc(flags)",
+  },
+}
+
 factory "create_event_handle" {
-  doc = "Creates an event in a context, and stores its properties unchecked.",
+  doc = "As create_event, but it stores the given properties unchecked.",
   origin = "cuda.core",
   returns = "EventHandle",
   params = {

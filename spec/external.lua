@@ -11,11 +11,11 @@ handle "ExternalSemaphoreHandle" {
 }
 
 factory "import_external_memory" {
-  doc = "Imports another API's memory. On success the driver owns a descriptor in `description`, so pass none that a handle owns.",
+  doc = "Imports another API's memory. On success the driver owns a descriptor in `description`, so one that a handle owns is refused.",
   returns = "ExternalMemoryHandle",
   params = { "ContextHandle h_context", "const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description" },
   context = "h_context",
-  create = "cuImportExternalMemory(out, description)",
+  create = { "cuh_refuse_owned_memory_fd(description)", "cuImportExternalMemory(out, description)" },
 }
 
 factory "map_external_buffer" {
@@ -42,7 +42,7 @@ factory "map_external_mipmapped_array" {
 }
 
 factory "import_external_semaphore" {
-  doc = "Imports another API's semaphore. The release first waits for `h_stream`, where its signals and waits must be.",
+  doc = "Imports another API's semaphore, and treats a descriptor as import_external_memory does. The release first waits for `h_stream`, where its signals and waits must be.",
   returns = "ExternalSemaphoreHandle",
   params = {
     "ContextHandle h_context",
@@ -50,5 +50,8 @@ factory "import_external_semaphore" {
     "StreamHandle h_stream",
   },
   context = "h_context",
-  create = "cuImportExternalSemaphore(out, description)",
+  create = {
+    "cuh_refuse_owned_semaphore_fd(description)",
+    "cuImportExternalSemaphore(out, description)",
+  },
 }

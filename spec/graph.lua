@@ -16,7 +16,7 @@ handle "GraphNodeHandle" {
 }
 
 wrap "create_graph_handle" {
-  doc = "Adopts a graph as the root of a hierarchy. Adopt each graph only once.",
+  doc = "Adopts a graph as the root of a hierarchy. Adopting it again gives the same handle.",
   origin = "cuda.core",
   returns = "GraphHandle",
   params = { "CUgraph graph" },
@@ -108,6 +108,7 @@ status "graph_prepare_attachment" {
     "out PreparedAttachment *out_prepared",
   },
   optional = { "owner0", "owner1" },
+  shorthand = "prepare_attachment",
   body = "cuh_attachment_prepare",
 }
 
@@ -203,6 +204,7 @@ status "graph_prepare_exec_attachment" {
     "out PreparedExecAttachment *out_prepared",
   },
   optional = { "owner0", "owner1" },
+  shorthand = "prepare_exec_attachment",
   body = "cuh_exec_attachment_prepare",
 }
 

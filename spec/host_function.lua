@@ -1,5 +1,5 @@
 status "launch_host_function" {
-  doc = "Queues a CPU function on a stream that is not capturing. The owners live until it has run, and are then dropped by deferred cleanup.",
+  doc = "Queues a CPU function on a stream that is not capturing. The owners live until it has run, and go at a later collection.",
   params = {
     "StreamHandle h_stream",
     "CUhostFn function",
@@ -8,5 +8,6 @@ status "launch_host_function" {
     "OpaqueHandle owner1",
   },
   optional = { "user_data", "owner0", "owner1" },
+  shorthand = "run_on_host",
   body = "cuh_host_function_launch",
 }

@@ -12,6 +12,7 @@ factory "create_stream_handle" {
   origin = "cuda.core",
   returns = "StreamHandle",
   params = { "ContextHandle h_ctx", "unsigned int flags", "int priority" },
+  defaults = { flags = "CU_STREAM_DEFAULT", priority = 0 },
   context = "h_ctx",
   create = {
     "cuStreamCreateWithPriority(out, flags, priority)",

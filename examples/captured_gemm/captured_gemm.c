@@ -2,9 +2,9 @@
  * Multiplies two matrices inside a capture, and releases everything before the capture ends. The
  * graph owns all that it needs, and can be replayed.
  *
- *     handlegen init . --lean --only cublas,context,deviceptr_alloc,graph,keep,stream
- *     handlegen generate
- *     cc captured_gemm.c out/src/cuhandle.c -Iout/include -I$CUDA_HOME/include -lcublas -lcuda
+ *     handlegen init . --lean --only
+ * cublas,context,deferred_cleanup,deviceptr_alloc,graph,keep,stream handlegen generate cc
+ * captured_gemm.c out/src/cuhandle.c -Iout/include -I$CUDA_HOME/include -lcublas -lcuda
  */
 #include <cublas_v2.h>
 #include <cuhandle.h>
@@ -47,9 +47,7 @@ static CUgraph capture_product(cuh_ContextHandle context, cuh_DevicePtrHandle su
                       floats_of(a), 2, &one, floats_of(sum), 2));
 
     /* The handle, its workspace and its stream are the graph's already. The operand is not. */
-    cuh_OpaqueHandle operand = cuh_as_opaque(a);
-    check(cuh_keep_until_done(stream, &operand, 1));
-    cuh_release(&operand);
+    check(cuh_keep(stream, a));
     cuh_release(&a);
     cuh_release(&workspace);
     cuh_release(&blas);
@@ -84,6 +82,8 @@ int main(void)
 
     cuh_release(&exec);
     cuh_release(&sum);
+    cuh_retry_deferred_cleanup();
+    cuh_destroy_library_spares(context);
     cuh_release(&context);
     return EXIT_SUCCESS;
 }

@@ -49,10 +49,8 @@ static void run_batch(const Pipeline *pipeline, int number)
     CUdeviceptr result = pipeline->results.raw + (size_t)number * sizeof(int);
     check(cuStreamWaitEvent(pipeline->working.raw, uploaded.raw, 0));
     check(cuMemcpyDtoDAsync(result, input.raw, sizeof(int), pipeline->working.raw));
-    cuh_OpaqueHandle used = cuh_as_opaque(input);
-    check(cuh_keep_until_done(pipeline->working, &used, 1));
+    check(cuh_keep(pipeline->working, input));
 
-    cuh_release(&used);
     cuh_release(&uploaded);
     cuh_release(&input);
 }
@@ -62,11 +60,9 @@ static cuh_GraphExecHandle capture_download(const Pipeline *pipeline, cuh_Device
 {
     CUstream stream = pipeline->working.raw;
     CUgraph captured = NULL;
-    cuh_OpaqueHandle used = cuh_as_opaque(pipeline->results);
     check(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
     check(cuMemcpyDtoHAsync(ints_of(to), pipeline->results.raw, BATCHES * sizeof(int), stream));
-    check(cuh_keep_until_done(pipeline->working, &used, 1));
-    cuh_release(&used);
+    check(cuh_keep(pipeline->working, pipeline->results));
     check(cuStreamEndCapture(stream, &captured));
 
     cuh_GraphHandle graph;

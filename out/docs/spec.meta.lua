@@ -33,6 +33,7 @@ function accessor(name) end
 ---@field first_file_needs? integer # The oldest driver that the first of `files`, and of `windows_files`, works with. On an older one that file is tried last.
 ---@field gives_on_failure? boolean # A making call that fails may still give an object, which must then be ended. Without this key, nothing in `out` is touched after a failure.
 ---@field header string # Its header, as `#include` would name it.
+---@field header_macro? string # A macro that the header defines. Where it is defined before the layer's C++ header, that takes the library's own enum types, and not ints.
 ---@field include_folder? string # Where the header is, below the toolkit or below the folder that holds the spec. The toolkit's own headers and the compiler's are always searched.
 ---@field null_result? string # The `CUresult` for a function that returns a null object and gives no reason. With this key a call can read `out = acme_new(size)`.
 ---@field status string # The type that its functions give: an enum, an integer or a struct.
@@ -111,6 +112,7 @@ function evidence(keys) end
 ---@field borrows_without? string # If this host object is null, or the embedding program has ended, there is no owner to keep. The function then gives a borrowed handle, as a `ref` would.
 ---@field context? string|false # The context that the calls run in: a parameter, a field of one, or a local. The caller's context is put back afterwards, and the function gains the parameter `restore_status`.
 ---@field create? string|table # The calls that make the resource, in order. One of them gives the raw value in `out`, and later ones name it `raw`. An argument such as `&desc` declares a local. If a call fails, the earlier ones are undone in reverse.
+---@field defaults? table<string, string|integer|boolean> # What a caller in C++ may leave out. As there, only the last parameters can have defaults.
 ---@field doc string # One sentence for the header and the reference.
 ---@field empty_gives_empty? boolean # A null or empty input is no error: the function succeeds with an empty handle.
 ---@field keeps? table<string|integer, string> # What the handle keeps alive until its last release. A bare name is kept out of sight, and `field = name` is kept in a field that an accessor can read.
@@ -194,6 +196,7 @@ function ordinary(name) end
 
 ---@class (exact) spec.procedure
 ---@field body? string|table # A hand-written C function that does the work once the arguments are checked. For one of your own, use a table to say what it needs.
+---@field defaults? table<string, string|integer|boolean> # What a caller in C++ may leave out. As there, only the last parameters can have defaults.
 ---@field doc string # One sentence for the header and the reference.
 ---@field optional? string[] # The parameters that may be null or empty. Any other null pointer or empty handle makes the call fail.
 ---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
@@ -260,12 +263,14 @@ function stand_in(name) end
 ---@field body? string|table # A hand-written C function that does the work once the arguments are checked. For one of your own, use a table to say what it needs.
 ---@field call? string|table # The calls that the function makes, in order. If one fails, the earlier ones are undone in reverse.
 ---@field context? string|false # The context that the calls run in: a parameter, a field of one, or a local. The caller's context is put back afterwards, and the function gains the parameter `restore_status`.
+---@field defaults? table<string, string|integer|boolean> # What a caller in C++ may leave out. As there, only the last parameters can have defaults.
 ---@field doc string # One sentence for the header and the reference.
 ---@field ends? string # The call ends the resource of this handle while the handle is held, as an abort does. The last release then destroys nothing, a second call does nothing, and a borrowed handle is refused.
 ---@field irreversible? boolean # The call cannot be undone. If only the restoration of the context fails, the function still gives success, and the failure is in `restore_status`.
 ---@field optional? string[] # The parameters that may be null or empty. Any other null pointer or empty handle makes the call fail.
 ---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field params? string[] # The parameters, each written as in C. An output starts with `out`, and a transaction that the function commits with `inout`.
+---@field shorthand? string # The name of a macro for C that calls the function. It takes the other parameters first, and then the owners: handles of any type, which it only borrows. An array becomes up to eight of them.
 ---@field tests? table # What only the generated tests need to know.
 
 --- Any other function that can fail.
@@ -326,6 +331,7 @@ function waiver(name) end
 ---@class (exact) spec.wrap
 ---@field body? string|table # A hand-written C function that does the work once the arguments are checked. For one of your own, use a table to say what it needs.
 ---@field borrows_without? string # If this host object is null, or the embedding program has ended, there is no owner to keep. The function then gives a borrowed handle, as a `ref` would.
+---@field defaults? table<string, string|integer|boolean> # What a caller in C++ may leave out. As there, only the last parameters can have defaults.
 ---@field doc string # One sentence for the header and the reference.
 ---@field empty_gives_empty? boolean # A null or empty input is no error: the function succeeds with an empty handle.
 ---@field keeps? table<string|integer, string> # What the handle keeps alive until its last release. A bare name is kept out of sight, and `field = name` is kept in a field that an accessor can read.

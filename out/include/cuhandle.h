@@ -462,6 +462,10 @@ CUH_MUST_USE CUresult cuh_get_primary_context(cuh_ContextHandle *out, int device
 /** Gives the calling thread's context, or an empty handle where it has none. */
 CUH_MUST_USE CUresult cuh_get_current_context(cuh_ContextHandle *out);
 
+/** Gives the context that the CUDA runtime API would use now: the current one, or else the primary
+ * context of device 0. It initializes the driver if need be, and makes nothing current. */
+CUH_MUST_USE CUresult cuh_get_runtime_context(cuh_ContextHandle *out);
+
 /**
  * Gives the registered handle of a context, or else borrows it.
  * A null or empty input gives an empty handle.
@@ -688,7 +692,15 @@ CUH_MUST_USE CUresult cuh_set_deallocation_stream(cuh_DevicePtrHandle h, cuh_Str
 /* Family: event */
 
 /**
- * Creates an event in a context, and stores its properties unchecked.
+ * Creates an event in a context. Its properties follow from its flags and that context.
+ * Keeps alive: h_context.
+ * The last release calls cuEventDestroy.
+ */
+CUH_MUST_USE CUresult cuh_create_event(cuh_EventHandle *out, cuh_ContextHandle h_context,
+                                       unsigned int flags, CUresult *restore_status);
+
+/**
+ * As create_event, but it stores the given properties unchecked.
  * Keeps alive: h_ctx.
  * The last release calls cuEventDestroy.
  */
@@ -758,8 +770,8 @@ CUH_API void cuh_free_spare_events(cuh_ContextHandle h_ctx);
 /* Family: external */
 
 /**
- * Imports another API's memory. On success the driver owns a descriptor in `description`, so pass
- * none that a handle owns.
+ * Imports another API's memory. On success the driver owns a descriptor in `description`, so one
+ * that a handle owns is refused.
  * Keeps alive: h_context.
  * The last release calls cuDestroyExternalMemory.
  */
@@ -789,8 +801,8 @@ CUH_MUST_USE CUresult cuh_map_external_mipmapped_array(cuh_MipmappedArrayHandle 
                                                        CUresult *restore_status);
 
 /**
- * Imports another API's semaphore. The release first waits for `h_stream`, where its signals and
- * waits must be.
+ * Imports another API's semaphore, and treats a descriptor as import_external_memory does. The
+ * release first waits for `h_stream`, where its signals and waits must be.
  * Keeps alive: h_context, h_stream.
  * The last release calls cuDestroyExternalSemaphore.
  */
@@ -843,8 +855,9 @@ CUH_MUST_USE cuh_FileDescriptorHandle cuh_create_fd_handle_ref(int fd);
 /* Family: graph */
 
 /**
- * Adopts a graph as the root of a hierarchy. Adopt each graph only once.
+ * Adopts a graph as the root of a hierarchy. Adopting it again gives the same handle.
  * A null or empty input gives an empty handle.
+ * Keeps alive: current_context.
  * The last release calls cuGraphDestroy.
  */
 CUH_MUST_USE CUresult cuh_create_graph_handle(cuh_GraphHandle *out, CUgraph graph);
@@ -928,6 +941,7 @@ CUH_MUST_USE CUresult cuh_graph_commit_child_graph_update(cuh_PreparedChildGraph
 
 /**
  * Instantiates a graph. `params` stays as the driver wrote it.
+ * Keeps alive: current_context.
  * The last release calls cuGraphExecDestroy.
  */
 CUH_MUST_USE CUresult cuh_create_graph_exec_handle(cuh_GraphExecHandle *out,
@@ -974,8 +988,8 @@ CUH_MUST_USE CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *
 /* Family: host_function */
 
 /**
- * Queues a CPU function on a stream that is not capturing. The owners live until it has run, and
- * are then dropped by deferred cleanup.
+ * Queues a CPU function on a stream that is not capturing. The owners live until it has run, and go
+ * at a later collection.
  * May be null or empty: user_data, owner0, owner1.
  */
 CUH_MUST_USE CUresult cuh_launch_host_function(cuh_StreamHandle h_stream, CUhostFn function,
@@ -1202,6 +1216,7 @@ CUH_MUST_USE CUresult cuh_map_multicast(cuh_DevicePtrHandle *out, cuh_AddressRan
 
 /**
  * Creates a graph with no nodes, as the root of a hierarchy.
+ * Keeps alive: current_context.
  * The last release calls cuGraphDestroy.
  */
 CUH_MUST_USE CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags);
@@ -2449,5 +2464,189 @@ CUH_OVERLOAD_RELEASE(cuh_PreparedExecAttachment)
     )(h)
 
 #endif
+
+/* The macros that take handles of any type. They only borrow them, and evaluate each once. */
+
+typedef struct cuh_TooManyHandles cuh_TooManyHandles;
+#define CUH_NO_MORE ((cuh_TooManyHandles **)0)
+#define CUH_NO_MORE_3 CUH_NO_MORE, CUH_NO_MORE, CUH_NO_MORE
+#define CUH_PADDING CUH_NO_MORE_3, CUH_NO_MORE_3, CUH_NO_MORE_3, 0
+#define CUH_APPLY(macro, arguments) macro arguments
+
+#ifdef __cplusplus
+#define CUH_LENDER(type) cuh_lend_owner
+#define CUH_LEND(h) cuh_lend_owner(h)
+#else
+#define CUH_LENDER(type) type##_lend
+#define CUH_LEND(h) _Generic((h) \
+    , cuh_OpaqueHandle: cuh_OpaqueHandle_lend \
+    , cuh_OpaqueArrayHandle: cuh_OpaqueArrayHandle_lend \
+    , cuh_MipmappedArrayHandle: cuh_MipmappedArrayHandle_lend \
+    , cuh_LogCallbackHandle: cuh_LogCallbackHandle_lend \
+    , cuh_NotificationHandle: cuh_NotificationHandle_lend \
+    , cuh_ContextHandle: cuh_ContextHandle_lend \
+    , cuh_GreenCtxHandle: cuh_GreenCtxHandle_lend \
+    , cuh_CuLinkHandle: cuh_CuLinkHandle_lend \
+    , cuh_DevicePtrHandle: cuh_DevicePtrHandle_lend \
+    , cuh_EventHandle: cuh_EventHandle_lend \
+    , cuh_ExternalMemoryHandle: cuh_ExternalMemoryHandle_lend \
+    , cuh_ExternalSemaphoreHandle: cuh_ExternalSemaphoreHandle_lend \
+    , cuh_FileDescriptorHandle: cuh_FileDescriptorHandle_lend \
+    , cuh_GraphHandle: cuh_GraphHandle_lend \
+    , cuh_GraphNodeHandle: cuh_GraphNodeHandle_lend \
+    , cuh_GraphExecHandle: cuh_GraphExecHandle_lend \
+    , cuh_GraphicsResourceHandle: cuh_GraphicsResourceHandle_lend \
+    , cuh_HostRegistrationHandle: cuh_HostRegistrationHandle_lend \
+    , cuh_LibraryHandle: cuh_LibraryHandle_lend \
+    , cuh_KernelHandle: cuh_KernelHandle_lend \
+    , cuh_MemoryPoolHandle: cuh_MemoryPoolHandle_lend \
+    , cuh_ModuleHandle: cuh_ModuleHandle_lend \
+    , cuh_FunctionHandle: cuh_FunctionHandle_lend \
+    , cuh_MulticastHandle: cuh_MulticastHandle_lend \
+    , cuh_MulticastBindingHandle: cuh_MulticastBindingHandle_lend \
+    , cuh_NvJitLinkHandle: cuh_NvJitLinkHandle_lend \
+    , cuh_NvrtcProgramHandle: cuh_NvrtcProgramHandle_lend \
+    , cuh_NvvmProgramHandle: cuh_NvvmProgramHandle_lend \
+    , cuh_PeerAccessHandle: cuh_PeerAccessHandle_lend \
+    , cuh_StreamHandle: cuh_StreamHandle_lend \
+    , cuh_TexObjectHandle: cuh_TexObjectHandle_lend \
+    , cuh_SurfObjectHandle: cuh_SurfObjectHandle_lend \
+    , cuh_PhysicalMemoryHandle: cuh_PhysicalMemoryHandle_lend \
+    , cuh_AddressRangeHandle: cuh_AddressRangeHandle_lend \
+    , cuh_TooManyHandles **: cuh_TooManyHandles_lend \
+    )(h)
+#endif
+
+#define CUH_DEFINE_LENDER(type) \
+    static inline cuh_OpaqueHandle CUH_LENDER(type)(type h) \
+    { \
+        cuh_OpaqueHandle lent = {(void *)(uintptr_t)h.raw, h.box}; \
+        return lent; \
+    }
+CUH_DEFINE_LENDER(cuh_OpaqueHandle)
+CUH_DEFINE_LENDER(cuh_OpaqueArrayHandle)
+CUH_DEFINE_LENDER(cuh_MipmappedArrayHandle)
+CUH_DEFINE_LENDER(cuh_LogCallbackHandle)
+CUH_DEFINE_LENDER(cuh_NotificationHandle)
+CUH_DEFINE_LENDER(cuh_ContextHandle)
+CUH_DEFINE_LENDER(cuh_GreenCtxHandle)
+CUH_DEFINE_LENDER(cuh_CuLinkHandle)
+CUH_DEFINE_LENDER(cuh_DevicePtrHandle)
+CUH_DEFINE_LENDER(cuh_EventHandle)
+CUH_DEFINE_LENDER(cuh_ExternalMemoryHandle)
+CUH_DEFINE_LENDER(cuh_ExternalSemaphoreHandle)
+CUH_DEFINE_LENDER(cuh_FileDescriptorHandle)
+CUH_DEFINE_LENDER(cuh_GraphHandle)
+CUH_DEFINE_LENDER(cuh_GraphNodeHandle)
+CUH_DEFINE_LENDER(cuh_GraphExecHandle)
+CUH_DEFINE_LENDER(cuh_GraphicsResourceHandle)
+CUH_DEFINE_LENDER(cuh_HostRegistrationHandle)
+CUH_DEFINE_LENDER(cuh_LibraryHandle)
+CUH_DEFINE_LENDER(cuh_KernelHandle)
+CUH_DEFINE_LENDER(cuh_MemoryPoolHandle)
+CUH_DEFINE_LENDER(cuh_ModuleHandle)
+CUH_DEFINE_LENDER(cuh_FunctionHandle)
+CUH_DEFINE_LENDER(cuh_MulticastHandle)
+CUH_DEFINE_LENDER(cuh_MulticastBindingHandle)
+CUH_DEFINE_LENDER(cuh_NvJitLinkHandle)
+CUH_DEFINE_LENDER(cuh_NvrtcProgramHandle)
+CUH_DEFINE_LENDER(cuh_NvvmProgramHandle)
+CUH_DEFINE_LENDER(cuh_PeerAccessHandle)
+CUH_DEFINE_LENDER(cuh_StreamHandle)
+CUH_DEFINE_LENDER(cuh_TexObjectHandle)
+CUH_DEFINE_LENDER(cuh_SurfObjectHandle)
+CUH_DEFINE_LENDER(cuh_PhysicalMemoryHandle)
+CUH_DEFINE_LENDER(cuh_AddressRangeHandle)
+
+static inline cuh_OpaqueHandle CUH_LENDER(cuh_TooManyHandles)(cuh_TooManyHandles **none)
+{
+    cuh_OpaqueHandle empty = {none, NULL};
+    return empty;
+}
+
+CUH_CHECK_RESULT static inline CUresult cuh_prepare_attachment_lent(cuh_GraphHandle h_graph,
+        cuh_PreparedAttachment *out_prepared, cuh_OpaqueHandle h1, cuh_OpaqueHandle h2,
+        cuh_TooManyHandles **none)
+{
+    (void)none;
+    return cuh_graph_prepare_attachment(h_graph, h1, h2, out_prepared);
+}
+
+#define CUH_PREPARE_ATTACHMENT_LENT(h_graph, out_prepared, h1, h2, none, ...) \
+    cuh_prepare_attachment_lent(h_graph, out_prepared, \
+        CUH_LEND(h1), \
+        CUH_LEND(h2), \
+        none)
+
+/** As cuh_graph_prepare_attachment: cuh_prepare_attachment(h_graph, out_prepared, handle, ...),
+ * with up to 2 handles. */
+#define cuh_prepare_attachment(...) \
+    CUH_APPLY(CUH_PREPARE_ATTACHMENT_LENT, (__VA_ARGS__, CUH_PADDING))
+
+CUH_CHECK_RESULT static inline CUresult cuh_prepare_exec_attachment_lent(cuh_GraphExecHandle h_exec,
+        cuh_PreparedExecAttachment *out_prepared, cuh_OpaqueHandle h1, cuh_OpaqueHandle h2,
+        cuh_TooManyHandles **none)
+{
+    (void)none;
+    return cuh_graph_prepare_exec_attachment(h_exec, h1, h2, out_prepared);
+}
+
+#define CUH_PREPARE_EXEC_ATTACHMENT_LENT(h_exec, out_prepared, h1, h2, none, ...) \
+    cuh_prepare_exec_attachment_lent(h_exec, out_prepared, \
+        CUH_LEND(h1), \
+        CUH_LEND(h2), \
+        none)
+
+/** As cuh_graph_prepare_exec_attachment: cuh_prepare_exec_attachment(h_exec, out_prepared, handle,
+ * ...), with up to 2 handles. */
+#define cuh_prepare_exec_attachment(...) \
+    CUH_APPLY(CUH_PREPARE_EXEC_ATTACHMENT_LENT, (__VA_ARGS__, CUH_PADDING))
+
+CUH_CHECK_RESULT static inline CUresult cuh_run_on_host_lent(cuh_StreamHandle h_stream,
+        CUhostFn function, void *user_data, cuh_OpaqueHandle h1, cuh_OpaqueHandle h2,
+        cuh_TooManyHandles **none)
+{
+    (void)none;
+    return cuh_launch_host_function(h_stream, function, user_data, h1, h2);
+}
+
+#define CUH_RUN_ON_HOST_LENT(h_stream, function, user_data, h1, h2, none, ...) \
+    cuh_run_on_host_lent(h_stream, function, user_data, \
+        CUH_LEND(h1), \
+        CUH_LEND(h2), \
+        none)
+
+/** As cuh_launch_host_function: cuh_run_on_host(h_stream, function, user_data, handle, ...), with
+ * up to 2 handles. */
+#define cuh_run_on_host(...) \
+    CUH_APPLY(CUH_RUN_ON_HOST_LENT, (__VA_ARGS__, CUH_PADDING))
+
+CUH_CHECK_RESULT static inline CUresult cuh_keep_lent(cuh_StreamHandle h_stream,
+                                                      cuh_OpaqueHandle h1, cuh_OpaqueHandle h2,
+                                                      cuh_OpaqueHandle h3, cuh_OpaqueHandle h4,
+                                                      cuh_OpaqueHandle h5, cuh_OpaqueHandle h6,
+                                                      cuh_OpaqueHandle h7, cuh_OpaqueHandle h8,
+                                                      cuh_TooManyHandles **none)
+{
+    (void)none;
+    const cuh_OpaqueHandle lent[] = {h1, h2, h3, h4, h5, h6, h7, h8};
+    return cuh_keep_until_done(h_stream, lent, 8);
+}
+
+#define CUH_KEEP_LENT(h_stream, h1, h2, h3, h4, h5, h6, h7, h8, none, ...) \
+    cuh_keep_lent(h_stream, \
+        CUH_LEND(h1), \
+        CUH_LEND(h2), \
+        CUH_LEND(h3), \
+        CUH_LEND(h4), \
+        CUH_LEND(h5), \
+        CUH_LEND(h6), \
+        CUH_LEND(h7), \
+        CUH_LEND(h8), \
+        none)
+
+/** As cuh_keep_until_done: cuh_keep(h_stream, handle, ...), with up to 8 handles. */
+#define cuh_keep(...) \
+    CUH_APPLY(CUH_KEEP_LENT, (__VA_ARGS__, CUH_PADDING))
 
 #endif

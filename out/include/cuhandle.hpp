@@ -90,6 +90,14 @@ inline CUgraphNode raw_of(const cuh_GraphNodeHandle &h) noexcept
     return (CUgraphNode)cuh_box_live_raw(h.box);
 }
 
+template <typename C> struct IsMemory : std::false_type {};
+template <> struct IsMemory<cuh_DevicePtrHandle> : std::true_type {};
+template <> struct IsMemory<cuh_HostRegistrationHandle> : std::true_type {};
+template <> struct IsMemory<cuh_NvJitLinkHandle> : std::true_type {};
+template <> struct IsMemory<cuh_NvrtcProgramHandle> : std::true_type {};
+template <> struct IsMemory<cuh_NvvmProgramHandle> : std::true_type {};
+template <> struct IsMemory<cuh_AddressRangeHandle> : std::true_type {};
+
 /* Receives a C output, and hands it over after the call. So an output may also be an input. */
 template <typename C> class Output {
 public:
@@ -135,6 +143,13 @@ public:
 
     /* The raw value. It is null or zero for an empty or dead handle, and -1 for no descriptor. */
     decltype(C::raw) get() const noexcept { return _detail::raw_of(this->c()); }
+
+    /* The address of memory, as a pointer that a kernel takes. */
+    template <typename T> T *as() const noexcept
+    {
+        static_assert(_detail::IsMemory<C>::value, "this handle is not of memory");
+        return reinterpret_cast<T *>((uintptr_t)get());
+    }
 
     uintptr_t identity() const noexcept
     {
@@ -233,17 +248,22 @@ using PreparedExecAttachment = Owner<cuh_PreparedExecAttachment>;
 /* A call failed, or the caller's context could not be restored after it. */
 class Error : public std::runtime_error {
 public:
-    Error(const std::string &message, CUresult code, CUresult restore_status)
-        : std::runtime_error(message), status(code), restored(restore_status)
+    Error(const std::string &message, CUresult code, CUresult restore_status, int runtime_code = 0)
+        : std::runtime_error(message), status(code), restored(restore_status),
+            of_runtime(runtime_code)
     {
     }
 
     CUresult code() const noexcept { return status; }
     CUresult restore_status() const noexcept { return restored; }
 
+    /* The cudaError_t, where the runtime API failed. Otherwise it is zero. */
+    int runtime_code() const noexcept { return of_runtime; }
+
 private:
     CUresult status;
     CUresult restored;
+    int of_runtime;
 };
 
 /* The device faulted, and only a new process can use it. */
@@ -269,6 +289,19 @@ namespace _detail {
     throw Error(message, code, restored);
 }
 
+/* Where the driver has the runtime's number too, it means the same. */
+[[noreturn]] inline void raise_for_runtime(const char *call, int status)
+{
+    CUresult code = cuh_error_class((CUresult)status) !=
+        CUH_ERROR_UNKNOWN ? (CUresult)status : CUDA_ERROR_UNKNOWN;
+    std::string message =
+        std::string(call) + " failed with " + cuh_runtime_error_name(status) + " (" + std::to_string(status) + ")";
+    if (cuh_runtime_is_sticky(status)) {
+        throw StickyError(message + ". The process must be restarted.", code, CUDA_SUCCESS, status);
+    }
+    throw Error(message, code, CUDA_SUCCESS, status);
+}
+
 } // namespace _detail
 
 /* Throws as the functions below do, so it also serves your own driver calls. */
@@ -277,6 +310,15 @@ inline void check(CUresult status, const char *call = "A CUDA call",
 {
     if (status != CUDA_SUCCESS || restored != CUDA_SUCCESS) {
         _detail::raise(call, status, restored);
+    }
+}
+
+/* The same for a cudaError_t. It is known by its function, so the headers may come in any order. */
+template <typename Status, typename = decltype(cudaGetErrorName(std::declval<Status>()))>
+inline void check(Status status, const char *call = "A CUDA call")
+{
+    if (status != 0) {
+        _detail::raise_for_runtime(call, status);
     }
 }
 
@@ -373,6 +415,13 @@ CUH_CHECK_RESULT inline CUresult get_primary_context(ContextHandle *out, int dev
 CUH_CHECK_RESULT inline CUresult get_current_context(ContextHandle *out) noexcept
 {
     return cuh_get_current_context(_detail::Output<cuh_ContextHandle>(out).address());
+}
+
+/** Gives the context that the CUDA runtime API would use now: the current one, or else the primary
+ * context of device 0. It initializes the driver if need be, and makes nothing current. */
+CUH_CHECK_RESULT inline CUresult get_runtime_context(ContextHandle *out) noexcept
+{
+    return cuh_get_runtime_context(_detail::Output<cuh_ContextHandle>(out).address());
 }
 
 /** Gives the registered handle of a context, or else borrows it. */
@@ -630,7 +679,16 @@ CUH_CHECK_RESULT inline CUresult set_deallocation_stream(std::nothrow_t, const D
     return cuh_set_deallocation_stream(h.c(), h_stream.c());
 }
 
-/** Creates an event in a context, and stores its properties unchecked. */
+/** Creates an event in a context. Its properties follow from its flags and that context. */
+CUH_CHECK_RESULT inline CUresult create_event(EventHandle *out, const ContextHandle &h_context,
+                                              unsigned int flags = CU_EVENT_DEFAULT,
+                                              CUresult *restore_status = nullptr) noexcept
+{
+    return cuh_create_event(_detail::Output<cuh_EventHandle>(out).address(), h_context.c(), flags,
+                            restore_status);
+}
+
+/** As create_event, but it stores the given properties unchecked. */
 CUH_CHECK_RESULT inline CUresult create_event_handle(EventHandle *out, const ContextHandle &h_ctx,
                                                      unsigned int flags, bool timing_enabled,
                                                      bool is_blocking_sync, bool ipc_enabled,
@@ -717,8 +775,8 @@ inline void free_spare_events(const ContextHandle &h_ctx) noexcept
     return cuh_free_spare_events(h_ctx.c());
 }
 
-/** Imports another API's memory. On success the driver owns a descriptor in `description`, so pass
- * none that a handle owns. */
+/** Imports another API's memory. On success the driver owns a descriptor in `description`, so one
+ * that a handle owns is refused. */
 CUH_CHECK_RESULT inline CUresult import_external_memory(ExternalMemoryHandle *out,
                                                         const ContextHandle &h_context,
                                                         const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description,
@@ -748,8 +806,8 @@ CUH_CHECK_RESULT inline CUresult map_external_mipmapped_array(MipmappedArrayHand
                                             h_external.c(), description, restore_status);
 }
 
-/** Imports another API's semaphore. The release first waits for `h_stream`, where its signals and
- * waits must be. */
+/** Imports another API's semaphore, and treats a descriptor as import_external_memory does. The
+ * release first waits for `h_stream`, where its signals and waits must be. */
 CUH_CHECK_RESULT inline CUresult import_external_semaphore(ExternalSemaphoreHandle *out,
                                                            const ContextHandle &h_context,
                                                            const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description,
@@ -794,7 +852,7 @@ inline FileDescriptorHandle create_fd_handle_ref(int fd) noexcept
     return cuh::adopted(cuh_create_fd_handle_ref(fd));
 }
 
-/** Adopts a graph as the root of a hierarchy. Adopt each graph only once. */
+/** Adopts a graph as the root of a hierarchy. Adopting it again gives the same handle. */
 CUH_CHECK_RESULT inline CUresult create_graph_handle(GraphHandle *out, CUgraph graph) noexcept
 {
     return cuh_create_graph_handle(_detail::Output<cuh_GraphHandle>(out).address(), graph);
@@ -962,7 +1020,7 @@ CUH_CHECK_RESULT inline CUresult deviceptr_create_mapped_graphics(DevicePtrHandl
 }
 
 /** Queues a CPU function on a stream that is not capturing. The owners live until it has run, and
- * are then dropped by deferred cleanup. */
+ * go at a later collection. */
 CUH_CHECK_RESULT inline CUresult launch_host_function(std::nothrow_t, const StreamHandle &h_stream,
                                                       CUhostFn function, void *user_data,
                                                       const OpaqueHandle &owner0,
@@ -1367,7 +1425,8 @@ inline void report_message(const char *message) noexcept
 
 /** Creates a stream in a context. */
 CUH_CHECK_RESULT inline CUresult create_stream_handle(StreamHandle *out, const ContextHandle &h_ctx,
-                                                      unsigned int flags, int priority,
+                                                      unsigned int flags = CU_STREAM_DEFAULT,
+                                                      int priority = 0,
                                                       CUresult *restore_status = nullptr) noexcept
 {
     return cuh_create_stream_handle(_detail::Output<cuh_StreamHandle>(out).address(), h_ctx.c(),
@@ -1631,6 +1690,13 @@ inline ContextHandle get_current_context()
     return out;
 }
 
+inline ContextHandle get_runtime_context()
+{
+    ContextHandle out{};
+    cuh::check(cuh::get_runtime_context(&out), "get_runtime_context");
+    return out;
+}
+
 inline GreenCtxHandle create_green_ctx_handle(CUdevResource *resources, unsigned int nbResources,
                                               CUdevice dev, unsigned int flags)
 {
@@ -1809,6 +1875,16 @@ inline DevicePtrHandle deviceptr_import_ipc(const MemoryPoolHandle &h_pool, cons
 inline void set_deallocation_stream(const DevicePtrHandle &h, const StreamHandle &h_stream)
 {
     cuh::check(cuh::set_deallocation_stream(std::nothrow, h, h_stream), "set_deallocation_stream");
+}
+
+inline EventHandle create_event(const ContextHandle &h_context,
+                                unsigned int flags = CU_EVENT_DEFAULT)
+{
+    EventHandle out{};
+    CUresult restored = CUDA_SUCCESS;
+    CUresult result = cuh::create_event(&out, h_context, flags, &restored);
+    cuh::check(result, "create_event", restored);
+    return out;
 }
 
 inline EventHandle create_event_handle(const ContextHandle &h_ctx, unsigned int flags,
@@ -2378,8 +2454,8 @@ inline FileDescriptorHandle export_mempool(const MemoryPoolHandle &h_pool)
     return out;
 }
 
-inline StreamHandle create_stream_handle(const ContextHandle &h_ctx, unsigned int flags,
-                                         int priority)
+inline StreamHandle create_stream_handle(const ContextHandle &h_ctx,
+                                         unsigned int flags = CU_STREAM_DEFAULT, int priority = 0)
 {
     StreamHandle out{};
     CUresult restored = CUDA_SUCCESS;

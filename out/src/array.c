@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_array_handle */
 
 typedef struct create_array_handle_box {
@@ -419,3 +421,5 @@ void cuh_MipmappedArrayHandle_release(cuh_MipmappedArrayHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

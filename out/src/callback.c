@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* register_log_callback */
 
 typedef struct register_log_callback_box {
@@ -274,3 +276,5 @@ void cuh_NotificationHandle_release(cuh_NotificationHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

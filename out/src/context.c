@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* get_primary_context */
 
 CUresult cuh_get_primary_context(cuh_ContextHandle *out, int device_id)
@@ -47,6 +49,27 @@ CUresult cuh_get_current_context(cuh_ContextHandle *out)
     }
     cuh_host_resume(pause);
     cuh_track(out->box, "ContextHandle", "get_current_context", 0);
+    return status;
+}
+
+/* get_runtime_context */
+
+CUresult cuh_get_runtime_context(cuh_ContextHandle *out)
+{
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_ContextHandle){0};
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetCurrent);
+    if (status == CUDA_SUCCESS) {
+        cuh_Room room = cuh_room_start();
+        do {
+            status = cuh_runtime_context(out);
+        } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, NULL));
+    }
+    cuh_host_resume(pause);
+    cuh_track(out->box, "ContextHandle", "get_runtime_context", 0);
     return status;
 }
 
@@ -439,3 +462,5 @@ void cuh_GreenCtxHandle_release(cuh_GreenCtxHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

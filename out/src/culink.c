@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_culink_handle */
 
 typedef struct create_culink_handle_box {
@@ -129,3 +131,5 @@ void cuh_CuLinkHandle_release(cuh_CuLinkHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

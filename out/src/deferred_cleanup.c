@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* initialize_deferred_cleanup */
 
 CUresult cuh_initialize_deferred_cleanup(void)
@@ -30,3 +32,5 @@ void cuh_prepare_for_reset(void)
 {
     cuh_deferred_before_reset();
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* make_opaque_with_deleter */
 
 typedef struct make_opaque_with_deleter_box {
@@ -48,3 +50,5 @@ CUresult cuh_make_opaque_with_deleter(cuh_OpaqueHandle *out, void *address, cuh_
     cuh_track(out->box, "OpaqueHandle", "make_opaque_with_deleter", 0);
     return CUDA_SUCCESS;
 }
+
+CUH_END_HIDDEN

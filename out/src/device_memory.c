@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* deviceptr_alloc */
 
 typedef struct deviceptr_alloc_box {
@@ -369,3 +371,5 @@ CUresult cuh_deviceptr_open_ipc(cuh_DevicePtrHandle *out, cuh_ContextHandle h_co
     cuh_host_resume(pause);
     return status;
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* deviceptr_alloc_async */
 
 typedef struct deviceptr_alloc_async_box {
@@ -660,3 +662,5 @@ void cuh_DevicePtrHandle_release(cuh_DevicePtrHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

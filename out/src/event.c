@@ -3,6 +3,98 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
+/* create_event */
+
+typedef struct create_event_box {
+    cuh_EventHandleBox shared;
+    cuh_Life cuh_life;
+} create_event_box;
+
+static CUresult create_event_release(cuh_Box *base)
+{
+    CUevent raw = (CUevent)base->entry.key;
+    return cuh_driver.EventDestroy(raw);
+}
+
+static const cuh_Kind create_event_kind = {
+    .head = {cuh_box_release_counted},
+    .registry = &cuh_EventHandle_registry,
+    .attempt = cuh_cleanup_attempt,
+    .call = create_event_release,
+    .call_name = "cuEventDestroy",
+    .life_offset = offsetof(create_event_box, cuh_life),
+    .skips_superseded = true,
+    .is_shallow = true,
+    .kept = CUH_KEPT(offsetof(create_event_box, shared.context.box)),
+};
+
+static CUresult create_event_run(cuh_EventHandle *out, cuh_ContextHandle h_context,
+                                 unsigned int flags, CUresult *restore_status)
+{
+    CUresult status = CUH_DRIVER_WITH(cuh_driver.CtxGetDevice && cuh_driver.EventCreate &&
+                                      cuh_driver.EventDestroy);
+    if (status != CUDA_SUCCESS) {
+        return status;
+    }
+    CUdevice device = 0;
+
+    create_event_box *box = cuh_box_new(&create_event_kind, sizeof *box);
+    if (box == NULL) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    box->shared.context = cuh_ContextHandle_retain_fast(h_context);
+    box->shared.timing_enabled = cuh_flags_enable_timing(flags);
+    box->shared.is_blocking_sync = cuh_flags_block(flags);
+    box->shared.ipc_enabled = cuh_flags_enable_ipc(flags);
+    cuh_Box *base = &box->shared.base;
+
+    CUevent raw = NULL;
+    cuh_Scope scope;
+    status = cuh_scope_enter(&scope, h_context.raw);
+    if (status == CUDA_SUCCESS) {
+        status = cuh_driver.CtxGetDevice(&device);
+        if (status == CUDA_SUCCESS) {
+            status = cuh_driver.EventCreate(&raw, flags);
+        }
+        base->entry.key = (uintptr_t)raw;
+        box->shared.device_id = device;
+        status = cuh_cleanup_leave_scope(base, &scope, status, restore_status);
+    }
+    if (status != CUDA_SUCCESS) {
+        return cuh_box_discard(base, status);
+    }
+    box->cuh_life = cuh_life_of(h_context.raw);
+    cuh_registry_add(base);
+    *out = (cuh_EventHandle){raw, base};
+    cuh_track(out->box, "EventHandle", "create_event", 0);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuh_create_event(cuh_EventHandle *out, cuh_ContextHandle h_context, unsigned int flags,
+                          CUresult *restore_status)
+{
+    if (restore_status != NULL) {
+        *restore_status = CUDA_SUCCESS;
+    }
+    if (out == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *out = (cuh_EventHandle){0};
+    if (h_context.box == NULL) {
+        return CUDA_ERROR_INVALID_CONTEXT;
+    }
+    cuh_HostPause pause = cuh_host_pause();
+    CUresult status;
+    cuh_Room room = cuh_room_start();
+    do {
+        status = create_event_run(out, h_context, flags, restore_status);
+    } while (status != CUDA_SUCCESS && cuh_collect_for_room(&room, status, restore_status));
+    cuh_host_resume(pause);
+    return status;
+}
+
 /* create_event_handle */
 
 typedef struct create_event_handle_box {
@@ -434,3 +526,5 @@ void cuh_EventHandle_release(cuh_EventHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* acquire_event_handle */
 
 typedef struct acquire_event_handle_box {
@@ -99,3 +101,5 @@ void cuh_free_spare_events(cuh_ContextHandle h_ctx)
 {
     cuh_spares_free(h_ctx);
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* import_external_memory */
 
 typedef struct import_external_memory_box {
@@ -49,7 +51,10 @@ static CUresult import_external_memory_run(cuh_ExternalMemoryHandle *out,
     cuh_Scope scope;
     status = cuh_scope_enter(&scope, h_context.raw);
     if (status == CUDA_SUCCESS) {
-        status = cuh_driver.ImportExternalMemory(&raw, description);
+        status = cuh_refuse_owned_memory_fd(description);
+        if (status == CUDA_SUCCESS) {
+            status = cuh_driver.ImportExternalMemory(&raw, description);
+        }
         base->entry.key = (uintptr_t)raw;
         status = cuh_cleanup_leave_scope(base, &scope, status, restore_status);
     }
@@ -349,7 +354,10 @@ static CUresult import_external_semaphore_run(cuh_ExternalSemaphoreHandle *out,
     cuh_Scope scope;
     status = cuh_scope_enter(&scope, h_context.raw);
     if (status == CUDA_SUCCESS) {
-        status = cuh_driver.ImportExternalSemaphore(&raw, description);
+        status = cuh_refuse_owned_semaphore_fd(description);
+        if (status == CUDA_SUCCESS) {
+            status = cuh_driver.ImportExternalSemaphore(&raw, description);
+        }
         base->entry.key = (uintptr_t)raw;
         status = cuh_cleanup_leave_scope(base, &scope, status, restore_status);
     }
@@ -483,3 +491,5 @@ void cuh_ExternalSemaphoreHandle_release(cuh_ExternalSemaphoreHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

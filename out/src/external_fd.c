@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* import_external_memory_from_fd */
 
 typedef struct import_external_memory_from_fd_box {
@@ -213,3 +215,5 @@ CUresult cuh_import_external_semaphore_from_fd(cuh_ExternalSemaphoreHandle *out,
     cuh_host_resume(pause);
     return status;
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_fd_handle */
 
 static void create_fd_handle_release(cuh_Box *base)
@@ -13,6 +15,7 @@ static void create_fd_handle_release(cuh_Box *base)
 
 static const cuh_Kind create_fd_handle_kind = {
     .head = {cuh_box_release_counted},
+    .registry = &cuh_FileDescriptorHandle_registry,
     .destroy = create_fd_handle_release,
     .survives_fork = true,
 };
@@ -33,6 +36,7 @@ CUresult cuh_create_fd_handle(cuh_FileDescriptorHandle *out, int fd)
     }
     cuh_Box *base = &box->base;
     base->entry.key = (uintptr_t)fd;
+    cuh_registry_add(base);
     *out = (cuh_FileDescriptorHandle){fd, base};
     cuh_track(out->box, "FileDescriptorHandle", "create_fd_handle", 0);
     return CUDA_SUCCESS;
@@ -85,3 +89,5 @@ void cuh_FileDescriptorHandle_release(cuh_FileDescriptorHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

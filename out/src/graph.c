@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_graph_handle */
 
 CUresult cuh_create_graph_handle(cuh_GraphHandle *out, CUgraph graph)
@@ -509,3 +511,5 @@ void cuh_PreparedExecAttachment_release(cuh_PreparedExecAttachment *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_graphics_resource_handle */
 
 typedef struct create_graphics_resource_handle_box {
@@ -209,3 +211,5 @@ void cuh_GraphicsResourceHandle_release(cuh_GraphicsResourceHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* launch_host_function */
 
 CUresult cuh_launch_host_function(cuh_StreamHandle h_stream, CUhostFn function, void *user_data,
@@ -19,3 +21,5 @@ CUresult cuh_launch_host_function(cuh_StreamHandle h_stream, CUhostFn function, 
     cuh_host_resume(pause);
     return status;
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* deviceptr_alloc_host_with_flags */
 
 typedef struct deviceptr_alloc_host_with_flags_box {
@@ -229,3 +231,5 @@ void cuh_HostRegistrationHandle_release(cuh_HostRegistrationHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

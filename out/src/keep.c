@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* keep_until_done */
 
 CUresult cuh_keep_until_done(cuh_StreamHandle h_stream, const cuh_OpaqueHandle *owners,
@@ -26,3 +28,5 @@ CUresult cuh_start_cleanup_thread(void)
 {
     return cuh_cleanup_thread_start();
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_library_handle_from_file */
 
 static const cuh_Kind create_library_handle_from_file_kind = {
@@ -399,3 +401,5 @@ void cuh_KernelHandle_release(cuh_KernelHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* choose_library_copy */
 
 CUresult cuh_choose_library_copy(const void *function)
@@ -15,3 +17,5 @@ CUresult cuh_choose_library_copy(const void *function)
     cuh_host_resume(pause);
     return status;
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* deviceptr_of_library_global */
 
 typedef struct deviceptr_of_library_global_box {
@@ -168,3 +170,5 @@ CUresult cuh_deviceptr_of_library_managed(cuh_DevicePtrHandle *out, cuh_ContextH
     }
     return status;
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_mempool_handle */
 
 typedef struct create_mempool_handle_box {
@@ -231,3 +233,5 @@ void cuh_MemoryPoolHandle_release(cuh_MemoryPoolHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

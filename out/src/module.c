@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_module_handle_from_data */
 
 typedef struct create_module_handle_from_data_box {
@@ -436,3 +438,5 @@ void cuh_FunctionHandle_release(cuh_FunctionHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

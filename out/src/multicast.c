@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_multicast_handle */
 
 static CUresult create_multicast_handle_release(cuh_Box *base)
@@ -408,3 +410,5 @@ void cuh_MulticastBindingHandle_release(cuh_MulticastBindingHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

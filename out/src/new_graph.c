@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_empty_graph */
 
 CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags)
@@ -24,3 +26,5 @@ CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags)
     cuh_track(out->box, "GraphHandle", "create_empty_graph", 0);
     return status;
 }
+
+CUH_END_HIDDEN

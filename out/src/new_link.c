@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_link_state */
 
 typedef struct create_link_state_box {
@@ -93,3 +95,5 @@ CUresult cuh_create_link_state(cuh_CuLinkHandle *out, cuh_ContextHandle h_contex
     cuh_host_resume(pause);
     return status;
 }
+
+CUH_END_HIDDEN

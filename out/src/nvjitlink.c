@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_nvjitlink */
 
 static CUresult create_nvjitlink_release(cuh_Box *base)
@@ -234,3 +236,5 @@ void cuh_NvJitLinkHandle_release(cuh_NvJitLinkHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_nvrtc_program */
 
 static CUresult create_nvrtc_program_release(cuh_Box *base)
@@ -238,3 +240,5 @@ void cuh_NvrtcProgramHandle_release(cuh_NvrtcProgramHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_nvvm_program_handle */
 
 typedef struct create_nvvm_program_handle_box {
@@ -162,3 +164,5 @@ void cuh_NvvmProgramHandle_release(cuh_NvvmProgramHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

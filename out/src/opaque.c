@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* make_opaque_malloc */
 
 static void make_opaque_malloc_release(cuh_Box *base)
@@ -79,3 +81,5 @@ CUresult cuh_make_opaque_py(cuh_OpaqueHandle *out, void *obj)
     cuh_track(out->box, "OpaqueHandle", "make_opaque_py", 0);
     return CUDA_SUCCESS;
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_context_handle */
 
 static CUresult create_context_handle_release(cuh_Box *base)
@@ -72,3 +74,5 @@ CUresult cuh_create_context_handle(cuh_ContextHandle *out, unsigned int flags, C
     cuh_host_resume(pause);
     return status;
 }
+
+CUH_END_HIDDEN

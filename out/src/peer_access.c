@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* enable_peer_access */
 
 typedef struct enable_peer_access_box {
@@ -173,3 +175,5 @@ void cuh_PeerAccessHandle_release(cuh_PeerAccessHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

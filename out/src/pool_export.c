@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* export_mempool */
 
 typedef struct export_mempool_box {
@@ -18,6 +20,7 @@ static void export_mempool_release(cuh_Box *base)
 
 static const cuh_Kind export_mempool_kind = {
     .head = {cuh_box_release_counted},
+    .registry = &cuh_FileDescriptorHandle_registry,
     .destroy = export_mempool_release,
     .kept = CUH_KEPT(offsetof(export_mempool_box, h_pool.box)),
     .survives_fork = true,
@@ -44,6 +47,7 @@ static CUresult export_mempool_run(cuh_FileDescriptorHandle *out, cuh_MemoryPool
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    cuh_registry_add(base);
     *out = (cuh_FileDescriptorHandle){raw, base};
     cuh_track(out->box, "FileDescriptorHandle", "export_mempool", 0);
     return CUDA_SUCCESS;
@@ -70,3 +74,5 @@ CUresult cuh_export_mempool(cuh_FileDescriptorHandle *out, cuh_MemoryPoolHandle 
     cuh_host_resume(pause);
     return status;
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* report_cuda_error */
 
 void cuh_report_cuda_error(const char *operation, CUresult status, const char *detail)
@@ -23,3 +25,5 @@ void cuh_report_message(const char *message)
 {
     cuh_report_caller_message(message);
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_stream_handle */
 
 typedef struct create_stream_handle_box {
@@ -254,3 +256,5 @@ void cuh_StreamHandle_release(cuh_StreamHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_tex_object_handle_array */
 
 typedef struct create_tex_object_handle_array_box {
@@ -505,3 +507,5 @@ void cuh_SurfObjectHandle_release(cuh_SurfObjectHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

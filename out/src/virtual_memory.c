@@ -3,6 +3,8 @@
 
 #include "runtime/layer.h"
 
+CUH_BEGIN_HIDDEN
+
 /* create_physical_memory */
 
 static CUresult create_physical_memory_release(cuh_Box *base)
@@ -75,6 +77,7 @@ static void export_physical_memory_release(cuh_Box *base)
 
 static const cuh_Kind export_physical_memory_kind = {
     .head = {cuh_box_release_counted},
+    .registry = &cuh_FileDescriptorHandle_registry,
     .destroy = export_physical_memory_release,
     .survives_fork = true,
 };
@@ -100,6 +103,7 @@ static CUresult export_physical_memory_run(cuh_FileDescriptorHandle *out,
     if (status != CUDA_SUCCESS) {
         return cuh_box_discard(base, status);
     }
+    cuh_registry_add(base);
     *out = (cuh_FileDescriptorHandle){raw, base};
     cuh_track(out->box, "FileDescriptorHandle", "export_physical_memory", 0);
     return CUDA_SUCCESS;
@@ -464,3 +468,5 @@ void cuh_AddressRangeHandle_release(cuh_AddressRangeHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

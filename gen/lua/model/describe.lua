@@ -11,6 +11,7 @@ function describe.keeps(fn)
   local kept = list.filter_map(fn.slots, function(slot)
     return slot.is_kept and slot.source.text
   end)
+  kept[#kept + 1] = fn.body and (fn.body.offered or {}).keeps_context and "current_context" or nil
   table.sort(kept)
   return kept
 end

@@ -41,6 +41,7 @@ local reserved = require("spec.reserved")
 ---@field origin string?
 ---@field tests table?
 --- What follows from them:
+---@field shorthand_form Shorthand?
 ---@field queries Call[] The first calls, which only ask for locals, and run before all else.
 ---@field lives Life[] What its calls make or lend.
 ---@field owned Life[] Those that it made, and has not ended by the time it returns.

@@ -15,7 +15,8 @@ local types = require("model.types")
 ---@field role string?
 ---@field raw Type Not for a transaction.
 ---@field fields Value[]
----@field has_registry boolean
+---@field has_registry boolean A descriptor has one, so that the layer can tell which it owns.
+---@field is_found boolean A ref gives the registered handle.
 ---@field skips_superseded boolean
 ---@field raw_can_die boolean
 ---@field null_is_none boolean
@@ -148,7 +149,8 @@ local function declare(model, kind, name, settings)
     doc = settings.doc,
     role = settings.role,
     fields = {},
-    has_registry = settings.registry or false,
+    has_registry = settings.registry or settings.role == "descriptor",
+    is_found = settings.registry or false,
     skips_superseded = settings.skips_superseded or false,
     raw_can_die = settings.raw_can_die or false,
     null_is_none = settings.null_is_none or false,

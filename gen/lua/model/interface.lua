@@ -99,7 +99,7 @@ function interface.identify_result(reading)
   return {
     is_registered = is_registered,
     has_one_owner = has_one_owner,
-    has_twins = is_registered and (#fn.releases == 0 or twice == "same"),
+    has_twins = is_registered and fn.handle.is_found and (#fn.releases == 0 or twice == "same"),
   }
 end
 

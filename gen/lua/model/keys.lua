@@ -25,6 +25,8 @@ local NAMES = {
   "returns",
   "params",
   "optional",
+  "defaults",
+  "shorthand",
   "empty_gives_empty",
   "field",
   "create",

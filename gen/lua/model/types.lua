@@ -24,7 +24,7 @@ local text = require("util.text")
 ---@field origin "param"|"local"|"field"|"raw"|"out"
 ---@field direction "in"|"out"|"inout"|nil
 ---@field optional boolean?
----@field default string? For a field.
+---@field default string? For a field, or a parameter that C++ may leave out.
 ---@field given_by Call? For a local.
 
 local types = {}

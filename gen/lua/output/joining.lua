@@ -41,13 +41,12 @@ function Joiner.new(drafts, is_defined, included)
   }, Joiner)
 end
 
---- The same text without its guard, and without what only separate files need.
+--- The same text without its guard.
 ---@param text string
 ---@return string
 local function without_wrapping(text)
   local head, body = text:match("^(.-)#ifndef [%w_]+_H\n#define [%w_]+_H\n(.*)\n#endif\n$")
-  text = head and head .. body or text
-  return (text:gsub("#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n", ""))
+  return head and head .. body or text
 end
 
 --- The lines that remain once each test for a part is decided, each with its depth in other tests.

@@ -5,14 +5,11 @@ local list = require("util.list")
 
 local lean = {}
 
-local FEATURES = "#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n"
-
 local SOURCE_HEAD = [[
 /*
  * All of the layer, in three parts: what the runtime declares, the functions of the spec, and the
  * runtime itself. It needs a C11 compiler and the headers of the CUDA Toolkit, and links no CUDA.
  */
-%s
 #include "%s.h"
 ]]
 
@@ -25,7 +22,7 @@ function lean.ignoring(outputs)
     ignored[name] = true
   end
   return function(path)
-    return ignored[path:match("^[^/]*/?")] or false
+    return ignored[path] or ignored[path:match("^[^/]*/?")] or false
   end
 end
 
@@ -126,7 +123,7 @@ local function join_source(model, drafts, in_header)
       joiner:add(path, drafts[path], true)
     end
   end
-  return joined(joiner:finish(SOURCE_HEAD:format(FEATURES, model.names.library)))
+  return joined(joiner:finish(SOURCE_HEAD:format(model.names.library)))
 end
 
 --- The tests reach inside the layer, so its own headers move to them.

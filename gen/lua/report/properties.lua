@@ -149,6 +149,25 @@ local function required_of(fn)
   }
 end
 
+---@param fn Function
+---@return string
+local function defaults_of(fn)
+  return join(list.pluck(fn.params, "default"))
+end
+
+---@param old string
+---@param new string
+---@return boolean
+local function has_more_in_front(old, new)
+  return old == "" or new:sub(-#old - 2) == ", " .. old
+end
+
+---@param old string
+---@return boolean
+local function was_none(old)
+  return old == ""
+end
+
 --- What a reviewer must know of a function that is new.
 ---@param all Property[]
 ---@return string
@@ -199,6 +218,18 @@ function properties.of_function(fn)
         text = join(list.pluck(fn.params, "name")),
       },
       required_of(fn),
+      {
+        label = "shorthand",
+        impact = "breaking",
+        text = (fn.shorthand_form or {}).name or "",
+        is_loosened = was_none,
+      },
+      {
+        label = "defaults",
+        impact = "breaking",
+        text = defaults_of(fn),
+        is_loosened = has_more_in_front,
+      },
       property("driver calls", "behavioural", steps_of(fn)),
       property("hand-written body", "behavioural", fn.body and manner_of(fn.body)),
       property("runs in context", "behavioural", fn.context and fn.context.text),
@@ -250,7 +281,7 @@ function properties.of_type(declared)
   end)
   table.sort(fields)
   local traits = list.of(
-    declared.has_registry and "registry",
+    declared.is_found and "registry",
     declared.skips_superseded and "skips_superseded",
     declared.raw_can_die and "raw_can_die",
     declared.null_is_none and "null_is_none",
@@ -331,12 +362,6 @@ local function of_driver_function(callee)
       },
     },
   }
-end
-
----@param old string
----@return boolean
-local function was_none(old)
-  return old == ""
 end
 
 ---@param old string

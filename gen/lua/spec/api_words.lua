@@ -91,6 +91,11 @@ return {
     namespace = "api",
     keys = {
       header = required("path", "Its header, as `#include` would name it.", '"cublas_v2.h"'),
+      header_macro = optional(
+        "name",
+        "A macro that the header defines. Where it is defined before the layer's C++ header, that takes the library's own enum types, and not ints.",
+        '"CUFFT_VER_MAJOR"'
+      ),
       include_folder = optional(
         "path",
         "Where the header is, below the toolkit or below the folder that holds the spec. The toolkit's own headers and the compiler's are always searched.",

@@ -48,6 +48,7 @@ local WORDS = {
     params = "codes",
     optional = "names",
     keeps = "keeps",
+    keeps_context = "flag",
     release_context = "name",
     cached = "name",
     calls = "names",

@@ -342,6 +342,9 @@ cdef extern from "cuhandle.h" nogil:
     # Gives the calling thread's context, or an empty handle where it has none.
     CUresult cuh_get_current_context(cuh_ContextHandle *out) noexcept
 
+    # Gives the context that the CUDA runtime API would use now: the current one, or else the primary context of device 0. It initializes the driver if need be, and makes nothing current.
+    CUresult cuh_get_runtime_context(cuh_ContextHandle *out) noexcept
+
     # Gives the registered handle of a context, or else borrows it.
     cuh_ContextHandle cuh_create_context_handle_ref(CUcontext ctx) noexcept
 
@@ -441,7 +444,10 @@ cdef extern from "cuhandle.h" nogil:
     # Changes the stream that a pointer will be freed on. No other thread may be reading it.
     CUresult cuh_set_deallocation_stream(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream) noexcept
 
-    # Creates an event in a context, and stores its properties unchecked.
+    # Creates an event in a context. Its properties follow from its flags and that context.
+    CUresult cuh_create_event(cuh_EventHandle *out, cuh_ContextHandle h_context, unsigned int flags, CUresult *restore_status) noexcept
+
+    # As create_event, but it stores the given properties unchecked.
     CUresult cuh_create_event_handle(cuh_EventHandle *out, cuh_ContextHandle h_ctx, unsigned int flags, bool timing_enabled, bool is_blocking_sync, bool ipc_enabled, int device_id, CUresult *restore_status) noexcept
 
     # Creates an event in the context of a stream, which it does not keep.
@@ -477,7 +483,7 @@ cdef extern from "cuhandle.h" nogil:
     # Destroys the events that a context keeps for reuse.
     void cuh_free_spare_events(cuh_ContextHandle h_ctx) noexcept
 
-    # Imports another API's memory. On success the driver owns a descriptor in `description`, so pass none that a handle owns.
+    # Imports another API's memory. On success the driver owns a descriptor in `description`, so one that a handle owns is refused.
     CUresult cuh_import_external_memory(cuh_ExternalMemoryHandle *out, cuh_ContextHandle h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status) noexcept
 
     # Maps a buffer onto external memory.
@@ -486,7 +492,7 @@ cdef extern from "cuhandle.h" nogil:
     # Maps a mipmapped array onto external memory.
     CUresult cuh_map_external_mipmapped_array(cuh_MipmappedArrayHandle *out, cuh_ExternalMemoryHandle h_external, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *description, CUresult *restore_status) noexcept
 
-    # Imports another API's semaphore. The release first waits for `h_stream`, where its signals and waits must be.
+    # Imports another API's semaphore, and treats a descriptor as import_external_memory does. The release first waits for `h_stream`, where its signals and waits must be.
     CUresult cuh_import_external_semaphore(cuh_ExternalSemaphoreHandle *out, cuh_ContextHandle h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, cuh_StreamHandle h_stream, CUresult *restore_status) noexcept
 
     # Imports another API's memory through a descriptor, which stays open. The one in `description` is ignored.
@@ -501,7 +507,7 @@ cdef extern from "cuhandle.h" nogil:
     # Borrows a file descriptor.
     cuh_FileDescriptorHandle cuh_create_fd_handle_ref(int fd) noexcept
 
-    # Adopts a graph as the root of a hierarchy. Adopt each graph only once.
+    # Adopts a graph as the root of a hierarchy. Adopting it again gives the same handle.
     CUresult cuh_create_graph_handle(cuh_GraphHandle *out, CUgraph graph) noexcept
 
     # Gives the handle of a graph that a node of another graph owns.
@@ -564,7 +570,7 @@ cdef extern from "cuhandle.h" nogil:
     # Adopts the mapping of a graphics resource that the caller has mapped.
     CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *out, CUdeviceptr ptr, cuh_GraphicsResourceHandle h_resource, cuh_StreamHandle h_stream) noexcept
 
-    # Queues a CPU function on a stream that is not capturing. The owners live until it has run, and are then dropped by deferred cleanup.
+    # Queues a CPU function on a stream that is not capturing. The owners live until it has run, and go at a later collection.
     CUresult cuh_launch_host_function(cuh_StreamHandle h_stream, CUhostFn function, void *user_data, cuh_OpaqueHandle owner0, cuh_OpaqueHandle owner1) noexcept
 
     # Allocates page-locked CPU memory in a context.

@@ -1027,6 +1027,9 @@ cdef CUresult get_primary_context(ContextHandle *out, int device_id) noexcept no
 # Gives the calling thread's context, or an empty handle where it has none.
 cdef CUresult get_current_context(ContextHandle *out) noexcept nogil
 
+# Gives the context that the CUDA runtime API would use now: the current one, or else the primary context of device 0. It initializes the driver if need be, and makes nothing current.
+cdef CUresult get_runtime_context(ContextHandle *out) noexcept nogil
+
 # Gives the registered handle of a context, or else borrows it.
 cdef ContextHandle create_context_handle_ref(CUcontext ctx) noexcept nogil
 
@@ -1126,7 +1129,10 @@ cdef StreamHandle deallocation_stream(const DevicePtrHandle &h) noexcept nogil
 # Changes the stream that a pointer will be freed on. No other thread may be reading it.
 cdef CUresult set_deallocation_stream(const DevicePtrHandle &h, const StreamHandle &h_stream) noexcept nogil
 
-# Creates an event in a context, and stores its properties unchecked.
+# Creates an event in a context. Its properties follow from its flags and that context.
+cdef CUresult create_event(EventHandle *out, const ContextHandle &h_context, unsigned int flags, CUresult *restore_status=*) noexcept nogil
+
+# As create_event, but it stores the given properties unchecked.
 cdef CUresult create_event_handle(EventHandle *out, const ContextHandle &h_ctx, unsigned int flags, bool timing_enabled, bool is_blocking_sync, bool ipc_enabled, int device_id, CUresult *restore_status=*) noexcept nogil
 
 # Creates an event in the context of a stream, which it does not keep.
@@ -1162,7 +1168,7 @@ cdef CUresult acquire_event_handle(EventHandle *out, const ContextHandle &h_ctx,
 # Destroys the events that a context keeps for reuse.
 cdef void free_spare_events(const ContextHandle &h_ctx) noexcept nogil
 
-# Imports another API's memory. On success the driver owns a descriptor in `description`, so pass none that a handle owns.
+# Imports another API's memory. On success the driver owns a descriptor in `description`, so one that a handle owns is refused.
 cdef CUresult import_external_memory(ExternalMemoryHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description, CUresult *restore_status=*) noexcept nogil
 
 # Maps a buffer onto external memory.
@@ -1171,7 +1177,7 @@ cdef CUresult map_external_buffer(DevicePtrHandle *out, const ExternalMemoryHand
 # Maps a mipmapped array onto external memory.
 cdef CUresult map_external_mipmapped_array(MipmappedArrayHandle *out, const ExternalMemoryHandle &h_external, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *description, CUresult *restore_status=*) noexcept nogil
 
-# Imports another API's semaphore. The release first waits for `h_stream`, where its signals and waits must be.
+# Imports another API's semaphore, and treats a descriptor as import_external_memory does. The release first waits for `h_stream`, where its signals and waits must be.
 cdef CUresult import_external_semaphore(ExternalSemaphoreHandle *out, const ContextHandle &h_context, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description, const StreamHandle &h_stream, CUresult *restore_status=*) noexcept nogil
 
 # Imports another API's memory through a descriptor, which stays open. The one in `description` is ignored.
@@ -1186,7 +1192,7 @@ cdef CUresult create_fd_handle(FileDescriptorHandle *out, int fd) noexcept nogil
 # Borrows a file descriptor.
 cdef FileDescriptorHandle create_fd_handle_ref(int fd) noexcept nogil
 
-# Adopts a graph as the root of a hierarchy. Adopt each graph only once.
+# Adopts a graph as the root of a hierarchy. Adopting it again gives the same handle.
 cdef CUresult create_graph_handle(GraphHandle *out, CUgraph graph) noexcept nogil
 
 # Gives the handle of a graph that a node of another graph owns.
@@ -1249,7 +1255,7 @@ cdef CUresult create_graphics_resource_handle(GraphicsResourceHandle *out, CUgra
 # Adopts the mapping of a graphics resource that the caller has mapped.
 cdef CUresult deviceptr_create_mapped_graphics(DevicePtrHandle *out, CUdeviceptr ptr, const GraphicsResourceHandle &h_resource, const StreamHandle &h_stream) noexcept nogil
 
-# Queues a CPU function on a stream that is not capturing. The owners live until it has run, and are then dropped by deferred cleanup.
+# Queues a CPU function on a stream that is not capturing. The owners live until it has run, and go at a later collection.
 cdef CUresult launch_host_function(const StreamHandle &h_stream, CUhostFn function, void *user_data, const OpaqueHandle &owner0, const OpaqueHandle &owner1) noexcept nogil
 
 # Allocates page-locked CPU memory in a context.

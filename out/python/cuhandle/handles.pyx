@@ -269,6 +269,14 @@ cdef CUresult get_current_context(ContextHandle *out) noexcept nogil:
     return status
 
 
+cdef CUresult get_runtime_context(ContextHandle *out) noexcept nogil:
+    cdef cuh_ContextHandle _out
+    cdef CUresult status = capi.cuh_get_runtime_context(&_out if out != NULL else NULL)
+    if out != NULL:
+        out._adopt(_out)
+    return status
+
+
 cdef ContextHandle create_context_handle_ref(CUcontext ctx) noexcept nogil:
     return _adopted(capi.cuh_create_context_handle_ref(ctx))
 
@@ -463,6 +471,14 @@ cdef StreamHandle deallocation_stream(const DevicePtrHandle &h) noexcept nogil:
 
 cdef CUresult set_deallocation_stream(const DevicePtrHandle &h, const StreamHandle &h_stream) noexcept nogil:
     return capi.cuh_set_deallocation_stream(_as_c(h), _as_c(h_stream))
+
+
+cdef CUresult create_event(EventHandle *out, const ContextHandle &h_context, unsigned int flags, CUresult *restore_status=NULL) noexcept nogil:
+    cdef cuh_EventHandle _out
+    cdef CUresult status = capi.cuh_create_event(&_out if out != NULL else NULL, _as_c(h_context), flags, restore_status)
+    if out != NULL:
+        out._adopt(_out)
+    return status
 
 
 cdef CUresult create_event_handle(EventHandle *out, const ContextHandle &h_ctx, unsigned int flags, bool timing_enabled, bool is_blocking_sync, bool ipc_enabled, int device_id, CUresult *restore_status=NULL) noexcept nogil:

@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+CUH_BEGIN_HIDDEN
+
 static const char *const reasons[] = {
     [CUH_DRIVER_FORBIDS_CALLS] =
         "its release is pending, as it came where the driver forbids calls",
@@ -225,3 +227,5 @@ CUresult cuh_visit_live_handles(void (*visit)(const cuh_LiveHandle *handle, void
     cuh_census_free(&census);
     return status;
 }
+
+CUH_END_HIDDEN

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+CUH_BEGIN_HIDDEN
+
 #define TEXT_SIZE 160
 
 static int compare_makers(const cuh_LiveHandle *a, const cuh_LiveHandle *b)
@@ -131,3 +133,5 @@ CUresult cuh_print_live_handles(void)
 {
     return cuh_census_print(false);
 }
+
+CUH_END_HIDDEN

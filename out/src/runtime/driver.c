@@ -10,6 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
+CUH_BEGIN_HIDDEN
+
 #define OLDEST_DRIVER 12000
 
 /* What a newer driver says where the nodes come with edge data. */
@@ -182,3 +184,5 @@ int cuh_version(void)
 {
     return CUH_VERSION;
 }
+
+CUH_END_HIDDEN

@@ -27,6 +27,7 @@ const cuh_DriverFunction cuh_driver_functions[CUH_DRIVER_FUNCTION_COUNT] = {
     {"cuDevResourceGenerateDesc", 12040, &cuh_driver.DevResourceGenerateDesc},
     {"cuDeviceGetCount", 2000, &cuh_driver.DeviceGetCount},
     {"cuDeviceGetMemPool", 11020, &cuh_driver.DeviceGetMemPool},
+    {"cuDevicePrimaryCtxGetState", 7000, &cuh_driver.DevicePrimaryCtxGetState},
     {"cuDevicePrimaryCtxRelease", 11000, &cuh_driver.DevicePrimaryCtxRelease},
     {"cuDevicePrimaryCtxRetain", 7000, &cuh_driver.DevicePrimaryCtxRetain},
     {"cuDeviceRegisterAsyncNotification", 12040, &cuh_driver.DeviceRegisterAsyncNotification},
@@ -162,6 +163,7 @@ CONFIRM(DevResourceGenerateDesc, 12040);
 #endif
 CONFIRM(DeviceGetCount, 2000);
 CONFIRM(DeviceGetMemPool, 11020);
+CONFIRM(DevicePrimaryCtxGetState, 7000);
 CONFIRM(DevicePrimaryCtxRelease, 11000);
 CONFIRM(DevicePrimaryCtxRetain, 7000);
 #if CUDA_VERSION >= 12040

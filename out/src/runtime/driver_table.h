@@ -36,6 +36,7 @@ typedef struct cuh_Driver {
     CUresult (*DevResourceGenerateDesc)(CUdevResourceDesc *, CUdevResource *, unsigned int);
     CUresult (*DeviceGetCount)(int *);
     CUresult (*DeviceGetMemPool)(CUmemoryPool *, CUdevice);
+    CUresult (*DevicePrimaryCtxGetState)(CUdevice, unsigned int *, int *);
     CUresult (*DevicePrimaryCtxRelease)(CUdevice);
     CUresult (*DevicePrimaryCtxRetain)(CUcontext *, CUdevice);
     CUresult (*DeviceRegisterAsyncNotification)(CUdevice, CUasyncCallback, void *,

@@ -4,6 +4,8 @@
 /* Codes are numbers here, since an older toolkit lacks some of the names. */
 #include <cuhandle.h>
 
+CUH_BEGIN_HIDDEN
+
 typedef struct Code {
     int number;
     cuh_ErrorClass class;
@@ -290,3 +292,5 @@ const char *cuh_runtime_error_name(int code)
 {
     return find(runtime_codes, code)->name;
 }
+
+CUH_END_HIDDEN

@@ -5,17 +5,19 @@
 
 #include <string.h>
 
+CUH_BEGIN_HIDDEN
+
 const cuh_Host *cuh_installed_host;
 cuh_LockProbe cuh_host_lock_probe;
 
-static cuh_Host table;
+static cuh_Host host_table;
 
 /* Set by the first table or the first host object: a later host would drop what it never held. */
 static bool settled;
 
 static void *may_hold_lock(void)
 {
-    return &table;
+    return &host_table;
 }
 
 CUresult cuh_set_host(const cuh_Host *host)
@@ -31,9 +33,9 @@ CUresult cuh_set_host(const cuh_Host *host)
     if (CUH_EXCHANGE(&settled, true, CUH_RELAXED)) {
         return CUDA_ERROR_NOT_PERMITTED;
     }
-    table = copy;
-    CUH_STORE(&cuh_installed_host, &table, CUH_RELEASE);
-    if (table.unlock != NULL) {
+    host_table = copy;
+    CUH_STORE(&cuh_installed_host, &host_table, CUH_RELEASE);
+    if (host_table.unlock != NULL) {
         CUH_STORE(&cuh_host_lock_probe, may_hold_lock, CUH_RELEASE);
     }
     return CUDA_SUCCESS;
@@ -41,7 +43,7 @@ CUresult cuh_set_host(const cuh_Host *host)
 
 cuh_HostPause cuh_host_give_up_lock(void)
 {
-    return (cuh_HostPause){cuh_host_is_alive() ? table.unlock() : NULL};
+    return (cuh_HostPause){cuh_host_is_alive() ? host_table.unlock() : NULL};
 }
 
 bool cuh_host_is_alive(void)
@@ -84,3 +86,5 @@ void cuh_host_run(void (*function)(void *), void *argument)
         function(argument);
     }
 }
+
+CUH_END_HIDDEN

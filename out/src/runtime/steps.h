@@ -62,6 +62,12 @@ void cuh_mempool_reset_access(CUmemoryPool pool, const CUmemPoolProps *props);
 CUresult cuh_range_part(CUdeviceptr *part, CUdeviceptr range, size_t range_size, size_t offset,
                         size_t size);
 
+/* Gives CUDA_ERROR_INVALID_VALUE if a handle owns the descriptor in the description. */
+CUresult cuh_refuse_owned_memory_fd(const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *description);
+
+/* Gives CUDA_ERROR_INVALID_VALUE if a handle owns the descriptor in the description. */
+CUresult cuh_refuse_owned_semaphore_fd(const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description);
+
 /* Gives a stream's context, which may be a green one. */
 CUresult cuh_stream_context(CUstream stream, CUcontext *context);
 
@@ -79,6 +85,9 @@ cuh_ContextHandle cuh_primary_context_cached(int device_id);
 
 /* cuh_get_current_context */
 CUresult cuh_current_context(cuh_ContextHandle *out);
+
+/* cuh_get_runtime_context */
+CUresult cuh_runtime_context(cuh_ContextHandle *out);
 
 /* cuh_set_context_restore_fault_for_testing */
 void cuh_scope_arm_fault(CUresult status);

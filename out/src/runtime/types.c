@@ -4,10 +4,14 @@
 /* The registries, and the one type that belongs to no family. */
 #include "types.h"
 
+CUH_BEGIN_HIDDEN
+
 cuh_Registry cuh_ContextHandle_registry;
 CUH_FORGET_AT_FORK(cuh_ContextHandle_registry, NULL)
 cuh_Registry cuh_EventHandle_registry;
 CUH_FORGET_AT_FORK(cuh_EventHandle_registry, NULL)
+cuh_Registry cuh_FileDescriptorHandle_registry;
+CUH_FORGET_AT_FORK(cuh_FileDescriptorHandle_registry, NULL)
 cuh_Registry cuh_KernelHandle_registry;
 CUH_FORGET_AT_FORK(cuh_KernelHandle_registry, NULL)
 cuh_Registry cuh_MemoryPoolHandle_registry;
@@ -50,3 +54,5 @@ void cuh_OpaqueHandle_release(cuh_OpaqueHandle *h)
         cuh_box_release(box);
     }
 }
+
+CUH_END_HIDDEN

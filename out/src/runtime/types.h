@@ -323,6 +323,8 @@ typedef struct cuh_FileDescriptorHandleBox {
     cuh_Box base;
 } cuh_FileDescriptorHandleBox;
 
+extern cuh_Registry cuh_FileDescriptorHandle_registry;
+
 static inline cuh_FileDescriptorHandle cuh_FileDescriptorHandle_retain_fast(cuh_FileDescriptorHandle h)
 {
     cuh_box_retain_fast(h.box);
@@ -746,6 +748,15 @@ static inline size_t cuh_AddressRangeHandle_get_size(cuh_AddressRangeHandle h)
 static inline cuh_Box *cuh_context_find_box(CUcontext context)
 {
     return cuh_ContextHandle_find(context).box;
+}
+
+static inline bool cuh_descriptor_is_owned(int fd)
+{
+    if (cuh_registry_has(&cuh_FileDescriptorHandle_registry, (uintptr_t)fd)) {
+        return true;
+    }
+    (void)fd;
+    return false;
 }
 
 /* Null where the spec has no type for streams. */

@@ -23,6 +23,7 @@ static cuh_DevicePtrHandle deviceptr_alloc_async_real(Scene *scene);
 static cuh_DevicePtrHandle deviceptr_alloc_from_pool_real(Scene *scene);
 static cuh_DevicePtrHandle deviceptr_alloc_host_real(Scene *scene);
 static cuh_DevicePtrHandle deviceptr_import_ipc_real(Scene *scene);
+static cuh_EventHandle create_event_real(Scene *scene);
 static cuh_EventHandle create_event_handle_real(Scene *scene);
 static cuh_EventHandle create_event_handle_for_stream_real(Scene *scene);
 static cuh_EventHandle create_event_handle_noctx_real(Scene *scene);
@@ -436,6 +437,25 @@ static void deviceptr_import_ipc_make(Scene *scene)
 }
 
 static Factory deviceptr_import_ipc_factory = {.make = deviceptr_import_ipc_make};
+
+/* create_event */
+
+static cuh_EventHandle create_event_real(Scene *scene)
+{
+    cuh_ContextHandle given_h_context = {scene->context, scene->context_box};
+    unsigned int given_flags = 0;
+    cuh_EventHandle out;
+    MUST(cuh_create_event(&out, given_h_context, given_flags, NULL));
+    scene_add(scene, out.box, (uintptr_t)out.raw, &use_event);
+    return out;
+}
+
+static void create_event_make(Scene *scene)
+{
+    create_event_real(scene);
+}
+
+static Factory create_event_factory = {.make = create_event_make};
 
 /* create_event_handle */
 
@@ -1583,6 +1603,12 @@ const struct CMUnitTest factory_tests[] = {
     TRIAL(deviceptr_import_ipc, during_capture),
     TRIAL(deviceptr_import_ipc, behind_work),
     TRIAL(deviceptr_import_ipc, many_times),
+    TRIAL(create_event, plain),
+    TRIAL(create_event, other_threads),
+    TRIAL(create_event, parents_first),
+    TRIAL(create_event, during_capture),
+    TRIAL(create_event, behind_work),
+    TRIAL(create_event, many_times),
     TRIAL(create_event_handle, plain),
     TRIAL(create_event_handle, other_threads),
     TRIAL(create_event_handle, parents_first),

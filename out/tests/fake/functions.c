@@ -1616,8 +1616,9 @@ CUresult entry_cuDevicePrimaryCtxGetState_v7000(CUdevice a1, unsigned int *a2, i
     FakeCall call = FAKE_CALL(about_cuDevicePrimaryCtxGetState, (uintptr_t)a1, (uintptr_t)a2,
                               (uintptr_t)a3);
     fake_enter(&call);
-    if (fake_should_act()) {
-        (void)fake_has_answered(builtin_cuDevicePrimaryCtxGetState(a1, a2, a3));
+    if (fake_should_act() && !fake_has_answered(builtin_cuDevicePrimaryCtxGetState(a1, a2, a3))) {
+        FAKE_GIVE(a2, 1);
+        FAKE_GIVE(a3, 1);
     }
     return fake_leave(&call);
 }

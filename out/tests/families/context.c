@@ -70,6 +70,39 @@ static Subject get_current_context_subject = {
     .omissions = get_current_context_omissions,
 };
 
+/* get_runtime_context */
+
+static void get_runtime_context_drive(void)
+{
+    cuh_ContextHandle out;
+    POISON(out);
+    trial_begin_call(NULL);
+    CUresult status = cuh_get_runtime_context(ADDRESS_OF(out));
+    if (trial_end_call(status)) {
+        CHECK_HANDLE(cuh_get_context_green_ctx(out), cuh_is_empty(got));
+    }
+    CHECK_OUTPUT(out);
+    trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
+    trial_begin_release();
+    cuh_release(&out);
+    CHECK(cuh_is_empty(out));
+}
+
+static const Omission get_runtime_context_omissions[] = {
+    {"out", CUDA_ERROR_INVALID_VALUE, true},
+    {0},
+};
+
+static Subject get_runtime_context_subject = {
+    .name = "get_runtime_context",
+    .drive = get_runtime_context_drive,
+    .calls = NAMES("cuCtxGetCurrent", "cuCtxGetDevice", "cuDevicePrimaryCtxGetState",
+                   "cuDevicePrimaryCtxRelease", "cuDevicePrimaryCtxRetain", "cuInit"),
+    .needs = NAMES("cuCtxGetCurrent"),
+    .omissions = get_runtime_context_omissions,
+};
+
 /* create_context_handle_ref */
 
 static void create_context_handle_ref_drive(void)
@@ -367,6 +400,10 @@ const struct CMUnitTest context_tests[] = {
     SUBJECT_TEST(get_current_context, missing_arguments),
     SUBJECT_TEST(get_current_context, missing_driver_functions),
     SUBJECT_TEST(get_current_context, every_fault),
+    SUBJECT_TEST(get_runtime_context, success),
+    SUBJECT_TEST(get_runtime_context, missing_arguments),
+    SUBJECT_TEST(get_runtime_context, missing_driver_functions),
+    SUBJECT_TEST(get_runtime_context, every_fault),
     SUBJECT_TEST(create_context_handle_ref, success),
     SUBJECT_TEST(create_context_handle_ref, missing_arguments),
     SUBJECT_TEST(create_green_ctx_handle, success),

@@ -3,6 +3,52 @@
 
 #include "samples.h"
 
+/* create_event */
+
+static void create_event_drive(void)
+{
+    cuh_ContextHandle h_context = sample_get_primary_context();
+    unsigned int flags = 2;
+    cuh_EventHandle out;
+    POISON(out);
+    trial_begin_call(h_context.raw);
+    CUresult status = cuh_create_event(ADDRESS_OF(out), GIVEN(h_context), flags,
+                                       trial_restore_status());
+    if (trial_end_call(status)) {
+        CHECK_KEPT(h_context);
+        CHECK_HANDLE(cuh_create_event_handle_ref(out.raw), got.box == out.box);
+        CHECK_HANDLE(cuh_get_event_context(out), cuh_as_intptr(got) == cuh_as_intptr(h_context));
+    }
+    CHECK_OUTPUT(out);
+    trial_check_result(cuh_is_empty(out));
+    CHECK_SHARING(out);
+    cuh_release(&h_context);
+    trial_begin_release();
+    cuh_release(&out);
+    CHECK(cuh_is_empty(out));
+}
+
+static const Omission create_event_omissions[] = {
+    {"out", CUDA_ERROR_INVALID_VALUE, true},
+    {"h_context", CUDA_ERROR_INVALID_CONTEXT, true},
+    {0},
+};
+
+static Subject create_event_subject = {
+    .name = "create_event",
+    .drive = create_event_drive,
+    .calls = NAMES("cuCtxGetDevice", "cuEventCreate"),
+    .needs = NAMES("cuCtxGetDevice", "cuEventCreate", "cuEventDestroy"),
+    .skipped = NAMES("cuCtxGetDevice"),
+    .operation = "cuEventCreate",
+    .release = "cuEventDestroy",
+    .omissions = create_event_omissions,
+    .is_generated = true,
+    .allocations = 1,
+    .has_restore_status = true,
+    .switches = true,
+};
+
 /* create_event_handle */
 
 static void create_event_handle_drive(void)
@@ -314,6 +360,11 @@ static Subject get_event_ipc_enabled_subject = {
 };
 
 const struct CMUnitTest event_tests[] = {
+    SUBJECT_TEST(create_event, success),
+    SUBJECT_TEST(create_event, missing_arguments),
+    SUBJECT_TEST(create_event, missing_driver_functions),
+    SUBJECT_TEST(create_event, every_fault),
+    SUBJECT_TEST(create_event, four_outcomes),
     SUBJECT_TEST(create_event_handle, success),
     SUBJECT_TEST(create_event_handle, missing_arguments),
     SUBJECT_TEST(create_event_handle, missing_driver_functions),

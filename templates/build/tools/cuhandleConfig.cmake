@@ -1,4 +1,5 @@
-# Installed beside the targets that CMakeLists.txt exports. It defines cuhandle::cuhandle.
+# Installed beside the targets that CMakeLists.txt exports. It defines cuhandle::cuhandle,
+# and cuhandle::fake where that was installed too.
 if(TARGET cuhandle::cuhandle)
   return()
 endif()
@@ -10,3 +11,7 @@ if(NOT cuhandle_CUDA_INCLUDE_DIR)
 endif()
 include("${CMAKE_CURRENT_LIST_DIR}/cuhandleTargets.cmake")
 target_include_directories(cuhandle::cuhandle INTERFACE "${cuhandle_CUDA_INCLUDE_DIR}")
+if(TARGET cuhandle::fake)
+  target_include_directories(cuhandle::fake INTERFACE "${cuhandle_CUDA_INCLUDE_DIR}")
+endif()
+# Template revision 0.4.0

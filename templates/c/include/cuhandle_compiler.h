@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 /*
- * CUH_SHARED is defined only while the layer's own shared library is built. A library that embeds
- * the layer therefore decides for itself what it exports.
+ * The layer's definitions are hidden unless CUH_SHARED is defined while they are compiled. So two
+ * libraries that each embed a layer never call each other's.
  */
 #ifndef CUH_API
 #if !defined(CUH_SHARED)
@@ -47,8 +47,9 @@
 /* The priority puts it after the C++ destructors of its own library, which may release handles. */
 #define CUH_AT_UNLOAD(name) __attribute__((destructor(101))) static void name(void)
 
-/* Only the tests need these two, and they are not built with MSVC. */
 #define CUH_SYMBOL(name) __asm__(name)
+
+/* Only the tests need this, and they are not built with MSVC. */
 #define CUH_RETURN_ADDRESS() __builtin_return_address(0)
 
 #if defined(_WIN32) && !defined(__clang__)

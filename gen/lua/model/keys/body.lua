@@ -96,6 +96,7 @@ local function fit_offer(reading, declaration)
     samples = {},
     release_context = declared.release_context,
     reports = declared.reports,
+    keeps_context = declared.keeps_context,
     arrange = declared.arrange,
     effect = declared.effect,
     amounts_to = declared.amounts_to and (declared.amounts_to:gsub("[%w_]+", names)),

@@ -34,6 +34,7 @@ return function(model, surroundings)
       ["build/build.ninja.in"] = "build.ninja",
       ["build/layer.ninja.in"] = "layer.ninja",
       ["build/CMakeLists.txt.in"] = "CMakeLists.txt",
+      ["build/tests.cmake.in"] = files.tests[1] and "tests/tests.cmake",
       ["build/gitignore.in"] = ".gitignore",
     }),
     unit_files,

@@ -12,6 +12,7 @@ local host = require("host")
 local list = require("util.list")
 local parts = require("model.parts")
 local roles = require("model.roles")
+local shorthand_views = require("targets.c.shorthands")
 local signature = require("model.signature")
 local stand_ins = require("model.stand_ins")
 local text = require("util.text")
@@ -57,6 +58,8 @@ local function handle_view(model, handle)
     is_stream = handle.role == "stream",
     raw_can_die = handle.raw_can_die,
     has_registry = handle.has_registry,
+    is_found = handle.is_found,
+    is_memory = raw.text == "CUdeviceptr" or raw.text == "void *" and not is_opaque,
     fields = fields,
   }
 end
@@ -215,6 +218,7 @@ local function layer_view(model)
     namespace = clashes.namespace(model.names.prefix).name,
     namespace_alias = clashes.namespace(model.names.prefix).alias,
     package = model.names.package,
+    shorthands = shorthand_views(model),
     errors = errors_view(model),
     part_bodies = part_body_views(model),
   }

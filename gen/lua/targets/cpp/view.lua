@@ -15,9 +15,20 @@ local function spell(type)
   return is_owner(type) and type.text or type.c_name
 end
 
+--- The macro that tells whether C++ knows this type, if it is a library's enum.
+---@param model Model
+---@param parameter Parameter
+---@return string?
+local function macro_of_enum(model, parameter)
+  local type = parameter.type
+  local is_enum = type.library and type.category == "enum" and not parameter.is_pointer
+  return is_enum and model.api_of[type.base].settings.header_macro or nil
+end
+
+---@param model Model
 ---@param parameter Parameter
 ---@return string
-local function declaration_of(parameter)
+local function declaration_of(model, parameter)
   local type, name = parameter.type, parameter.name
   if name == "restore_status" then
     return "CUresult *restore_status = nullptr"
@@ -26,7 +37,36 @@ local function declaration_of(parameter)
   elseif is_owner(type) and not parameter.is_pointer then
     return ("const %s &%s"):format(type.text, name)
   end
-  return ctype.declare(spell(type), (parameter.is_pointer and "*" or "") .. name)
+  local spelled = macro_of_enum(model, parameter) and "_enums::" .. type.written or spell(type)
+  local default = parameter.value and parameter.value.default
+  return ctype.declare(spelled, (parameter.is_pointer and "*" or "") .. name)
+    .. (
+      default
+        and (type.category == "enum" and " = %s(%s)" or " = %.0s%s"):format(spelled, default)
+      or ""
+    )
+end
+
+---@param model Model
+---@param parameters Parameter[]
+---@return string[]
+local function declarations_of(model, parameters)
+  return list.map(parameters, function(parameter)
+    return declaration_of(model, parameter)
+  end)
+end
+
+---@param model Model
+---@return table[]
+local function enum_views(model)
+  local views = {}
+  for _, fn in ipairs(model.functions) do
+    for _, parameter in ipairs(fn.parameters) do
+      local macro, name = macro_of_enum(model, parameter), parameter.type.written
+      views[name] = views[name] or macro and { name = name, macro = macro } or nil
+    end
+  end
+  return list.values(views)
 end
 
 ---@param parameter Parameter
@@ -55,9 +95,10 @@ local function returned_by(fn)
     or nil
 end
 
+---@param model Model
 ---@param fn Function
 ---@return table
-local function plain_view(fn)
+local function plain_view(model, fn)
   local tag = fn.is_fallible and not returned_by(fn) and "std::nothrow_t"
   return {
     name = fn.name,
@@ -65,7 +106,7 @@ local function plain_view(fn)
     is_fallible = fn.is_fallible,
     result = signature.result(fn, spell),
     parameters = table.concat(
-      list.extend(list.of(tag), list.map(fn.parameters, declaration_of)),
+      list.extend(list.of(tag), declarations_of(model, fn.parameters)),
       ", "
     ),
     arguments = table.concat(list.map(fn.parameters, c_argument), ", "),
@@ -73,14 +114,16 @@ local function plain_view(fn)
   }
 end
 
+---@param model Model
 ---@param fn Function
 ---@return table
-local function throwing_view(fn)
+local function throwing_view(model, fn)
   local returned = returned_by(fn)
   local taken, arguments = {}, list.of(not returned and "std::nothrow")
   for _, parameter in ipairs(fn.parameters) do
     local is_status = parameter.name == "restore_status"
-    taken[#taken + 1] = parameter ~= returned and not is_status and declaration_of(parameter) or nil
+    taken[#taken + 1] = parameter ~= returned and not is_status and declaration_of(model, parameter)
+      or nil
     table.insert(
       arguments,
       is_status and "&restored" or (parameter == returned and "&" or "") .. parameter.name
@@ -97,9 +140,10 @@ local function throwing_view(fn)
 end
 
 --- A function that ends in an array of handles and its length also takes the handles one by one.
+---@param model Model
 ---@param fn Function
 ---@return table?
-local function variadic_view(fn)
+local function variadic_view(model, fn)
   local array = fn.parameters[#fn.parameters - 1]
   if not (fn.is_fallible and array and array.type.element and not returned_by(fn)) then
     return nil
@@ -110,7 +154,7 @@ local function variadic_view(fn)
   end
   return {
     name = fn.name,
-    parameters = each_then_comma(list.map(leading, declaration_of)),
+    parameters = each_then_comma(declarations_of(model, leading)),
     arguments = each_then_comma(list.pluck(leading, "name")),
   }
 end
@@ -133,15 +177,20 @@ end
 ---@return table
 return function(model)
   return {
-    variadic = list.filter_map(model.functions, variadic_view),
+    enums = enum_views(model),
+    variadic = list.filter_map(model.functions, function(fn)
+      return variadic_view(model, fn)
+    end),
     adopter_with_deleter = adopter_with_deleter(model),
     possible_macros = list.filter(list.pluck(model.functions, "name"), function(name)
       return not name:find("%l")
     end),
     comparisons = { "==", "!=", "<", "<=", ">", ">=" },
-    functions = list.map(model.functions, plain_view),
+    functions = list.map(model.functions, function(fn)
+      return plain_view(model, fn)
+    end),
     throwing = list.filter_map(model.functions, function(fn)
-      return fn.is_fallible and throwing_view(fn)
+      return fn.is_fallible and throwing_view(model, fn)
     end),
   }
 end

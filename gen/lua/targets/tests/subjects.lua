@@ -232,10 +232,11 @@ local function subject_view(index, round)
     handle = fn.is_maker and "out" or "result",
     is_borrowed = fn.word == "ref"
       or fn.word == "constant"
-      or fn.borrowed and not fn.handle.has_registry
+      or fn.borrowed and not fn.handle.is_found
       or false,
     -- What is only lent may have a handle already, which the lookup then prefers.
     found_by = fn.is_registered
+        and fn.handle.is_found
         and (not fn.making or #fn.owned > 0)
         and index.ref_of[fn.handle]
         and index.ref_of[fn.handle].name

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+CUH_BEGIN_HIDDEN
+
 #define OLDEST_DRIVER 12000
 
 /* What a newer driver says where the nodes come with edge data. */
@@ -179,3 +181,5 @@ int cuh_version(void)
 {
     return CUH_VERSION;
 }
+
+CUH_END_HIDDEN

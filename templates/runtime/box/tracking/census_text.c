@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+CUH_BEGIN_HIDDEN
+
 #define TEXT_SIZE 160
 
 static int compare_makers(const cuh_LiveHandle *a, const cuh_LiveHandle *b)
@@ -128,3 +130,5 @@ CUresult cuh_print_live_handles(void)
 {
     return cuh_census_print(false);
 }
+
+CUH_END_HIDDEN

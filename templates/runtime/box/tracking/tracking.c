@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+CUH_BEGIN_HIDDEN
+
 bool cuh_tracking_is_on;
 cuh_Records cuh_records;
 
@@ -89,3 +91,5 @@ void cuh_tracking_hold(cuh_Box *holder, const cuh_OpaqueHandle *held, size_t cou
         cuh_unlock(&cuh_records.mutex, pause);
     }
 }
+
+CUH_END_HIDDEN

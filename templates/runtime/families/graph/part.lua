@@ -55,6 +55,7 @@ body "cuh_graph_adopt" {
   returns = "CUresult",
   params = { "out GraphHandle *out", "CUgraph graph" },
   calls = { "cuCtxGetCurrent" },
+  keeps_context = true,
   release_calls = { "cuGraphDestroy" },
 }
 
@@ -192,6 +193,7 @@ body "cuh_exec_instantiate" {
     "cuGraphRetainUserObject",
     "cuUserObjectRelease",
   },
+  keeps_context = true,
   release_calls = { "cuGraphExecDestroy" },
   amounts_to = "cuGraphInstantiateWithParams(out, h_source, params)",
 }

@@ -1,0 +1,40 @@
+// A program on the CUDA runtime API. One stream squares numbers in memory that another allocated.
+//   nvcc -std=c++17 -Iout/include examples/runtime_api/squares.cu build/libcuhandle.a -o squares
+#include <cuhandle.hpp>
+
+#include <cstdio>
+#include <numeric>
+#include <vector>
+
+__global__ void square(int *values)
+{
+    values[threadIdx.x] = threadIdx.x * threadIdx.x;
+}
+
+int main()
+try {
+    std::vector<int> values(256);
+    size_t size = values.size() * sizeof(int);
+
+    cuh::ContextHandle context = cuh::get_runtime_context();
+    cuh::StreamHandle allocating = cuh::create_stream_handle(context);
+    cuh::StreamHandle working = cuh::create_stream_handle(context);
+    {
+        cuh::DevicePtrHandle memory = cuh::deviceptr_alloc_async(size, allocating);
+        cuh::EventHandle allocated = cuh::create_event(context);
+        cuh::check(cudaEventRecord(allocated.get(), allocating.get()));
+        cuh::check(cudaStreamWaitEvent(working.get(), allocated.get()));
+
+        square<<<1, values.size(), 0, working.get()>>>(memory.as<int>());
+        cuh::check(cudaGetLastError());
+        cuh::check(cudaMemcpyAsync(values.data(), memory.as<int>(), size, cudaMemcpyDeviceToHost,
+                                   working.get()));
+        cuh::keep_until_done(working, memory);
+    } // The memory is released here, and freed only once that work has finished.
+
+    cuh::context_synchronize(context);
+    std::printf("The sum is %d.\n", std::accumulate(values.begin(), values.end(), 0));
+} catch (const cuh::Error &error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}
