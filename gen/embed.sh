@@ -6,7 +6,7 @@ output=$1
 
 # Without -type the folders are listed too, so that a new file is noticed.
 inputs() {
-    find gen/lua catalogue libraries templates spec examples/*.yml examples/gitattributes -name __pycache__ -prune -o "$@" ! -name '.*' ! -name '*~' ! -name '#*' -print |
+    find gen/lua gen/probe catalogue libraries templates spec examples/*.yml examples/gitattributes -name __pycache__ -prune -o "$@" ! -name '.*' ! -name '*~' ! -name '#*' -print |
         LC_ALL=C sort
 }
 

@@ -12,7 +12,6 @@ enum {
 };
 
 extern const luaL_Reg host_budget[];
-extern const luaL_Reg host_driver_probe[];
 extern const luaL_Reg host_files[];
 extern const luaL_Reg host_output[];
 extern const luaL_Reg host_process[];

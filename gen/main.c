@@ -52,9 +52,8 @@ static int search_embedded(lua_State *L)
 
 static int open_host(lua_State *L)
 {
-    const luaL_Reg *const parts[] = {host_budget,  host_driver_probe,   host_files,
-                                     host_output,  host_process,        host_program,
-                                     host_sandbox, host_template_steps, host_text};
+    const luaL_Reg *const parts[] = {host_budget,  host_files,   host_output,         host_process,
+                                     host_program, host_sandbox, host_template_steps, host_text};
     lua_newtable(L);
     for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) {
         luaL_setfuncs(L, parts[i], 0);

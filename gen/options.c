@@ -31,6 +31,7 @@ static const struct option options[] = {
     {"format", required_argument, NULL, 'f'},
     {"only", required_argument, NULL, 'O'},
     {"workflows", required_argument, NULL, 'W'},
+    {"drafts", no_argument, NULL, 'r'},
     {"lean", no_argument, NULL, 'l'},
     {"allow-downgrade", no_argument, NULL, 'a'},
     {"devices", required_argument, NULL, 'v'},
@@ -42,27 +43,27 @@ static const struct option options[] = {
 };
 
 static const Command commands[] = {
-    {"generate", "sotcda", 0, "no arguments", ""},
-    {"update", "sotHDnfa", 0, "no arguments", "text, markdown or json"},
-    {"diff", "sotf", 2, "OLD and NEW", "text, markdown or json"},
+    {"generate", "sotcdaf", 0, "no arguments", "text or github"},
+    {"update", "sotHDnfar", 0, "no arguments", "text, markdown, json or github"},
+    {"diff", "sotf", 2, "OLD and NEW", "text, markdown, json or github"},
     {"explain", "st", 1, "one NAME", ""},
     {"init", "OWl", 1, "one DIR", ""},
-    {"add", "st", 1, "one FAMILY", ""},
+    {"add", "st", 1, "one NAME", ""},
     {"fake", "vmFLSf", A_PROGRAM, "a PROGRAM to run", "text or json"},
 };
 
 static const char usage[] =
     "Usage:\n"
     "  handlegen generate [--spec DIR] [--out DIR] [--templates DIR] [--check] [--depfile FILE]\n"
-    "                     [--allow-downgrade]\n"
+    "                     [--format text|github] [--allow-downgrade]\n"
     "  handlegen update   [--spec DIR] [--out DIR] [--templates DIR] [--cuda-home DIR]\n"
-    "                     [--driver FILE] [--dry-run] [--format text|markdown|json] "
-    "[--allow-downgrade]\n"
+    "                     [--driver FILE] [--dry-run] [--drafts] [--allow-downgrade]\n"
+    "                     [--format text|markdown|json|github]\n"
     "  handlegen diff     OLD NEW [--spec DIR] [--out DIR] [--templates DIR]\n"
-    "                     [--format text|markdown|json]\n"
+    "                     [--format text|markdown|json|github]\n"
     "  handlegen explain  NAME [--spec DIR] [--templates DIR]\n"
     "  handlegen init     DIR [--lean] [--only NAME,...] [--workflows OWNER/NAME@REVISION]\n"
-    "  handlegen add      FAMILY [--spec DIR] [--templates DIR]\n"
+    "  handlegen add      NAME [--spec DIR] [--templates DIR]\n"
     "  handlegen fake     [--devices N] [--memory SIZE] [--fail FUNCTION[:N][=CODE]]... [--leaks]\n"
     "                     [--sweep] [--format text|json] -- PROGRAM [ARGUMENT...]\n"
     "\n"
@@ -74,7 +75,7 @@ static const char usage[] =
     "  diff      Say what changed between two spec folders or git revisions.\n"
     "  explain   Describe a function, a handle type, or an error by name or number.\n"
     "  init      Start a project, by writing a spec to DIR/spec.\n"
-    "  add       Copy a family, such as graph or cublas, and what it needs, into a spec.\n"
+    "  add       Copy a family, such as graph or cublas, or take a function that a copy lacks.\n"
     "  fake      Run a program on a fake driver, with no GPU, and find its mistakes of order.\n"
     "\n"
     "Options:\n"
@@ -86,10 +87,11 @@ static const char usage[] =
     "  --cuda-home DIR  The toolkit (default: CUDA_HOME, CUDA_PATH, nvcc's, /usr/local/cuda).\n"
     "  --driver FILE    The libcuda to ask (default: the system's, if there is one).\n"
     "  --dry-run        Report, and write nothing.\n"
-    "  --format FORMAT  text (default), markdown or json.\n"
+    "  --drafts         Print declarations for the create/destroy pairs that the spec lacks.\n"
+    "  --format FORMAT  text (default), markdown, json, or github for annotations.\n"
     "  --lean           Generate one header and one source file, and copy no family.\n"
     "  --only NAMES     Take only these families and functions, and what they need.\n"
-    "  --workflows FROM Also write GitHub workflows, which build handlegen from there.\n"
+    "  --workflows FROM Also write GitHub workflows, which use handlegen's action from there.\n"
     "  --allow-downgrade\n"
     "                   Replace the output of a newer handlegen.\n"
     "  --devices N      How many devices the fake has (default: 1).\n"

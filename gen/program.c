@@ -147,7 +147,14 @@ static int make_temporary_folder(lua_State *L)
     return is_made ? 1 : luaL_fileresult(L, 0, lua_tostring(L, 1));
 }
 
+static int make_link(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 2);
+    return luaL_fileresult(L, symlink(luaL_checkstring(L, 1), path) == 0, path);
+}
+
 const luaL_Reg host_program[] = {{"run_program", run_program},
+                                 {"make_link", make_link},
                                  {"set_variable", set_variable},
                                  {"make_temporary_folder", make_temporary_folder},
                                  {NULL, NULL}};

@@ -3,7 +3,7 @@
 
 # For add_subdirectory: link cuhandle::cuhandle. BUILD_SHARED_LIBS chooses its kind.
 cmake_minimum_required(VERSION 3.16)
-project(cuhandle VERSION 0.3.0 LANGUAGES C)
+project(cuhandle VERSION 0.4.0 LANGUAGES C)
 
 include(GNUInstallDirs)
 include(tools/find-cuda.cmake)

@@ -108,7 +108,6 @@ status "graph_prepare_attachment" {
     "out PreparedAttachment *out_prepared",
   },
   optional = { "owner0", "owner1" },
-  shorthand = "prepare_attachment",
   body = "cuh_attachment_prepare",
 }
 
@@ -204,7 +203,6 @@ status "graph_prepare_exec_attachment" {
     "out PreparedExecAttachment *out_prepared",
   },
   optional = { "owner0", "owner1" },
-  shorthand = "prepare_exec_attachment",
   body = "cuh_exec_attachment_prepare",
 }
 

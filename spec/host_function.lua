@@ -8,6 +8,5 @@ status "launch_host_function" {
     "OpaqueHandle owner1",
   },
   optional = { "user_data", "owner0", "owner1" },
-  shorthand = "run_on_host",
   body = "cuh_host_function_launch",
 }

@@ -1,3 +1,3 @@
 layer {
-  format = 2,
+  format = 3,
 }

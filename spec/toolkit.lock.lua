@@ -1,6 +1,6 @@
 -- Facts read from a CUDA Toolkit. Do not edit: run 'handlegen update'.
 
-lock { format = 2, toolkit = 13020 }
+lock { format = 3, toolkit = 13020 }
 
 -- The number, the name, and any class that its comment implies.
 driver_codes {

@@ -110,7 +110,7 @@ class Project:
         replace(self.spec / f"{family}.lua", old, new)
 
     def set_layer(self, keys):
-        self.edit("layer", "format = 2,", f"format = 2, {keys}")
+        self.edit("layer", "format = 3,", f"format = 3, {keys}")
 
     def keep_only(self, *families):
         keep_only(self.spec, *families)

@@ -1,5 +1,5 @@
 layer {
-  format = 2,
+  format = 3,
   package = "acme.gpu._handles",
   error_base = "acme.gpu.errors.CUDAError",
   warning_base = "acme.gpu.errors.CUDAWarning",

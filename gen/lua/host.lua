@@ -11,12 +11,6 @@
 ---@field braces string? From after its first opening brace through the closing one.
 ---@field braces_line integer?
 
----@class DriverProbe
----@field version integer
----@field names table<integer, string>
----@field strings table<integer, string>
----@field resolved table<string, boolean>
-
 ---@class ProgramEnding
 ---@field code integer As a shell gives it.
 ---@field signal string? The one that ended it.
@@ -53,7 +47,7 @@
 ---@field run_program fun(arguments: string[], output: "stdout"|"stderr"|"nowhere", limit: number?): ProgramEnding?, string
 ---@field set_variable fun(name: string, value: string?): boolean?, string For the programs that it runs.
 ---@field make_temporary_folder fun(pattern: string): string?, string The pattern ends in XXXXXX.
----@field probe_driver fun(file: string, pins: table<string, integer>): DriverProbe?, string
+---@field make_link fun(target: string, path: string): boolean?, string
 local host = {}
 
 return host

@@ -5,9 +5,10 @@ local terminal = require("util.terminal")
 ---@field command string
 ---@field spec string
 ---@field out string
----@field format "text"|"markdown"|"json"
+---@field format "text"|"markdown"|"json"|"github"
 ---@field templates string?
 ---@field check boolean?
+---@field drafts boolean?
 ---@field lean boolean?
 ---@field ["allow-downgrade"] boolean?
 ---@field only string?
@@ -36,6 +37,7 @@ end
 ---@param options Options
 ---@return integer exit_code
 return function(options)
+  terminal.annotates = options.format == "github"
   local finished, result = xpcall(require("commands." .. options.command), trace_bugs, options)
   if finished then
     return result

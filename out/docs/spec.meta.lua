@@ -156,10 +156,10 @@ function handle(name) end
 ---@field error_base? string # An exception class of your own, which `CUDAError` derives from. It is made with the message alone.
 ---@field error_class? string # An exception class of your own, which is `CUDAError` itself, in place of `error_base`.
 ---@field explain_error? string # A function of your own, which takes an error's `code` and `api`. The text that it gives, unless that is `None`, is added to the message.
----@field format integer # The version of the spec's language, 2 or 1.
+---@field format integer # The version of the spec's language, from 1 to 3.
 ---@field layout? "full"|"lean" # With `lean` the C layer is one header and one source file, and git ignores the tests and the reference. The default is `full`.
 ---@field library? string # Names the library and its header. The default is `cuhandle`.
----@field notice? string # Your licence or SPDX lines, which start each generated file but the reference's pages.
+---@field notice? string # Your licence or SPDX lines, which start every file that handlegen writes. `generate` and `update` also keep them current in the lock, `layer.lua`, `errors.lua` and the copies of families.
 ---@field omit? string[] # Families to leave out, by file name without `.lua`.
 ---@field package? string # Names the Python package, which may lie inside another. The default is the library's name.
 ---@field prefix? string # Starts every C name, before an underscore. The default is `cuh`.
@@ -270,7 +270,6 @@ function stand_in(name) end
 ---@field optional? string[] # The parameters that may be null or empty. Any other null pointer or empty handle makes the call fail.
 ---@field origin? string # The library whose own handle layer has a function of this name and meaning. `explain` and the reference show it.
 ---@field params? string[] # The parameters, each written as in C. An output starts with `out`, and a transaction that the function commits with `inout`.
----@field shorthand? string # The name of a macro for C that calls the function. It takes the other parameters first, and then the owners: handles of any type, which it only borrows. An array becomes up to eight of them.
 ---@field tests? table # What only the generated tests need to know.
 
 --- Any other function that can fail.

@@ -34,7 +34,7 @@
 #endif
 
 /** major * 10000 + minor * 100 + patch */
-#define CUH_VERSION 300
+#define CUH_VERSION 400
 
 #define CUH_MUST_USE CUH_API CUH_CHECK_RESULT
 

@@ -104,8 +104,8 @@ CASES = [
     ("event", "device_id = -1", "device_id = 0", [("behavioural", "EventHandle", "fields")]),
     (
         "layer",
-        "format = 2,",
-        "format = 2, sticky_base_exception = true,",
+        "format = 3,",
+        "format = 3, sticky_base_exception = true,",
         [("breaking", "layer", "base of StickyCUDAError")],
     ),
 ]

@@ -50,7 +50,7 @@ def test_every_measured_fact_is_stated_as_measured(project):
 @pytest.mark.parametrize("answer", ["true", "false"])
 def test_each_fact_that_is_flipped_contradicts_its_row(project, answer):
     start(project)
-    project.write("spec/layer.lua", 'layer { format = 2, layout = "lean" }')
+    project.write("spec/layer.lua", 'layer { format = 3, layout = "lean" }')
     compilers = ROOT.glob("spec/nv*.lua")
     for path in [*ROOT.glob("catalogue/resources/*"), *ROOT.glob("libraries/*"), *compilers]:
         kept = re.findall(r"^(?:api|resource) .*?^}$", path.read_text(), re.M | re.S)

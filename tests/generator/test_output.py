@@ -176,7 +176,7 @@ def test_killed_add_can_be_repeated(project, renames):
 
 def test_runs_at_once_leave_one_whole_output(project):
     other = shutil.copytree(project.spec, project.folder / "other")
-    replace(other / "layer.lua", "format = 2,", 'format = 2, prefix = "x", library = "x",')
+    replace(other / "layer.lua", "format = 3,", 'format = 3, prefix = "x", library = "x",')
     runs = [
         subprocess.Popen(
             [HANDLEGEN, "generate", "--spec", spec], cwd=project.folder, stdout=subprocess.DEVNULL

@@ -35,7 +35,7 @@ def insert(path, after, text):
 
 def invent_layer(folder, seed):
     chosen = random.Random(seed)
-    insert(folder / "spec/layer.lua", "format = 2,", LAYERS[seed % len(LAYERS)])
+    insert(folder / "spec/layer.lua", "format = 3,", LAYERS[seed % len(LAYERS)])
     append(folder / "spec/errors.lua", "\n".join(chosen.sample(OVERRULED, 2)))
     append(folder / "mine/runtime/own/part.lua", 'part { doc = "Invented." }')
     append(folder / "spec/layer.lua", 'runtime "own"')

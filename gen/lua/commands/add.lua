@@ -9,6 +9,7 @@ local language = require("model.language")
 local list = require("util.list")
 local load = require("spec.load")
 local lock = require("toolkit.lock")
+local notice = require("output.notice")
 local templates = require("output.templates")
 local terminal = require("util.terminal")
 
@@ -25,7 +26,7 @@ local function files_to_add(spec, shipped, wanted)
     local as_shipped = (shipped.families[Shipped.family_of(declaration)] or {})[1]
     local is_ours = not declaration.source.is_shipped
       and as_shipped
-      and as_shipped.source.text == declaration.source.text
+      and as_shipped.source.text == notice.without(declaration.source.text)
     return not is_ours and type(declaration.settings) == "table"
   end)
   -- A spec that uses what it needs goes on doing so.
@@ -35,7 +36,7 @@ local function files_to_add(spec, shipped, wanted)
   for _, source in ipairs(spec.sources) do
     if
       contents[source.name]
-      and (source.text ~= contents[source.name] or source.name == home .. ".lua")
+      and (notice.without(source.text) ~= contents[source.name] or source.name == home .. ".lua")
     then
       Problems.exit_now(source.path, nil, "this file is there already, and add replaces nothing")
     end
@@ -44,10 +45,42 @@ local function files_to_add(spec, shipped, wanted)
   return contents, needed
 end
 
+--- A copy of a family gains a function through `use`, which leaves the rest of it as it is.
+---@param spec Spec
+---@param copy Source
+---@param wanted Declaration
+---@return table<string, string> contents By name.
+local function copy_that_uses(spec, copy, wanted)
+  local present = list.find(spec.declarations, function(declaration)
+    return declaration.name == wanted.name
+  end)
+  if present then
+    Problems.exit_now(present.source.path, present.line, wanted.name .. " is there already")
+  end
+  local saved = files.read(copy.path)
+  local line = ('\n\nuse { "%s" }\n'):format(wanted.name):gsub("\n", saved:match("\r\n") or "\n")
+  return { [copy.name] = saved:gsub("\r?\n$", "") .. line }
+end
+
+--- The spec's sources, with these contents in place of its own or beside them.
+---@param folder string
+---@param contents table<string, string> By name.
+---@return Source[]
+local function sources_with(folder, contents)
+  local sources = list.filter(load.folder(folder), function(source)
+    return not contents[source.name]
+  end)
+  for _, name in ipairs(list.keys(contents)) do
+    table.insert(sources, { name = name, path = files.join(folder, name), text = contents[name] })
+  end
+  return sources
+end
+
 ---@param options Options
 ---@param folder Folder The spec's, locked.
----@return string[] added
-local function add(options, folder)
+---@param name string Of a family or a function.
+---@return string done
+local function add(options, folder, name)
   local all_parts, problems = templates.parts(templates.load(options.templates)), Problems.new()
   local spec = build.spec(options.spec, all_parts, problems)
   local toolkit, layer = lock.require(spec, problems), spec.by_word.layer[1]
@@ -56,42 +89,42 @@ local function add(options, folder)
     Problems.exit_now(
       layer.source.path,
       layer.line,
-      "the shipped families are in spec format 2, so first move this spec to it (see spec.md)"
+      "the shipped families need a newer spec format than 1, so first move this spec to it (see CHANGELOG.md)"
     )
   end
 
   local shipped = Shipped.read(language.vocabulary, all_parts)
-  local wanted = families.find(shipped, options[1])
-  local contents, needed = files_to_add(spec, shipped, wanted)
-  local names, sources, new_lock = list.keys(contents), load.folder(options.spec), nil
-  for _, source in ipairs(sources) do
-    if source.name == load.LOCK and list.set(list.pluck(needed, "word")).api then
-      new_lock = families.lock_for(files.normalize(source.text), toolkit.apis, needed)
-      source.text = new_lock
-    end
+  local wanted = families.find(shipped, name)
+  local home = Shipped.family_of(wanted[1]) .. ".lua"
+  local copy = not shipped.families[name]
+    and list.find(spec.sources, function(source)
+      return source.name == home
+    end)
+  local contents, needed
+  if copy then
+    contents, needed =
+      copy_that_uses(spec, copy, wanted[1]), shipped.families[Shipped.family_of(wanted[1])]
+  else
+    contents, needed = files_to_add(spec, shipped, wanted)
   end
-  for _, name in ipairs(names) do
-    table.insert(
-      sources,
-      { name = name, path = files.join(options.spec, name), text = contents[name] }
-    )
-  end
+  local names, old_lock = list.keys(contents), spec.by_word.lock[1].source.text
+  local has_api = list.set(list.pluck(needed, "word")).api
+  -- What is added may be more than an older handlegen can read, so the lock says so.
+  local new_lock =
+    lock.from_format_2(has_api and families.lock_for(old_lock, toolkit.apis, needed) or old_lock)
+  contents[load.LOCK] = new_lock ~= old_lock and new_lock or nil
   -- A family that collides with the user's own declarations is refused before it is written.
-  build.from(options.spec, all_parts, sources)
+  local model = build.from(options.spec, all_parts, sources_with(options.spec, contents))
 
   -- The wanted family lands last, since a repeated run takes it for the sign that all is done.
-  local last = Shipped.family_of(wanted[1]) .. ".lua"
-  if new_lock then
-    folder:stage(load.LOCK, new_lock)
+  local others = list.filter(list.keys(contents), function(file)
+    return file ~= home
+  end)
+  for _, file in ipairs(list.concat(others, { home })) do
+    folder:stage(file, notice.stamp(file, contents[file], model.names.notice))
   end
-  for _, name in ipairs(names) do
-    if name ~= last then
-      folder:stage(name, contents[name])
-    end
-  end
-  folder:stage(last, contents[last])
   folder:commit()
-  return names
+  return copy and ("%s to %s"):format(name, home) or table.concat(names, ", ")
 end
 
 ---@param options Options
@@ -99,13 +132,9 @@ end
 return function(options)
   files.require_folder(options.spec, "spec")
   -- What is missing depends on what another `add` has written, so the lock comes before the reading.
-  local names = Folder.with(options.spec, true, function(folder)
-    return add(options, folder)
+  local added = Folder.with(options.spec, true, function(folder)
+    return add(options, folder, options[1])
   end)
-  terminal.say(
-    "%s: added %s. Next, run: handlegen generate",
-    options.spec,
-    table.concat(names, ", ")
-  )
+  terminal.say("%s: added %s. Next, run: handlegen generate", options.spec, added)
   return 0
 end

@@ -1,10 +1,13 @@
 -- handlegen diff
+local Problems = require("util.problems")
 local build = require("model.build")
 local files = require("util.files")
+local github = require("util.github")
 local host = require("host")
 local json = require("util.json")
 local layout_changes = require("report.layout_changes")
 local list = require("util.list")
+local places = require("report.places")
 local properties = require("report.properties")
 local record = require("report.record")
 local revisions = require("spec.revision")
@@ -21,12 +24,15 @@ local write = require("output.write")
 ---@field aspect string?
 ---@field old string?
 ---@field new string?
+---@field place Place?
 
 local IMPACTS = { "breaking", "behavioural", "compatible" }
+local IN_LOCK = list.set({ "error", "driver function", "layout", "constant" })
 
 --- One side of the comparison.
 ---@class Side
----@field model Model
+---@field model Model? Nil for a revision that has no spec yet.
+---@field revision string?
 ---@field items table<string, Item>
 ---@field version string? Of the handlegen that made its output. Nil where it has none.
 
@@ -35,15 +41,23 @@ local UNRECORDED = "0.2.0 or older"
 --- A revision's output tells what another release of handlegen made of its spec.
 ---@param operand string
 ---@param options Options
+---@param may_lack_spec boolean
 ---@return Side
-local function side_of(operand, options)
+local function side_of(operand, options, may_lack_spec)
   local is_revision = host.kind(operand) ~= "folder"
   local sources = is_revision and revisions.sources(operand, options.spec) or nil
-  local label = sources and operand .. ":" .. options.spec or operand
+  local label = is_revision and operand .. ":" .. options.spec or operand
+  if is_revision and not sources then
+    if not may_lack_spec then
+      Problems.exit_now(label, nil, "the spec folder does not exist in this revision")
+    end
+    return { items = {} }
+  end
   local model = build.from(label, templates.parts(templates.load(options.templates)), sources)
   host.end_budget()
   local side = { model = model, items = properties.all(model), version = host.version }
   if is_revision then
+    side.revision = operand
     local recorded =
       record.read(revisions.file(operand, files.join(options.out, record.FILE)) or "")
     local has_output = recorded or revisions.file(operand, files.join(options.out, write.MANIFEST))
@@ -134,6 +148,30 @@ local function layout_difference(change)
   }
 end
 
+--- A driver function comes and goes with its callers, and the lock's codes come with a new layer.
+---@param item Item
+---@param old_side Side
+---@return boolean
+local function is_implied_by_others(item, old_side)
+  return item.kind == "driver function"
+    or item.kind == "error" and not (old_side.model or item.declaration)
+end
+
+--- What was removed is placed where it stood before.
+---@param difference Difference
+---@param side Side
+---@return Place
+local function place_of(difference, side)
+  local spec = assert(side.model).spec
+  local item = side.items[difference.kind .. " " .. difference.name] or {}
+  local is_in_lock = difference.aspect == "toolkit" or IN_LOCK[difference.kind]
+  local declaration = item.declaration or not is_in_lock and spec.by_word.layer[1]
+  local place = declaration and places.of_declaration(spec, declaration)
+    or places.in_lock(spec, difference.name)
+  place.file = side.revision and place.file:sub(#side.revision + #":" + 1) or place.file
+  return place
+end
+
 --- The gravest first.
 ---@param old_side Side
 ---@param new_side Side
@@ -145,8 +183,9 @@ local function compare(old_side, new_side)
     local item = new[key] or old[key]
     if old[key] and new[key] then
       list.extend(found, changes_between(old[key], item))
-    elseif item.kind ~= "driver function" then -- it comes and goes with the functions that call it
-      local impact = new[key] and (item.arrival or "compatible") or item.departure or "breaking"
+    elseif not is_implied_by_others(item, old_side) then
+      local arrival = old_side.model and item.arrival or "compatible"
+      local impact = new[key] and arrival or item.departure or "breaking"
       table.insert(found, {
         impact = impact,
         kind = item.kind,
@@ -156,8 +195,13 @@ local function compare(old_side, new_side)
       })
     end
   end
-  local changes = layout_changes.between(old_side.model.toolkit, new_side.model.toolkit)
-  list.extend(found, list.map(changes, layout_difference))
+  if old_side.model then
+    local changes = layout_changes.between(old_side.model.toolkit, assert(new_side.model).toolkit)
+    list.extend(found, list.map(changes, layout_difference))
+  end
+  for _, difference in ipairs(found) do
+    difference.place = place_of(difference, difference.change == "removed" and old_side or new_side)
+  end
   local sorted = {}
   for _, impact in ipairs(IMPACTS) do
     list.extend(
@@ -196,24 +240,39 @@ local function or_none(words)
   return words ~= "" and words or "none"
 end
 
+---@param difference Difference
+---@return string
+local function sentence(difference)
+  local detail = difference.aspect
+      and ("%s: %s -> %s"):format(
+        difference.aspect,
+        or_none(difference.old),
+        or_none(difference.new)
+      )
+    or difference.change .. (difference.new and " (" .. difference.new .. ")" or "")
+  return ("%s %s: %s"):format(difference.kind, difference.name, detail)
+end
+
 ---@type table<string, fun(differences: Difference[])>
 local FORMATS = {}
 
+function FORMATS.github(differences)
+  local levels = { breaking = "error", behavioural = "warning", compatible = "notice" }
+  for _, difference in ipairs(differences) do
+    local impact = difference.impact
+    github.annotate(levels[impact], assert(difference.place), sentence(difference), impact)
+  end
+  terminal.say("%s", summary(differences))
+end
+
 function FORMATS.text(differences)
   for _, difference in ipairs(differences) do
-    local detail = difference.aspect
-        and ("%s: %s -> %s"):format(
-          difference.aspect,
-          or_none(difference.old),
-          or_none(difference.new)
-        )
-      or difference.change .. (difference.new and " (" .. difference.new .. ")" or "")
     local label = ("%-11s"):format(difference.impact)
     io.stdout:write(
       difference.impact == "breaking" and terminal.paint(1, "red", label) or label,
       " "
     )
-    terminal.say("%s %s: %s", difference.kind, difference.name, detail)
+    terminal.say("%s", sentence(difference))
   end
   terminal.say("%s", summary(differences))
 end
@@ -254,7 +313,8 @@ end
 ---@param options Options
 ---@return integer exit_code
 return function(options)
-  local differences = compare(side_of(options[1], options), side_of(options[2], options))
+  local differences =
+    compare(side_of(options[1], options, true), side_of(options[2], options, false))
   FORMATS[options.format](differences)
   return count(differences).breaking > 0 and 1 or 0
 end

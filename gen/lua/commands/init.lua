@@ -2,6 +2,7 @@
 local Folder = require("output.folder")
 local Problems = require("util.problems")
 local Shipped = require("spec.shipped")
+local build = require("model.build")
 local families = require("commands.families")
 local files = require("util.files")
 local host = require("host")
@@ -15,7 +16,7 @@ local workflows = require("output.workflows")
 
 local LEAN_LAYER = [[
 layer {
-  format = 2,
+  format = 3,
   layout = "lean",
 }
 ]]
@@ -97,11 +98,21 @@ local function write_spec(options)
   )
 end
 
+---@param folder string
+---@return string?
+local function notice_of(folder)
+  local spec = build.spec(folder, templates.parts(templates.load()), Problems.new())
+  return spec.by_word.layer[1].settings.notice
+end
+
 ---@param options Options
 ---@return integer exit_code
 return function(options)
-  local others = options.workflows and workflows(options[1], options.workflows) or {}
-  local has_spec = host.kind(files.join(options[1], "spec/" .. load.LOCK))
+  local spec = files.join(options[1], "spec")
+  local has_spec = host.kind(files.join(spec, load.LOCK))
+  local others = options.workflows
+      and workflows(options[1], options.workflows, has_spec and notice_of(spec) or nil)
+    or {}
   if options.only or options.lean or not (options.workflows and has_spec) then
     write_spec(options)
   end

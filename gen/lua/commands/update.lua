@@ -3,6 +3,7 @@ local Folder = require("output.folder")
 local Problems = require("util.problems")
 local api_entries = require("toolkit.api_entries")
 local api_findings = require("report.api_findings")
+local beyond_format_2 = require("spec.released.format_2")
 local build = require("model.build")
 local callees = require("model.callees")
 local errors = require("model.errors")
@@ -16,6 +17,8 @@ local load = require("spec.load")
 local lock = require("toolkit.lock")
 local measure = require("toolkit.layouts")
 local mentions = require("spec.mentions")
+local notice = require("output.notice")
+local probe_driver = require("toolkit.probe")
 local reach = require("report.reach")
 local record = require("report.record")
 local render = require("output.render")
@@ -25,6 +28,7 @@ local stand_ins = require("model.stand_ins")
 local templates = require("output.templates")
 local terminal = require("util.terminal")
 local uncovered_pairs = require("report.drafts")
+local upgrade_warnings = require("report.upgrade")
 local write = require("output.write")
 
 --- A symbol that a newer cuda.h no longer declares is still a fact about its variant.
@@ -40,6 +44,21 @@ local function carry_symbols_over(scan, old)
       end
     end
   end
+end
+
+--- The names that a lock was measured for. On its own toolkit it keeps them all, used or not, so
+--- that an update with nothing to learn changes nothing.
+---@param old Toolkit
+---@return table<string, boolean>
+local function measured_names(old)
+  local names = {}
+  for name, layout in pairs(old.layouts or {}) do
+    names[name] = layout.is_taken or nil
+  end
+  for name, constant in pairs(old.constants or {}) do
+    names[name] = constant.is_named or nil
+  end
+  return names
 end
 
 --- A declaration that the spec needs and the scan could not read is never taken for a removal.
@@ -117,13 +136,9 @@ end
 ---@return DriverProbe? probe
 ---@return string path
 local function ask_driver(options, used)
-  local pins = {}
-  for _, callee in ipairs(used) do
-    pins[callee.name] = callee.variant.version
-  end
   local path = options.driver or "libcuda.so.1"
   local is_local_file = options.driver and not path:find("/") and host.kind(path)
-  local probe, why = host.probe_driver(is_local_file and "./" .. path or path, pins)
+  local probe, why = probe_driver(is_local_file and "./" .. path or path, used, not options.driver)
   if options.driver and not probe then
     Problems.exit_now(path, nil, "cannot ask this driver: " .. why)
   end
@@ -139,8 +154,8 @@ local function conclude(options, model, all, new_lock, result)
   errors.check(model)
   stand_ins.check(model)
   model.problems:exit_if_any()
-  local outputs = record.add_to(render.all(model, all), model)
-  terminal.warn(model.problems.warnings)
+  local outputs = write.add_manifest(record.add_to(render.all(model, all), model), model)
+  terminal.warn(list.concat(model.problems.warnings, upgrade_warnings(model, options)))
   local lock_path = files.join(options.spec, load.LOCK)
   local is_older = result.toolkit.version < (result.lock_version or 0)
   local lock_words = is_older and "The toolkit is older than the lock, which keeps all that it has."
@@ -150,16 +165,21 @@ local function conclude(options, model, all, new_lock, result)
     return
   end
   record.refuse_downgrade(options)
-  local is_same = host.kind(lock_path) == "file" and files.read(lock_path) == new_lock
+  local old_lock = host.kind(lock_path) == "file" and files.normalize(files.read(lock_path))
+  -- A lock of format 2 that has nothing to learn stays as it is.
+  local has_same_facts = old_lock and lock.from_format_2(notice.without(old_lock)) == new_lock
+  local facts = has_same_facts and not beyond_format_2(model) and old_lock or new_lock
+  new_lock = notice.stamp(lock_path, facts, model.names.notice)
+  local is_same = old_lock == new_lock
   local comparison = write.apply(options.out, outputs, function()
     Folder.write_file(lock_path, new_lock)
   end)
   result.written = true
-  result.outcome = ("Nothing to decide. %s %s"):format(
-    is_same and (lock_words or lock_path .. " is up to date.")
-      or (lock_words and lock_words .. " " or "") .. lock_path .. " was written.",
-    write.summary(options.out, comparison)
-  )
+  local of_lock = lock_path .. (is_same and " is up to date." or " was written.")
+  local sentences =
+    list.of("Nothing to decide.", lock_words, not (is_same and lock_words) and of_lock or nil)
+  list.extend(sentences, notice.stamp_spec(model))
+  result.outcome = table.concat(sentences, " ") .. " " .. write.summary(options.out, comparison)
 end
 
 ---@param options Options
@@ -199,12 +219,18 @@ return function(options)
   end
   local used = list.values((next_model or model).driver)
   local uses = reach(next_model or model, all)
-  measure(scan, uses)
+  local is_locks_own = old ~= nil and old.version == scan.version
+  measure(scan, list.merge(is_locks_own and measured_names(assert(old)) or {}, uses))
+  for name, entries in pairs(is_locks_own and scan.apis or {}) do
+    scan.apis[name] = list.merge(assert(old).apis[name] or {}, entries)
+  end
   local old_lock = list.find(spec.sources, function(source)
     return source.name == load.LOCK
   end)
-  local new_lock =
-    api_entries.put(is_older and assert(old_lock).text or lock.format(scan), scan.apis)
+  local new_lock = api_entries.put(
+    is_older and lock.from_format_2(notice.without(assert(old_lock).text)) or lock.format(scan),
+    scan.apis
+  )
   local probe, driver_path = ask_driver(options, used)
 
   list.extend(found, old and findings.of_functions(model, old, scan) or {})
@@ -214,12 +240,7 @@ return function(options)
     found,
     probe and findings.of_driver(spec_errors, is_older and old or scan, used, probe) or {}
   )
-  -- A dry run on the lock's own toolkit has nothing new to tell, so it lists every uncovered pair.
-  local lists_all = options["dry-run"] and old ~= nil and old.version == scan.version
-  list.extend(
-    found,
-    not is_older and uncovered_pairs(model, scan, not lists_all and old or nil) or {}
-  )
+  list.extend(found, not is_older and uncovered_pairs(model, scan, old, options.drafts) or {})
 
   ---@type UpdateReport
   local result = {
@@ -240,6 +261,6 @@ return function(options)
     end
     conclude(options, next_model, all, new_lock, result)
   end
-  report[options.format](result)
+  report[options.format](result, spec)
   return #result.decisions > 0 and 1 or 0
 end

@@ -5,6 +5,7 @@ local callees = require("model.callees")
 local catalogue = require("catalogue.index")
 local clashes = require("spec.clashes")
 local errors = require("model.errors")
+local beyond_format_2 = require("spec.released.format_2")
 local functions = require("model.functions")
 local handles = require("model.handles")
 local language = require("model.language")
@@ -257,7 +258,14 @@ end
 function build.from(folder, all_parts, sources)
   local problems = Problems.new()
   local spec = build.spec(folder, all_parts, problems, sources)
-  return build.model(spec, lock.require(spec, problems), all_parts, problems)
+  local model = build.model(spec, lock.require(spec, problems), all_parts, problems)
+  local declaration, word = beyond_format_2(model)
+  if declaration then
+    local message = "'%s' as it is used here needs spec format 3; write format = 3 in 'layer'"
+    problems:at(declaration, word, message, word)
+    problems:exit_if_any()
+  end
+  return model
 end
 
 return build

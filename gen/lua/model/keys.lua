@@ -26,7 +26,6 @@ local NAMES = {
   "params",
   "optional",
   "defaults",
-  "shorthand",
   "empty_gives_empty",
   "field",
   "create",

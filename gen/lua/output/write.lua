@@ -4,6 +4,7 @@ local Problems = require("util.problems")
 local files = require("util.files")
 local host = require("host")
 local list = require("util.list")
+local notice = require("output.notice")
 local render = require("output.render")
 
 ---@class Change
@@ -24,20 +25,16 @@ local MANIFEST = ".handlegen-files"
 write.MANIFEST = MANIFEST
 local READ_LIMIT = 32 * 1024 * 1024
 
----@param outputs table<string, string>
+---@param outputs table<string, string> Gains the list of its own paths.
+---@param model Model
 ---@return table<string, string>
-local function with_manifest(outputs)
-  local paths = list.keys(outputs)
-  local all = {
-    [MANIFEST] = ("# %s: the files that it may replace or delete.\n%s\n"):format(
-      render.MARK,
-      table.concat(paths, "\n")
-    ),
-  }
-  for _, path in ipairs(paths) do
-    all[path] = outputs[path]
-  end
-  return all
+function write.add_manifest(outputs, model)
+  outputs[MANIFEST] = ("%s# %s: the files that it may replace or delete.\n%s\n"):format(
+    notice.comment(MANIFEST, model.names.notice),
+    render.MARK,
+    table.concat(list.keys(outputs), "\n")
+  )
+  return outputs
 end
 
 ---@param path string
@@ -145,7 +142,7 @@ end
 function write.compare(root, outputs, git_ignores)
   refuse_non_folder(root)
   local function look()
-    return compare(root, with_manifest(outputs), false)
+    return compare(root, outputs, false)
   end
   local result = host.kind(root) and Folder.with(root, false, look) or look()
   result.changes = list.filter(result.changes, function(change)
@@ -190,7 +187,7 @@ function write.apply(root, outputs, before_commit)
   refuse_non_folder(root)
   Folder.make(root)
   return Folder.with(root, true, function(folder)
-    local result = compare(root, with_manifest(outputs), true)
+    local result = compare(root, outputs, true)
     carry_out(folder, result, before_commit)
     return result
   end)

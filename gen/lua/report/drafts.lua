@@ -208,21 +208,24 @@ local function draft_by_names(model, signatures, is_wanted, drafts)
   end
 end
 
---- `old` is the lock to compare with. Without one, every uncovered pair is new.
+--- Names the pairs that are newer than the lock. With drafts, it has every uncovered pair.
 ---@param model Model
 ---@param scan Scan
 ---@param old Toolkit?
+---@param wants_drafts boolean?
 ---@return Finding[]
-return function(model, scan, old)
+return function(model, scan, old, wants_drafts)
   local signatures, drafts = list.filter_map(list.values(scan.functions), signature_of), {}
   local function is_wanted(signature)
-    return not (model.driver[signature.name] or old and old.functions[signature.name])
+    return not model.driver[signature.name]
+      and (wants_drafts or old ~= nil and not old.functions[signature.name])
   end
   local on_new_toolkit = list.merge(model, { toolkit = scan })
   draft_from_the_catalogue(on_new_toolkit, signatures, is_wanted, drafts)
   draft_by_names(on_new_toolkit, signatures, is_wanted, drafts)
   return list.map(list.values(drafts), function(draft)
     local message = "%s and %s are a pair that the spec does not cover"
+      .. (wants_drafts and "" or "; --drafts prints its declarations")
     return {
       kind = "new-pair",
       subject = draft.raw,
@@ -231,7 +234,7 @@ return function(model, scan, old)
         table.concat(list.unique(draft.endings), ", ")
       ),
       header = findings.header_place(draft.makers[1].locked),
-      edit = table.concat(draft.texts, "\n\n"),
+      edit = wants_drafts and table.concat(draft.texts, "\n\n") or nil,
     }
   end)
 end

@@ -3,6 +3,7 @@ local Problems = require("util.problems")
 local files = require("util.files")
 local host = require("host")
 local list = require("util.list")
+local notice = require("output.notice")
 local properties = require("report.properties")
 local render = require("output.render")
 local text = require("util.text")
@@ -15,6 +16,9 @@ local text = require("util.text")
 local record = {}
 
 record.FILE = ".handlegen-record"
+
+--- Enough for a notice, and for the version below it.
+local HEAD_SIZE = 64 * 1024
 
 --- Only these can change with handlegen while the spec and the lock stay as they are.
 local RECORDED_KINDS = list.set({ "function", "type", "api", "resource" })
@@ -49,11 +53,10 @@ function record.add_to(outputs, model)
     end
   end
   local head = "# %s: what it made of the spec, for 'handlegen diff'.\nversion: %s\nlabels: %s\n"
-  outputs[record.FILE] = head:format(
-    render.MARK,
-    host.version,
-    table.concat(list.keys(labels), ", ")
-  ) .. table.concat(lines, "\n") .. "\n"
+  outputs[record.FILE] = notice.comment(record.FILE, model.names.notice)
+    .. head:format(render.MARK, host.version, table.concat(list.keys(labels), ", "))
+    .. table.concat(lines, "\n")
+    .. "\n"
   return outputs
 end
 
@@ -114,19 +117,27 @@ function record.items(recorded, live)
   return items
 end
 
+--- The version of the handlegen that made an output, where that has a record.
+---@param out string
+---@return string?
+function record.version_of(out)
+  local path = files.join(out, record.FILE)
+  local recorded = host.kind(path) == "file" and record.read(files.read(path, HEAD_SIZE))
+  return recorded and recorded.version or nil
+end
+
 --- Ends the command if the output is a newer handlegen's, whose fixes it would take out again.
 ---@param options Options
 function record.refuse_downgrade(options)
-  local path = files.join(options.out, record.FILE)
-  local recorded = host.kind(path) == "file" and record.read(files.read(path, 1024))
+  local version = record.version_of(options.out)
   if
-    recorded
+    version
     and not options["allow-downgrade"]
-    and text.release_number(recorded.version) > text.release_number(host.version)
+    and text.release_number(version) > text.release_number(host.version)
   then
     local message =
       "handlegen %s made this output, and this is the older %s; upgrade it, or pass --allow-downgrade"
-    Problems.exit_now(options.out, nil, message:format(recorded.version, host.version))
+    Problems.exit_now(options.out, nil, message:format(version, host.version))
   end
 end
 

@@ -1,6 +1,9 @@
--- The report of `update`, in its three formats.
+-- The report of `update`, in each of its formats.
+local github = require("util.github")
+local host = require("host")
 local json = require("util.json")
 local list = require("util.list")
+local places = require("report.places")
 local terminal = require("util.terminal")
 local text = require("util.text")
 
@@ -37,9 +40,9 @@ local function sections(result)
   end)
 end
 
----@param finding Finding
+---@param finding { header: Place?, spec: Place? }
 ---@return string[]
-local function places(finding)
+local function places_of(finding)
   return list.filter_map({ "header", "spec" }, function(key)
     return finding[key] and ("%s: %s:%d"):format(key, finding[key].file, finding[key].line)
   end)
@@ -52,7 +55,7 @@ function report.text(result)
     io.stdout:write("\n", terminal.paint(1, "bold", section.title .. ":"), "\n")
     for _, finding in ipairs(section.findings) do
       terminal.say("  %s: %s", finding.subject, finding.message)
-      for _, place in ipairs(places(finding)) do
+      for _, place in ipairs(places_of(finding)) do
         terminal.say("    %s", place)
       end
       for line in (finding.edit and finding.edit .. "\n" or ""):gmatch("([^\n]*)\n") do
@@ -70,7 +73,7 @@ function report.markdown(result)
   for _, section in ipairs(sections(result)) do
     list.extend(lines, { "", "### " .. section.title, "" })
     for _, finding in ipairs(section.findings) do
-      local where = table.concat(places(finding), "; ")
+      local where = table.concat(places_of(finding), "; ")
       local item = ("%s%s"):format(finding.message, where ~= "" and " (" .. where .. ")" or "")
       table.insert(
         lines,
@@ -109,6 +112,27 @@ function report.json(result)
     written = result.written,
   }
   io.stdout:write(json.encode(document), "\n")
+end
+
+--- A header is no part of the pull request, so a finding goes to the spec, or else to the lock.
+---@param result UpdateReport
+---@param spec Spec
+function report.github(result, spec)
+  for _, finding in ipairs(list.concat(result.decisions, result.notes)) do
+    local is_in_project = finding.spec and host.kind(finding.spec.file)
+    local lines = list.concat(
+      { finding.message },
+      places_of({ header = finding.header }),
+      { finding.edit }
+    )
+    github.annotate(
+      finding.is_decision and "error" or "notice",
+      is_in_project and finding.spec or places.in_lock(spec, finding.subject),
+      ("%s: %s"):format(finding.subject, table.concat(lines, "\n")),
+      finding.kind
+    )
+  end
+  terminal.say("%s. %s", headline(result), result.outcome)
 end
 
 return report

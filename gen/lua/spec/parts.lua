@@ -49,6 +49,7 @@ local WORDS = {
     optional = "names",
     keeps = "keeps",
     keeps_context = "flag",
+    shorthand = "name",
     release_context = "name",
     cached = "name",
     calls = "names",

@@ -41,14 +41,17 @@ function revisions.file(revision, path)
   return object and git("cat-file", "blob", object)
 end
 
+--- Nil where the revision has no such folder.
 ---@param revision string
 ---@param folder string
----@return Source[]
+---@return Source[]?
 function revisions.sources(revision, folder)
   local label, entries = revision .. ":" .. folder, {}
   local listing = git("ls-tree", "-z", "-l", find_tree(revision), "--", files.join(folder, ""))
-  if not listing or listing == "" then
-    Problems.exit_now(label, nil, "the spec folder does not exist in this revision")
+  if not listing then
+    Problems.exit_now(label, nil, "this folder is outside the repository")
+  elseif listing == "" then
+    return nil
   end
   for mode, object, size, path in tostring(listing):gmatch("(%d+) %a+ (%x+) +(%S+)\t([^\0]*)") do
     entries[path:match("[^/]*$")] = { mode = mode, object = object, size = tonumber(size) }

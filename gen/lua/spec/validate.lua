@@ -21,7 +21,7 @@ local translate_format_1 = require("spec.released.format_1")
 local validate = {}
 
 --- The newest format that this version reads, by the word that states it.
-validate.FORMATS = { layer = 2, lock = 2 }
+validate.FORMATS = { layer = 3, lock = 3 }
 
 --- Comes first, because a newer format may use words that this version would call mistakes.
 ---@param declarations Declaration[]

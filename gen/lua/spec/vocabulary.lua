@@ -38,9 +38,9 @@ local REASON =
 return {
   layer = {
     doc = "Settings of the whole layer. A spec has exactly one.",
-    example = 'layer { format = 2, prefix = "acme", library = "acmehandles" }',
+    example = 'layer { format = 3, prefix = "acme", library = "acmehandles" }',
     keys = {
-      format = required("integer", "The version of the spec's language, 2 or 1.", "2"),
+      format = required("integer", "The version of the spec's language, from 1 to 3.", "3"),
       prefix = optional(
         "name",
         "Starts every C name, before an underscore. The default is `cuh`.",
@@ -83,7 +83,7 @@ return {
       ),
       notice = optional(
         "lines",
-        "Your licence or SPDX lines, which start each generated file but the reference's pages.",
+        "Your licence or SPDX lines, which start every file that handlegen writes. `generate` and `update` also keep them current in the lock, `layer.lua`, `errors.lua` and the copies of families.",
         '"SPDX-License-Identifier: MIT"'
       ),
       layout = optional(

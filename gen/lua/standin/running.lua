@@ -1,5 +1,6 @@
 -- Runs a program, and all that it starts, on the stand-in driver.
 local Problems = require("util.problems")
+local files = require("util.files")
 local host = require("host")
 local list = require("util.list")
 local log = require("standin.log")
@@ -13,11 +14,15 @@ local PLACES = { "/fake", "/../lib/handlegen" }
 
 local running = {}
 
+--- Where `prepare` found the stand-in, and the search path that starts there.
+local driver_folder, library_path = "", ""
+
 ---@param name string
 ---@param folder string
-local function put_first(name, folder)
+---@return string
+local function with_first(name, folder)
   local rest = os.getenv(name) or ""
-  host.set_variable(name, rest == "" and folder or folder .. ":" .. rest)
+  return rest == "" and folder or folder .. ":" .. rest
 end
 
 --- Has every later program find the stand-in as libcuda.so.1, and pytest find its plugin.
@@ -42,8 +47,8 @@ function running.prepare()
       ("the loader cannot search %s, because of the colon or semicolon"):format(folder)
     )
   end
-  put_first("LD_LIBRARY_PATH", folder)
-  put_first("PYTHONPATH", folder .. "/python")
+  driver_folder, library_path = folder, with_first("LD_LIBRARY_PATH", folder)
+  host.set_variable("PYTHONPATH", with_first("PYTHONPATH", folder .. "/python"))
   host.set_variable("CUHANDLE_DRIVER", nil)
 end
 
@@ -53,12 +58,9 @@ end
 local function take_logs(folder)
   local contents = {}
   for _, name in ipairs(list.keys(host.list(folder) or {})) do
-    local file = assert(io.open(folder .. "/" .. name, "rb"))
-    table.insert(contents, file:read("a"))
-    file:close()
-    os.remove(folder .. "/" .. name)
+    contents[#contents + 1] = name:find("^log") and files.read(folder .. "/" .. name) or nil
   end
-  os.remove(folder)
+  files.remove_flat_folder(folder)
   return table.concat(contents)
 end
 
@@ -67,13 +69,10 @@ end
 ---@param how { output: "stdout"|"stderr"|"nowhere", limit: number?, lists_calls: boolean? }
 ---@return FakeRun
 function running.run(program, chosen, how)
-  local temporary = os.getenv("TMPDIR") or ""
-  local folder, why =
-    host.make_temporary_folder((temporary ~= "" and temporary or "/tmp") .. "/handlegen-XXXXXX")
-  if not folder then
-    Problems.exit_on_system_failure(why)
-  end
-  folder = host.real_path(folder or "")
+  local folder = files.make_temporary_folder()
+  -- A wheel has no links, and a program that loaded a copy by this name would have two drivers.
+  assert(host.make_link(driver_folder .. "/libcuda.so.1", folder .. "/libcuda.so"))
+  host.set_variable("LD_LIBRARY_PATH", folder .. ":" .. library_path)
   assert(io.open(folder .. "/log", "wb")):close()
   settings.export(chosen)
   host.set_variable("HANDLEGEN_FAKE_LOG", folder .. "/log")

@@ -308,4 +308,11 @@ function lock.format(toolkit)
   })
 end
 
+--- Format 3 has all the rows of format 2, so only the number changes.
+---@param lock_text string
+---@return string
+function lock.from_format_2(lock_text)
+  return (lock_text:gsub("%f[%w]lock { format = 2,", "lock { format = 3,", 1))
+end
+
 return lock

@@ -88,4 +88,45 @@ function files.walk(root, skip)
   return found
 end
 
+--- Where a path lies in its git repository. It need not exist.
+---@param path string
+---@return string? root Nil outside a repository.
+---@return string path As seen from there.
+function files.in_repository(path)
+  local existing, rest = path, ""
+  while not host.kind(existing) do
+    local above, name = existing:match("^(.*/)([^/]+)/*$")
+    existing, rest = above or ".", "/" .. (name or existing:gsub("/+$", "")) .. rest
+  end
+  local absolute = host.real_path(existing) .. rest
+  local root = absolute
+  while root ~= "" and not host.kind(root .. "/.git") do
+    root = root:match("^(.*)/")
+  end
+  if root == "" then
+    return nil, path
+  end
+  return root, root == absolute and "." or absolute:sub(#root + 2)
+end
+
+---@return string
+function files.make_temporary_folder()
+  local above = os.getenv("TMPDIR") or ""
+  local folder, why =
+    host.make_temporary_folder((above ~= "" and above or "/tmp") .. "/handlegen-XXXXXX")
+  if not folder then
+    Problems.exit_on_system_failure(why)
+  end
+  return host.real_path(folder or "")
+end
+
+--- Removes a folder that holds no other.
+---@param folder string
+function files.remove_flat_folder(folder)
+  for name in pairs(host.list(folder) or {}) do
+    os.remove(folder .. "/" .. name)
+  end
+  os.remove(folder)
+end
+
 return files

@@ -1,8 +1,12 @@
 -- Messages for a person.
+local github = require("util.github")
 local host = require("host")
 local text = require("util.text")
 
 local terminal = {}
+
+--- Whether errors and warnings are written as GitHub's annotations.
+terminal.annotates = false
 
 local COLOURS = { red = "1;31", green = "32", yellow = "1;33", bold = "1" }
 
@@ -21,6 +25,10 @@ end
 ---@param severity "error"|"warning"
 ---@param problem Problem
 function terminal.diagnose(severity, problem)
+  if terminal.annotates then
+    github.annotate(severity, problem, problem.message)
+    return
+  end
   local place = problem.file or "handlegen"
   if problem.line then
     place = place .. ":" .. problem.line
@@ -40,6 +48,23 @@ end
 ---@param ... any
 function terminal.say(format, ...)
   io.stdout:write(text.printable(format:format(...)), "\n")
+end
+
+--- A command to suggest, with those of this run's folders that are not the defaults.
+---@param words string
+---@param options Options
+---@param folders string[] The names of the options that it takes.
+---@return string
+function terminal.command(words, options, folders)
+  local command = "handlegen " .. words
+  for _, name in ipairs(folders) do
+    local value = options[name]
+    if value and (value ~= name or name == "templates") then
+      local quoted = value:find("[^%w_./-]") and "'" .. value:gsub("'", "'\\''") .. "'" or value
+      command = ("%s --%s %s"):format(command, name, quoted)
+    end
+  end
+  return command
 end
 
 return terminal

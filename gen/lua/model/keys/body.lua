@@ -1,5 +1,6 @@
 local Problems = require("util.problems")
 local callees = require("model.callees")
+local find_shorthand = require("model.shorthand")
 local list = require("util.list")
 local parts = require("model.parts")
 local roles = require("model.roles")
@@ -97,6 +98,7 @@ local function fit_offer(reading, declaration)
     release_context = declared.release_context,
     reports = declared.reports,
     keeps_context = declared.keeps_context,
+    shorthand = declared.shorthand,
     arrange = declared.arrange,
     effect = declared.effect,
     amounts_to = declared.amounts_to and (declared.amounts_to:gsub("[%w_]+", names)),
@@ -160,6 +162,7 @@ return {
   can_fail = true,
   is_basis = true,
   read = read,
+  check = find_shorthand,
   trait = function(fn)
     return fn.body and fn.body.cached and "cached by " .. fn.body.cached
   end,

@@ -111,6 +111,7 @@ body "cuh_graph_invalidate_root" {
 }
 
 body "cuh_attachment_prepare" {
+  shorthand = "prepare_attachment",
   returns = "CUresult",
   params = {
     "GraphHandle h_graph",
@@ -215,6 +216,7 @@ body "cuh_exec_update" {
 }
 
 body "cuh_exec_attachment_prepare" {
+  shorthand = "prepare_exec_attachment",
   returns = "CUresult",
   params = {
     "GraphExecHandle h_exec",

@@ -7,6 +7,7 @@ part {
 role "stream" { doc = "A stream.", type = "StreamHandle", raw = "CUstream" }
 
 body "cuh_host_function_launch" {
+  shorthand = "run_on_host",
   returns = "CUresult",
   params = {
     "StreamHandle h_stream",

@@ -14,6 +14,7 @@ role "stream" {
 role "context" { doc = "A context.", type = "ContextHandle", raw = "CUcontext" }
 
 body "cuh_owners_keep" {
+  shorthand = "keep",
   returns = "CUresult",
   params = { "StreamHandle h_stream", "const OpaqueHandle *owners", "size_t count" },
   calls = { "cuStreamIsCapturing" },
