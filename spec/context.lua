@@ -75,7 +75,7 @@ factory "create_context_handle_from_green_ctx" {
   params = { "GreenCtxHandle h_green_ctx" },
   empty_gives_empty = true,
   create = "cuCtxFromGreenCtx(out, h_green_ctx)",
-  no_release = "It ends with its green context.",
+  no_release = "It is destroyed with its green context.",
   keeps = { green_ctx = "h_green_ctx" },
   reuses = "green_ctx",
 }

@@ -33,7 +33,7 @@ wrap "create_child_graph_handle" {
   empty_gives_empty = true,
   raw = "child_graph",
   body = "cuh_graph_adopt_child",
-  no_release = "It ends with its root.",
+  no_release = "It is destroyed with its root.",
   keeps = { "h_parent" },
 }
 
@@ -50,7 +50,7 @@ wrap "create_graph_node_handle" {
   params = { "CUgraphNode node", "GraphHandle h_graph" },
   raw = "node",
   body = "cuh_graph_node_find_or_add",
-  no_release = "It ends with its graph.",
+  no_release = "It is destroyed with its graph.",
   keeps = { graph = "h_graph" },
 }
 
@@ -207,7 +207,7 @@ status "graph_prepare_exec_attachment" {
 }
 
 procedure "graph_commit_exec_attachment" {
-  doc = "Leaves the added owners with the exec until it ends or is updated as a whole.",
+  doc = "Leaves the added owners with the exec until it is destroyed or updated as a whole.",
   origin = "cuda.core",
   params = { "inout PreparedExecAttachment *prepared" },
   body = "cuh_exec_attachment_commit",

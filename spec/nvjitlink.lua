@@ -40,7 +40,7 @@ wrap "create_nvjitlink_handle" {
 }
 
 wrap "create_nvjitlink_handle_with_destroy" {
-  doc = "Adopts an object that the nvJitLinkDestroy at the address `destroy` ends.",
+  doc = "Adopts an object that the nvJitLinkDestroy at the address `destroy` destroys.",
   returns = "NvJitLinkHandle",
   params = { "void *handle", "void *destroy" },
   raw = "handle",

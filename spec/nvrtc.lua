@@ -45,7 +45,7 @@ wrap "create_nvrtc_program_handle" {
 }
 
 wrap "create_nvrtc_program_handle_with_destroy" {
-  doc = "Adopts an object that the nvrtcDestroyProgram at the address `destroy` ends.",
+  doc = "Adopts an object that the nvrtcDestroyProgram at the address `destroy` destroys.",
   returns = "NvrtcProgramHandle",
   params = { "void *prog", "void *destroy" },
   raw = "prog",

@@ -29,7 +29,7 @@ wrap "create_nvvm_program_handle" {
 }
 
 wrap "create_nvvm_program_handle_with_destroy" {
-  doc = "Adopts an object that the nvvmDestroyProgram at the address `destroy` ends.",
+  doc = "Adopts an object that the nvvmDestroyProgram at the address `destroy` destroys.",
   returns = "NvvmProgramHandle",
   params = { "void *prog", "void *destroy" },
   raw = "prog",

@@ -34,6 +34,14 @@ def run(*command, cwd=None, env=None, status=0, **options):
     return done
 
 
+def without_leaks(*command, errors="", env=None, **options):
+    """Gives the output of a program in which neither the fake nor tracking finds anything."""
+    env = {"CUHANDLE_TRACK": 1, **(env or {})}
+    done = run(HANDLEGEN, "fake", "--leaks", "--", *command, env=env, **options)
+    assert done.stderr == errors, done.stderr
+    return done.stdout
+
+
 def optional(path, job="test"):
     if not (DEPS / path).exists():
         pytest.skip(f"no .deps/{path}: './bootstrap {job}' fetches it")

@@ -2,9 +2,10 @@
  * Multiplies two matrices inside a capture, and releases everything before the capture ends. The
  * graph owns all that it needs, and can be replayed.
  *
- *     handlegen init . --lean --only
- * cublas,context,deferred_cleanup,deviceptr_alloc,graph,keep,stream handlegen generate cc
- * captured_gemm.c out/src/cuhandle.c -Iout/include -I$CUDA_HOME/include -lcublas -lcuda
+ *     used=cublas,context,deferred_cleanup,deviceptr_alloc,graph,keep,stream
+ *     handlegen init . --lean --only $used && handlegen generate
+ *
+ * Then compile this file and out/src/cuhandle.c with -Iout/include, and link cuBLAS and the driver.
  */
 #include <cublas_v2.h>
 #include <cuhandle.h>

@@ -4,7 +4,6 @@
 
 #include <cstdio>
 #include <numeric>
-#include <vector>
 
 __global__ void square(int *values)
 {
@@ -13,8 +12,11 @@ __global__ void square(int *values)
 
 int main()
 try {
-    std::vector<int> values(256);
-    size_t size = values.size() * sizeof(int);
+    constexpr int count = 256;
+    constexpr size_t size = count * sizeof(int);
+
+    int *values = nullptr;
+    cuh::check(cudaMallocHost(&values, size));
 
     cuh::ContextHandle context = cuh::get_runtime_context();
     cuh::StreamHandle allocating = cuh::create_stream_handle(context);
@@ -25,15 +27,16 @@ try {
         cuh::check(cudaEventRecord(allocated.get(), allocating.get()));
         cuh::check(cudaStreamWaitEvent(working.get(), allocated.get()));
 
-        square<<<1, values.size(), 0, working.get()>>>(memory.as<int>());
+        square<<<1, count, 0, working.get()>>>(memory.as<int>());
         cuh::check(cudaGetLastError());
-        cuh::check(cudaMemcpyAsync(values.data(), memory.as<int>(), size, cudaMemcpyDeviceToHost,
-                                   working.get()));
+        cuh::check(
+            cudaMemcpyAsync(values, memory.as<int>(), size, cudaMemcpyDeviceToHost, working.get()));
         cuh::keep_until_done(working, memory);
     } // The memory is released here, and freed only once that work has finished.
 
     cuh::context_synchronize(context);
-    std::printf("The sum is %d.\n", std::accumulate(values.begin(), values.end(), 0));
+    std::printf("The sum is %d.\n", std::accumulate(values, values + count, 0));
+    cuh::check(cudaFreeHost(values));
 } catch (const cuh::Error &error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

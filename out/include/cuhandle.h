@@ -376,7 +376,7 @@ typedef void (*cuh_Deleter)(void *address);
 typedef void (*cuh_MRDeallocCallback)(void *mr, CUdeviceptr ptr, size_t size,
                                       cuh_StreamHandle stream);
 
-/* Family: array */
+/* Group: array */
 
 /**
  * Creates an array in a context.
@@ -428,7 +428,7 @@ CUH_MUST_USE CUresult cuh_create_array_level_handle(cuh_OpaqueArrayHandle *out,
 /** Gives the context that a mipmapped array was created in. */
 CUH_MUST_USE cuh_ContextHandle cuh_get_mipmapped_array_context(cuh_MipmappedArrayHandle h);
 
-/* Family: callback */
+/* Group: callback */
 
 /**
  * Has the driver call `callback` with each log message, and with `user_data`.
@@ -451,7 +451,7 @@ CUH_MUST_USE CUresult cuh_register_notification_callback(cuh_NotificationHandle 
                                                          CUdevice device, CUasyncCallback callback,
                                                          void *user_data);
 
-/* Family: context */
+/* Group: context */
 
 /**
  * Gives a device's primary context, cached for this thread, without making it current.
@@ -491,7 +491,7 @@ CUH_MUST_USE cuh_GreenCtxHandle cuh_create_green_ctx_handle_ref(CUgreenCtx ctx);
  * Gives the context through which a green context is used.
  * A null or empty input gives an empty handle.
  * Keeps alive: h_green_ctx.
- * Releasing it destroys nothing. It ends with its green context.
+ * Releasing it destroys nothing. It is destroyed with its green context.
  * Needs driver 12.4.
  */
 CUH_MUST_USE CUresult cuh_create_context_handle_from_green_ctx(cuh_ContextHandle *out,
@@ -517,7 +517,7 @@ CUH_MUST_USE CUresult cuh_context_get_device(cuh_ContextHandle h_context, CUdevi
 /** Makes this thread's next context restoration fail with `status`; success disarms it. */
 CUH_API void cuh_set_context_restore_fault_for_testing(CUresult status);
 
-/* Family: culink */
+/* Group: culink */
 
 /**
  * Adopts a link state, on the thread that made it.
@@ -529,7 +529,7 @@ CUH_MUST_USE CUresult cuh_create_culink_handle(cuh_CuLinkHandle *out, CUlinkStat
 /** Borrows a link state. */
 CUH_MUST_USE cuh_CuLinkHandle cuh_create_culink_handle_ref(CUlinkState state);
 
-/* Family: deferred_cleanup */
+/* Group: deferred_cleanup */
 
 /** Optional, since deferred cleanup needs no set-up. It retries any that is waiting. */
 CUH_MUST_USE CUresult cuh_initialize_deferred_cleanup(void);
@@ -547,13 +547,13 @@ CUH_API void cuh_drain_deferred_cleanup(void);
  * runs. */
 CUH_API void cuh_prepare_for_reset(void);
 
-/* Family: deleter */
+/* Group: deleter */
 
 /** Adopts any object, which its last release passes to `deleter`. */
 CUH_MUST_USE CUresult cuh_make_opaque_with_deleter(cuh_OpaqueHandle *out, void *address,
                                                    cuh_Deleter deleter);
 
-/* Family: device_memory */
+/* Group: device_memory */
 
 /**
  * Allocates device memory in a context. Its release waits for all work on the device.
@@ -591,7 +591,7 @@ CUH_MUST_USE CUresult cuh_deviceptr_open_ipc(cuh_DevicePtrHandle *out, cuh_Conte
                                              const CUipcMemHandle *ipc_handle, unsigned int flags,
                                              CUresult *restore_status);
 
-/* Family: deviceptr */
+/* Group: deviceptr */
 
 /**
  * Allocates from the device's current pool, in stream order.
@@ -689,7 +689,7 @@ CUH_MUST_USE cuh_StreamHandle cuh_deallocation_stream(cuh_DevicePtrHandle h);
  */
 CUH_MUST_USE CUresult cuh_set_deallocation_stream(cuh_DevicePtrHandle h, cuh_StreamHandle h_stream);
 
-/* Family: event */
+/* Group: event */
 
 /**
  * Creates an event in a context. Its properties follow from its flags and that context.
@@ -752,7 +752,7 @@ CUH_API bool cuh_get_event_is_blocking_sync(cuh_EventHandle h);
 /** Tells whether an event was stated to be shareable between processes. */
 CUH_API bool cuh_get_event_ipc_enabled(cuh_EventHandle h);
 
-/* Family: event_reuse */
+/* Group: event_reuse */
 
 /**
  * Gives a new or a reused event without timing. Record it before any query or wait, since a reused
@@ -767,7 +767,7 @@ CUH_MUST_USE CUresult cuh_acquire_event_handle(cuh_EventHandle *out, cuh_Context
 /** Destroys the events that a context keeps for reuse. */
 CUH_API void cuh_free_spare_events(cuh_ContextHandle h_ctx);
 
-/* Family: external */
+/* Group: external */
 
 /**
  * Imports another API's memory. On success the driver owns a descriptor in `description`, so one
@@ -812,7 +812,7 @@ CUH_MUST_USE CUresult cuh_import_external_semaphore(cuh_ExternalSemaphoreHandle 
                                                     cuh_StreamHandle h_stream,
                                                     CUresult *restore_status);
 
-/* Family: external_fd */
+/* Group: external_fd */
 
 /**
  * Imports another API's memory through a descriptor, which stays open. The one in `description` is
@@ -841,7 +841,7 @@ CUH_MUST_USE CUresult cuh_import_external_semaphore_from_fd(cuh_ExternalSemaphor
                                                             cuh_StreamHandle h_stream,
                                                             CUresult *restore_status);
 
-/* Family: fd */
+/* Group: fd */
 
 /**
  * Adopts a file descriptor.
@@ -852,7 +852,7 @@ CUH_MUST_USE CUresult cuh_create_fd_handle(cuh_FileDescriptorHandle *out, int fd
 /** Borrows a file descriptor. */
 CUH_MUST_USE cuh_FileDescriptorHandle cuh_create_fd_handle_ref(int fd);
 
-/* Family: graph */
+/* Group: graph */
 
 /**
  * Adopts a graph as the root of a hierarchy. Adopting it again gives the same handle.
@@ -866,7 +866,7 @@ CUH_MUST_USE CUresult cuh_create_graph_handle(cuh_GraphHandle *out, CUgraph grap
  * Gives the handle of a graph that a node of another graph owns.
  * A null or empty input gives an empty handle.
  * Keeps alive: h_parent.
- * Releasing it destroys nothing. It ends with its root.
+ * Releasing it destroys nothing. It is destroyed with its root.
  */
 CUH_MUST_USE CUresult cuh_create_child_graph_handle(cuh_GraphHandle *out, CUgraph child_graph,
                                                     cuh_GraphHandle h_parent,
@@ -879,7 +879,7 @@ CUH_MUST_USE CUresult cuh_graph_record_move(cuh_GraphHandle h_child, cuh_GraphHa
 /**
  * Gives the one handle of a node. A null node gives a new handle that holds the graph.
  * Keeps alive: h_graph.
- * Releasing it destroys nothing. It ends with its graph.
+ * Releasing it destroys nothing. It is destroyed with its graph.
  */
 CUH_MUST_USE CUresult cuh_create_graph_node_handle(cuh_GraphNodeHandle *out, CUgraphNode node,
                                                    cuh_GraphHandle h_graph);
@@ -961,10 +961,10 @@ CUH_MUST_USE CUresult cuh_graph_prepare_exec_attachment(cuh_GraphExecHandle h_ex
                                                         cuh_OpaqueHandle owner1,
                                                         cuh_PreparedExecAttachment *out_prepared);
 
-/** Leaves the added owners with the exec until it ends or is updated as a whole. */
+/** Leaves the added owners with the exec until it is destroyed or updated as a whole. */
 CUH_API void cuh_graph_commit_exec_attachment(cuh_PreparedExecAttachment *prepared);
 
-/* Family: graphics */
+/* Group: graphics */
 
 /**
  * Adopts a registered graphics resource.
@@ -985,7 +985,7 @@ CUH_MUST_USE CUresult cuh_deviceptr_create_mapped_graphics(cuh_DevicePtrHandle *
                                                            cuh_GraphicsResourceHandle h_resource,
                                                            cuh_StreamHandle h_stream);
 
-/* Family: host_function */
+/* Group: host_function */
 
 /**
  * Queues a CPU function on a stream that is not capturing. The owners live until it has run, and go
@@ -996,7 +996,7 @@ CUH_MUST_USE CUresult cuh_launch_host_function(cuh_StreamHandle h_stream, CUhost
                                                void *user_data, cuh_OpaqueHandle owner0,
                                                cuh_OpaqueHandle owner1);
 
-/* Family: host_memory */
+/* Group: host_memory */
 
 /**
  * Allocates page-locked CPU memory in a context.
@@ -1019,7 +1019,7 @@ CUH_MUST_USE CUresult cuh_register_host_memory(cuh_HostRegistrationHandle *out,
                                                size_t size, unsigned int flags,
                                                cuh_OpaqueHandle owner, CUresult *restore_status);
 
-/* Family: keep */
+/* Group: keep */
 
 /** Holds each owner until the work that is on the stream now has finished, and does not wait for
  * it. On a capturing stream, it holds them for as long as the graph, its copies and their launches
@@ -1030,7 +1030,7 @@ CUH_MUST_USE CUresult cuh_keep_until_done(cuh_StreamHandle h_stream, const cuh_O
 /** Starts a thread that collects for a program that goes idle. A second call does nothing. */
 CUH_MUST_USE CUresult cuh_start_cleanup_thread(void);
 
-/* Family: library */
+/* Group: library */
 
 /**
  * Loads a library from a file.
@@ -1075,13 +1075,13 @@ CUH_MUST_USE cuh_KernelHandle cuh_create_kernel_handle_ref(CUkernel kernel);
 /** Gives the library that a kernel was looked up in, where that is known. */
 CUH_MUST_USE cuh_LibraryHandle cuh_get_kernel_library(cuh_KernelHandle h);
 
-/* Family: library_choice */
+/* Group: library_choice */
 
 /** Says which of several loaded copies of a library makes new objects, by the address of any of its
  * functions. Call it before that library's first factory. */
 CUH_MUST_USE CUresult cuh_choose_library_copy(const void *function);
 
-/* Family: library_global */
+/* Group: library_global */
 
 /**
  * Looks up a variable of a library, as one context has it, and gives its size too.
@@ -1106,7 +1106,7 @@ CUH_MUST_USE CUresult cuh_deviceptr_of_library_managed(cuh_DevicePtrHandle *out,
                                                        const char *name, size_t *size,
                                                        CUresult *restore_status);
 
-/* Family: mempool */
+/* Group: mempool */
 
 /**
  * Creates a memory pool.
@@ -1130,7 +1130,7 @@ CUH_MUST_USE CUresult cuh_get_device_mempool(cuh_MemoryPoolHandle *out, int devi
 /** Gives the registered handle of a memory pool, or else borrows it. */
 CUH_MUST_USE cuh_MemoryPoolHandle cuh_create_mempool_handle_ref(CUmemoryPool pool);
 
-/* Family: module */
+/* Group: module */
 
 /**
  * Loads a module from memory, which need not outlive the call.
@@ -1173,7 +1173,7 @@ CUH_MUST_USE CUresult cuh_deviceptr_of_module_global(cuh_DevicePtrHandle *out,
                                                      cuh_ModuleHandle h_module, const char *name,
                                                      size_t *size, CUresult *restore_status);
 
-/* Family: multicast */
+/* Group: multicast */
 
 /**
  * Creates a multicast object.
@@ -1212,7 +1212,7 @@ CUH_MUST_USE CUresult cuh_map_multicast(cuh_DevicePtrHandle *out, cuh_AddressRan
                                         const CUmemAccessDesc *access, size_t access_count,
                                         cuh_StreamHandle h_stream);
 
-/* Family: new_graph */
+/* Group: new_graph */
 
 /**
  * Creates a graph with no nodes, as the root of a hierarchy.
@@ -1221,7 +1221,7 @@ CUH_MUST_USE CUresult cuh_map_multicast(cuh_DevicePtrHandle *out, cuh_AddressRan
  */
 CUH_MUST_USE CUresult cuh_create_empty_graph(cuh_GraphHandle *out, unsigned int flags);
 
-/* Family: new_link */
+/* Group: new_link */
 
 /**
  * Starts a link. The options must outlive it.
@@ -1233,7 +1233,7 @@ CUH_MUST_USE CUresult cuh_create_link_state(cuh_CuLinkHandle *out, cuh_ContextHa
                                             unsigned int count, CUjit_option *options,
                                             void **values, CUresult *restore_status);
 
-/* Family: nvjitlink */
+/* Group: nvjitlink */
 
 /**
  * Creates an nvJitLink linker. One of the options must name the architecture.
@@ -1249,7 +1249,7 @@ CUH_MUST_USE CUresult cuh_create_nvjitlink(cuh_NvJitLinkHandle *out, uint32_t op
 CUH_MUST_USE CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle);
 
 /**
- * Adopts an object that the nvJitLinkDestroy at the address `destroy` ends.
+ * Adopts an object that the nvJitLinkDestroy at the address `destroy` destroys.
  * The last release calls nvJitLinkDestroy.
  */
 CUH_MUST_USE CUresult cuh_create_nvjitlink_handle_with_destroy(cuh_NvJitLinkHandle *out,
@@ -1258,7 +1258,7 @@ CUH_MUST_USE CUresult cuh_create_nvjitlink_handle_with_destroy(cuh_NvJitLinkHand
 /** Borrows an nvJitLink linker. */
 CUH_MUST_USE cuh_NvJitLinkHandle cuh_create_nvjitlink_handle_ref(void *handle);
 
-/* Family: nvrtc */
+/* Group: nvrtc */
 
 /**
  * Creates an NVRTC program from its source and that of its headers.
@@ -1277,7 +1277,7 @@ CUH_MUST_USE CUresult cuh_create_nvrtc_program(cuh_NvrtcProgramHandle *out, cons
 CUH_MUST_USE CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog);
 
 /**
- * Adopts an object that the nvrtcDestroyProgram at the address `destroy` ends.
+ * Adopts an object that the nvrtcDestroyProgram at the address `destroy` destroys.
  * The last release calls nvrtcDestroyProgram.
  */
 CUH_MUST_USE CUresult cuh_create_nvrtc_program_handle_with_destroy(cuh_NvrtcProgramHandle *out,
@@ -1286,7 +1286,7 @@ CUH_MUST_USE CUresult cuh_create_nvrtc_program_handle_with_destroy(cuh_NvrtcProg
 /** Borrows an NVRTC program. */
 CUH_MUST_USE cuh_NvrtcProgramHandle cuh_create_nvrtc_program_handle_ref(void *prog);
 
-/* Family: nvvm */
+/* Group: nvvm */
 
 /**
  * Adopts an NVVM program.
@@ -1295,7 +1295,7 @@ CUH_MUST_USE cuh_NvrtcProgramHandle cuh_create_nvrtc_program_handle_ref(void *pr
 CUH_MUST_USE CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog);
 
 /**
- * Adopts an object that the nvvmDestroyProgram at the address `destroy` ends.
+ * Adopts an object that the nvvmDestroyProgram at the address `destroy` destroys.
  * The last release calls nvvmDestroyProgram.
  */
 CUH_MUST_USE CUresult cuh_create_nvvm_program_handle_with_destroy(cuh_NvvmProgramHandle *out,
@@ -1304,7 +1304,7 @@ CUH_MUST_USE CUresult cuh_create_nvvm_program_handle_with_destroy(cuh_NvvmProgra
 /** Borrows an NVVM program. */
 CUH_MUST_USE cuh_NvvmProgramHandle cuh_create_nvvm_program_handle_ref(void *prog);
 
-/* Family: opaque */
+/* Group: opaque */
 
 /**
  * Adopts memory from malloc.
@@ -1319,7 +1319,7 @@ CUH_MUST_USE CUresult cuh_make_opaque_malloc(cuh_OpaqueHandle *out, void *buf);
  */
 CUH_MUST_USE CUresult cuh_make_opaque_py(cuh_OpaqueHandle *out, void *obj);
 
-/* Family: owned_context */
+/* Group: owned_context */
 
 /**
  * Creates a context of its own on a device, and leaves the caller's current context as it was.
@@ -1329,7 +1329,7 @@ CUH_MUST_USE CUresult cuh_make_opaque_py(cuh_OpaqueHandle *out, void *obj);
 CUH_MUST_USE CUresult cuh_create_context_handle(cuh_ContextHandle *out, unsigned int flags,
                                                 CUdevice device);
 
-/* Family: peer_access */
+/* Group: peer_access */
 
 /**
  * Lets `h_context` use the memory of `h_peer`, until the last such handle goes. The release first
@@ -1341,7 +1341,7 @@ CUH_MUST_USE CUresult cuh_enable_peer_access(cuh_PeerAccessHandle *out, cuh_Cont
                                              cuh_ContextHandle h_peer, cuh_StreamHandle h_stream,
                                              CUresult *restore_status);
 
-/* Family: pool_export */
+/* Group: pool_export */
 
 /**
  * Gives a descriptor through which another process can import a pool.
@@ -1351,7 +1351,7 @@ CUH_MUST_USE CUresult cuh_enable_peer_access(cuh_PeerAccessHandle *out, cuh_Cont
 CUH_MUST_USE CUresult cuh_export_mempool(cuh_FileDescriptorHandle *out,
                                          cuh_MemoryPoolHandle h_pool);
 
-/* Family: report */
+/* Group: report */
 
 /**
  * Reports a failed call that cannot be returned. `detail` replaces the word "failed".
@@ -1371,7 +1371,7 @@ CUH_API void cuh_report_status_code(const char *operation, long code);
  */
 CUH_API void cuh_report_message(const char *message);
 
-/* Family: stream */
+/* Group: stream */
 
 /**
  * Creates a stream in a context.
@@ -1412,7 +1412,7 @@ CUH_MUST_USE cuh_StreamHandle cuh_get_legacy_stream(void);
 /** Borrows the token of the per-thread default stream. */
 CUH_MUST_USE cuh_StreamHandle cuh_get_per_thread_stream(void);
 
-/* Family: texture */
+/* Group: texture */
 
 /**
  * Creates a texture over an array.
@@ -1465,7 +1465,7 @@ CUH_MUST_USE CUresult cuh_create_surf_object_handle(cuh_SurfObjectHandle *out,
                                                     cuh_OpaqueArrayHandle h_backing,
                                                     CUresult *restore_status);
 
-/* Family: virtual_memory */
+/* Group: virtual_memory */
 
 /**
  * Allocates physical memory.

@@ -996,7 +996,7 @@ CUH_CHECK_RESULT inline CUresult graph_prepare_exec_attachment(const GraphExecHa
                                              _detail::Output<cuh_PreparedExecAttachment>(out_prepared).address());
 }
 
-/** Leaves the added owners with the exec until it ends or is updated as a whole. */
+/** Leaves the added owners with the exec until it is destroyed or updated as a whole. */
 inline void graph_commit_exec_attachment(PreparedExecAttachment *prepared) noexcept
 {
     return cuh_graph_commit_exec_attachment(prepared != nullptr ? prepared->address() : nullptr);
@@ -1297,7 +1297,7 @@ CUH_CHECK_RESULT inline CUresult create_nvjitlink_handle(NvJitLinkHandle *out,
     return cuh_create_nvjitlink_handle(_detail::Output<cuh_NvJitLinkHandle>(out).address(), handle);
 }
 
-/** Adopts an object that the nvJitLinkDestroy at the address `destroy` ends. */
+/** Adopts an object that the nvJitLinkDestroy at the address `destroy` destroys. */
 CUH_CHECK_RESULT inline CUresult create_nvjitlink_handle_with_destroy(NvJitLinkHandle *out,
         void *handle, void *destroy) noexcept
 {
@@ -1330,7 +1330,7 @@ CUH_CHECK_RESULT inline CUresult create_nvrtc_program_handle(NvrtcProgramHandle 
                                            prog);
 }
 
-/** Adopts an object that the nvrtcDestroyProgram at the address `destroy` ends. */
+/** Adopts an object that the nvrtcDestroyProgram at the address `destroy` destroys. */
 CUH_CHECK_RESULT inline CUresult create_nvrtc_program_handle_with_destroy(NvrtcProgramHandle *out,
         void *prog, void *destroy) noexcept
 {
@@ -1352,7 +1352,7 @@ CUH_CHECK_RESULT inline CUresult create_nvvm_program_handle(NvvmProgramHandle *o
                                           prog);
 }
 
-/** Adopts an object that the nvvmDestroyProgram at the address `destroy` ends. */
+/** Adopts an object that the nvvmDestroyProgram at the address `destroy` destroys. */
 CUH_CHECK_RESULT inline CUresult create_nvvm_program_handle_with_destroy(NvvmProgramHandle *out,
         void *prog, void *destroy) noexcept
 {

@@ -32,7 +32,8 @@ def compile_body(language, body, status):
 def test_generic_operations_compile(language):
     compile_body(
         language,
-        "cuh_StreamHandle t = cuh_retain(s); CUstream r = cuh_as_cu(t); (void)r; cuh_release(&t); cuh_release(&p);",
+        "cuh_StreamHandle t = cuh_retain(s); CUstream r = cuh_as_cu(t); (void)r; cuh_release(&t); cuh_release(&p);"
+        "if (cuh_keep(s, s, s, s, s, s, s, s, s)) return;",
         0,
     )
 
@@ -42,6 +43,10 @@ def test_generic_operations_compile(language):
     "body",
     [
         "(void)cuh_get_event_device_id(s);",
+        "if (cuh_keep(s, s, s, s, s, s, s, s, s, s)) return;",
+        "if (cuh_keep(s, s.raw)) return;",
+        "if (cuh_keep(s, p)) return;",
+        "cuh_keep(s, s);",
         "cuh_init();",
         "cuh_retain(s);",
         "cuh_get_stream_context(s);",
@@ -91,6 +96,7 @@ def test_recorded_abi_still_holds():
 
 def test_abi_check_notices_a_changed_parameter_and_a_changed_struct(project):
     project.edit("stream", '"unsigned int flags", "int priority" }', '"unsigned int flags" }')
+    project.edit("stream", ", priority = 0 }", " }")
     for _ in ("green", "ordinary"):
         project.edit("stream", "flags, priority)", "flags, 0)")
     project("generate")
@@ -100,6 +106,7 @@ def test_abi_check_notices_a_changed_parameter_and_a_changed_struct(project):
         "cc",
         "-g",
         "-shared",
+        "-DCUH_SHARED",
         "-fPIC",
         "-Wl,-soname,libcuhandle.so.0",
         "-Iinclude",

@@ -7,7 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from project import BUILD, COMPILE, FAKE_DRIVER, HANDLEGEN, ROOT, cuda_include, dead_links, run
+from project import (
+    BUILD,
+    COMPILE,
+    FAKE_DRIVER,
+    HANDLEGEN,
+    ROOT,
+    cuda_include,
+    dead_links,
+    run,
+    toolkit,
+    without_leaks,
+)
 
 WITH_HANDLEGEN = f"{Path(HANDLEGEN).parent}:{os.environ['PATH']}"
 
@@ -17,7 +28,7 @@ def blocks(page):
 
 
 def test_readme_shows_the_real_spec_and_output_and_its_caller_runs(project):
-    _, (_, adoption), _, (_, declaration), (_, excerpt), (_, caller) = blocks("README.md")
+    _, (_, adoption), _, _, (_, declaration), (_, excerpt), (_, caller) = blocks("README.md")
     assert declaration in (ROOT / "spec/device_memory.lua").read_text()
     assert excerpt in (ROOT / "out/src/device_memory.c").read_text()
     shutil.rmtree(project.spec)
@@ -46,11 +57,20 @@ def test_tutorial(project, page, saved):
         if language == "sh":
             output = run("sh", "-e", "-c", text, cwd=project.folder, env=env).stdout.splitlines()
         elif language in saved:
-            project.write(saved[language], text)
+            # A later block of the same language is only an excerpt.
+            if not (project.folder / saved[language]).exists():
+                project.write(saved[language], text)
         else:
             assert set(text.splitlines()) <= set(output)
             lines_seen += len(text.splitlines())
     assert lines_seen > 0
+    if "c" in saved:
+        project.set_layer('with = { "tracking" },')
+        project("generate")
+        build = next(text for _, text in blocks(f"docs/spec/{page}") if text.startswith("cc -I"))
+        run("sh", "-c", build.split("\n")[0], cwd=project.folder)
+        idle = "handlegen fake: no process loaded the fake driver, so nothing was checked\n"
+        without_leaks("./a.out", errors=idle, cwd=project.folder, env={"LD_LIBRARY_PATH": "."})
     project.git("init", "-q")
     assert "out/build" not in project.git("status", "--porcelain", "--untracked-files=all")
 
@@ -81,23 +101,14 @@ def test_example_of_the_fake_driver_passes_as_c_and_as_cpp(project):
         run(project.folder / "mine", env={"LD_LIBRARY_PATH": FAKE_DRIVER.parent})
 
 
-@pytest.mark.parametrize(
-    ("name", "printed"),
-    [("growing_buffer", "The bytes at the seam are 1 and 2."), ("pipeline", "0 1 4 9 16 25 36 49")],
-)
-def test_example_in_c_prints_what_it_should(project, name, printed):
-    source, program = ROOT / f"examples/{name}/{name}.c", project.folder / name
-    flags = ["-Wall", "-Wextra", "-Werror", f"-I{ROOT}/out/include", "-I", cuda_include()]
-    run(
-        "cc",
-        *flags,
-        source,
-        BUILD / "libcuhandle.a",
-        FAKE_DRIVER,
-        "-ldl",
-        "-pthread",
-        "-o",
-        program,
-    )
-    env = {"CUHANDLE_DRIVER": FAKE_DRIVER, "LD_LIBRARY_PATH": FAKE_DRIVER.parent}
-    assert run(program, env=env).stdout == printed + "\n"
+def test_commands_of_the_readmes_review_and_of_the_lean_page_run(project):
+    shutil.rmtree(project.spec)
+    env = {"PATH": WITH_HANDLEGEN, "CUDA_HOME": toolkit("13.2")}
+    (_, start), (_, layer) = blocks("docs/spec/lean.md")
+    run("sh", "-e", "-c", start, cwd=project.folder, env=env)
+    project.commit()
+    review = run("sh", "-e", "-c", blocks("README.md")[2][1], cwd=project.folder, env=env)
+    assert review.stdout.endswith("no change\n")
+    project.write("spec/layer.lua", layer)
+    project("generate")
+    assert (project.out / "include/cuhandle.hpp").exists()

@@ -124,7 +124,7 @@ def test_renamed_smaller_layer_with_its_own_runtime_file_lives_beside_the_defaul
         '#include "layer.h"\nCUresult cuh_answer_body(int *value)\n{\n    *value = 42;\n    return CUDA_SUCCESS;\n}\n',
     )
     project("generate", "--templates", "mine")
-    project.ninja("test", "build/libmylayer.so")
+    project.ninja("test", "build/libmylayer.so", "build/libmylayer.a")
     assert (project.out / "python/mypackage/handles.pxd").exists()
     assert not list((project.out / "src").rglob("graph*"))
 
@@ -152,7 +152,8 @@ def test_editing_one_function_recompiles_one_file(project):
         "stream", "Priority(out, flags, priority)", "Priority(out, CU_STREAM_DEFAULT, priority)"
     )
     project("generate")
-    assert re.findall(r"\] CC (.*)", project.ninja().stdout) == ["build/src/stream.o"]
+    compiled = set(re.findall(r"\] CC (.*)", project.ninja().stdout))
+    assert compiled == {"build/src/stream.o", "build/shared/src/stream.o"}
 
 
 @pytest.mark.other_build

@@ -1,13 +1,13 @@
-"""Runs the steps of the two workflows. Scripts stand in for sudo, micromamba and gh."""
+"""Runs the action as the two workflows do. Scripts stand in for sudo, micromamba and gh."""
 
 import os
 import re
 import shutil
-import textwrap
+from pathlib import Path
 
 import pytest
 
-from project import COMPILE, DEPS, HANDLEGEN, ROOT, Project, run, snapshot, toolkit
+from project import COMPILE, DEPS, HANDLEGEN, ROOT, optional, replace, run, snapshot, toolkit
 
 STAND_INS = {
     "bin/sudo": '[ "$2" = update ] || { shift 4; dpkg-query -W "$@"; }',
@@ -22,27 +22,44 @@ STAND_INS = {
 }
 
 
-def run_steps(project, workflow, without="", **given):
-    """Gives the job's temporary folder."""
+def steps_of(workflow, **context):
+    """The action's scripts that a workflow's inputs choose, each with its folder and variables."""
+    action = (ROOT / "action.yml").read_text()
+    inputs = dict(re.findall(r"^  (\w+):\n.*\n    default: (.*)", action, re.M))
+    inputs |= dict(re.findall(r'(job|folder): "?([\w./]+)', workflow))
+    context = {f"inputs.{name}": value for name, value in inputs.items()} | context
+    for _ in ("an input", "its default"):
+        action = re.sub(r"\$\{\{ (\S+) \}\}", lambda found: context.get(found[1], ""), action)
+    for step in re.split(r"^    - ", action, flags=re.M)[1:]:
+        wanted = re.search(r"if: inputs.job == '(\w+)'", step)
+        if "run:" in step and (not wanted or wanted[1] == inputs["job"]):
+            folder = re.search(r"working-directory: (.*)", step)[1]
+            env = dict(re.findall(r"^        ([A-Z_]+): (.*)", step, re.M))
+            yield step.split("run: |")[1], folder, env
+
+
+def run_steps(project, workflow, action=None, base="", **given):
+    """Gives the job's temporary folder. Without a copy of the action, handlegen is not built."""
     text = (project.folder / ".github/workflows" / workflow).read_text()
     temporary = project.folder / "runner"
     shutil.rmtree(temporary, ignore_errors=True)
     for name, script in STAND_INS.items():
         project.write(f"runner/{name}", f"#!/bin/sh -e\n{script}\n").chmod(0o755)
-    env = dict(re.findall(r'^  (HANDLEGEN_\w+): "(.*)"', text, re.M)) | given
-    env |= {"RUNNER_TEMP": temporary, "REQUESTS": project.folder / "server/requests"}
+    if not action:
+        action = temporary / "action"
+        project.write("runner/action/build.ninja", "build build/handlegen: phony\n")
+        (action / "action").symlink_to(ROOT / "action")
+        (action / "build").symlink_to(Path(HANDLEGEN).parent)
+    env = given | {"RUNNER_TEMP": temporary, "REQUESTS": project.folder / "server/requests"}
     env |= {name: project.write(f"runner/{name}", "") for name in ("GITHUB_ENV", "GITHUB_PATH")}
-    env["GITHUB_STEP_SUMMARY"] = temporary / "summary.md"
+    env |= {"GITHUB_STEP_SUMMARY": temporary / "summary.md", "GITHUB_ACTION_PATH": action}
     env["CC"] = COMPILE
-    if without:
-        (temporary / "bin/handlegen").symlink_to(HANDLEGEN)
-    for step in re.split(r"^      - ", text, flags=re.M)[1:]:
-        script = re.search(r"^        run: \|?\n?(.*)", step, re.M | re.S)
-        if script and not (without and without in step):
-            folders = [*env["GITHUB_PATH"].read_text().split(), f"{temporary}/bin"]
-            env |= dict(line.split("=", 1) for line in env["GITHUB_ENV"].read_text().splitlines())
-            env["PATH"] = ":".join([*folders, os.environ["PATH"]])
-            run("bash", "-e", "-c", textwrap.dedent(script[1]), cwd=project.folder, env=env)
+    for script, folder, own in steps_of(text, **{"github.event.pull_request.base.sha": base}):
+        folders = [*env["GITHUB_PATH"].read_text().split(), f"{temporary}/bin"]
+        env |= dict(line.split("=", 1) for line in env["GITHUB_ENV"].read_text().splitlines())
+        env["PATH"] = ":".join([*folders, os.environ["PATH"]])
+        done = run("bash", "-e", "-c", script, cwd=project.folder / folder, env=env | own)
+        (temporary / "log").write_text(done.stdout)
     return temporary
 
 
@@ -52,27 +69,58 @@ def start(project, source="acme/handlegen@v1"):
     project.write(".gitignore", "runner\nserver\n")
 
 
-def test_pull_request_builds_the_pinned_handlegen_and_reports(project):
+def test_pull_request_builds_the_actions_own_handlegen_and_reports(project):
     toolkit("13.2")
-    repository = project.folder / "server/acme/handlegen"
-    for name in ("gen", "catalogue", "libraries", "templates", "tools", "examples"):
-        shutil.copytree(ROOT / name, repository / name)
+    action = project.folder / "server/action"
+    for name in (
+        "action",
+        "gen",
+        "catalogue",
+        "libraries",
+        "spec",
+        "templates",
+        "tools",
+        "examples",
+    ):
+        shutil.copytree(ROOT / name, action / name)
     for name in ("build.ninja", "VERSION"):
-        shutil.copy(ROOT / name, repository)
-    upstream = Project(repository)
-    start(project, f"acme/handlegen@{upstream.commit()}")
-    upstream.write("gen/main.c", "#error a later revision")
-    upstream.commit()
+        shutil.copy(ROOT / name, action)
+    start(project)
     base = project.commit()
     project.edit("context", '"context_synchronize"', '"context_wait"')
     project("generate")
-    job = run_steps(
-        project, "pull-request.yml", BASE=base, GITHUB_SERVER_URL=project.folder / "server"
-    )
+    job = run_steps(project, "pull-request.yml", action, base)
+    assert "::error file=spec/context.lua,line=" in (job / "log").read_text()
     assert "1 breaking" in (job / "summary.md").read_text()
     assert "#define CUDA_VERSION 13020" in next(
         job.glob("cuda/targets/*/include/cuda.h")
     ).read_text(errors="replace")
+
+
+def test_pull_request_that_adds_the_layer_passes_and_the_next_update_opens_none(project):
+    toolkit("13.2")
+    shutil.rmtree(project.spec)
+    project.write(".gitignore", "runner\n")
+    base = project.commit()
+    project("init", "lib", "--lean", "--only", "get_primary_context", "--workflows", "a/b@v1")
+    run(HANDLEGEN, "generate", cwd=project.folder / "lib")
+    project.commit()
+    job = run_steps(project, "pull-request.yml", base=base)
+    assert "::notice file=lib/spec/layer.lua," in (job / "log").read_text()
+    assert not (run_steps(project, "toolkit-update.yml") / "gh.log").exists()
+
+
+def test_actionlint_holds_the_workflows_to_the_actions_inputs(project):
+    actionlint = optional("linters/bin/actionlint")
+    start(project)
+    project.commit()
+    shutil.copy(ROOT / "action.yml", project.folder)
+    run(actionlint, cwd=project.folder)
+    for path in project.folder.glob(".github/workflows/*"):
+        replace(path, "acme/handlegen@v1", "./")
+    run(actionlint, cwd=project.folder)
+    replace(path, "folder:", "directory:")
+    assert '"directory" is not defined' in run(actionlint, cwd=project.folder, status=1).stdout
 
 
 @pytest.mark.parametrize("needs_decision", [False, True])
@@ -88,9 +136,9 @@ def test_scheduled_update_opens_one_pull_request_with_the_report(project, needs_
     (project.folder / "server/requests").mkdir()
     if needs_decision:  # As in a new repository, whose settings do not allow it yet.
         with pytest.raises(AssertionError, match="gh refuses"):
-            run_steps(project, "toolkit-update.yml", without="Build handlegen", REFUSES="yes")
+            run_steps(project, "toolkit-update.yml", REFUSES="yes")
         project.git("checkout", "-q", before)
-    job = run_steps(project, "toolkit-update.yml", without="Build handlegen")
+    job = run_steps(project, "toolkit-update.yml")
     assert "Update the handle layer to CUDA 13.2" in (job / "gh.log").read_text()
     report = (job / "report.md").read_text()
     assert "CUdevResource" in report and "The generated tests pass" in report
@@ -98,9 +146,7 @@ def test_scheduled_update_opens_one_pull_request_with_the_report(project, needs_
     changed = project.git("diff", "--name-only", before, "origin/toolkit-13.2")
     assert ("toolkit.lock.lua" in changed) != needs_decision
     project.git("checkout", "-q", before)
-    assert not (
-        run_steps(project, "toolkit-update.yml", without="Build handlegen") / "gh.log"
-    ).exists()
+    assert not (run_steps(project, "toolkit-update.yml") / "gh.log").exists()
 
 
 def test_init_keeps_what_is_there_and_folds_only_the_tests(project):
@@ -123,7 +169,7 @@ def test_workflows_of_a_subfolder_go_to_the_top_of_the_repository(project):
     project.commit()
     project("init", "lib/handles", "--lean", "--workflows", "acme/handlegen@v1")
     text = (project.folder / ".github/workflows/pull-request.yml").read_text()
-    assert 'working-directory: "lib/handles"' in text
+    assert 'folder: "lib/handles"' in text
     assert {path.name for path in project.folder.glob("lib/handles/.*")} == {".gitattributes"}
 
 

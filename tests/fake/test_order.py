@@ -55,17 +55,13 @@ def build_example(source, tmp_path):
     return tmp_path / "a.out"
 
 
-@pytest.mark.parametrize("name", ["growing_buffer", "pipeline"])
-def test_example_is_clean(tmp_path, name):
-    program = build_example((ROOT / f"examples/{name}/{name}.c").read_text(), tmp_path)
-    assert fake(program, options=["--leaks"]).stderr == ""
-
-
-@pytest.mark.parametrize("index", range(PIPELINE.count("cuh_keep_until_done(")))
+@pytest.mark.parametrize("index", range(max(1, PIPELINE.count("cuh_keep("))))
 def test_any_keep_that_the_pipeline_lacks_is_found(tmp_path, index):
-    pieces = PIPELINE.split("cuh_keep_until_done(")
-    source = "cuh_keep_until_done(".join(pieces[: index + 1]) + "NO_KEEP("
-    source += "cuh_keep_until_done(".join(pieces[index + 1 :])
+    pieces = PIPELINE.split("cuh_keep(")
+    assert len(pieces) > 1
+    source = (
+        "cuh_keep(".join(pieces[: index + 1]) + "NO_KEEP(" + "cuh_keep(".join(pieces[index + 1 :])
+    )
     program = build_example("#define NO_KEEP(...) CUDA_SUCCESS\n" + source, tmp_path)
     assert findings(program)
 

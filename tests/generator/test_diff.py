@@ -28,7 +28,10 @@ CASES = [
         "stream",
         '"unsigned int flags", "int priority" }',
         '"int priority", "unsigned int flags" }',
-        [("breaking", "create_stream_handle", "signature")],
+        [
+            ("breaking", "create_stream_handle", "signature"),
+            ("breaking", "create_stream_handle", "defaults"),
+        ],
     ),
     (
         "virtual_memory",

@@ -31,9 +31,18 @@ EDITS = {
     ("step", "params"): ('"int value" },\n  calls', '"const int value" },\n  calls'),
     ("step", "returns"): ('returns = "long"', 'returns = "int"'),
 }
+# No shipped API has these, so they are added to one.
+CONVENTIONS = {
+    "fails_if_negative": "true",
+    "gives_on_failure": "true",
+    "null_result": '"CUDA_ERROR_UNKNOWN"',
+    "status_field": '"code"',
+    "status_parameter": "true",
+}
 # The lock, the runtime or another key allows each of these only the value that it has.
 FIXED = {
     ("api", "status"),
+    ("api", "status_field"),
     ("api", "success"),
     ("callback", "role"),
     ("context_fatal", "number"),
@@ -116,6 +125,10 @@ def test_every_key_that_changes_the_output_changes_the_report(project):
     for key, edit in EDITS.items():
         assert edit[0] in text_of(RARE), key
         candidates[key].append((RARE, text_of(RARE).replace(*edit)))
+    for key, value in CONVENTIONS.items():
+        path = ROOT / "spec/nvvm.lua"
+        text = text_of(path).replace("  status =", f"  {key} = {value},\n  status =", 1)
+        candidates["api", key].append((path, text))
     for path in [RARE, *sorted(SHIPPED, key=lambda path: path.stat().st_size)]:
         for key, text in mutants(text_of(path)) if ".lock" not in path.name else []:
             candidates.get(key, []).append((path, text))

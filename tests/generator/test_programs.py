@@ -18,7 +18,7 @@ HARNESS = (
     [
         pytest.param(
             "deallocation_stream.c",
-            "stream->raw = CU_STREAM_LEGACY;",
+            "stream->raw = cuh_stream_within_reach(stream->raw, recorded->life.thread);",
             "",
             "use-after-free",
             id="another thread's stream",

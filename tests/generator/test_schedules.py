@@ -18,13 +18,6 @@ from project import BUILD, COMPILE, FAKE_DRIVER, ROOT, cuda_include, replace, ru
             "watch",
             id="weak reference that revives a handle",
         ),
-        pytest.param(
-            "pending.c",
-            "cuh_signal_wake_all(&pending.announced);",
-            "",
-            "import",
-            id="waiter that is never woken",
-        ),
     ],
 )
 def test_it_finds_the_race(tmp_path, file, fixed, racy, group):

@@ -29,7 +29,7 @@ def test_two_line_call_site(python):
 
 def test_every_c_function_of_a_family_has_its_name_here():
     header = (ROOT / "out/include/cuhandle.h").read_text()
-    families = header[header.index("/* Family:") : header.index("/* What the generic")]
+    families = header[header.index("/* Group:") : header.index("/* What the generic")]
     declared = re.findall(
         r"^cdef \S+ (\w+)\(.* noexcept nogil$",
         (ROOT / "out/python/cuhandle/handles.pxd").read_text(),

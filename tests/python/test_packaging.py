@@ -2,11 +2,12 @@ import re
 import shutil
 import sys
 import tarfile
+import textwrap
 
 import pytest
 
-from building import PRELUDE, compile_module, pip, runner
-from project import LIBRARIES, RELEASED, ROOT, Project, replace, run
+from building import PRELUDE, compile_module, on_path, pip, runner
+from project import LIBRARIES, RELEASED, ROOT, Project, replace, run, without_leaks
 
 CLIENT = """
 from {package}.handles cimport HANDLE_RETURN, ContextHandle, get_primary_context, init
@@ -90,6 +91,8 @@ def test_example_library_carries_the_layer_in_its_wheel(tmp_path, empty_site):
             del stream
     """
     runner(empty_site)(code, prelude="")
+    use = "from acme import gpu; stream = gpu.Stream(); assert stream.handle; del stream"
+    without_leaks(sys.executable, "-c", use, env=on_path(empty_site))
 
 
 def test_errors_are_caught_after_a_second_import(python):
@@ -158,6 +161,53 @@ def test_module_in_the_migration_guide_works(default_site, python, tmp_path):
         stream = migrated.free_on_a_new_stream(resource, 4096, 16)
         assert freed == [(4096, 16, stream)] and stream != 0
     """)
+
+
+SNIPPETS = """# distutils: language = c++
+from cuda.bindings.cydriver cimport CUresult
+from cuhandle.handles cimport Weak, get_primary_context, init
+%s
+def run():
+    cdef ContextHandle h_ctx
+    cdef unsigned int flags = 0
+    cdef int priority = 0
+    HANDLE_RETURN(init())
+    HANDLE_RETURN(get_primary_context(&h_ctx, 0))
+%s
+"""
+
+
+@pytest.mark.bindings
+def test_snippets_and_the_client_leak_nothing(default_site, tmp_path):
+    def blocks(page, language):
+        text = (ROOT / "docs/calling" / page).read_text()
+        return re.findall(rf"```{language}\n(.*?)```", text, re.S)
+
+    _, migrated, module = blocks("migrating.md", "cython")
+    imports, code = "".join([*blocks("cython.md", "cython"), migrated]).split("\n", 1)
+    for name, text in {
+        "snippets": SNIPPETS % (imports, textwrap.indent(code, "    ")),
+        "guide": module,
+    }.items():
+        (tmp_path / f"{name}.pyx").write_text(text)
+        compile_module(tmp_path / f"{name}.pyx", default_site)
+    owning, tracking = *blocks("cython.md", "python"), *blocks("leaks.md", "python")
+    script = f"""import cuhandle, guide, snippets, weakref
+from client import Buffer, Event, Stream
+class Owner:
+    deallocate = staticmethod(lambda *arguments: None)
+def run_the_test():
+    snippets.run()
+    guide.free_on_a_new_stream(Owner(), 4096, 16)
+    owner = Owner()
+    owner.real = Stream()
+    raw = owner.real.handle
+{textwrap.indent(owning, "    ")}
+    buffer, event = Buffer(64, stream), Event(stream)
+    event.record(stream)
+    event.synchronize()
+{tracking}"""
+    without_leaks(sys.executable, "-c", script, env=on_path(default_site))
 
 
 @pytest.mark.one_python

@@ -19,7 +19,8 @@ BATCH = 63
 # What the seeds of CI do not reach. A new word or key must be invented, or else be added here.
 UNUSED_IN_CI = """
     accept any_caller cached cython_module draws_on ends_with_context error_base error_class
-    explain_error gives_on_failure in_context is_attachment is_memory is_often_left
+    explain_error fails_if_negative first_file_needs header_macro null_result status_field
+    status_parameter waits_for_graphs gives_on_failure in_context is_attachment is_memory is_often_left
     is_tied_to_thread layout lent_by
     loses_memory may_call needs_devices needs_hardware never_zero notice now omit outlasts_frees
     package prefix pushes_context python_cleanup raw_can_die reusable_with sticky_base_exception

@@ -115,6 +115,8 @@ local function join_source(model, drafts, in_header)
   local families, runtime = paths_like(drafts, "^src/[^/]*%.c$"), runtime_sources(drafts)
   refuse_shared_statics(drafts, list.concat(runtime, families))
   local joiner = Joiner.new(drafts, part_macros(model), in_header)
+  local macro = model.prefix:upper() .. "%s_JOINED_FILES"
+  joiner:add_text(macro:format("BEGIN"))
   joiner:add_text(heading("What the runtime declares"))
   joiner:add("layer.h", drafts["src/runtime/layer.h"], true)
   for _, group in ipairs({ { "The functions of the spec", families }, { "The runtime", runtime } }) do
@@ -123,6 +125,7 @@ local function join_source(model, drafts, in_header)
       joiner:add(path, drafts[path], true)
     end
   end
+  joiner:add_text(macro:format("END"))
   return joined(joiner:finish(SOURCE_HEAD:format(model.names.library)))
 end
 

@@ -561,7 +561,7 @@ cdef extern from "cuhandle.h" nogil:
     # Adds owners to an exec before one of its nodes is changed.
     CUresult cuh_graph_prepare_exec_attachment(cuh_GraphExecHandle h_exec, cuh_OpaqueHandle owner0, cuh_OpaqueHandle owner1, cuh_PreparedExecAttachment *out_prepared) noexcept
 
-    # Leaves the added owners with the exec until it ends or is updated as a whole.
+    # Leaves the added owners with the exec until it is destroyed or updated as a whole.
     void cuh_graph_commit_exec_attachment(cuh_PreparedExecAttachment *prepared) noexcept
 
     # Adopts a registered graphics resource.
@@ -669,7 +669,7 @@ cdef extern from "cuhandle.h" nogil:
     # Adopts an nvJitLink linker.
     CUresult cuh_create_nvjitlink_handle(cuh_NvJitLinkHandle *out, void *handle) noexcept
 
-    # Adopts an object that the nvJitLinkDestroy at the address `destroy` ends.
+    # Adopts an object that the nvJitLinkDestroy at the address `destroy` destroys.
     CUresult cuh_create_nvjitlink_handle_with_destroy(cuh_NvJitLinkHandle *out, void *handle, void *destroy) noexcept
 
     # Borrows an nvJitLink linker.
@@ -681,7 +681,7 @@ cdef extern from "cuhandle.h" nogil:
     # Adopts an NVRTC program.
     CUresult cuh_create_nvrtc_program_handle(cuh_NvrtcProgramHandle *out, void *prog) noexcept
 
-    # Adopts an object that the nvrtcDestroyProgram at the address `destroy` ends.
+    # Adopts an object that the nvrtcDestroyProgram at the address `destroy` destroys.
     CUresult cuh_create_nvrtc_program_handle_with_destroy(cuh_NvrtcProgramHandle *out, void *prog, void *destroy) noexcept
 
     # Borrows an NVRTC program.
@@ -690,7 +690,7 @@ cdef extern from "cuhandle.h" nogil:
     # Adopts an NVVM program.
     CUresult cuh_create_nvvm_program_handle(cuh_NvvmProgramHandle *out, void *prog) noexcept
 
-    # Adopts an object that the nvvmDestroyProgram at the address `destroy` ends.
+    # Adopts an object that the nvvmDestroyProgram at the address `destroy` destroys.
     CUresult cuh_create_nvvm_program_handle_with_destroy(cuh_NvvmProgramHandle *out, void *prog, void *destroy) noexcept
 
     # Borrows an NVVM program.

@@ -1246,7 +1246,7 @@ cdef CUresult graph_exec_update(const GraphExecHandle &h_exec, const GraphHandle
 # Adds owners to an exec before one of its nodes is changed.
 cdef CUresult graph_prepare_exec_attachment(const GraphExecHandle &h_exec, const OpaqueHandle &owner0, const OpaqueHandle &owner1, PreparedExecAttachment *out_prepared) noexcept nogil
 
-# Leaves the added owners with the exec until it ends or is updated as a whole.
+# Leaves the added owners with the exec until it is destroyed or updated as a whole.
 cdef void graph_commit_exec_attachment(PreparedExecAttachment *prepared) noexcept nogil
 
 # Adopts a registered graphics resource.
@@ -1354,7 +1354,7 @@ cdef CUresult create_nvjitlink(NvJitLinkHandle *out, uint32_t option_count, cons
 # Adopts an nvJitLink linker.
 cdef CUresult create_nvjitlink_handle(NvJitLinkHandle *out, void *handle) noexcept nogil
 
-# Adopts an object that the nvJitLinkDestroy at the address `destroy` ends.
+# Adopts an object that the nvJitLinkDestroy at the address `destroy` destroys.
 cdef CUresult create_nvjitlink_handle_with_destroy(NvJitLinkHandle *out, void *handle, void *destroy) noexcept nogil
 
 # Borrows an nvJitLink linker.
@@ -1366,7 +1366,7 @@ cdef CUresult create_nvrtc_program(NvrtcProgramHandle *out, const char *source, 
 # Adopts an NVRTC program.
 cdef CUresult create_nvrtc_program_handle(NvrtcProgramHandle *out, void *prog) noexcept nogil
 
-# Adopts an object that the nvrtcDestroyProgram at the address `destroy` ends.
+# Adopts an object that the nvrtcDestroyProgram at the address `destroy` destroys.
 cdef CUresult create_nvrtc_program_handle_with_destroy(NvrtcProgramHandle *out, void *prog, void *destroy) noexcept nogil
 
 # Borrows an NVRTC program.
@@ -1375,7 +1375,7 @@ cdef NvrtcProgramHandle create_nvrtc_program_handle_ref(void *prog) noexcept nog
 # Adopts an NVVM program.
 cdef CUresult create_nvvm_program_handle(NvvmProgramHandle *out, void *prog) noexcept nogil
 
-# Adopts an object that the nvvmDestroyProgram at the address `destroy` ends.
+# Adopts an object that the nvvmDestroyProgram at the address `destroy` destroys.
 cdef CUresult create_nvvm_program_handle_with_destroy(NvvmProgramHandle *out, void *prog, void *destroy) noexcept nogil
 
 # Borrows an NVVM program.

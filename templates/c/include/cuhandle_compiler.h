@@ -33,6 +33,16 @@
 #define CUH_HAS_EXCEPTIONS 1
 #endif
 
+/* clang excuses an unused inline function only in a header, and a lean layer joins its headers. */
+#ifdef __clang__
+#define CUH_BEGIN_JOINED_FILES                                                                     \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wunused-function\"")
+#define CUH_END_JOINED_FILES _Pragma("clang diagnostic pop")
+#else
+#define CUH_BEGIN_JOINED_FILES
+#define CUH_END_JOINED_FILES
+#endif
+
 #ifndef _MSC_VER
 
 #define CUH_CHECK_RESULT __attribute__((warn_unused_result))

@@ -169,7 +169,7 @@ local function companion_of(declaration)
     return list.merge(declaration, {
       name = name .. "_with_destroy",
       settings = list.merge(settings, {
-        doc = ("Adopts an object that the %s at the address `destroy` ends."):format(library),
+        doc = ("Adopts an object that the %s at the address `destroy` destroys."):format(library),
         params = list.concat(settings.params, { "void *destroy" }),
         release = { settings.release, through = "destroy" },
       }),

@@ -30,7 +30,7 @@ static Used used_by(const cuh_Lease *lease, const cuh_Box *box)
     return used;
 }
 
-/* A spoilt capture is an error, since it has no graph to hold anything. */
+/* An invalidated capture is an error, since it has no graph to hold anything. */
 static CUresult find_capture(cuh_Capture *capture, CUstream stream)
 {
     CUresult status = cuh_capture_find(capture, stream);
@@ -46,6 +46,13 @@ static cuh_Workplace workplace_of(const cuh_Lease *lease, cuuint64_t capture)
         lease->lane.key == 0 && capture != 0 && !cuh_stream_is_default(lease->lane.stream);
     return (cuh_Workplace){lease->kind,
                            has_no_key ? (uintptr_t)lease->lane.stream : lease->lane.key, capture};
+}
+
+/* The graph holds the stream too, so that the program may release that before the capture ends. */
+static CUresult give_to_graph(Used used, const cuh_Capture *capture)
+{
+    used.handles[used.count++].box = used.lease->stream.box;
+    return cuh_keep_quietly(used.handles, used.count, used.lease->lane.stream, capture);
 }
 
 static CUresult give_to_stream(const Used *used, const cuh_Lane *lane)
@@ -87,7 +94,7 @@ CUresult cuh_lease_begin(cuh_Lease *lease, const cuh_Box *box, void *raw, int *l
     Used used = used_by(lease, box);
     if (capture.id != 0 && (!was_resting || used.count > 1) &&
         (status = find_capture(&capture, lease->stream.raw)) == CUDA_SUCCESS) {
-        status = cuh_keep_quietly(used.handles, used.count, lease->lane.stream, &capture);
+        status = give_to_graph(used, &capture);
     }
     if (status == CUDA_SUCCESS) {
         memcpy(raw, &lease->object->base.entry.key, sizeof(void *));
@@ -106,7 +113,7 @@ CUresult cuh_lease_end(const cuh_Lease *lease, const cuh_Box *box)
     Used used = used_by(lease, box);
     bool is_where_it_began = capture.id == lease->capture;
     if (status == CUDA_SUCCESS && capture.id != 0 && (!is_where_it_began || used.count > 1)) {
-        status = cuh_keep_quietly(used.handles, used.count, lease->lane.stream, &capture);
+        status = give_to_graph(used, &capture);
     }
     if (status == CUDA_SUCCESS && (capture.id == 0 || !is_where_it_began)) {
         status = give_to_stream(&used, &lane);
