@@ -28,6 +28,7 @@ cdef class Stream:
     """A non-blocking stream in a device's primary context."""
 
     cdef StreamHandle h
+    cdef object __weakref__
 
     def __init__(self, int device=0, int priority=0):
         cdef ContextHandle h_ctx

@@ -159,7 +159,7 @@ function handle(name) end
 ---@field format integer # The version of the spec's language, from 1 to 3.
 ---@field layout? "full"|"lean" # With `lean` the C layer is one header and one source file, and git ignores the tests and the reference. The default is `full`.
 ---@field library? string # Names the library and its header. The default is `cuhandle`.
----@field notice? string # Your licence or SPDX lines, which start every file that handlegen writes. `generate` and `update` also keep them current in the lock, `layer.lua`, `errors.lua` and the copies of families.
+---@field notice? string # Your licence or SPDX lines, which start every file that handlegen writes. `generate` and `update` also keep them current in the lock, `errors.lua` and the copies of families.
 ---@field omit? string[] # Families to leave out, by file name without `.lua`.
 ---@field package? string # Names the Python package, which may lie inside another. The default is the library's name.
 ---@field prefix? string # Starts every C name, before an underscore. The default is `cuh`.

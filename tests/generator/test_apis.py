@@ -99,7 +99,7 @@ def test_project_of_0_2_0_takes_a_library_with_no_toolkit(project):
     shutil.rmtree(project.spec)
     with tarfile.open(RELEASED.with_name("release-0.2.0") / "spec.tar.gz") as archive:
         archive.extractall(project.folder, filter="data")
-    before = (project.spec / LOCK).read_text()
+    before = (project.spec / LOCK).read_text().replace("format = 2", "format = 3")
     for command in (["add", "cublas"], ["generate"]):
         assert project(*command, env={"PATH": "", "CUDA_HOME": "/nowhere"}).stderr == ""
     assert "cuh_acquire_cublas_handle(" in (project.out / "include/cuhandle.h").read_text()

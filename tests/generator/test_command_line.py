@@ -16,7 +16,7 @@ def test_version_is_the_one_in_the_version_file(project):
 def test_help_and_man_page_name_the_same_options(project):
     manual = (ROOT / "packaging/handlegen.1.in").read_text().replace("\\-", "-")
     options = {word.strip("[]") for word in project("--help").stdout.split() if "--" in word}
-    assert len(options) == 21
+    assert len(options) == 22
     assert all(option in manual for option in options)
 
 

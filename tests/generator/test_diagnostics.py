@@ -247,10 +247,10 @@ def test_dropping_a_sticky_code_is_refused(project):
 @pytest.mark.parametrize(("family", "what"), [("layer", "spec"), ("toolkit.lock", "lock")])
 def test_newer_format_is_refused_by_name_and_alone(project, family, what):
     path = project.spec / f"{family}.lua"
-    path.write_text(re.sub(r"format = \d", "format = 3", path.read_text()))
+    path.write_text(re.sub(r"format = \d", "format = 4", path.read_text()))
     project.write("spec/zz.lua", 'future_word "x" {}')
     lines = project("generate", status=2).stderr.splitlines()
-    assert len(lines) == 1 and f"the {what} has format version 3" in lines[0]
+    assert len(lines) == 1 and f"the {what} has format version 4" in lines[0]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from project import replace, snapshot, toolkit
+from project import ROOT, replace, snapshot, toolkit
 
 NOTICE = r'notice = "Copyright 2026 Acme\n\nSPDX-License-Identifier: MIT",'
 AT_THE_TOP = re.compile(
@@ -13,7 +13,9 @@ AT_THE_TOP = re.compile(
 
 
 def lacking(project):
-    return [name for name, text in snapshot(project.folder).items() if not AT_THE_TOP.match(text)]
+    files = snapshot(project.folder)
+    del files["spec/layer.lua"]
+    return [name for name, text in files.items() if not AT_THE_TOP.match(text)]
 
 
 @pytest.mark.parametrize("command", ["generate", "update"])
@@ -57,9 +59,10 @@ def test_change_replaces_it_and_removal_gives_the_files_back_as_they_were_saved(
 def test_comment_above_it_and_a_notice_that_the_author_wrote_stay(project):
     project.start_anew("--lean", "--only", "stream")
     project.set_layer('notice = "Ours.",')
-    layer = project.write("spec/layer.lua", "-- Ours.\n" + (project.spec / "layer.lua").read_text())
+    copy = project.write("spec/fd.lua", "-- Ours.\n" + (ROOT / "spec/fd.lua").read_text())
+    before = copy.read_text()
     project("generate")
-    assert layer.read_text().count("-- Ours.") == 1
+    assert copy.read_text() == before
     errors = project.write(
         "spec/errors.lua", "-- Mine.\n" + (project.spec / "errors.lua").read_text()
     )

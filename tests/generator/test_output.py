@@ -197,8 +197,7 @@ def test_notice_starts_each_source_file_which_is_still_known_as_ours(project):
     files = snapshot(project.out)
     assert files["src/context.c"].startswith(b"/* SPDX-License-Identifier: MIT */\n/* No * / w")
     for name, contents in files.items():
-        if not name.endswith((".md", ".handlegen-files", ".handlegen-record")):
-            assert b"SPDX-License-Identifier: MIT" in contents[:60], name
+        assert b"SPDX-License-Identifier: MIT" in contents[:60], name
 
     (project.out / ".handlegen-files").unlink()
     project.edit("layer", "MIT", "BSD-2-Clause")

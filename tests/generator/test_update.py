@@ -210,7 +210,9 @@ def test_things_worth_knowing_stop_nothing_and_a_suggested_pair_generates(projec
         ("new-code", "CUDA_ERROR_MILD"),
         ("new-pair", "CUwidget"),
     ]
-    project.write("spec/widget.lua", notes[-1]["edit"])
+    assert notes[-1]["edit"] is None
+    drafts = {note["subject"]: note["edit"] for note in update(project, home, "--drafts")["notes"]}
+    project.write("spec/widget.lua", drafts["CUwidget"])
     assert update(project, home)["notes"] == []
     assert "cuh_widget_create(" in (project.out / "python/cuhandle/capi.pxd").read_text()
 
@@ -222,7 +224,7 @@ def test_every_draft_passes_as_it_is_printed(project, families):
     drafts = []
     # A draft can bring the type that the next one needs.
     for round_number in range(3):
-        notes = update(project, toolkit("13.2"), "--dry-run")["notes"]
+        notes = update(project, toolkit("13.2"), "--dry-run", "--drafts")["notes"]
         drafts.append([note["edit"] for note in notes if note["kind"] == "new-pair"])
         project.write(f"spec/pasted{round_number}.lua", "\n".join(drafts[-1]))
     assert len(drafts[0]) > 10

@@ -86,7 +86,9 @@ function notice.changes_to_spec(model)
     ours = list.merge(ours, host.embedded(folder))
   end
   return list.filter_map(model.spec.sources, function(source)
-    local is_due = model.names.notice or notice.without(source.text) ~= source.text
+    -- In the file that states the notice, a second copy would invite an edit in the wrong place.
+    local is_due = source ~= model.spec.by_word.layer[1].source
+      and (model.names.notice or notice.without(source.text) ~= source.text)
     local old = is_due and ours[source.name] and host.kind(source.path) and files.read(source.path)
     local new = old and notice.stamp(source.path, old, model.names.notice)
     return old and new ~= old and { path = source.path, old = old, new = new }

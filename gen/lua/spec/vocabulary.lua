@@ -83,7 +83,7 @@ return {
       ),
       notice = optional(
         "lines",
-        "Your licence or SPDX lines, which start every file that handlegen writes. `generate` and `update` also keep them current in the lock, `layer.lua`, `errors.lua` and the copies of families.",
+        "Your licence or SPDX lines, which start every file that handlegen writes. `generate` and `update` also keep them current in the lock, `errors.lua` and the copies of families.",
         '"SPDX-License-Identifier: MIT"'
       ),
       layout = optional(
