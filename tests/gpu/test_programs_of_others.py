@@ -14,7 +14,7 @@ int main() {
         cuh::ContextHandle context = cuh::get_runtime_context();
         cuh::StreamHandle stream = cuh::create_stream_handle(context);
         nothing<<<1, 1, 0, stream.get()>>>();
-        cuh::keep_until_done(stream, cuh::deviceptr_alloc(64, context));
+        cuh::keep_until_done(stream, cuh::deviceptr_alloc(context, 64));
         cuh::check(cudaStreamSynchronize(stream.get()));
         if (cuh::get_current_context().get() != context.get()) return 1;
         cuh::check(cudaDeviceReset());

@@ -14,7 +14,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 SOURCE = Path("out/src")
-SUITES = ["functions", "layer", "scale", "processes", "threads"]
+# The quickest come first. The last two load the fake as they would a real driver.
+SUITES = ["layer", "processes", "functions", "threads", "scale", "scenarios", "programs"]
+ARGUMENTS = {"programs": ["0", "150"]}
 REQUIRED_SHARE = 0.95
 SECONDS_FOR_A_SUITE = 20
 
@@ -43,7 +45,9 @@ OPERATORS = [
     ("drop a restoration", r"(?<== )cuh_cleanup_leave_scope\([^;]*", "status"),
     ("drop a restoration", statement("cuh_capture_restore|cuh_host_resume"), ""),
     ("drop a trait", r"^ +\.(?:place|breaks_capture|skips_superseded|survives_fork) = .*", ""),
-    ("drop a trait", statement("cuh_registry_add|cuh_registry_remove|cuh_deferred_retry"), ""),
+    ("drop a trait", statement("cuh_registry_add|cuh_registry_remove"), ""),
+    ("drop a hold", statement(r"cuh_box_(?:hold|hold_kept|let_go)|cuh_site_leave"), ""),
+    ("drop a collection", statement(r"cuh_collect\w*|cuh_pending_(?:add|reconsider)"), ""),
     ("drop a report", statement(r"cuh_report_(?:status|code|text)|cuh_\w+_report"), ""),
     ("swap a status", r"\bCUDA_ERROR_[A-Z_]+(?=[;)])", "CUDA_ERROR_NOT_READY"),
     ("swap a status", r"(?<=return )status;", "CUDA_SUCCESS;"),
@@ -125,7 +129,9 @@ def outcome(mutant, links):
             swaps[f"build/tests/test_{suite}"] = folder / suite
             subprocess.run(["cc", *(swaps.get(word, word) for word in words)], check=True)
             env = {**os.environ, "CMOCKA_TEST_ABORT": "1", "MALLOC_PERTURB_": "165"}
-            if not quietly([folder / suite], timeout=SECONDS_FOR_A_SUITE, env=env):
+            if suite in SUITES[-2:]:
+                env["CUHANDLE_DRIVER"] = str(folder / "libcuhandle_fake.so")
+            if not quietly([folder / suite, *ARGUMENTS.get(suite, [])], timeout=SECONDS_FOR_A_SUITE, env=env):
                 return "killed"
     return "survived"
 
