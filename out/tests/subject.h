@@ -136,6 +136,9 @@ static inline bool has_references(cuh_Box *box, uint32_t at_least)
         CUH_TYPE_OF(h) copy = cuh_retain(h);                                                       \
         cuh_OpaqueHandle opaque = cuh_as_opaque(h);                                                \
         CHECK(copy.box == (h).box && opaque.box == (h).box && has_references((h).box, 3));         \
+        CHECK(cuh_identity(copy) == cuh_identity(h) &&                                             \
+              (cuh_identity(h) != 0 || !cuh_box_is_counted((h).box)));                             \
+        CHECK(cuh_box_is_counted((h).box) ? cuh_use_count(h) >= 3 : cuh_use_count(h) == 0);        \
         cuh_release(&copy);                                                                        \
         cuh_release(&opaque);                                                                      \
     } while (0)

@@ -348,16 +348,20 @@ TEST(events_of_every_factory_skip_their_destroy_once_superseded)
 {
     cuh_ContextHandle context = new_context(0);
     cuh_StreamHandle stream = new_stream(context);
-    cuh_EventHandle events[3];
+    cuh_EventHandle events[5];
     OK(cuh_create_event_handle_for_stream(&events[0], stream.raw, 0, NULL));
     fake_delete((uintptr_t)events[0].raw);
     fake_set_current_context(context.raw);
     OK(cuh_create_event_handle_ipc(&events[1], &(CUipcEventHandle){0}, false));
     fake_delete((uintptr_t)events[1].raw);
-    events[2] = new_event(context);
+    OK(cuh_create_event(&events[2], context, 0, NULL));
+    fake_delete((uintptr_t)events[2].raw);
+    OK(cuh_create_event_handle_noctx(&events[3], 0));
+    fake_delete((uintptr_t)events[3].raw);
+    events[4] = new_event(context);
     for (size_t i = 0; i < COUNT_OF(events); i++) {
         cuh_release(&events[i]);
-        assert_int_equal(fake_call_count("cuEventDestroy"), i == 2);
+        assert_int_equal(fake_call_count("cuEventDestroy"), i == 4);
     }
     cuh_release(&stream);
     cuh_release(&context);

@@ -13,14 +13,6 @@ static cuh_HostRegistrationHandle register_pages(cuh_ContextHandle context, int 
     return registration;
 }
 
-/* The test's end would find what has leaked on purpose. */
-static void clear_one_leak(size_t mark)
-{
-    fake_tolerate_orphans();
-    assert_int_equal(cuh_pending_free_leaks(), 1);
-    fake_abandon_since(mark);
-}
-
 TEST(pages_that_stay_registered_keep_their_owner)
 {
     int holds = 0;

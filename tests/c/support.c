@@ -193,3 +193,10 @@ bool always(void)
 {
     return true;
 }
+
+void clear_one_leak(size_t mark)
+{
+    fake_tolerate_orphans();
+    assert_int_equal(cuh_pending_free_leaks(), 1);
+    fake_abandon_since(mark);
+}

@@ -33,6 +33,9 @@ uintptr_t argument_of(const char *function, size_t position);
 /* Takes the oldest report, which must have this status and these words. */
 void take_report(CUresult status, const char *words);
 
+/* The test's end would find what has leaked on purpose since `fake_mark` gave this. */
+void clear_one_leak(size_t mark);
+
 /* The sole reference to a device's primary context. */
 cuh_ContextHandle new_context(int device);
 

@@ -23,6 +23,18 @@ SCENARIO(cached_context_and_spare_events_work_after_a_reset)
     }
 }
 
+SCENARIO(runtime_context_works_after_a_reset)
+{
+    cuh_ContextHandle context;
+    cuh_DevicePtrHandle memory;
+    MUST(RAW(cuDevicePrimaryCtxReset)(0));
+    MUST(cuh_get_runtime_context(&context));
+    assert_ptr_equal(context.raw, primary.raw);
+    MUST(cuh_deviceptr_alloc(&memory, context, SAMPLE_SIZE, NULL));
+    cuh_release(&memory);
+    cuh_release(&context);
+}
+
 SCENARIO(pending_free_leaves_the_next_lifes_memory_alone)
 {
     cuh_DevicePtrHandle old;

@@ -54,6 +54,10 @@ static void run_scenario(void **state)
     ((void (*)(void))(uintptr_t)*state)();
     cuh_retry_deferred_cleanup();
     assert_string_equal(recording.reports[0].text, "");
+
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+    MUST(RAW(cuThreadExchangeStreamCaptureMode)(&mode));
+    assert_int_equal(mode, CU_STREAM_CAPTURE_MODE_GLOBAL);
 }
 
 /* These have no gates, and leave nothing behind, so that compute-sanitizer can look for leaks. */

@@ -19,6 +19,7 @@ int main() {
         if (cuh::get_current_context().get() != context.get()) return 1;
         cuh::check(cudaDeviceReset());
     }
+    cuh::retry_deferred_cleanup();
 }
 """
 

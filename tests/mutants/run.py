@@ -131,7 +131,9 @@ def outcome(mutant, links):
             env = {**os.environ, "CMOCKA_TEST_ABORT": "1", "MALLOC_PERTURB_": "165"}
             if suite in SUITES[-2:]:
                 env["CUHANDLE_DRIVER"] = str(folder / "libcuhandle_fake.so")
-            if not quietly([folder / suite, *ARGUMENTS.get(suite, [])], timeout=SECONDS_FOR_A_SUITE, env=env):
+            if not quietly(
+                [folder / suite, *ARGUMENTS.get(suite, [])], timeout=SECONDS_FOR_A_SUITE, env=env
+            ):
                 return "killed"
     return "survived"
 

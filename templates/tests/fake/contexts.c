@@ -56,7 +56,9 @@ void fake_need_context(void)
     } else if (((FakeObject *)fake_current_context())->type == NULL && fake_machine.stands_in) {
         fake_misuse(CUDA_ERROR_CONTEXT_IS_DESTROYED, (FakeObject *)fake_current_context(),
                     "the current context has been destroyed");
-    } else if (((FakeObject *)fake_current_context())->is_reset) {
+    } else if (((FakeObject *)fake_current_context())->is_reset &&
+               strcmp(fake_site()->function, "cuCtxGetDevice") !=
+                   0) { /* it still knows its device */
         fake_refuse(CUDA_ERROR_CONTEXT_IS_DESTROYED);
     }
 }
