@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from project import ROOT, cuda_include, run, snapshot
+from project import LIBRARIES, ROOT, cuda_include, run, snapshot
 
 COMMON = {"layer", "errors", "toolkit.lock"}
 FAMILIES = sorted({path.stem for path in (ROOT / "spec").iterdir()} - COMMON)
@@ -153,3 +153,13 @@ def test_default_of_a_field_causes_no_warning(project):
         *headers,
         *sources,
     )
+
+
+@pytest.mark.plain_only
+@pytest.mark.other_build
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_each_file_of_a_librarys_family_compiles_on_its_own(project, library):
+    project.start_anew("--only", library)
+    project("generate")
+    flags = ["-fsyntax-only", "-Wall", "-Werror", "-Iout/include", "-isystem", cuda_include()]
+    run("cc", *flags, *project.out.glob("src/**/*.c"), cwd=project.folder)

@@ -53,7 +53,7 @@ GPU_SCENARIO(graph_runs_a_plan_that_was_released_in_its_capture)
     cuh_retry_deferred_cleanup();
     launch_once(graph, stream);
     MUST(RAW(cuMemcpyDtoH)(values, data.raw, sizeof values));
-    assert_float_equal(values[2 * 4095], 1, 1e-4F);
+    assert_float_equal(values[(size_t)2 * 4095], 1, 1e-4F);
 }
 
 static void generate_in_a_capture(cuh_CurandGeneratorHandle generator, cuh_StreamHandle stream,

@@ -65,7 +65,7 @@ local function record_status(model, api, record)
     elseif name == wanted and follows_others and record.size <= LARGEST_IN_REGISTERS then
       Problems.fail_check("only its header can tell how a %s is returned", record.name)
     elseif name == wanted then
-      local before = tonumber(offset)
+      local before = math.tointeger(offset) or 0
       local rest = record.size - before - width_of(type)
       local status = plain_status(type, api.settings.fails_if_negative)
       status.passed = ("%s%s_Status"):format(model.prefix, api.name)

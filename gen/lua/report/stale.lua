@@ -53,10 +53,13 @@ return function(options, result, in_spec)
   local in_output = list.map(result.changes, function(change)
     return list.merge(change, { path = files.join(options.out, change.path) })
   end)
-  local changes, show =
-    list.concat(in_spec, in_output), terminal.annotates and annotate or print_diff
+  local changes = list.concat(in_spec, in_output)
   for _, change in ipairs(changes) do
-    show(change, command)
+    if terminal.annotates then
+      annotate(change, command)
+    else
+      print_diff(change)
+    end
   end
   for _, name in ipairs(result.foreign_files) do
     local path = files.join(options.out, name)

@@ -4,7 +4,7 @@
 local list = require("util.list")
 
 ---@class ApiEntry
----@field kind "function"|"type"|"constant"
+---@field kind "function"|"type"|"constant"|"macro"|"other" The lock has only the first three.
 ---@field name string
 ---@field text string A function's result, a type's definition, or a constant's value.
 ---@field params string? Of a function.

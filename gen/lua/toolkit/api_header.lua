@@ -101,7 +101,7 @@ local function is_constant(header, entry)
     local has_value, is_made_of_integers = false, entry.text:gsub("%b()", ""):find("[()]") == nil
     for word in entry.text:gmatch("[%w_]+") do
       local other = header.entries[word]
-      local is_value = word:find("^%d") or other and is_constant(header, other)
+      local is_value = word:find("^%d") ~= nil or other ~= nil and is_constant(header, other)
       local type = header.definitions[word] or word
       has_value = has_value or is_value
       is_made_of_integers = is_made_of_integers
@@ -109,7 +109,7 @@ local function is_constant(header, entry)
           is_value
           or ctype.BUILTIN[type] == "integer"
           or type == "unsigned"
-          or type:find("^enum ")
+          or type:find("^enum ") ~= nil
         )
     end
     entry.kind = has_value and is_made_of_integers and "constant" or "other"

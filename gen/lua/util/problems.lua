@@ -100,6 +100,7 @@ end
 --- message, the cause is reported elsewhere.
 ---@param format string?
 ---@param ... any
+---@return any never
 function Problems.fail_check(format, ...)
   error({ failed_check = format and format:format(...) or false })
 end

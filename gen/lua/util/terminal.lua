@@ -58,7 +58,7 @@ end
 function terminal.command(words, options, folders)
   local command = "handlegen " .. words
   for _, name in ipairs(folders) do
-    local value = options[name]
+    local value = options[name] --[[@as string?]]
     if value and (value ~= name or name == "templates") then
       local quoted = value:find("[^%w_./-]") and "'" .. value:gsub("'", "'\\''") .. "'" or value
       command = ("%s --%s %s"):format(command, name, quoted)

@@ -3,6 +3,7 @@
 #include "ending.h"
 #include "host.h"
 #include "keep.h"
+#include "life.h"
 
 static CUstream stream_of(const cuh_Box *box)
 {
