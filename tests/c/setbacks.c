@@ -258,6 +258,9 @@ TEST(program_that_only_allocates_collects)
     ASSERT_COLLECTS(DevicePtrHandle, deviceptr_alloc_host_with_flags, context, 1, 0, NULL);
     ASSERT_COLLECTS(HostRegistrationHandle, register_host_memory, context, pages, 4096, 0,
                     EMPTY(OpaqueHandle), NULL);
+    ASSERT_COLLECTS(PhysicalMemoryHandle, create_physical_memory, 2 << 20,
+                    &(CUmemAllocationProp){0});
+    ASSERT_COLLECTS(AddressRangeHandle, reserve_address_range, 2 << 20, 0, 0);
     cuh_release(&pool);
     finish();
 }

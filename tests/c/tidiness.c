@@ -1,0 +1,116 @@
+/* Calls that must leave no heap, descriptor, reference or changed context behind. */
+#include "support.h"
+
+#include <fcntl.h>
+
+TEST(adopting_a_graph_again_leaves_nothing_over)
+{
+    cuh_ContextHandle context = new_context(0);
+    fake_set_current_context(context.raw);
+    cuh_GraphHandle graph = new_graph(), again;
+    size_t uses = cuh_use_count(context);
+    OK(cuh_create_graph_handle(&again, graph.raw));
+    assert_true(again.box == graph.box && cuh_use_count(context) == uses);
+    cuh_release(&again);
+    cuh_release(&graph);
+    cuh_release(&context);
+}
+
+static void assert_owned_until_its_release(cuh_FileDescriptorHandle exported,
+                                           cuh_ContextHandle context)
+{
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC description = {
+        .type = CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD, .handle.fd = exported.raw, .size = 1};
+    cuh_ExternalMemoryHandle memory;
+    assert_int_equal(cuh_import_external_memory(&memory, context, &description, NULL),
+                     CUDA_ERROR_INVALID_VALUE);
+    assert_true(fcntl(description.handle.fd, F_GETFD) >= 0);
+    cuh_release(&exported);
+    assert_int_equal(fcntl(description.handle.fd, F_GETFD), -1);
+}
+
+TEST(exported_descriptor_is_closed_by_its_release_and_by_no_import)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_MemoryPoolHandle pool = new_pool();
+    cuh_PhysicalMemoryHandle physical;
+    cuh_FileDescriptorHandle exported;
+    OK(cuh_create_physical_memory(&physical, (size_t)2 << 20, &(CUmemAllocationProp){0}));
+    OK(cuh_export_mempool(&exported, pool));
+    assert_owned_until_its_release(exported, context);
+    OK(cuh_export_physical_memory(&exported, physical));
+    assert_owned_until_its_release(exported, context);
+    cuh_release(&physical);
+    cuh_release(&pool);
+    cuh_release(&context);
+}
+
+TEST(release_of_memory_that_a_graph_holds_restores_the_callers_context)
+{
+    cuh_ContextHandle context = new_context(0), other = new_context(1);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_DevicePtrHandle memory;
+    CUgraph graph = NULL;
+    fake_set_current_context(context.raw);
+    OK(cuh_deviceptr_alloc_async(&memory, 64, cuh_get_legacy_stream()));
+    OK(cuStreamBeginCapture(stream.raw, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    OK(cuh_keep(stream, memory));
+    OK(cuStreamEndCapture(stream.raw, &graph));
+    fake_set_current_context(other.raw);
+    cuh_release(&memory);
+    assert_ptr_equal(fake_current_context(), other.raw);
+    OK(cuGraphDestroy(graph));
+    cuh_retry_deferred_cleanup();
+    cuh_release(&stream);
+    cuh_release(&context);
+    cuh_release(&other);
+}
+
+TEST(kept_memory_of_a_pool_in_its_own_capture_leaves_no_heap)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_MemoryPoolHandle pool = new_pool();
+    cuh_DevicePtrHandle memory;
+    CUgraph graph = NULL;
+    OK(cuStreamBeginCapture(stream.raw, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    OK(cuh_deviceptr_alloc_from_pool(&memory, 64, pool, stream));
+    OK(cuh_keep(stream, memory));
+    cuh_release(&memory);
+    OK(cuStreamEndCapture(stream.raw, &graph));
+    assert_int_equal(fake_call_count("cuMemFreeAsync"), 1);
+    OK(cuGraphDestroy(graph));
+    cuh_release(&pool);
+    cuh_release(&stream);
+    cuh_retry_deferred_cleanup();
+    cuh_release(&context);
+}
+
+TEST(refused_call_clears_its_plain_outputs)
+{
+    int least = 7, greatest = 7;
+    CUdevice device = 7;
+    cuh_ContextHandle none = EMPTY(ContextHandle);
+    assert_int_equal(cuh_context_get_stream_priority_range(none, &least, &greatest, NULL),
+                     CUDA_ERROR_INVALID_CONTEXT);
+    assert_int_equal(cuh_context_get_device(none, &device, NULL), CUDA_ERROR_INVALID_CONTEXT);
+    assert_true(least == 0 && greatest == 0 && device == 0);
+}
+
+TEST(semaphore_counts_its_context_and_is_undone_where_its_stream_has_none)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_ExternalSemaphoreHandle semaphore;
+    CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC description = {.handle.fd = -1};
+    size_t uses = cuh_use_count(context);
+    assert_int_equal(cuh_import_external_semaphore(&semaphore, context, &description,
+                                                   cuh_get_legacy_stream(), NULL),
+                     CUDA_ERROR_INVALID_CONTEXT);
+    assert_int_equal(cuh_use_count(context), uses);
+    OK(cuh_import_external_semaphore(&semaphore, context, &description, stream, NULL));
+    assert_int_equal(cuh_use_count(context), uses + 1);
+    cuh_release(&semaphore);
+    cuh_release(&stream);
+    cuh_release(&context);
+}
