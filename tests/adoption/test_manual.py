@@ -112,3 +112,25 @@ def test_commands_of_the_readmes_review_and_of_the_lean_page_run(project):
     project.write("spec/layer.lua", layer)
     project("generate")
     assert (project.out / "include/cuhandle.hpp").exists()
+
+
+@pytest.mark.other_build
+def test_commands_of_the_other_pages_run(project):
+    """Each must end with the status that its page tells of."""
+    project.start_anew("--only", "context,device_memory,stream,virtual_memory")
+    project("generate")
+    project.write("mine.c", blocks("docs/calling/fake-driver.md")[0][1])
+    shutil.copy(ROOT / "examples/missing_wait/missing_wait.c", project.folder)
+    project.write("server", "#!/bin/sh\n").chmod(0o755)
+    home = project.folder / "cuda"
+    (home / "lib64").mkdir(parents=True)
+    (home / "include").symlink_to(cuda_include())
+    (home / "lib64/stubs").symlink_to(BUILD / "fake")
+    env = {"PATH": WITH_HANDLEGEN, "CC": COMPILE, "CUDA_HOME": home}
+    statuses = {"handlegen fake -- ./missing_wait": 66}
+    pages = ["calling/fake-driver", "calling/without-a-gpu", "spec/updating", "spec/device-tests"]
+    scripts = [text for page in pages for kind, text in blocks(f"docs/{page}.md") if kind == "sh"]
+    for line in "".join(scripts).replace("\\\n", "").splitlines():
+        on_fake = {"CUHANDLE_DRIVER": project.out / "build/tests/libcuhandle_fake.so"}
+        own = env | (on_fake if "device-tests/run" in line else {})
+        run("sh", "-c", line, cwd=project.folder, env=own, status=statuses.get(line, 0))

@@ -17,7 +17,14 @@ def committed(project):
     return {name: (project.folder / name).read_text().count("\n") for name in names}
 
 
-@pytest.mark.parametrize(("options", "most"), [(["--only", FOUR], 6500), ([], 24000)])
+@pytest.mark.parametrize(
+    ("options", "most"),
+    [
+        (["--only", FOUR], 6500),
+        (["--only", FOUR.replace("_event_handle", "_event")], 6500),
+        ([], 24000),
+    ],
+)
 def test_little_is_committed(project, options, most):
     project.start_anew("--lean", *options)
     lines = committed(project)

@@ -71,6 +71,15 @@ def test_comment_above_it_and_a_notice_that_the_author_wrote_stay(project):
     assert errors.read_text().startswith("-- Mine.\n-- Theirs.\n")
 
 
+def test_declaration_above_a_notice_that_was_cut_by_hand_stays(project):
+    project.start_anew("--lean", "--only", "stream")
+    project.set_layer(NOTICE)
+    project("generate")
+    project.edit("errors", "-- Copyright 2026 Acme\n--\n", 'use { "fd" }\n')
+    project("generate")
+    assert (project.spec / "errors.lua").read_text().startswith('use { "fd" }\n-- Copyright')
+
+
 def test_step_of_a_build_leaves_the_spec_alone(project):
     project.start_anew("--lean", "--only", "stream")
     project.set_layer(NOTICE)

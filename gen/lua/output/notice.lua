@@ -37,15 +37,20 @@ end
 local function around_notice(contents)
   local pattern = "()[#-]+ " .. MARKER:format("(%d+) lines?") .. "\r?\n\r?\n?()"
   local marker, count, stop = contents:match(pattern)
-  local lines = {}
-  for line in contents:sub(1, (marker or 1) - 1):gmatch("[^\n]*\n") do
-    table.insert(lines, line)
-  end
   if not marker then
     return contents, nil
   end
-  return table.concat(lines, "", 1, #lines - math.min(#lines, math.tointeger(count) or 0)),
-    contents:sub(stop)
+  local lines = {}
+  for line in contents:sub(1, marker - 1):gmatch("[^\n]*\n") do
+    table.insert(lines, line)
+  end
+  -- Somebody may have shortened the notice by hand, and what stands above it is theirs.
+  for _ = 1, math.min(#lines, math.tointeger(count) or 0) do
+    if lines[#lines]:find("^#") or lines[#lines]:find("^%-%-") then
+      table.remove(lines)
+    end
+  end
+  return table.concat(lines), contents:sub(stop)
 end
 
 ---@param contents string
