@@ -19,10 +19,15 @@ static void free_errand(Errand *errand)
     free(errand);
 }
 
+static void make_the_call(Errand *errand)
+{
+    errand->status = errand->end(errand->box->entry.key, &errand->library_status);
+}
+
 static void run_errand(void *argument)
 {
     Errand *errand = argument;
-    errand->status = errand->end(errand->box->entry.key, &errand->library_status);
+    make_the_call(errand);
     if (CUH_EXCHANGE(&errand->has_one_left, true, CUH_ACQ_REL)) {
         cuh_report_status("an early end", &errand->box->entry.key, errand->status, NULL);
         free_errand(errand);
@@ -40,7 +45,8 @@ CUresult cuh_end_apart(cuh_Box *box, CUresult (*end)(uintptr_t raw, int *library
     }
     *errand = (Errand){cuh_box_retain(box), .end = end};
     if (!cuh_os_start_thread(run_errand, errand)) {
-        run_errand(errand);
+        make_the_call(errand);
+        errand->has_one_left = true;
     }
     for (int waited = 0;
          !CUH_LOAD(&errand->has_one_left, CUH_ACQUIRE) && waited < MILLISECONDS_OF_PATIENCE;
