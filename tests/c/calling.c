@@ -77,6 +77,7 @@ TEST(host_function_holds_its_handles_until_it_has_run_and_may_have_none)
     cuh_OpaqueHandle held = new_counted();
     int seen[2] = {-1, -1};
     deletions = 0;
+    assert_int_equal(cuh_run_on_host(stream, NULL, NULL, held), CUDA_ERROR_INVALID_VALUE);
     OK(cuh_run_on_host(stream, note_deletions, &seen[0]));
     OK(cuh_run_on_host(stream, note_deletions, &seen[1], context, held));
     cuh_release(&held);

@@ -67,6 +67,8 @@ static bool keep_with_fault(unsigned driver_call, unsigned allocation, bool capt
     work_is_running = status == CUDA_SUCCESS;
     cuh_retry_deferred_cleanup();
     assert_int_equal(holds, status == CUDA_SUCCESS);
+    CUresult injected = allocation > 0 ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_UNKNOWN;
+    assert_true(status == CUDA_SUCCESS || status == injected);
 
     work_is_running = false;
     if (captures) {

@@ -114,3 +114,23 @@ TEST(semaphore_counts_its_context_and_is_undone_where_its_stream_has_none)
     cuh_release(&stream);
     cuh_release(&context);
 }
+
+TEST(import_of_a_descriptor_that_cannot_be_duplicated_blames_the_system)
+{
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_FileDescriptorHandle closed = cuh_create_fd_handle_ref(1 << 20);
+    cuh_ExternalMemoryHandle memory;
+    cuh_ExternalSemaphoreHandle semaphore;
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC of_memory = {CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD,
+                                                  .size = 1};
+    CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC of_semaphore = {
+        .type = CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD};
+    assert_int_equal(cuh_import_external_memory_from_fd(&memory, context, &of_memory, closed, NULL),
+                     CUDA_ERROR_OPERATING_SYSTEM);
+    assert_int_equal(cuh_import_external_semaphore_from_fd(&semaphore, context, &of_semaphore,
+                                                           closed, stream, NULL),
+                     CUDA_ERROR_OPERATING_SYSTEM);
+    cuh_release(&stream);
+    cuh_release(&context);
+}
