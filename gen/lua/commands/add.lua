@@ -62,20 +62,6 @@ local function copy_that_uses(spec, copy, wanted)
   return { [copy.name] = saved:gsub("\r?\n$", "") .. line }
 end
 
---- The spec's sources, with these contents in place of its own or beside them.
----@param folder string
----@param contents table<string, string> By name.
----@return Source[]
-local function sources_with(folder, contents)
-  local sources = list.filter(load.folder(folder), function(source)
-    return not contents[source.name]
-  end)
-  for _, name in ipairs(list.keys(contents)) do
-    table.insert(sources, { name = name, path = files.join(folder, name), text = contents[name] })
-  end
-  return sources
-end
-
 ---@param options Options
 ---@param folder Folder The spec's, locked.
 ---@param name string Of a family or a function.
@@ -114,7 +100,7 @@ local function add(options, folder, name)
     lock.from_format_2(has_api and families.lock_for(old_lock, toolkit.apis, needed) or old_lock)
   contents[load.LOCK] = new_lock ~= old_lock and new_lock or nil
   -- A family that collides with the user's own declarations is refused before it is written.
-  local model = build.from(options.spec, all_parts, sources_with(options.spec, contents))
+  local model = build.from(options.spec, all_parts, load.with_files(spec, contents))
 
   -- The wanted family lands last, since a repeated run takes it for the sign that all is done.
   local others = list.filter(list.keys(contents), function(file)

@@ -115,22 +115,6 @@ local function is_too_old_for(spec, scan, parts)
   return scan.version < shipped and (newer_code ~= nil or not try_model(spec, toolkit, parts))
 end
 
----@param folder string
----@param spec Spec
----@param parts table<string, Part>
----@return Spec
-local function with_shipped_lock(folder, spec, parts)
-  local source = {
-    name = load.LOCK,
-    path = files.join(folder, load.LOCK),
-    text = host.embedded("spec/")[load.LOCK],
-  }
-  local sources = list.filter(spec.sources, function(other)
-    return other.name ~= load.LOCK
-  end)
-  return build.spec(folder, parts, Problems.new(), list.extend(sources, { source }))
-end
-
 ---@param options Options
 ---@param used Callee[]
 ---@return DriverProbe? probe
@@ -201,7 +185,8 @@ return function(options)
   local scan = scanner.finish(include, preprocessor, spec_errors.evidence.settings)
   refuse_unreadable(spec, scan)
   if not old and is_too_old_for(spec, scan, parts) then
-    spec = with_shipped_lock(options.spec, spec, parts)
+    local sources = load.with_files(spec, { [load.LOCK] = host.embedded("spec/")[load.LOCK] })
+    spec = build.spec(options.spec, parts, Problems.new(), sources)
     old = lock.read(spec, problems)
     old_model, old_failure = try_model(spec, old, parts)
   end

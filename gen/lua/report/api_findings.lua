@@ -177,15 +177,16 @@ end
 ---@param spec Spec
 ---@param headers table<string, ApiHeader>
 ---@param wanted table<string, string[]> The names that the spec has of each API.
+---@param shipped_apis table<string, ApiEntries>
 ---@return Finding[]
-local function setters_without_reset(spec, headers, wanted)
+local function setters_without_reset(spec, headers, wanted, shipped_apis)
   local found, accepted = {}, list.set(list.pluck(spec.by_word.accept, "name"))
   for _, declaration in ipairs(spec.by_word.resource) do
     local settings = declaration.settings
     local header, named =
       settings.reset_by and headers[settings.api], list.set(wanted[settings.api] or {})
     -- A shipped family has functions that the spec may not use, such as one that sets a workspace.
-    local shipped = declaration.source.is_shipped and lock.shipped_apis()[settings.api] or {}
+    local shipped = declaration.source.is_shipped and shipped_apis[settings.api] or {}
     for _, entry in ipairs(header and list.values(header.entries) or {}) do
       if
         is_setter_of(entry, header, settings.type)
@@ -262,5 +263,5 @@ return function(spec, include, locked, is_older)
       })
     end
   end
-  return entries, list.extend(found, setters_without_reset(spec, headers, wanted))
+  return entries, list.extend(found, setters_without_reset(spec, headers, wanted, shipped))
 end

@@ -1,5 +1,6 @@
 -- Where in a project's own files a reviewer should look for something that has changed.
 local Problems = require("util.problems")
+local Shipped = require("spec.shipped")
 local list = require("util.list")
 
 local places = {}
@@ -11,7 +12,7 @@ local places = {}
 ---@return Place
 function places.of_declaration(spec, declaration, key)
   if declaration.source.is_shipped then
-    local family = declaration.source.name:gsub("%.lua$", "")
+    local family = Shipped.family_of(declaration)
     for _, use in ipairs(spec.by_word.use) do
       local used = list.set(use.settings)
       local name = used[declaration.name] and declaration.name or used[family] and family

@@ -98,6 +98,23 @@ function load.folder(folder)
   end)
 end
 
+--- A spec's sources, with these contents in place of its own or beside them.
+---@param spec Spec
+---@param contents table<string, string> By name.
+---@return Source[]
+function load.with_files(spec, contents)
+  local sources = list.filter(spec.sources, function(source)
+    return not contents[source.name]
+  end)
+  for _, name in ipairs(list.keys(contents)) do
+    table.insert(
+      sources,
+      { name = name, path = files.join(spec.folder, name), text = contents[name] }
+    )
+  end
+  return sources
+end
+
 --- The Lua files that handlegen carries in a folder and below it.
 ---@param folder string
 ---@return Source[]

@@ -33,10 +33,10 @@ end
 
 ---@param model Model
 ---@param declaration Declaration
+---@param own_steps table<string, boolean>
 ---@return string? word
-local function newer_word(model, declaration)
+local function newer_word(model, declaration, own_steps)
   local settings, fn = declaration.settings or {}, model.function_named[declaration.name]
-  local own_steps = list.set(list.pluck(model.spec.by_word.step, "name"))
   local stores_for_release = fn
     and list.find(fn.slots, function(slot)
       return not slot.is_field and slot.source.call
@@ -58,8 +58,9 @@ return function(model)
   if model.spec.format > 2 or lock and lock.settings.format > 2 then
     return nil, nil
   end
+  local own_steps = list.set(list.pluck(model.spec.by_word.step, "name"))
   for _, declaration in ipairs(model.spec.declarations) do
-    local word = not declaration.source.is_shipped and newer_word(model, declaration)
+    local word = not declaration.source.is_shipped and newer_word(model, declaration, own_steps)
     if word then
       return declaration, word
     end
