@@ -203,3 +203,12 @@ def test_notice_starts_each_source_file_which_is_still_known_as_ours(project):
     project.edit("layer", "MIT", "BSD-2-Clause")
     project("generate")
     assert "BSD-2-Clause" in (project.out / "src/context.c").read_text()
+
+
+def test_file_that_only_quotes_the_banner_far_down_is_not_ours(project):
+    project.keep_only("context")
+    project("generate")
+    quoting = "Mine.\n" * 2000 + (project.out / "src/context.c").read_text()
+    (project.out / ".handlegen-files").unlink()
+    project.write("out/src/context.c", quoting)
+    assert "did not write this file" in project("generate", status=2).stderr

@@ -398,3 +398,8 @@ def test_full_disk_is_the_systems_failure(project, most):
     before = snapshot(project.spec)
     project("update", "--cuda-home", toolkit("13.2"), status=3, preexec_fn=limit_file_size)
     assert snapshot(project.spec) == before
+
+
+def test_header_of_the_project_is_no_part_of_the_program_that_asks_the_driver(project):
+    project.write("dlfcn.h", "#error the project's own")
+    assert update(project, toolkit("13.2"), "--dry-run", "--driver", real_driver())["driver"]

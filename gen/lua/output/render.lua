@@ -22,9 +22,10 @@ local WARNING = "Do not edit: change those and run 'handlegen generate'."
 ---@param contents string
 ---@return boolean
 function render.has_banner(contents)
-  return contents:sub(1, 100):find(render.MARK, 1, true) ~= nil
-    or contents:find(render.MARK .. " from [^\n]*\n?[^\n]*" .. WARNING) ~= nil
-    or contents:find("\n# " .. render.MARK .. ": ", 1, true) ~= nil
+  local head = contents:sub(1, 8000)
+  return head:sub(1, 100):find(render.MARK, 1, true) ~= nil
+    or head:find(render.MARK .. " from [^\n]*\n?[^\n]*" .. WARNING) ~= nil
+    or head:find("\n# " .. render.MARK .. ": ", 1, true) ~= nil
 end
 
 ---@param path string

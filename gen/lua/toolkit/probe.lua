@@ -11,15 +11,15 @@ local terminal = require("util.terminal")
 ---@field strings table<integer, string>
 ---@field resolved table<string, boolean>
 
----@param program string Where to build it.
+---@param folder string An empty one, so that no header of the project can stand in for the system's.
 ---@param driver string
 ---@param input string
 ---@return string? answers
 ---@return string? why
-local function build_and_run(program, driver, input)
-  local source = host.embedded("gen/probe/")["ask_driver.c"]
+local function build_and_run(folder, driver, input)
+  local source, program = host.embedded("gen/probe/")["ask_driver.c"], folder .. "/ask_driver"
   local built, _, errors =
-    host.finish(compiler.start(".", { "-w", "-o", program, "-", "-ldl" }, source))
+    host.finish(compiler.start(folder, { "-w", "-o", program, "-", "-ldl" }, source))
   if not built then
     return nil, "the C compiler cannot build a program: " .. (errors:match("[^\n]+") or "")
   end
@@ -61,7 +61,7 @@ return function(driver, used, is_optional)
     return ("%s %d\n"):format(callee.name, callee.variant.version)
   end)
   local folder = files.make_temporary_folder()
-  local answers, why = build_and_run(folder .. "/ask_driver", driver, table.concat(pins))
+  local answers, why = build_and_run(folder, driver, table.concat(pins))
   files.remove_flat_folder(folder)
   if answers then
     return read_answers(answers)
