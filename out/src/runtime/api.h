@@ -63,8 +63,7 @@ extern cuh_LibraryChooser cuh_library_chooser;
 /* The copy whose destroy function is `given`, or else the one that is loaded. It loads none. */
 cuh_LibraryCopy cuh_api_find_maker(const cuh_Api *api, const char *destroy, void *given);
 
-/* Some libraries leave the primary context current. Without a driver there is nothing to restore.
- */
+/* Some libraries leave the primary context current. Without a driver this does nothing. */
 void cuh_api_restore_context(CUcontext noted);
 
 /* Stands for the status of a function that returned no object, and gave no reason. */

@@ -78,8 +78,7 @@ _Static_assert(offsetof(cuh_Kind, twins_offset) == offsetof(cuh_KindFront, twins
 
 #define CUH_MEMBER_AT(type, box, offset) ((type *)((char *)(box) + (offset)))
 
-/* Each is null until it is needed. It hears of each last release, and of each try of a pending one.
- */
+/* Each is null until it is needed, and then hears of every try of a last release. */
 extern struct cuh_Watchers {
     void (*weak_references)(cuh_Box *box);
     void (*tracking)(cuh_Box *box, cuh_Outcome outcome);
@@ -96,19 +95,27 @@ static inline cuh_Box cuh_box_start(const cuh_Kind *kind)
 }
 
 /* A box of `size` bytes that has one reference and is otherwise all zeros. Null without memory. */
-void *cuh_box_new(const cuh_Kind *kind, size_t size);
+static inline void *cuh_box_new(const cuh_Kind *kind, size_t size)
+{
+    cuh_Box *box = malloc(size);
+    if (box != NULL) {
+        *box = cuh_box_start(kind);
+        memset(box + 1, 0, size - sizeof *box);
+    }
+    return box;
+}
 
 static inline bool cuh_box_is_inherited(const cuh_Box *box)
 {
     return box->fork_generation != cuh_fork_generation;
 }
 
-static inline void cuh_box_visit_kept(const cuh_Box *box, void (*visit)(cuh_Box *, void *),
-                                      void *data)
+/* The nth box that this one keeps, which may be an empty handle's. False past the last. */
+static inline bool cuh_box_nth_kept(cuh_Box **kept, const cuh_Box *box, size_t n)
 {
-    for (const size_t *at = cuh_box_kind(box)->kept; at != NULL && *at != 0; at++) {
-        visit(*CUH_MEMBER_AT(cuh_Box *, box, *at), data);
-    }
+    size_t offset = cuh_box_kind(box)->kept != NULL ? cuh_box_kind(box)->kept[n] : 0;
+    *kept = offset != 0 ? *CUH_MEMBER_AT(cuh_Box *, box, offset) : NULL;
+    return offset != 0;
 }
 
 /* Null unless the box has a reserve that is the calling thread's. */

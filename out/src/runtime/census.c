@@ -86,11 +86,11 @@ static void visit_edges(EdgeVisitor visit)
 {
     for (cuh_Entry *entry = NULL; (entry = cuh_table_next(&cuh_records.table, entry)) != NULL;) {
         const cuh_Record *record = (cuh_Record *)entry;
-        const size_t *at = record->counted != NULL ? cuh_box_kind(box_of(record))->kept : NULL;
-        for (; at != NULL && *at != 0; at++) {
-            cuh_LiveHandle *kept = counted_as(*CUH_MEMBER_AT(cuh_Box *, box_of(record), *at));
-            if (kept != NULL) {
-                visit(kept, record->counted);
+        cuh_Box *kept = NULL;
+        for (size_t i = 0; record->counted != NULL && cuh_box_nth_kept(&kept, box_of(record), i);
+             i++) {
+            if (counted_as(kept) != NULL) {
+                visit(counted_as(kept), record->counted);
             }
         }
         visit_held(record, visit);

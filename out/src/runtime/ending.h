@@ -21,10 +21,7 @@ static inline bool cuh_ending_may_call_driver(void)
            cuh_os_may_call_driver();
 }
 
-/* The rest of the last release of a box that no lookup can find any more. */
-void cuh_ending_run(cuh_Box *box);
-
-/* The same for a box that was pending. */
+/* The rest of the last release of a box that was pending. */
 cuh_Outcome cuh_ending_run_again(cuh_Box *box);
 
 /* Leaves one level of nesting, and runs the releases that were queued beneath it. */

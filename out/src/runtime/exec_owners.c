@@ -38,30 +38,15 @@ static const cuh_Kind exec_owners_kind = {
     .kept = CUH_KEPT(offsetof(cuh_ExecOwners, earlier)),
 };
 
-typedef struct Listing {
-    cuh_TakenObject *objects;
-    size_t room;
-    size_t count;
-} Listing;
-
-static void list_object(CUgraph graph, CUuserObject object, void *data)
-{
-    Listing *listing = data;
-    if (listing->count < listing->room) {
-        listing->objects[listing->count] = (cuh_TakenObject){graph, object};
-    }
-    listing->count++;
-}
-
 static size_t list_objects(const cuh_Graph *source, cuh_TakenObject *objects, size_t room)
 {
-    Listing listing = {objects, room, 0};
+    size_t count = 0;
     cuh_mutex_lock(&cuh_graph_mutex);
     for (const cuh_Graph *graph = source; graph != NULL; graph = cuh_graph_next(graph, source)) {
-        cuh_placements_visit(graph->raw, list_object, &listing);
+        count = cuh_placements_list(graph->raw, objects, count, room);
     }
     cuh_mutex_unlock(&cuh_graph_mutex);
-    return listing.count;
+    return count;
 }
 
 CUresult cuh_exec_owners_take_off(cuh_ExecOwners **out, const cuh_Graph *source)
@@ -85,7 +70,7 @@ CUresult cuh_exec_owners_take_off(cuh_ExecOwners **out, const cuh_Graph *source)
         held->count += status == CUDA_SUCCESS;
     }
     if (status != CUDA_SUCCESS) {
-        (void)cuh_exec_owners_put_back(held, status);
+        cuh_exec_owners_put_back(held);
         cuh_box_release(&held->base);
         return status;
     }
@@ -94,7 +79,7 @@ CUresult cuh_exec_owners_take_off(cuh_ExecOwners **out, const cuh_Graph *source)
 }
 
 /* An object that its graph cannot have back is never released, since that graph still uses it. */
-CUresult cuh_exec_owners_put_back(cuh_ExecOwners *held, CUresult status)
+void cuh_exec_owners_put_back(cuh_ExecOwners *held)
 {
     for (size_t i = held->count; i-- > 0;) {
         cuh_TakenObject taken = held->objects[i];
@@ -108,7 +93,6 @@ CUresult cuh_exec_owners_put_back(cuh_ExecOwners *held, CUresult status)
             held->objects[i] = held->objects[--held->count];
         }
     }
-    return status;
 }
 
 /* An upload is ordered behind the exec's launches, on whichever streams they are. */

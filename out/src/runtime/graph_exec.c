@@ -16,7 +16,7 @@ typedef struct ExecBox {
 typedef struct PreparedOwnersBox {
     cuh_Box base;
     cuh_GraphExecHandle exec;
-    bool has_added;
+    cuh_Owners *owners; /* null where there are none, and once the exec has them */
 } PreparedOwnersBox;
 
 static CUresult destroy_exec(cuh_Box *base)
@@ -81,7 +81,8 @@ CUresult cuh_exec_instantiate(cuh_GraphExecHandle *out, cuh_GraphHandle h_source
     (void)cuh_life_of_stream(&box->life, CU_STREAM_PER_THREAD, NULL);
     status = cuh_exec_owners_take_off(&box->held, source);
     if (status == CUDA_SUCCESS) {
-        status = cuh_exec_owners_put_back(box->held, instantiate(box, source->raw, params));
+        status = instantiate(box, source->raw, params);
+        cuh_exec_owners_put_back(box->held);
     }
     if (status != CUDA_SUCCESS) {
         if (box->base.entry.key != 0) {
@@ -106,11 +107,11 @@ CUresult cuh_exec_update(cuh_GraphExecHandle h_exec, cuh_GraphHandle h_source,
     if (status != CUDA_SUCCESS) {
         return status;
     }
-    CUresult updated = cuh_driver.GraphExecUpdate(h_exec.raw, source->raw, result_info);
-    status = cuh_exec_owners_put_back(newer, updated);
-    cuh_ExecOwners *leaving = updated == CUDA_SUCCESS ? box->held : newer;
-    box->held = updated == CUDA_SUCCESS ? newer : box->held;
-    if (updated == CUDA_SUCCESS &&
+    status = cuh_driver.GraphExecUpdate(h_exec.raw, source->raw, result_info);
+    cuh_exec_owners_put_back(newer);
+    cuh_ExecOwners *leaving = status == CUDA_SUCCESS ? box->held : newer;
+    box->held = status == CUDA_SUCCESS ? newer : box->held;
+    if (status == CUDA_SUCCESS &&
         cuh_exec_owners_retire(leaving, h_exec.raw, box->life) != CUDA_SUCCESS) {
         newer->earlier = &leaving->base;
     } else {
@@ -120,43 +121,24 @@ CUresult cuh_exec_update(cuh_GraphExecHandle h_exec, cuh_GraphHandle h_source,
     return status;
 }
 
-static void abandon_owners(cuh_Box *base)
-{
-    PreparedOwnersBox *box = (PreparedOwnersBox *)base;
-    cuh_ExecOwners *held = ((ExecBox *)box->exec.box)->held;
-    cuh_Owners *newest = box->has_added ? held->added : NULL;
-    if (newest != NULL) {
-        held->added = newest->older;
-        cuh_box_release(&newest->base);
-    }
-}
-
 static const cuh_Kind prepared_owners_kind = {
     .head = {cuh_box_release_counted},
-    .destroy = abandon_owners,
-    .keeps_host_lock = true,
-    .kept = CUH_KEPT(offsetof(PreparedOwnersBox, exec.box)),
+    .kept = CUH_KEPT(offsetof(PreparedOwnersBox, owners), offsetof(PreparedOwnersBox, exec.box)),
 };
 
 CUresult cuh_exec_attachment_prepare(cuh_GraphExecHandle h_exec, cuh_OpaqueHandle owner0,
                                      cuh_OpaqueHandle owner1,
                                      cuh_PreparedExecAttachment *out_prepared)
 {
-    bool has_any = owner0.box != NULL || owner1.box != NULL;
-    PreparedOwnersBox *box = malloc(sizeof *box);
-    cuh_Owners *owners = box != NULL && has_any
-                             ? cuh_owners_new((cuh_OpaqueHandle[]){owner0, owner1}, 2, h_exec.box)
-                             : NULL;
-    if (box == NULL || (has_any && owners == NULL)) {
-        free(box);
+    PreparedOwnersBox *box = cuh_box_new(&prepared_owners_kind, sizeof *box);
+    if (box == NULL) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *box = (PreparedOwnersBox){cuh_box_start(&prepared_owners_kind),
-                               cuh_GraphExecHandle_retain_fast(h_exec), has_any};
-    if (has_any) {
-        cuh_ExecOwners *held = ((ExecBox *)h_exec.box)->held;
-        owners->older = held->added;
-        held->added = owners;
+    box->exec = cuh_GraphExecHandle_retain_fast(h_exec);
+    if ((owner0.box != NULL || owner1.box != NULL) &&
+        (box->owners = cuh_owners_new((cuh_OpaqueHandle[]){owner0, owner1}, 2, h_exec.box)) ==
+            NULL) {
+        return cuh_box_discard(&box->base, CUDA_ERROR_OUT_OF_MEMORY);
     }
     out_prepared->box = &box->base;
     return CUDA_SUCCESS;
@@ -164,9 +146,13 @@ CUresult cuh_exec_attachment_prepare(cuh_GraphExecHandle h_exec, cuh_OpaqueHandl
 
 void cuh_exec_attachment_commit(cuh_PreparedExecAttachment *prepared)
 {
-    cuh_Box *box = prepared->box;
-    if (box != NULL) {
-        prepared->box = NULL;
-        (void)cuh_box_discard(box, CUDA_SUCCESS);
+    PreparedOwnersBox *box = (PreparedOwnersBox *)prepared->box;
+    prepared->box = NULL;
+    if (box != NULL && box->owners != NULL) {
+        cuh_ExecOwners *held = ((ExecBox *)box->exec.box)->held;
+        box->owners->older = held->added;
+        held->added = box->owners;
+        box->owners = NULL;
     }
+    cuh_box_release((cuh_Box *)box);
 }

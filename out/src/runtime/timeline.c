@@ -104,21 +104,6 @@ static bool place_mark(cuh_Mark *mark, const cuh_Lane *lane)
  * The record can block behind a full stream, so it runs without the lock. The mark takes its place
  * first: then any later mark is recorded behind all the work that this one is about.
  */
-static CUresult place_and_record(cuh_Mark *mark, const cuh_Lane *lane, cuh_Box *held,
-                                 bool must_check)
-{
-    cuh_mutex_lock(&cuh_site_mutex);
-    bool is_placed = place_mark(mark, lane);
-    cuh_mutex_unlock(&cuh_site_mutex);
-    if (!is_placed) {
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    }
-    CUresult status = must_check ? cuh_site_record(mark->event, lane->stream, lane->life.thread)
-                                 : cuh_driver.EventRecord(mark->event, lane->stream);
-    mark->held = status == CUDA_SUCCESS ? held : NULL;
-    return status;
-}
-
 static CUresult add_mark(const cuh_Lane *lane, cuh_Box *held, bool must_check, CUresult *restored)
 {
     cuh_Mark *mark = calloc(1, sizeof *mark);
@@ -129,15 +114,18 @@ static CUresult add_mark(const cuh_Lane *lane, cuh_Box *held, bool must_check, C
         return status;
     }
     status = cuh_site_need_event(&mark->event, mark->site, restored);
-    if (status == CUDA_SUCCESS) {
-        status = place_and_record(mark, lane, held, must_check);
-    }
-    if (mark->number != 0) {
-        CUH_STORE(&mark->is_recorded, true, CUH_RELEASE);
-    } else {
+    cuh_mutex_lock(&cuh_site_mutex);
+    bool is_placed = status == CUDA_SUCCESS && place_mark(mark, lane);
+    cuh_mutex_unlock(&cuh_site_mutex);
+    if (!is_placed) {
         cuh_site_leave(mark->site, mark->event);
         free(mark);
+        return status != CUDA_SUCCESS ? status : CUDA_ERROR_OUT_OF_MEMORY;
     }
+    status = must_check ? cuh_site_record(mark->event, lane->stream, lane->life.thread)
+                        : cuh_driver.EventRecord(mark->event, lane->stream);
+    mark->held = status == CUDA_SUCCESS ? held : NULL;
+    CUH_STORE(&mark->is_recorded, true, CUH_RELEASE);
     return status;
 }
 

@@ -8,8 +8,7 @@
 #include "owners.h"
 #include "timeline_records.h"
 
-/* A glance asks about a timeline of the lowest level once in this many, and about this many marks.
- */
+/* How often a glance asks about a timeline of the lowest level, and about how much. */
 #define GLANCES_BETWEEN_QUESTIONS 32
 #define MARKS_IN_A_GLANCE 128
 #define TIMELINES_IN_A_GLANCE 2
@@ -142,9 +141,7 @@ static size_t collect_marks(cuh_Policy policy)
         cuh_timelines.passed.first = mark->next;
         cuh_mutex_unlock(&cuh_site_mutex);
         cuh_box_let_go(mark->held);
-        unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
         cuh_site_leave(mark->site, mark->event);
-        cuh_thread.limits = limits;
         free(mark);
         cuh_mutex_lock(&cuh_site_mutex);
         CUH_STORE(&cuh_timelines.mark_count, cuh_timelines.mark_count - 1, CUH_RELEASE);
@@ -164,8 +161,9 @@ static bool is_memory_to_free(const cuh_Box *box, int depth)
     }
     bool is_found =
         kind->free_stream_offset != 0 || kind->frees_offset != 0 || kind->waits_for_device;
-    for (const size_t *at = kind->kept; at != NULL && *at != 0 && !is_found; at++) {
-        is_found = is_memory_to_free(*CUH_MEMBER_AT(cuh_Box *, box, *at), depth - 1);
+    cuh_Box *kept = NULL;
+    for (size_t i = 0; !is_found && cuh_box_nth_kept(&kept, box, i); i++) {
+        is_found = is_memory_to_free(kept, depth - 1);
     }
     for (size_t i = 0;
          kind == &cuh_owners_kind && i < ((const cuh_Owners *)box)->count && !is_found; i++) {

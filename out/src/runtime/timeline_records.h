@@ -10,8 +10,7 @@
 
 CUH_BEGIN_HIDDEN
 
-/* A timeline rises a level whenever it is found where it was, and is then asked a quarter as often.
- */
+/* A timeline that is found where it was rises a level, and is then asked a quarter as often. */
 #define CUH_LEVELS 5
 
 /* It is a user of its site. */

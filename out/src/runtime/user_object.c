@@ -118,13 +118,15 @@ void cuh_placements_copy(CUgraph copy, CUgraph source)
     cuh_mutex_unlock(&placements.mutex);
 }
 
-void cuh_placements_visit(CUgraph graph,
-                          void (*visit)(CUgraph graph, CUuserObject object, void *data), void *data)
+size_t cuh_placements_list(CUgraph graph, cuh_TakenObject *objects, size_t count, size_t room)
 {
     cuh_mutex_lock(&placements.mutex);
     for (Placement *placement = newest_on(graph); placement != NULL;
-         placement = (Placement *)placement->on_graph.older) {
-        visit(graph, placement->owners->object, data);
+         placement = (Placement *)placement->on_graph.older, count++) {
+        if (count < room) {
+            objects[count] = (cuh_TakenObject){graph, placement->owners->object};
+        }
     }
     cuh_mutex_unlock(&placements.mutex);
+    return count;
 }

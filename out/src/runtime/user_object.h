@@ -9,8 +9,7 @@
 
 CUH_BEGIN_HIDDEN
 
-/* Puts `owners` on `graph` in a new user object. Whatever happens, it takes the caller's reference.
- */
+/* Puts `owners` on `graph` in a new user object. Whatever happens, it takes the reference. */
 CUresult cuh_graph_add_user_object(CUgraph graph, cuh_Owners *owners);
 
 /* Call it before the graph gives up that object, or with a null `owners` before it ends. */
@@ -19,10 +18,13 @@ void cuh_placements_remove(CUgraph graph, cuh_Owners *owners);
 /* Follows the driver's copy of a graph. Without memory an exec of the copy gets the objects. */
 void cuh_placements_copy(CUgraph copy, CUgraph source);
 
-/* `visit` runs under a lock. */
-void cuh_placements_visit(CUgraph graph,
-                          void (*visit)(CUgraph graph, CUuserObject object, void *data),
-                          void *data);
+typedef struct cuh_TakenObject {
+    CUgraph graph;
+    CUuserObject object;
+} cuh_TakenObject;
+
+/* Appends a graph's objects to `count` others while there is room. Gives the count of all. */
+size_t cuh_placements_list(CUgraph graph, cuh_TakenObject *objects, size_t count, size_t room);
 
 CUH_END_HIDDEN
 

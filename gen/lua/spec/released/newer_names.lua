@@ -16,8 +16,8 @@ local newer_names = {
     Thread Tie Timeline Timelines TooManyHandles TooManyHandles_lend Watchers Workplace api_choose
     api_context api_find_maker api_load api_load_once api_report api_report_no_maker
     api_restore_context api_result api_wide_result apis box_add_standing box_announce box_as_hold
-    box_hold box_hold_kept box_is_abandoned box_is_ordered box_let_go box_new box_reclaim
-    box_visit_kept box_watchers bytes cache_clearer capture_describe capture_find capture_find_id
+    box_hold box_hold_kept box_is_abandoned box_is_ordered box_let_go box_new box_nth_kept
+    box_reclaim box_watchers bytes cache_clearer capture_describe capture_find capture_find_id
     capture_is_why capture_refuse claim_abandoned claim_released cleanup_attempt cleanup_call
     cleanup_call_on_stream cleanup_place cleanup_place_on cleanup_thread_start
     cleanup_thread_start_when_needed cleanup_thread_stop collect collect_after_keeping
@@ -28,7 +28,7 @@ local newer_names = {
     collect_limits_of_host collect_released_memory collect_tell_thread collect_thread_listener
     collections context_find_box context_now context_obstacle deallocation_stream_find
     deallocation_stream_place_before deallocator_registered deferred_before_reset deleter_run
-    descriptor_is_owned end_apart ending_may_call_driver ending_run ending_run_again ending_unnest
+    descriptor_is_owned end_apart ending_may_call_driver ending_run_again ending_unnest
     ending_work_may_need_host entries_free exec_owners_put_back exec_owners_retire
     exec_owners_take_off external_memory_import external_semaphore_import fixed_driver flags_block
     flags_enable_ipc flags_enable_timing fork_add free_abandon free_call free_place free_stream
@@ -39,7 +39,7 @@ local newer_names = {
     os_behind_stub os_duplicate os_is_exiting os_open_library os_sleep os_start_thread
     outcome_is_pending owners_keep owners_kind owners_new pending_add pending_count
     pending_free_leaks pending_is_piled_up pending_listener pending_reconsider pending_total
-    pending_try_oldest placements_copy placements_remove placements_visit pool_free_call
+    pending_try_oldest placements_copy placements_list placements_remove pool_free_call
     pool_mark_free pool_may_see_a_wait pool_obstacle prepare_attachment_lent
     prepare_exec_attachment_lent primary_context_of print_line refuse_capture
     refuse_owned_memory_fd refuse_owned_semaphore_fd registry_has registry_shard report_formatted

@@ -1,5 +1,4 @@
-/* What a forked child does first, since the parent's other threads may have left anything locked.
- */
+/* What a forked child does first, since the parent's threads may have left anything locked. */
 #ifndef CUH_FORK_H
 #define CUH_FORK_H
 

@@ -2,57 +2,9 @@
 
 #include "ending.h"
 #include "host.h"
-#include "pending.h"
-#include "registry.h"
 
 /* Bounded, since a thread that only releases would otherwise run the count over. */
 #define MAX_SPARE_REFERENCES 1024
-
-struct cuh_Watchers cuh_box_watchers;
-
-/* For a size that it knows, gcc would clear with a string instruction, which is slow to start. */
-CUH_NEVER_INLINE void *cuh_box_new(const cuh_Kind *kind, size_t size)
-{
-    cuh_Box *box = malloc(size);
-    if (box != NULL) {
-        *box = cuh_box_start(kind);
-        memset(box + 1, 0, size - sizeof *box);
-    }
-    return box;
-}
-
-CUresult cuh_box_discard(cuh_Box *box, CUresult status)
-{
-    const cuh_Kind *kind = cuh_box_kind(box);
-    if (CUH_LOAD(&box->references, CUH_RELAXED) == CUH_UNDO_FAILED) {
-        box->references = 0;
-        cuh_pending_add(box, CUH_LEAKED);
-        return status;
-    }
-    cuh_box_announce(box, CUH_ENDED);
-    if (kind->drop != NULL) {
-        kind->drop(box);
-    }
-    bool holds_kept = CUH_LOAD(&box->standing, CUH_RELAXED) & CUH_HOLDS_KEPT;
-    for (const size_t *at = kind->kept; at != NULL && *at != 0; at++) {
-        (holds_kept ? cuh_box_let_go : cuh_box_release)(*CUH_MEMBER_AT(cuh_Box *, box, *at));
-    }
-    free(box);
-    return status;
-}
-
-/*
- * Runs when the caller's reference looks like the last. Another thread may still find the box in
- * its registry and take a reference, so the registry checks the count again under its lock.
- */
-CUH_NEVER_INLINE void cuh_box_end(cuh_Box *box)
-{
-    const cuh_Kind *kind = cuh_box_kind(box);
-    if (kind->registry != NULL && !cuh_box_is_inherited(box) && !cuh_registry_release(box)) {
-        return;
-    }
-    cuh_ending_run(box);
-}
 
 static void drop_reference(cuh_Box *box)
 {
@@ -98,17 +50,6 @@ void cuh_box_let_go(cuh_Box *box)
     }
 }
 
-static void hold_one(cuh_Box *kept, void *unused)
-{
-    (void)unused;
-    cuh_box_hold(kept);
-}
-
-static void undo_or_finish_holding(cuh_Box *kept, void *was_held)
-{
-    (*(bool *)was_held ? cuh_box_let_go : cuh_box_release)(kept);
-}
-
 uint8_t cuh_box_add_standing(cuh_Box *box, uint8_t more)
 {
     uint8_t seen = CUH_LOAD(&box->standing, CUH_RELAXED);
@@ -117,24 +58,26 @@ uint8_t cuh_box_add_standing(cuh_Box *box, uint8_t more)
     return seen;
 }
 
+/* Another thread may be doing the same, and then this one takes its holds back. */
 void cuh_box_hold_kept(cuh_Box *box)
 {
-    cuh_box_visit_kept(box, hold_one, NULL);
+    cuh_Box *kept = NULL;
+    for (size_t i = 0; cuh_box_nth_kept(&kept, box, i); i++) {
+        cuh_box_hold(kept);
+    }
     bool was_held = cuh_box_add_standing(box, CUH_HOLDS_KEPT) & CUH_HOLDS_KEPT;
-    cuh_box_visit_kept(box, undo_or_finish_holding, &was_held);
-}
-
-static void retain_instead(cuh_Box *kept, void *unused)
-{
-    (void)unused;
-    cuh_box_let_go(cuh_box_retain(kept));
+    for (size_t i = 0; cuh_box_nth_kept(&kept, box, i); i++) {
+        (was_held ? cuh_box_let_go : cuh_box_release)(kept);
+    }
 }
 
 void cuh_box_reclaim(cuh_Box *box)
 {
-    if (CUH_LOAD(&box->standing, CUH_RELAXED) != 0 &&
-        (CUH_EXCHANGE(&box->standing, (uint8_t)0, CUH_ACQ_REL) & CUH_HOLDS_KEPT)) {
-        cuh_box_visit_kept(box, retain_instead, NULL);
+    bool was_held = CUH_LOAD(&box->standing, CUH_RELAXED) != 0 &&
+                    (CUH_EXCHANGE(&box->standing, (uint8_t)0, CUH_ACQ_REL) & CUH_HOLDS_KEPT);
+    cuh_Box *kept = NULL;
+    for (size_t i = 0; was_held && cuh_box_nth_kept(&kept, box, i); i++) {
+        cuh_box_let_go(cuh_box_retain(kept));
     }
 }
 

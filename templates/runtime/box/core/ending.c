@@ -2,8 +2,30 @@
 
 #include "host.h"
 #include "pending.h"
+#include "registry.h"
 
 bool cuh_ending_work_may_need_host;
+struct cuh_Watchers cuh_box_watchers;
+
+CUresult cuh_box_discard(cuh_Box *box, CUresult status)
+{
+    if (CUH_LOAD(&box->references, CUH_RELAXED) == CUH_UNDO_FAILED) {
+        box->references = 0;
+        cuh_pending_add(box, CUH_LEAKED);
+        return status;
+    }
+    cuh_box_announce(box, CUH_ENDED);
+    if (cuh_box_kind(box)->drop != NULL) {
+        cuh_box_kind(box)->drop(box);
+    }
+    bool holds_kept = CUH_LOAD(&box->standing, CUH_RELAXED) & CUH_HOLDS_KEPT;
+    cuh_Box *kept = NULL;
+    for (size_t i = 0; cuh_box_nth_kept(&kept, box, i); i++) {
+        (holds_kept ? cuh_box_let_go : cuh_box_release)(kept);
+    }
+    free(box);
+    return status;
+}
 
 static cuh_Outcome check_limits(const cuh_Kind *kind, unsigned limits)
 {
@@ -82,10 +104,17 @@ void cuh_ending_unnest(void)
     own->depth--;
 }
 
-void cuh_ending_run(cuh_Box *box)
+/*
+ * Runs when the caller's reference looks like the last. Another thread may still find the box in
+ * its registry and take a reference, so the registry checks the count again under its lock.
+ */
+CUH_NEVER_INLINE void cuh_box_end(cuh_Box *box)
 {
-    cuh_Thread *own = &cuh_thread;
     const cuh_Kind *kind = cuh_box_kind(box);
+    if (kind->registry != NULL && !cuh_box_is_inherited(box) && !cuh_registry_release(box)) {
+        return;
+    }
+    cuh_Thread *own = &cuh_thread;
     if (kind->is_shallow) {
         (void)conclude(box, own->limits);
     } else if (own->depth >= CUH_MOST_NESTED_RELEASES && !kind->lists_itself) {

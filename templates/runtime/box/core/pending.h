@@ -1,5 +1,4 @@
-/* The boxes whose last release could not run yet, in a list for each reason, and those that leaked.
- */
+/* The boxes whose last release could not run, in a list for each reason, leaks among them. */
 #ifndef CUH_PENDING_H
 #define CUH_PENDING_H
 

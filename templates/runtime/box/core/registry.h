@@ -30,8 +30,7 @@ typedef struct cuh_Twins {
     cuh_Box *newer;
 } cuh_Twins;
 
-/* Whether `found` can stand in for `fresh`, which may be null. It runs under the registry's lock.
- */
+/* Whether `found` can stand in for `fresh`, which may be null. It runs under the lock. */
 typedef bool (*cuh_Reusable)(const cuh_Box *found, const cuh_Box *fresh);
 
 /* Registers `box` with its kind's registry, superseding any box of that raw value but a twin. */

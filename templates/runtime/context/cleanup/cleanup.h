@@ -31,8 +31,7 @@ cuh_Outcome cuh_cleanup_attempt(cuh_Box *box);
 void cuh_cleanup_run(cuh_Box *box, cuh_Cleanup *cleanup);
 void cuh_cleanup_report(const cuh_Box *box, const cuh_Cleanup *cleanup);
 
-/* For a kind's `place`. A collector must not enter a green context that its maker may have current.
- */
+/* For a kind's `place`. A collector stays out of a green context that its maker may be in. */
 cuh_Place cuh_cleanup_place(CUcontext context, const cuh_Box *context_box, uint64_t maker);
 
 /*

@@ -38,8 +38,7 @@ static void free_if_unneeded(cuh_Site *site)
     }
 }
 
-/* Null without memory. The spares of an earlier life move to the new site, to be told by their own.
- */
+/* Null without memory. An earlier life's spares move to the new site, and each knows its life. */
 static cuh_Site *find_or_add_site(cuh_Life life)
 {
     cuh_Site *older = site_at(life.context);
@@ -80,9 +79,11 @@ CUresult cuh_site_enter(cuh_Site **site, cuh_Life life, CUevent *idle)
 /* What cannot be destroyed goes with its context, and nobody is the worse for it. */
 static void destroy_own(const cuh_Site *site, CUevent event, CUstream stream)
 {
+    unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
     if (!cuh_life_is_over(&site->life)) {
         (void)(event != NULL ? cuh_driver.EventDestroy(event) : cuh_driver.StreamDestroy(stream));
     }
+    cuh_thread.limits = limits;
 }
 
 /* The last user stays one until all is destroyed, so that the context cannot end under it. */

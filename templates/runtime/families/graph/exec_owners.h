@@ -9,11 +9,6 @@
 
 CUH_BEGIN_HIDDEN
 
-typedef struct cuh_TakenObject {
-    CUgraph graph;
-    CUuserObject object;
-} cuh_TakenObject;
-
 typedef struct cuh_ExecOwners {
     cuh_Box base;
     cuh_Box *earlier;  /* those from before an update, if they could not be retired */
@@ -24,9 +19,7 @@ typedef struct cuh_ExecOwners {
 
 /* After a failure the source has all its objects. */
 CUresult cuh_exec_owners_take_off(cuh_ExecOwners **out, const cuh_Graph *source);
-
-/* `status` is that of the call that they were taken off for. Its failure outranks this one's. */
-CUresult cuh_exec_owners_put_back(cuh_ExecOwners *held, CUresult status);
+void cuh_exec_owners_put_back(cuh_ExecOwners *held);
 
 /* Has a mark hold them until the exec's launches so far have finished. */
 CUresult cuh_exec_owners_retire(cuh_ExecOwners *held, CUgraphExec exec, cuh_Life life);

@@ -14,19 +14,15 @@ typedef struct Used {
     size_t count;
 } Used;
 
-static void add_workspace(cuh_Box *kept, void *data)
-{
-    Used *used = data;
-    if (cuh_box_is_counted(kept) && kept != used->lease->context.box &&
-        kept != used->lease->stream.box) {
-        used->handles[used->count++].box = kept;
-    }
-}
-
 static Used used_by(const cuh_Lease *lease, const cuh_Box *box)
 {
     Used used = {lease, {{NULL, &lease->object->base}}, 1};
-    cuh_box_visit_kept(box, add_workspace, &used);
+    cuh_Box *kept = NULL;
+    for (size_t i = 0; cuh_box_nth_kept(&kept, box, i); i++) {
+        if (cuh_box_is_counted(kept) && kept != lease->context.box && kept != lease->stream.box) {
+            used.handles[used.count++].box = kept;
+        }
+    }
     return used;
 }
 

@@ -18,8 +18,7 @@ typedef struct cuh_Policy {
     bool is_glance;   /* it comes with every call, so it asks only about streams whose turn it is */
 } cuh_Policy;
 
-/* Gives how much it has ended. A release that is being collected starts no collection of its own.
- */
+/* Gives how much it has ended. A release that is being collected starts no other collection. */
 size_t cuh_collect(cuh_Policy policy);
 
 bool cuh_collect_is_allowed(void);

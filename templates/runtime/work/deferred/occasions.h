@@ -13,8 +13,7 @@ void cuh_collect_after_keeping(void);
 void cuh_collect_in_graph_call(void);
 void cuh_collect_before_lending(void);
 
-/* Waits for the work in a context that alone keeps released memory, and runs no release that waits.
- */
+/* Waits for a context's work that alone keeps released memory, and runs no release that waits. */
 void cuh_collect_released_memory(CUcontext context);
 
 /* One factory's attempts. Start it with cuh_room_start. */

@@ -145,9 +145,7 @@ static bool free_on_private_stream(cuh_Box *box, cuh_CleanupStep *step)
     }
     bool is_settled = is_ordered ? free_on_idle_stream(box, site, step)
                                  : free_on_side_stream(box, site, &event, step);
-    unsigned limits = cuh_thread_limit(CUH_IN_OWN_CALLS);
     cuh_site_leave(site, event);
-    cuh_thread.limits = limits;
     return is_settled;
 }
 

@@ -43,8 +43,9 @@ static bool note_uses_under(cuh_Box *box, uintptr_t stream, const cuh_Capture *c
     cuh_MadeIn *made = CUH_MEMBER_AT(cuh_MadeIn, box, kind->capture_offset);
     bool is_noted =
         kind->capture_offset == 0 || made->id != capture->id || note_uses(made, stream, capture);
-    for (const size_t *at = kind->kept; at != NULL && *at != 0 && is_noted; at++) {
-        is_noted = note_uses_under(*CUH_MEMBER_AT(cuh_Box *, box, *at), stream, capture, depth - 1);
+    cuh_Box *kept = NULL;
+    for (size_t i = 0; is_noted && cuh_box_nth_kept(&kept, box, i); i++) {
+        is_noted = note_uses_under(kept, stream, capture, depth - 1);
     }
     return is_noted;
 }

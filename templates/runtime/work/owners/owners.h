@@ -17,8 +17,7 @@ typedef struct cuh_Owners {
 
 extern const cuh_Kind cuh_owners_kind;
 
-/* Null without memory. `keeper` is the handle that answers for them, or null for a stream's work.
- */
+/* Null without memory. `keeper` is the handle that answers for them, or null for queued work. */
 cuh_Owners *cuh_owners_new(const cuh_OpaqueHandle *handles, size_t count, cuh_Box *keeper);
 
 CUH_END_HIDDEN

@@ -25,8 +25,7 @@ static inline cuh_Lane cuh_lane_within_reach(cuh_Lane lane)
 
 /* The caller has given up the host's lock, and has a default token's context current. */
 
-/* Asking a stream for its id would spoil a capture, so only its own user may, and never a release.
- */
+/* Asking a stream for its id would spoil a capture, so only its user may, and never a release. */
 CUresult cuh_lane_find(cuh_Lane *lane, CUstream stream, cuh_Box *stream_box, bool may_ask);
 
 /*
