@@ -17,6 +17,11 @@ typedef struct Tracked {
     bool may_end;
 } Tracked;
 
+typedef struct Counted {
+    cuh_Box *box;
+    uint32_t references;
+} Counted;
+
 typedef struct Hooks {
     void (*functions[MAX_HOOKS])(void);
     size_t count;
@@ -24,6 +29,8 @@ typedef struct Hooks {
 
 static Tracked tracked[MAX_TRACKED];
 static size_t tracked_count;
+static Counted counted[MAX_TRACKED];
+static size_t counted_count;
 static int host_objects[MAX_TRACKED];
 static size_t host_object_count;
 static cuh_OpaqueHandle kept_to_the_end;
@@ -72,6 +79,21 @@ void trial_may_end(uintptr_t raw)
     }
 }
 
+void trial_count_references(cuh_Box *box)
+{
+    assert_true(counted_count < MAX_TRACKED);
+    counted[counted_count++] = (Counted){box, (uint32_t)cuh_box_use_count(box)};
+}
+
+bool trial_has_gained_a_reference(cuh_Box *box)
+{
+    size_t i = 0;
+    while (i < counted_count && counted[i].box != box) {
+        i++;
+    }
+    return i < counted_count && has_references(box, counted[i].references + 1);
+}
+
 void trial_callback(void)
 {
 }
@@ -110,6 +132,7 @@ void *trial_memory(void)
 
 void arguments_tidy(bool may_leak)
 {
+    counted_count = 0;
     cuh_release(&kept_to_the_end);
     run_hooks(&tidiers);
     arguments_settle();

@@ -116,8 +116,11 @@ static inline bool has_references(cuh_Box *box, uint32_t at_least)
     return !cuh_box_is_counted(box) || cuh_box_use_count(box) >= at_least;
 }
 
-/* The sample's own reference is the only other one. */
-#define CHECK_KEPT(h) CHECK(has_references((h).box, 2))
+/* A sample may have other references, so what a call keeps is counted before it and after. */
+void trial_count_references(cuh_Box *box);
+bool trial_has_gained_a_reference(cuh_Box *box);
+
+#define CHECK_KEPT(h) trial_check(trial_has_gained_a_reference((h).box), #h " is kept")
 
 /* Checks a handle that a call gives, as `got`, and that each call gives a new reference. */
 #define CHECK_HANDLE(call, claim)                                                                  \

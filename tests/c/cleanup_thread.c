@@ -2,6 +2,7 @@
 #include "processes.h"
 
 #include <dirent.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -77,6 +78,70 @@ PROCESS_TEST(forked_child_ends_nothing_of_its_parents_and_exits, "")
     }
 }
 #endif
+
+PROCESS_TEST(start_that_gets_no_thread_blames_the_system, "")
+{
+    pthread_attr_t attributes;
+    OK(pthread_attr_init(&attributes));
+    OK(pthread_attr_setstacksize(&attributes, (size_t)1 << 60));
+    OK(pthread_setattr_default_np(&attributes));
+    assert_int_equal(cuh_start_cleanup_thread(), CUDA_ERROR_OPERATING_SYSTEM);
+}
+
+static void await_end_of(uintptr_t raw)
+{
+    while (fake_is_alive(raw)) {
+        sched_yield();
+    }
+}
+
+/* Long enough for the thread to find nothing and go to sleep, which only a test can care about. */
+static void start_and_let_it_sleep(void)
+{
+    OK(cuh_start_cleanup_thread());
+    usleep(50 * 1000);
+}
+
+PROCESS_TEST(thread_wakes_for_a_release_that_waited_for_the_end_of_a_capture, "")
+{
+    cuh_DevicePtrHandle memory;
+    CUgraph graph = NULL;
+    cuh_StreamHandle stream = new_stream(new_context(0));
+    OK(cuh_deviceptr_alloc_async(&memory, 64, stream));
+    uintptr_t raw = memory.raw;
+    start_and_let_it_sleep();
+    OK(cuStreamBeginCapture(stream.raw, CU_STREAM_CAPTURE_MODE_RELAXED));
+    cuh_release(&memory);
+    OK(cuStreamEndCapture(stream.raw, &graph));
+    await_end_of(raw);
+}
+
+static void release_link(void *link)
+{
+    cuh_release((cuh_CuLinkHandle *)link);
+}
+
+static cuh_ContextHandle context_of_links;
+
+static void leave_a_link_pending_and_exit(void *raw)
+{
+    cuh_CuLinkHandle link;
+    OK(cuh_create_link_state(&link, context_of_links, 0, NULL, NULL, NULL));
+    cuh_release(&link);
+    OK(cuh_create_link_state(&link, context_of_links, 0, NULL, NULL, NULL));
+    *(uintptr_t *)raw = (uintptr_t)link.raw;
+    on_another_thread(release_link, &link);
+    assert_true(fake_is_alive(*(uintptr_t *)raw));
+}
+
+PROCESS_TEST(thread_wakes_for_a_link_state_whose_maker_has_exited, "")
+{
+    uintptr_t raw = 0;
+    context_of_links = new_context(0);
+    start_and_let_it_sleep();
+    on_another_thread(leave_a_link_pending_and_exit, &raw);
+    await_end_of(raw);
+}
 
 static atomic_int requests;
 

@@ -81,3 +81,48 @@ PROCESS_TEST(missing_library_is_reported_and_never_loaded, "")
     assert_int_equal(allocations_live(), allocations + 1); /* A leak keeps its box. */
     assert_null(dlopen("libnvrtc.so.13", RTLD_LAZY | RTLD_NOLOAD));
 }
+
+static CUresult create_program(cuh_NvrtcProgramHandle *program)
+{
+    return cuh_create_nvrtc_program(program, "", "empty.cu", 0, NULL, NULL, NULL);
+}
+
+PROCESS_TEST(factory_of_a_library_that_cannot_be_loaded_says_so_once, "")
+{
+    cuh_NvrtcProgramHandle program;
+    cuh_NvJitLinkHandle link;
+    start();
+    hides_the_compilers = true;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        assert_int_equal(create_program(&program), CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
+        assert_int_equal(cuh_create_nvjitlink(&link, 1, (const char *[]){"-lto"}, NULL),
+                         CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
+    }
+    assert_int_equal(recording.report_count, 2);
+    take_report(CUDA_SUCCESS, "no copy is loaded");
+}
+
+PROCESS_TEST(factory_waits_for_a_choice_between_two_copies_and_that_is_final, "")
+{
+    cuh_NvrtcProgramHandle program;
+    start();
+    void *first = load_copy("libnvrtc-first.so");
+    void *second = load_copy("libnvrtc-second.so");
+    void *of_second = dlsym(second, "nvrtcCreateProgram");
+    assert_int_equal(create_program(&program), CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
+    take_report(CUDA_SUCCESS, "call choose_library_copy first");
+
+    long allocations = allocations_live();
+    assert_int_equal(cuh_choose_library_copy(dlsym(first, "abort")), CUDA_ERROR_INVALID_VALUE);
+    fail_allocation(1);
+    assert_int_equal(cuh_choose_library_copy(of_second), CUDA_ERROR_OUT_OF_MEMORY);
+    OK(cuh_choose_library_copy(of_second));
+    assert_int_equal(allocations_live(), allocations);
+    assert_int_equal(cuh_choose_library_copy(dlsym(first, "nvrtcCreateProgram")),
+                     CUDA_ERROR_NOT_PERMITTED);
+
+    OK(create_program(&program));
+    assert_true(live_programs(first) == 0 && live_programs(second) == 1);
+    cuh_release(&program);
+    assert_int_equal(live_programs(second), 0);
+}

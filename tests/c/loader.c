@@ -195,51 +195,11 @@ TEST(fake_needs_cuInit_as_a_driver_does)
     starts_uninitialized = false;
 }
 
-static void assert_keep_is_not_supported_without(const char *function)
+PROCESS_TEST(loading_gives_the_hosts_lock_back, "")
 {
-    fake_hide(function);
-    cuh_ContextHandle context = new_context(0);
-    fake_set_current_context(context.raw);
-    cuh_EventHandle owner = new_event(context);
-    assert_int_equal(cuh_keep(cuh_get_legacy_stream(), owner), CUDA_ERROR_NOT_SUPPORTED);
-    assert_int_equal(cuh_use_count(owner), 1);
-    cuh_release(&owner);
-    cuh_release(&context);
-}
-
-PROCESS_TEST(keep_needs_the_query_of_an_event, "")
-{
-    assert_keep_is_not_supported_without("cuEventQuery");
-}
-
-PROCESS_TEST(keep_needs_the_context_of_a_stream, "")
-{
-    assert_keep_is_not_supported_without("cuStreamGetCtx");
-}
-
-PROCESS_TEST(runtime_context_needs_the_state_of_a_primary_context, "")
-{
-    cuh_ContextHandle context;
-    fake_hide("cuDevicePrimaryCtxGetState");
-    assert_int_equal(cuh_get_runtime_context(&context), CUDA_ERROR_NOT_SUPPORTED);
-}
-
-static void ignore_handle(const cuh_LiveHandle *handle, void *data)
-{
-    (void)handle, (void)data;
-}
-
-PROCESS_TEST(list_of_live_handles_needs_tracking_a_visitor_and_heap, "")
-{
-    assert_int_equal(cuh_visit_live_handles(ignore_handle, NULL), CUDA_ERROR_NOT_PERMITTED);
-    assert_int_equal(cuh_print_live_handles(), CUDA_ERROR_NOT_PERMITTED);
-    cuh_track_handles(false);
-    cuh_ContextHandle context = new_context(0);
-    cuh_StreamHandle stream = new_stream(context);
-    cuh_release(&context);
-    assert_int_equal(cuh_visit_live_handles(NULL, NULL), CUDA_ERROR_INVALID_VALUE);
-    allocations_intercept(always);
-    assert_int_equal(cuh_visit_live_handles(ignore_handle, NULL), CUDA_ERROR_OUT_OF_MEMORY);
-    allocations_intercept(NULL);
-    cuh_release(&stream);
+    cuh_Host host = recording_host();
+    OK(cuh_set_host(&host));
+    host_lock_is_held = true;
+    OK(cuh_driver_info(&(cuh_DriverInfo){.size = sizeof(cuh_DriverInfo)}));
+    assert_true(recording.unlocks == 1 && host_lock_is_held);
 }

@@ -21,6 +21,9 @@ const char *beside_program(const char *name);
 /* libcuda.so.1 cannot be opened, even on a machine that has one. */
 extern bool hides_the_driver;
 
+/* No file of NVRTC or nvJitLink can be opened by its soname. */
+extern bool hides_the_compilers;
+
 /* The next child does not call the fake driver's cuInit first. */
 extern bool starts_uninitialized;
 

@@ -1,4 +1,4 @@
-/* What the runtime does when its own calls fail, or when another thread gets in between them. */
+/* What the runtime does when its own calls fail. */
 #include "support.h"
 
 static cuh_ContextHandle context;
@@ -36,30 +36,6 @@ static cuh_DevicePtrHandle last_user_of_a_pool(uintptr_t *raw_pool)
     return memory;
 }
 
-static CUresult begin_a_capture_after_the_free(const FakeCall *call)
-{
-    if (strcmp(call->name, "cuMemFreeAsync") == 0) {
-        fake_intercept(NULL, NULL);
-        OK(cuStreamBeginCapture(stream.raw, CU_STREAM_CAPTURE_MODE_RELAXED));
-    }
-    return CUDA_SUCCESS;
-}
-
-TEST(pool_outlasts_a_capture_that_begins_between_its_free_and_the_event_behind_that)
-{
-    uintptr_t pool = 0;
-    begin();
-    cuh_DevicePtrHandle memory = last_user_of_a_pool(&pool);
-    fake_intercept(NULL, begin_a_capture_after_the_free);
-    cuh_release(&memory);
-    cuh_retry_deferred_cleanup();
-    assert_true(fake_is_alive(pool));
-    end_the_capture();
-    cuh_retry_deferred_cleanup();
-    finish();
-    assert_false(fake_is_alive(pool));
-}
-
 TEST(pool_leaks_with_a_report_where_no_event_can_follow_its_free)
 {
     uintptr_t pool = 0;
@@ -74,7 +50,7 @@ TEST(pool_leaks_with_a_report_where_no_event_can_follow_its_free)
     clear_one_leak(mark);
 }
 
-TEST(exec_whose_launches_cannot_be_followed_leaks_its_owners_with_a_report)
+static void assert_execs_owners_leak_without(const char *failing_call)
 {
     int holds = 0;
     size_t mark = fake_mark();
@@ -84,7 +60,7 @@ TEST(exec_whose_launches_cannot_be_followed_leaks_its_owners_with_a_report)
     cuh_GraphExecHandle exec = new_exec(graph);
     CUuserObject object = (CUuserObject)argument_of("cuUserObjectRetain", 0);
     cuh_release(&graph);
-    fake_fail_function("cuGraphUpload", CUDA_ERROR_UNKNOWN);
+    fake_fail_function(failing_call, CUDA_ERROR_UNKNOWN);
     cuh_release(&exec);
     take_report(CUDA_ERROR_UNKNOWN, "the exec's owners leaked");
     assert_int_equal(fake_capture_mode(), CU_STREAM_CAPTURE_MODE_GLOBAL);
@@ -95,11 +71,45 @@ TEST(exec_whose_launches_cannot_be_followed_leaks_its_owners_with_a_report)
     clear_one_leak(mark);
 }
 
-static unsigned allocations_until_failure;
-
-static bool fail_at_zero(void)
+TEST(exec_whose_launches_cannot_be_followed_leaks_its_owners_with_a_report)
 {
-    return allocations_until_failure-- == 1;
+    assert_execs_owners_leak_without("cuGraphUpload");
+}
+
+TEST(exec_that_gets_no_stream_to_follow_its_launches_does_the_same)
+{
+    assert_execs_owners_leak_without("cuStreamCreate");
+}
+
+/* Gives how many allocations the keep needed. */
+static unsigned keep_after_failing_each_allocation(cuh_DevicePtrHandle memory)
+{
+    unsigned failing = 0;
+    CUresult status = CUDA_ERROR_OUT_OF_MEMORY;
+    while (status != CUDA_SUCCESS) {
+        assert_int_equal(status, CUDA_ERROR_OUT_OF_MEMORY);
+        assert_int_equal(cuh_use_count(memory), 1);
+        fail_allocation(++failing);
+        status = cuh_keep(stream, memory);
+        fail_allocation(0);
+    }
+    return failing - 1;
+}
+
+TEST(keep_that_fails_at_any_step_says_why_and_keeps_nothing)
+{
+    static const char *const steps[] = {"cuStreamGetCtx", "cuCtxGetId", "cuEventRecord"};
+    begin();
+    cuh_DevicePtrHandle memory = new_host_memory(context);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        fake_fail_function(steps[i], CUDA_ERROR_UNKNOWN);
+        assert_int_equal(cuh_keep(stream, memory), CUDA_ERROR_UNKNOWN);
+        assert_int_equal(cuh_use_count(memory), 1);
+        cuh_retry_deferred_cleanup();
+    }
+    assert_true(keep_after_failing_each_allocation(memory) > 1);
+    cuh_release(&memory);
+    finish();
 }
 
 TEST(keep_of_a_captures_own_memory_keeps_nothing_without_heap_and_frees_its_notes)
@@ -108,15 +118,7 @@ TEST(keep_of_a_captures_own_memory_keeps_nothing_without_heap_and_frees_its_note
     begin();
     OK(cuStreamBeginCapture(stream.raw, CU_STREAM_CAPTURE_MODE_GLOBAL));
     OK(cuh_deviceptr_alloc_async(&memory, 64, stream));
-    CUresult status = CUDA_ERROR_OUT_OF_MEMORY;
-    for (unsigned failing = 1; status != CUDA_SUCCESS; failing++) {
-        assert_int_equal(status, CUDA_ERROR_OUT_OF_MEMORY);
-        assert_int_equal(cuh_use_count(memory), 1);
-        allocations_until_failure = failing;
-        allocations_intercept(fail_at_zero);
-        status = cuh_keep(stream, memory);
-        allocations_intercept(NULL);
-    }
+    assert_true(keep_after_failing_each_allocation(memory) > 1);
     OK(cuh_keep(stream, memory));
     cuh_release(&memory);
     end_the_capture();
@@ -225,42 +227,53 @@ TEST(runtime_context_starts_a_primary_context_that_was_reset_again)
     cuh_release(&after);
 }
 
-/* The call must run a release that has become ready, although the program never asks for that. */
-#define ASSERT_COLLECTS(type, function, ...)                                                       \
-    do {                                                                                           \
-        cuh_EventHandle kept = new_event(context);                                                 \
-        uintptr_t raw = (uintptr_t)kept.raw;                                                       \
-        OK(cuh_keep(stream, kept));                                                                \
-        cuh_release(&kept);                                                                        \
-        for (int i = 0; i < 200 && fake_is_alive(raw); i++) {                                      \
-            cuh_##type made;                                                                       \
-            OK(cuh_##function(&made, __VA_ARGS__));                                                \
-            cuh_release(&made);                                                                    \
-        }                                                                                          \
-        assert_false(fake_is_alive(raw));                                                          \
-    } while (0)
-
-TEST(program_that_only_allocates_collects)
+TEST(owners_that_their_graph_cannot_have_back_leak_with_a_report)
 {
-    static const CUDA_ARRAY3D_DESCRIPTOR shape;
-    static char pages[4096];
-    size_t pitch = 0;
+    int holds = 0;
+    cuh_GraphHandle graph = new_graph();
+    attach(graph, fake_graph_add_node(graph.raw), &holds);
+    fake_fail_function("cuGraphRetainUserObject", CUDA_ERROR_UNKNOWN);
+    cuh_GraphExecHandle exec = new_exec(graph);
+    take_report(CUDA_ERROR_UNKNOWN, "its owners leaked");
+    CUuserObject object = (CUuserObject)argument_of("cuUserObjectRetain", 0);
+    unsigned count = (unsigned)argument_of("cuUserObjectRetain", 1);
+    cuh_release(&exec);
+    cuh_release(&graph);
+    cuh_retry_deferred_cleanup();
+    assert_int_equal(holds, 1);
+    OK(cuUserObjectRelease(object, count));
+    cuh_retry_deferred_cleanup();
+}
+
+TEST(captures_own_memory_is_freed_after_its_graph_if_no_node_can_follow_its_uses)
+{
+    cuh_DevicePtrHandle memory;
+    CUgraph graph = NULL;
+    CUgraphExec exec = NULL;
     begin();
-    cuh_MemoryPoolHandle pool = new_pool();
+    OK(cuStreamBeginCapture(stream.raw, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    OK(cuh_deviceptr_alloc_async(&memory, 64, stream));
+    OK(cuh_keep(stream, memory));
+    fake_fail_function("cuStreamUpdateCaptureDependencies", CUDA_ERROR_UNKNOWN);
+    cuh_release(&memory);
+    assert_int_equal(fake_call_count("cuMemFreeAsync"), 0);
+    OK(cuStreamEndCapture(stream.raw, &graph));
     fake_set_current_context(context.raw);
-    ASSERT_COLLECTS(OpaqueArrayHandle, create_array_handle, context, &shape, NULL);
-    ASSERT_COLLECTS(MipmappedArrayHandle, create_mipmapped_array_handle, context, &shape, 1, NULL);
-    ASSERT_COLLECTS(DevicePtrHandle, deviceptr_alloc, context, 1, NULL);
-    ASSERT_COLLECTS(DevicePtrHandle, deviceptr_alloc_managed, context, 1, CU_MEM_ATTACH_GLOBAL,
-                    NULL);
-    ASSERT_COLLECTS(DevicePtrHandle, deviceptr_alloc_pitched, context, 1, 1, 4, &pitch, NULL);
-    ASSERT_COLLECTS(DevicePtrHandle, deviceptr_alloc_from_pool, 1, pool, stream);
-    ASSERT_COLLECTS(DevicePtrHandle, deviceptr_alloc_host_with_flags, context, 1, 0, NULL);
-    ASSERT_COLLECTS(HostRegistrationHandle, register_host_memory, context, pages, 4096, 0,
-                    EMPTY(OpaqueHandle), NULL);
-    ASSERT_COLLECTS(PhysicalMemoryHandle, create_physical_memory, 2 << 20,
-                    &(CUmemAllocationProp){0});
-    ASSERT_COLLECTS(AddressRangeHandle, reserve_address_range, 2 << 20, 0, 0);
-    cuh_release(&pool);
+    OK(cuGraphInstantiateWithFlags(&exec, graph, 0));
+    OK(cuGraphLaunch(exec, stream.raw));
+    OK(cuGraphExecDestroy(exec));
+    OK(cuGraphDestroy(graph));
+    finish();
+    assert_int_equal(fake_call_count("cuMemFreeAsync"), 1);
+}
+
+TEST(guard_that_fails_only_for_want_of_cuInit_is_not_reported)
+{
+    begin();
+    cuh_DevicePtrHandle memory = new_host_memory(context);
+    uintptr_t raw = memory.raw;
+    fake_fail_function("cuThreadExchangeStreamCaptureMode", CUDA_ERROR_NOT_INITIALIZED);
+    cuh_release(&memory);
+    assert_true(!fake_is_alive(raw) && recording.report_count == 0);
     finish();
 }

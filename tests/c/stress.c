@@ -113,7 +113,7 @@ static CUresult inject(const FakeCall *call)
     return creates && !is_marking() && below(16) == 0 ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS;
 }
 
-static bool fail_allocation(void)
+static bool fail_some_allocation(void)
 {
     return seed != 0 && !cuh_tracking_is_on && !is_marking() && below(32) == 0;
 }
@@ -318,7 +318,7 @@ static void stress(void)
     operations_each = (wanted != NULL ? strtol(wanted, NULL, 10) : 48000) / THREADS;
     for_empty_streams = enter_foreign_context();
     fake_intercept(inject, NULL);
-    allocations_intercept(fail_allocation);
+    allocations_intercept(fail_some_allocation);
     Worker workers[THREADS];
     OK(pthread_barrier_init(&all_are_here, NULL, THREADS));
     for (uintptr_t i = 0; i < THREADS; i++) {

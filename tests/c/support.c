@@ -194,6 +194,19 @@ bool always(void)
     return true;
 }
 
+static unsigned allocations_until_failure;
+
+static bool fail_at_zero(void)
+{
+    return allocations_until_failure-- == 1;
+}
+
+void fail_allocation(unsigned n)
+{
+    allocations_until_failure = n;
+    allocations_intercept(n > 0 ? fail_at_zero : NULL);
+}
+
 void clear_one_leak(size_t mark)
 {
     fake_tolerate_orphans();

@@ -62,6 +62,9 @@ void attach(cuh_GraphHandle graph, CUgraphNode node, void *object);
 /* For allocations_intercept. */
 bool always(void);
 
+/* Fails only the nth allocation from now. Zero fails none. */
+void fail_allocation(unsigned n);
+
 void on_another_thread(void (*function)(void *), void *argument);
 
 #endif

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 bool hides_the_driver;
+bool hides_the_compilers;
 bool hides_global_symbols;
 bool starts_uninitialized;
 
@@ -19,7 +20,8 @@ void *filtered_dlsym(void *library, const char *name) __asm__("__wrap_dlsym");
 
 void *filtered_dlopen(const char *file, int flags)
 {
-    bool is_hidden = hides_the_driver && strcmp(file, "libcuda.so.1") == 0;
+    bool is_hidden = (hides_the_driver && strcmp(file, "libcuda.so.1") == 0) ||
+                     (hides_the_compilers && strncmp(file, "libnv", strlen("libnv")) == 0);
     return real_dlopen(is_hidden ? "/no/such/library" : file, flags);
 }
 

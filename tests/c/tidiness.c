@@ -1,7 +1,11 @@
 /* Calls that must leave no heap, descriptor, reference or changed context behind. */
 #include "support.h"
 
+#include "runtime/collect.h"
+
 #include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 TEST(adopting_a_graph_again_leaves_nothing_over)
 {
@@ -24,12 +28,19 @@ static void assert_owned_until_its_release(cuh_FileDescriptorHandle exported,
     cuh_ExternalMemoryHandle memory;
     assert_int_equal(cuh_import_external_memory(&memory, context, &description, NULL),
                      CUDA_ERROR_INVALID_VALUE);
+    pid_t child = fork();
+    if (child == 0) {
+        cuh_release(&exported);
+        _exit(fcntl(description.handle.fd, F_GETFD) != -1);
+    }
+    int status = -1;
+    assert_true(waitpid(child, &status, 0) == child && status == 0);
     assert_true(fcntl(description.handle.fd, F_GETFD) >= 0);
     cuh_release(&exported);
     assert_int_equal(fcntl(description.handle.fd, F_GETFD), -1);
 }
 
-TEST(exported_descriptor_is_closed_by_its_release_and_by_no_import)
+TEST(exported_descriptor_is_closed_by_its_release_in_each_process_and_by_no_import)
 {
     cuh_ContextHandle context = new_context(0);
     cuh_MemoryPoolHandle pool = new_pool();
@@ -131,6 +142,82 @@ TEST(import_of_a_descriptor_that_cannot_be_duplicated_blames_the_system)
     assert_int_equal(cuh_import_external_semaphore_from_fd(&semaphore, context, &of_semaphore,
                                                            closed, stream, NULL),
                      CUDA_ERROR_OPERATING_SYSTEM);
+    cuh_release(&stream);
+    cuh_release(&context);
+}
+
+TEST(primary_context_of_an_earlier_life_is_given_back_when_the_next_is_retained)
+{
+    cuh_ContextHandle context;
+    OK(cuh_get_primary_context(&context, 0));
+    cuh_release(&context);
+    OK(cuDevicePrimaryCtxReset(0));
+    OK(cuh_get_primary_context(&context, 0));
+    assert_int_equal(fake_call_count("cuDevicePrimaryCtxRetain"), 2);
+    assert_int_equal(fake_call_count("cuDevicePrimaryCtxRelease"), 1);
+    cuh_release(&context);
+}
+
+static void release_event(void *event)
+{
+    cuh_release((cuh_EventHandle *)event);
+}
+
+static void assert_ends_at_its_release(cuh_ContextHandle context)
+{
+    uintptr_t raw = (uintptr_t)context.raw;
+    cuh_release(&context);
+    assert_false(fake_is_alive(raw));
+}
+
+TEST(owned_context_that_only_a_pending_release_keeps_ends_at_its_own)
+{
+    cuh_ContextHandle context;
+    OK(cuh_create_context_handle(&context, 0, 0));
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_EventHandle event = new_event(context);
+    OK(cuh_run_on_host(stream, release_event, &event));
+    OK(cuStreamSynchronize(stream.raw));
+    cuh_release(&stream);
+    assert_ends_at_its_release(context);
+}
+
+TEST(owned_context_waits_for_work_that_keeps_nothing_of_its_own)
+{
+    int holds = 0;
+    cuh_ContextHandle context;
+    cuh_OpaqueHandle owner;
+    OK(cuh_create_context_handle(&context, 0, 0));
+    OK(cuh_make_opaque_py(&owner, &holds));
+    cuh_StreamHandle stream = new_stream(context);
+    OK(cuh_keep(stream, owner));
+    cuh_release(&owner);
+    cuh_release(&stream);
+    assert_ends_at_its_release(context);
+    assert_int_equal(holds, 0);
+}
+
+static int warnings;
+
+static void count_warning(void)
+{
+    warnings++;
+}
+
+/* Python starts its worker then, which a driver's callback could not do. */
+TEST(host_hears_beforehand_that_a_keep_or_a_graph_may_leave_something_pending)
+{
+    cuh_GraphHandle graph = new_graph();
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    int holds = 0;
+    cuh_collect_host_listener = count_warning;
+    OK(cuh_keep(stream, context));
+    assert_int_equal(warnings, 1);
+    attach(graph, fake_graph_add_node(graph.raw), &holds);
+    assert_int_equal(warnings, 2);
+    cuh_collect_host_listener = NULL;
+    cuh_release(&graph);
     cuh_release(&stream);
     cuh_release(&context);
 }

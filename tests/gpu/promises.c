@@ -128,6 +128,28 @@ static void follow(cuh_StreamHandle later, cuh_StreamHandle earlier)
     cuh_release(&event);
 }
 
+static void *make_an_event_for_the_legacy_stream(void *unused)
+{
+    cuh_EventHandle event;
+    MUST(RAW(cuCtxSetCurrent)(primary.raw));
+    MUST(cuh_create_event_handle_for_stream(&event, CU_STREAM_LEGACY, 0, NULL));
+    cuh_release(&event);
+    return unused;
+}
+
+SCENARIO(context_of_the_legacy_stream_is_found_beside_a_blocking_capture)
+{
+    cuh_StreamHandle stream = new_stream(CU_STREAM_DEFAULT);
+    const CUstream capturing[] = {stream.raw, CU_STREAM_PER_THREAD};
+    for (size_t i = 0; i < COUNT_OF(capturing); i++) {
+        begin_capture(capturing[i]);
+        make_an_event_for_the_legacy_stream(NULL);
+        on_another_thread(make_an_event_for_the_legacy_stream, NULL);
+        MUST(RAW(cuGraphDestroy)(end_capture(capturing[i])));
+    }
+    cuh_release(&stream);
+}
+
 SCENARIO(graph_with_a_kept_temporary_launches_again_and_again)
 {
     cuh_StreamHandle stream = new_stream(CU_STREAM_NON_BLOCKING),

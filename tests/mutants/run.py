@@ -1,4 +1,4 @@
-"""Seeds one fault at a time into a copy of out/src, and reports those that no test notices."""
+"""Seeds one fault at a time into a copy of the layer's C, and reports those that no test notices."""
 
 import os
 import re
@@ -10,15 +10,48 @@ import tempfile
 import tomllib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-SOURCE = Path("out/src")
-# The quickest come first. The last two load the fake as they would a real driver.
-SUITES = ["layer", "processes", "functions", "threads", "scale", "scenarios", "programs"]
-ARGUMENTS = {"programs": ["0", "150"]}
 REQUIRED_SHARE = 0.95
 SECONDS_FOR_A_SUITE = 20
+
+# These load the fake as they would a real driver.
+ARGUMENTS_OF_LOADERS = {"test_scenarios": [], "test_programs": ["0", "150"], "test_leases": []}
+
+# The heap spoils what is freed only where that does not go to a thread's cache.
+SPOIL_FREED_MEMORY = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+
+
+class Layer(NamedTuple):
+    ninja: tuple[str, ...]
+    out: Path
+    built: Path
+    suites: tuple[Path, ...]  # the quickest come first
+
+    @property
+    def source(self):
+        return self.out / "src"
+
+
+SHIPPED = Layer(
+    ("tools/layer-ninja",),
+    Path("out"),
+    Path("build"),
+    tuple(
+        Path(f"build/tests/test_{name}")
+        for name in ["layer", "processes", "functions", "threads", "scale", "scenarios", "programs"]
+    ),
+)
+
+# Some of the runtime exists, or is reached, only beside the libraries' families.
+WITH_LIBRARIES = Layer(
+    ("ninja", "-f", "tests/libraries/libraries.ninja"),
+    Path("build/libraries/out"),
+    Path("build/libraries/built"),
+    (Path("build/libraries/built/tests/test_functions"), Path("build/libraries/gpu/test_leases")),
+)
 
 
 def statement(call):
@@ -59,7 +92,8 @@ OPERATORS = [
 
 class Mutant(NamedTuple):
     kind: str
-    path: Path
+    path: Path  # within the source of its layers
+    layers: list[Layer]
     line: int
     original: str
     text: str
@@ -68,18 +102,28 @@ class Mutant(NamedTuple):
     def key(self):
         """Its file, function and code, which outlast edits elsewhere."""
         before = "\n".join(self.text.split("\n")[: self.line - 1])
-        owners = re.findall(r"^\w.*?(\w+)(?:\([^()]*\)?$|(?:\[\])? = \{)", before, re.M)
+        owners = re.findall(r"^\w.*?(\w+)(?:\(.*[^;]$|(?:\[\])? = \{)", before, re.M)
         return f"{self.path.name} {owners[-1] if owners else ''}: {self.original}"
 
 
+def files():
+    """Each file of the shipped layer and of the runtime, with the layers that have that very text."""
+    found = {}
+    for layer, pattern in [(SHIPPED, "**/*.[ch]"), (WITH_LIBRARIES, "runtime/*.[ch]")]:
+        for file in sorted(layer.source.glob(pattern)):
+            text, layers = found.setdefault(file.relative_to(layer.source), (file.read_text(), []))
+            if file.read_text() == text:
+                layers.append(layer)
+    return found
+
+
 def mutants():
-    for path in sorted(SOURCE.rglob("*.[ch]")):
-        text = path.read_text()
+    for path, (text, layers) in files().items():
         for kind, pattern, replacement in OPERATORS:
             for match in re.finditer(pattern, text, re.M):
                 line = text.count("\n", 0, match.start()) + 1
                 changed = text[: match.start()] + match.expand(replacement) + text[match.end() :]
-                yield Mutant(kind, path, line, text.split("\n")[line - 1].strip(), changed)
+                yield Mutant(kind, path, layers, line, text.split("\n")[line - 1].strip(), changed)
 
 
 def quietly(command, **options):
@@ -89,74 +133,71 @@ def quietly(command, **options):
         return False
 
 
-def link_command(suite):
-    query = ["tools/layer-ninja", "-t", "commands", "-s", f"build/tests/test_{suite}"]
+@cache
+def link_command(layer, suite):
+    query = [*layer.ninja, "-t", "commands", "-s", suite]
     return shlex.split(subprocess.check_output(query, text=True))[1:]
 
 
-def compile_layer(mutant, folder):
+def compile_layer(layer, mutant, folder):
     """A copy of the archive with the mutant's objects in it, or None if it does not compile."""
-    source = shutil.copytree(SOURCE, folder / "src")
-    changed = source / mutant.path.relative_to(SOURCE)
-    changed.write_text(mutant.text)
-    files = [changed] if changed.suffix == ".c" else sorted(source.rglob("*.c"))
-    flags = ["-w", "-fPIC", f"-I{Path.cwd()}/out/include", f"@{Path.cwd()}/build/cuda.flags"]
+    source = shutil.copytree(layer.source, folder / "src")
+    (source / mutant.path).write_text(mutant.text)
+    flags = ["-w", "-fPIC", f"-I{layer.out}/include", f"@{layer.built}/cuda.flags"]
+    objects = []
+    for file in sorted(source.rglob("*.c")):
+        if mutant.path.suffix == ".h" or file == source / mutant.path:
+            objects.append(file.with_suffix(".o"))
+            if not quietly(["cc", *flags, "-c", file, "-o", objects[-1]]):
+                return None
+        else:
+            objects.append((layer.built / file.relative_to(folder)).with_suffix(".o").resolve())
     archive = folder / "libcuhandle.a"
-    objects = [
-        path
-        for path in Path("build/src").rglob("*.o")
-        if source / path.relative_to("build/src").with_suffix(".c") not in files
-        and (SOURCE / path.relative_to("build/src").with_suffix(".c")).exists()
-    ]
-    for file in files:
-        objects.append(file.with_suffix(".o"))
-        if not quietly(["cc", *flags, "-c", file, "-o", objects[-1]]):
-            return None
-    subprocess.run(["ar", "qcsT", archive, *(path.resolve() for path in objects)], check=True)
+    subprocess.run(["ar", "qcsT", archive, *objects], check=True)
     return archive
 
 
-def outcome(mutant, links):
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        archive = compile_layer(mutant, folder)
-        if archive is None:
-            return "does not compile"
-        for library in Path("build/tests").glob("*.so"):
-            (folder / library.name).symlink_to(library.resolve())
-        for suite, words in links.items():
-            swaps = dict.fromkeys(["build/libcuhandle.a", "build/tests/liblayer.a"], archive)
-            swaps[f"build/tests/test_{suite}"] = folder / suite
-            subprocess.run(["cc", *(swaps.get(word, word) for word in words)], check=True)
-            env = {**os.environ, "CMOCKA_TEST_ABORT": "1", "MALLOC_PERTURB_": "165"}
-            if suite in SUITES[-2:]:
-                env["CUHANDLE_DRIVER"] = str(folder / "libcuhandle_fake.so")
-            if not quietly(
-                [folder / suite, *ARGUMENTS.get(suite, [])], timeout=SECONDS_FOR_A_SUITE, env=env
-            ):
+def passes(layer, suite, archive):
+    program = archive.with_name(suite.name)
+    swaps = {f"{layer.built}/libcuhandle.a": archive, f"{layer.built}/tests/liblayer.a": archive}
+    swaps[str(suite)] = program
+    subprocess.run(["cc", *(swaps.get(w, w) for w in link_command(layer, suite))], check=True)
+    env = {**os.environ, "CMOCKA_TEST_ABORT": "1", **SPOIL_FREED_MEMORY}
+    if suite.name in ARGUMENTS_OF_LOADERS:
+        env["CUHANDLE_DRIVER"] = str(archive.with_name("libcuhandle_fake.so"))
+    arguments = ARGUMENTS_OF_LOADERS.get(suite.name, [])
+    return quietly([program, *arguments], timeout=SECONDS_FOR_A_SUITE, env=env)
+
+
+def outcome(mutant):
+    for layer in mutant.layers:
+        with tempfile.TemporaryDirectory() as name:
+            archive = compile_layer(layer, mutant, Path(name))
+            if archive is None:
+                return "does not compile"
+            for library in (layer.built / "tests").glob("*.so"):
+                archive.with_name(library.name).symlink_to(library.resolve())
+            if not all(passes(layer, suite, archive) for suite in layer.suites):
                 return "killed"
     return "survived"
 
 
 def main():
-    subprocess.run(
-        ["tools/layer-ninja", "--quiet", "build/suites", "build/tests/test_scale"], check=True
-    )
-    links = {suite: link_command(suite) for suite in SUITES}
-    equivalent = tomllib.loads((Path(__file__).parent / "equivalent.toml").read_text())
+    subprocess.run([*SHIPPED.ninja, "--quiet", *SHIPPED.suites], check=True)
+    subprocess.run(["tests/libraries/build", "--in-files"], check=True)
+    explained = tomllib.loads((Path(__file__).parent / "explained.toml").read_text())
     chosen = [mutant for mutant in mutants() if re.search("".join(sys.argv[1:]), mutant.key)]
-    unchanged = Mutant("none", SOURCE / "stream.c", 1, "", (SOURCE / "stream.c").read_text())
-    if outcome(unchanged, links) != "survived":
+    path = Path("runtime/box.c")
+    text, layers = files()[path]
+    if outcome(Mutant("none", path, layers, 1, "", text)) != "survived":
         sys.exit("the tests fail with no fault seeded")
 
     counts = Counter()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for mutant, result in zip(
-            chosen, pool.map(lambda m: outcome(m, links), chosen), strict=True
-        ):
+        for mutant, result in zip(chosen, pool.map(outcome, chosen), strict=True):
             if result == "survived":
-                reason = equivalent.get(mutant.key)
-                result = "equivalent" if reason else result
+                reason = explained.get(mutant.key)
+                result = "explained" if reason else result
                 print(
                     f"{mutant.path}:{mutant.line}: {mutant.kind}: {mutant.key}\n  {reason or 'SURVIVED'}",
                     flush=True,
@@ -165,7 +206,7 @@ def main():
     tried = counts.total() - counts["does not compile"]
     print(
         f"{tried} mutants tried: {counts['killed']} killed ({counts['killed'] / tried:.1%}), "
-        f"{counts['equivalent']} equivalent, {counts['survived']} unexplained. "
+        f"{counts['explained']} explained, {counts['survived']} unexplained. "
         f"{counts['does not compile']} more did not compile."
     )
     return 0 if counts["survived"] == 0 and counts["killed"] >= REQUIRED_SHARE * tried else 1

@@ -12,6 +12,7 @@ static void create_array_handle_drive(void)
     cuh_OpaqueArrayHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_create_array_handle(ADDRESS_OF(out), GIVEN(h_context), GIVEN(desc),
                                               trial_restore_status());
     if (trial_end_call(status)) {
@@ -151,6 +152,7 @@ static void create_mipmapped_array_handle_drive(void)
     cuh_MipmappedArrayHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_create_mipmapped_array_handle(ADDRESS_OF(out), GIVEN(h_context),
                                                         GIVEN(desc), num_levels,
                                                         trial_restore_status());
@@ -198,6 +200,7 @@ static void create_array_level_handle_drive(void)
     cuh_OpaqueArrayHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_mip.box);
     CUresult status = cuh_create_array_level_handle(ADDRESS_OF(out), GIVEN(h_mip), level);
     if (trial_end_call(status)) {
         CHECK_KEPT(h_mip);

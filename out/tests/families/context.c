@@ -210,6 +210,7 @@ static void create_context_handle_from_green_ctx_drive(void)
     cuh_ContextHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_green_ctx.box);
     CUresult status = cuh_create_context_handle_from_green_ctx(ADDRESS_OF(out), GIVEN(h_green_ctx));
     if (trial_end_call(status)) {
         CHECK_KEPT(h_green_ctx);

@@ -12,6 +12,7 @@ static void deviceptr_alloc_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_deviceptr_alloc(ADDRESS_OF(out), GIVEN(h_context), size,
                                           trial_restore_status());
     if (trial_end_call(status)) {
@@ -57,6 +58,7 @@ static void deviceptr_alloc_managed_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_deviceptr_alloc_managed(ADDRESS_OF(out), GIVEN(h_context), size, flags,
                                                   trial_restore_status());
     if (trial_end_call(status)) {
@@ -105,6 +107,7 @@ static void deviceptr_alloc_pitched_drive(void)
     size_t pitch;
     POISON(pitch);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_deviceptr_alloc_pitched(ADDRESS_OF(out), GIVEN(h_context), width, height,
                                                   element_size, ADDRESS_OF(pitch),
                                                   trial_restore_status());
@@ -153,6 +156,7 @@ static void deviceptr_open_ipc_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_deviceptr_open_ipc(ADDRESS_OF(out), GIVEN(h_context), GIVEN(ipc_handle),
                                              flags, trial_restore_status());
     if (trial_end_call(status)) {

@@ -12,6 +12,7 @@ static void deviceptr_alloc_async_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_stream.box);
     CUresult status = cuh_deviceptr_alloc_async(ADDRESS_OF(out), size, GIVEN(h_stream));
     if (trial_end_call(status)) {
         CHECK_KEPT(h_stream);
@@ -53,6 +54,7 @@ static void deviceptr_alloc_async_again_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_stream.box);
     CUresult status = cuh_deviceptr_alloc_async(ADDRESS_OF(out), size, GIVEN(h_stream));
     if (trial_end_call(status)) {
         CHECK_KEPT(h_stream);
@@ -96,6 +98,8 @@ static void deviceptr_alloc_from_pool_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_pool.box);
     CUresult status = cuh_deviceptr_alloc_from_pool(ADDRESS_OF(out), size, GIVEN(h_pool),
                                                     GIVEN(h_stream));
     if (trial_end_call(status)) {
@@ -142,6 +146,8 @@ static void deviceptr_alloc_from_pool_again_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_pool.box);
     CUresult status = cuh_deviceptr_alloc_from_pool(ADDRESS_OF(out), size, GIVEN(h_pool),
                                                     GIVEN(h_stream));
     if (trial_end_call(status)) {
@@ -469,6 +475,8 @@ static void deviceptr_import_ipc_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_pool.box);
     CUresult status = cuh_deviceptr_import_ipc(ADDRESS_OF(out), GIVEN(h_pool), GIVEN(export_data),
                                                GIVEN(h_stream));
     if (trial_end_call(status)) {
@@ -514,6 +522,8 @@ static void deviceptr_import_ipc_again_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_pool.box);
     CUresult status = cuh_deviceptr_import_ipc(ADDRESS_OF(out), GIVEN(h_pool), GIVEN(export_data),
                                                GIVEN(h_stream));
     if (trial_end_call(status)) {

@@ -12,6 +12,7 @@ static void create_event_drive(void)
     cuh_EventHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_create_event(ADDRESS_OF(out), GIVEN(h_context), flags,
                                        trial_restore_status());
     if (trial_end_call(status)) {
@@ -62,6 +63,7 @@ static void create_event_handle_drive(void)
     cuh_EventHandle out;
     POISON(out);
     trial_begin_call(h_ctx.raw);
+    trial_count_references(h_ctx.box);
     CUresult status = cuh_create_event_handle(ADDRESS_OF(out), GIVEN(h_ctx), flags, timing_enabled,
                                               is_blocking_sync, ipc_enabled, device_id,
                                               trial_restore_status());

@@ -11,6 +11,7 @@ static void acquire_event_handle_drive(void)
     cuh_EventHandle out;
     POISON(out);
     trial_begin_call(h_ctx.raw);
+    trial_count_references(h_ctx.box);
     CUresult status = cuh_acquire_event_handle(ADDRESS_OF(out), GIVEN(h_ctx),
                                                trial_restore_status());
     if (trial_end_call(status)) {

@@ -12,6 +12,7 @@ static void import_external_memory_drive(void)
     cuh_ExternalMemoryHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_import_external_memory(ADDRESS_OF(out), GIVEN(h_context),
                                                  GIVEN(description), trial_restore_status());
     if (trial_end_call(status)) {
@@ -56,6 +57,7 @@ static void map_external_buffer_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(cuh_ExternalMemoryHandle_get_context(h_external).raw);
+    trial_count_references(h_external.box);
     CUresult status = cuh_map_external_buffer(ADDRESS_OF(out), GIVEN(h_external),
                                               GIVEN(description), trial_restore_status());
     if (trial_end_call(status)) {
@@ -101,6 +103,7 @@ static void map_external_mipmapped_array_drive(void)
     cuh_MipmappedArrayHandle out;
     POISON(out);
     trial_begin_call(cuh_ExternalMemoryHandle_get_context(h_external).raw);
+    trial_count_references(h_external.box);
     CUresult status = cuh_map_external_mipmapped_array(ADDRESS_OF(out), GIVEN(h_external),
                                                        GIVEN(description), trial_restore_status());
     if (trial_end_call(status)) {
@@ -148,6 +151,8 @@ static void import_external_semaphore_drive(void)
     cuh_ExternalSemaphoreHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_context.box);
     CUresult status = cuh_import_external_semaphore(ADDRESS_OF(out), GIVEN(h_context),
                                                     GIVEN(description), GIVEN(h_stream),
                                                     trial_restore_status());

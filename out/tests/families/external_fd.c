@@ -13,6 +13,7 @@ static void import_external_memory_from_fd_drive(void)
     cuh_ExternalMemoryHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_import_external_memory_from_fd(ADDRESS_OF(out), GIVEN(h_context),
                                                          GIVEN(description), GIVEN(h_fd),
                                                          trial_restore_status());
@@ -60,6 +61,8 @@ static void import_external_semaphore_from_fd_drive(void)
     cuh_ExternalSemaphoreHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_context.box);
     CUresult status = cuh_import_external_semaphore_from_fd(ADDRESS_OF(out), GIVEN(h_context),
                                                             GIVEN(description), GIVEN(h_fd),
                                                             GIVEN(h_stream),

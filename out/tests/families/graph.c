@@ -51,6 +51,7 @@ static void create_child_graph_handle_drive(void)
     cuh_GraphHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_parent.box);
     CUresult status = cuh_create_child_graph_handle(ADDRESS_OF(out), GIVEN(child_graph),
                                                     GIVEN(h_parent), GIVEN(owner_node));
     if (trial_end_call(status)) {
@@ -118,6 +119,7 @@ static void create_graph_node_handle_drive(void)
     cuh_GraphNodeHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_graph.box);
     CUresult status = cuh_create_graph_node_handle(ADDRESS_OF(out), node, GIVEN(h_graph));
     if (trial_end_call(status)) {
         CHECK(cuh_as_intptr(out) == (intptr_t)node);

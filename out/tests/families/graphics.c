@@ -52,6 +52,8 @@ static void deviceptr_create_mapped_graphics_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_resource.box);
     CUresult status = cuh_deviceptr_create_mapped_graphics(ADDRESS_OF(out), ptr, GIVEN(h_resource),
                                                            GIVEN(h_stream));
     if (trial_end_call(status)) {
@@ -98,6 +100,8 @@ static void deviceptr_create_mapped_graphics_again_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_resource.box);
     CUresult status = cuh_deviceptr_create_mapped_graphics(ADDRESS_OF(out), ptr, GIVEN(h_resource),
                                                            GIVEN(h_stream));
     if (trial_end_call(status)) {

@@ -13,6 +13,7 @@ static void deviceptr_alloc_host_with_flags_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_deviceptr_alloc_host_with_flags(ADDRESS_OF(out), GIVEN(h_context), size,
                                                           flags, trial_restore_status());
     if (trial_end_call(status)) {
@@ -60,6 +61,8 @@ static void register_host_memory_drive(void)
     cuh_HostRegistrationHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(owner.box);
+    trial_count_references(h_context.box);
     CUresult status = cuh_register_host_memory(ADDRESS_OF(out), GIVEN(h_context), memory, size,
                                                flags, GIVEN(owner), trial_restore_status());
     if (trial_end_call(status)) {

@@ -176,6 +176,7 @@ static void create_kernel_handle_drive(void)
     cuh_KernelHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_library.box);
     CUresult status = cuh_create_kernel_handle(ADDRESS_OF(out), GIVEN(h_library), GIVEN(name));
     if (trial_end_call(status)) {
         CHECK_KEPT(h_library);

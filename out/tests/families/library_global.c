@@ -15,6 +15,8 @@ static void deviceptr_of_library_global_drive(void)
     size_t size;
     POISON(size);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
+    trial_count_references(h_library.box);
     CUresult status = cuh_deviceptr_of_library_global(ADDRESS_OF(out), GIVEN(h_context),
                                                       GIVEN(h_library), GIVEN(name),
                                                       ADDRESS_OF(size), trial_restore_status());
@@ -68,6 +70,8 @@ static void deviceptr_of_library_managed_drive(void)
     size_t size;
     POISON(size);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
+    trial_count_references(h_library.box);
     CUresult status = cuh_deviceptr_of_library_managed(ADDRESS_OF(out), GIVEN(h_context),
                                                        GIVEN(h_library), GIVEN(name),
                                                        ADDRESS_OF(size), trial_restore_status());

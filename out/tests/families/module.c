@@ -12,6 +12,7 @@ static void create_module_handle_from_data_drive(void)
     cuh_ModuleHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_create_module_handle_from_data(ADDRESS_OF(out), GIVEN(h_context),
                                                          GIVEN(image), trial_restore_status());
     if (trial_end_call(status)) {
@@ -58,6 +59,7 @@ static void create_module_handle_from_file_drive(void)
     cuh_ModuleHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_create_module_handle_from_file(ADDRESS_OF(out), GIVEN(h_context),
                                                          GIVEN(path), trial_restore_status());
     if (trial_end_call(status)) {
@@ -126,6 +128,7 @@ static void create_function_handle_drive(void)
     cuh_FunctionHandle out;
     POISON(out);
     trial_begin_call(cuh_ModuleHandle_get_context(h_module).raw);
+    trial_count_references(h_module.box);
     CUresult status = cuh_create_function_handle(ADDRESS_OF(out), GIVEN(h_module), GIVEN(name),
                                                  trial_restore_status());
     if (trial_end_call(status)) {
@@ -171,6 +174,7 @@ static void deviceptr_of_module_global_drive(void)
     size_t size;
     POISON(size);
     trial_begin_call(cuh_ModuleHandle_get_context(h_module).raw);
+    trial_count_references(h_module.box);
     CUresult status = cuh_deviceptr_of_module_global(ADDRESS_OF(out), GIVEN(h_module), GIVEN(name),
                                                      ADDRESS_OF(size), trial_restore_status());
     if (trial_end_call(status)) {

@@ -80,6 +80,9 @@ static void bind_multicast_memory_drive(void)
     cuh_MulticastBindingHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_multicast.box);
+    trial_count_references(h_memory.box);
     CUresult status = cuh_bind_multicast_memory(ADDRESS_OF(out), GIVEN(h_multicast), offset,
                                                 GIVEN(h_memory), memory_offset, size, device,
                                                 GIVEN(h_stream));
@@ -135,6 +138,9 @@ static void map_multicast_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_multicast.box);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_range.box);
     CUresult status = cuh_map_multicast(ADDRESS_OF(out), GIVEN(h_range), offset, size,
                                         GIVEN(h_multicast), GIVEN(access), access_count,
                                         GIVEN(h_stream));

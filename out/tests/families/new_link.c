@@ -14,6 +14,7 @@ static void create_link_state_drive(void)
     cuh_CuLinkHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
     CUresult status = cuh_create_link_state(ADDRESS_OF(out), GIVEN(h_context), count,
                                             GIVEN(options), GIVEN(values), trial_restore_status());
     if (trial_end_call(status)) {

@@ -13,6 +13,9 @@ static void enable_peer_access_drive(void)
     cuh_PeerAccessHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_context.box);
+    trial_count_references(h_peer.box);
     CUresult status = cuh_enable_peer_access(ADDRESS_OF(out), GIVEN(h_context), GIVEN(h_peer),
                                              GIVEN(h_stream), trial_restore_status());
     if (trial_end_call(status)) {

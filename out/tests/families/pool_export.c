@@ -11,6 +11,7 @@ static void export_mempool_drive(void)
     cuh_FileDescriptorHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_pool.box);
     CUresult status = cuh_export_mempool(ADDRESS_OF(out), GIVEN(h_pool));
     if (trial_end_call(status)) {
         CHECK_KEPT(h_pool);

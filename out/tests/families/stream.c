@@ -13,6 +13,7 @@ static void create_stream_handle_drive(void)
     cuh_StreamHandle out;
     POISON(out);
     trial_begin_call(h_ctx.raw);
+    trial_count_references(h_ctx.box);
     CUresult status = cuh_create_stream_handle(ADDRESS_OF(out), GIVEN(h_ctx), flags, priority,
                                                trial_restore_status());
     if (trial_end_call(status)) {
@@ -59,6 +60,7 @@ static void create_stream_handle_in_green_context_drive(void)
     cuh_StreamHandle out;
     POISON(out);
     trial_begin_call(h_ctx.raw);
+    trial_count_references(h_ctx.box);
     CUresult status = cuh_create_stream_handle(ADDRESS_OF(out), GIVEN(h_ctx), flags, priority,
                                                trial_restore_status());
     if (trial_end_call(status)) {
@@ -162,6 +164,7 @@ static void create_context_bound_legacy_stream_drive(void)
     cuh_StreamHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_context.box);
     CUresult status = cuh_create_context_bound_legacy_stream(ADDRESS_OF(out), GIVEN(h_context));
     if (trial_end_call(status)) {
         CHECK(cuh_as_intptr(out) == (intptr_t)CU_STREAM_LEGACY);

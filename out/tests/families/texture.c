@@ -14,6 +14,8 @@ static void create_tex_object_handle_array_drive(void)
     cuh_TexObjectHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
+    trial_count_references(h_backing.box);
     CUresult status = cuh_create_tex_object_handle_array(ADDRESS_OF(out), GIVEN(h_context),
                                                          GIVEN(res), GIVEN(tex), GIVEN(h_backing),
                                                          trial_restore_status());
@@ -66,6 +68,8 @@ static void create_tex_object_handle_mipmap_drive(void)
     cuh_TexObjectHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
+    trial_count_references(h_backing.box);
     CUresult status = cuh_create_tex_object_handle_mipmap(ADDRESS_OF(out), GIVEN(h_context),
                                                           GIVEN(res), GIVEN(tex), GIVEN(h_backing),
                                                           trial_restore_status());
@@ -118,6 +122,8 @@ static void create_tex_object_handle_linear_drive(void)
     cuh_TexObjectHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
+    trial_count_references(h_backing.box);
     CUresult status = cuh_create_tex_object_handle_linear(ADDRESS_OF(out), GIVEN(h_context),
                                                           GIVEN(res), GIVEN(tex), GIVEN(h_backing),
                                                           trial_restore_status());
@@ -169,6 +175,8 @@ static void create_surf_object_handle_drive(void)
     cuh_SurfObjectHandle out;
     POISON(out);
     trial_begin_call(h_context.raw);
+    trial_count_references(h_context.box);
+    trial_count_references(h_backing.box);
     CUresult status = cuh_create_surf_object_handle(ADDRESS_OF(out), GIVEN(h_context), GIVEN(res),
                                                     GIVEN(h_backing), trial_restore_status());
     if (trial_end_call(status)) {

@@ -183,6 +183,9 @@ static void map_memory_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_memory.box);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_range.box);
     CUresult status = cuh_map_memory(ADDRESS_OF(out), GIVEN(h_range), offset, size, GIVEN(h_memory),
                                      GIVEN(access), access_count, GIVEN(h_stream));
     if (trial_end_call(status)) {
@@ -239,6 +242,9 @@ static void map_memory_again_drive(void)
     cuh_DevicePtrHandle out;
     POISON(out);
     trial_begin_call(NULL);
+    trial_count_references(h_memory.box);
+    trial_count_references(h_stream.box);
+    trial_count_references(h_range.box);
     CUresult status = cuh_map_memory(ADDRESS_OF(out), GIVEN(h_range), offset, size, GIVEN(h_memory),
                                      GIVEN(access), access_count, GIVEN(h_stream));
     if (trial_end_call(status)) {

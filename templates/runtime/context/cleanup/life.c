@@ -21,12 +21,10 @@ CUcontext cuh_context_now(void)
 CUresult cuh_stream_find_context(CUstream stream, CUcontext *context, struct CUgreenCtx_st **green)
 {
     struct CUgreenCtx_st *unwanted = NULL;
-    /* Beside a blocking capture, even this question about the legacy stream spoils it. */
-    bool is_legacy = stream == NULL || stream == CU_STREAM_LEGACY;
-    CUresult status = is_legacy && cuh_driver.StreamIsCapturing != NULL ? cuh_capture_refuse(stream)
-                                                                        : CUDA_SUCCESS;
-    if (status != CUDA_SUCCESS) {
-        return status;
+    /* Asking about the legacy stream spoils a blocking capture. Both tokens have one context. */
+    if ((stream == NULL || stream == CU_STREAM_LEGACY) && cuh_driver.StreamIsCapturing != NULL &&
+        cuh_capture_is_why(cuh_capture_refuse(stream))) {
+        stream = CU_STREAM_PER_THREAD;
     }
     if (cuh_fixed_driver.StreamGetCtxAndGreenCtx != NULL) {
         return cuh_fixed_driver.StreamGetCtxAndGreenCtx(stream, context,

@@ -138,8 +138,8 @@ void cuh_lease_abandon(const cuh_Lease *lease, cuh_Box *box)
     if (!place.is_barred && !cuh_life_is_over(&lease->lane.life) &&
         cuh_scope_enter(&scope, place.context) == CUDA_SUCCESS) {
         CUresult restored = CUDA_SUCCESS;
-        (void)cuh_timeline_order(box, cuh_lane_within_reach(lease->lane).stream, lease->stream.box,
-                                 lease->lane.life.thread, &restored);
+        cuh_timeline_order(box, cuh_lane_within_reach(lease->lane).stream, lease->stream.box,
+                           lease->lane.life.thread, &restored);
         cuh_scope_report(&scope, scope.switched ? cuh_scope_leave(&scope) : restored);
     }
     cuh_host_resume(pause);

@@ -38,8 +38,8 @@ static void order_or_free(cuh_Box *box, const cuh_DeallocationStream *recorded,
     if (is_in_its_own_capture(box, recorded->handle.raw)) {
         box->superseded = cuh_cleanup_call_on_stream(box, step) && step->called == CUDA_SUCCESS;
     } else {
-        (void)cuh_timeline_order(box, recorded->handle.raw, recorded->handle.box,
-                                 recorded->life.thread, &step->restored);
+        cuh_timeline_order(box, recorded->handle.raw, recorded->handle.box, recorded->life.thread,
+                           &step->restored);
     }
 }
 

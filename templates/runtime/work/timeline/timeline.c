@@ -141,19 +141,16 @@ CUresult cuh_timeline_mark(const cuh_Lane *lane, cuh_Box *held, bool must_check,
     return status;
 }
 
-CUresult cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, uint64_t user,
-                            CUresult *restored)
+void cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, uint64_t user,
+                        CUresult *restored)
 {
     cuh_Lane lane;
     CUresult status = cuh_lane_find(&lane, stream, stream_box, false);
     lane.life.thread = user;
-    if (status == CUDA_SUCCESS) {
-        status = cuh_timeline_mark(&lane, cuh_box_hold(box), true, restored);
-    }
-    if (status == CUDA_SUCCESS) {
+    if (status == CUDA_SUCCESS &&
+        cuh_timeline_mark(&lane, cuh_box_hold(box), true, restored) == CUDA_SUCCESS) {
         cuh_box_add_standing(box, CUH_IS_ORDERED);
     }
-    return status;
 }
 
 /* A mark that is pending for the end of a capture. */

@@ -43,10 +43,11 @@ CUresult cuh_timeline_mark_soon(const cuh_Lane *lane, cuh_Box *stream_box, cuh_B
 
 /*
  * For a kind's `abandon`: marks the stream that the box's release follows, while the program still
- * answers for that stream. The release can then run later, on any thread, without it.
+ * answers for that stream. The release can then run later, on any thread, without it. If this
+ * fails, the box is not ordered, and its end tries the stream again.
  */
-CUresult cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, uint64_t user,
-                            CUresult *restored);
+void cuh_timeline_order(cuh_Box *box, CUstream stream, cuh_Box *stream_box, uint64_t user,
+                        CUresult *restored);
 
 CUH_END_HIDDEN
 
