@@ -1,6 +1,8 @@
 /* Loading the driver and the compiler libraries. */
 #include "processes.h"
 
+#include "runtime/steps.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -26,6 +28,14 @@ PROCESS_TEST(no_driver, "cuhandle: cuThing failed: CUDA_ERROR_NOT_READY (600)\n"
     hides_the_driver = true;
     assert_unusable(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, "/no/such/library");
     cuh_report_cuda_error("cuThing", CUDA_ERROR_NOT_READY, NULL);
+}
+
+PROCESS_TEST(library_has_no_context_where_there_is_no_driver, "")
+{
+    CUcontext context = (CUcontext)8;
+    setenv("CUHANDLE_DRIVER", "/no/such/driver.so", 1);
+    OK(cuh_api_context(&context));
+    assert_null(context);
 }
 
 PROCESS_TEST(named_driver_is_the_only_one_tried_and_only_once, "")

@@ -1,6 +1,8 @@
 /* What the runtime does when its own calls fail. */
 #include "support.h"
 
+#include "runtime/keep.h"
+
 static cuh_ContextHandle context;
 static cuh_StreamHandle stream;
 
@@ -122,6 +124,15 @@ TEST(keep_of_a_captures_own_memory_keeps_nothing_without_heap_and_frees_its_note
     OK(cuh_keep(stream, memory));
     cuh_release(&memory);
     end_the_capture();
+    finish();
+}
+
+TEST(keep_of_the_runtimes_own_says_when_it_lacks_heap)
+{
+    begin();
+    fail_allocation(1);
+    assert_int_equal(cuh_keep_quietly(NULL, 0, stream.raw, NULL), CUDA_ERROR_OUT_OF_MEMORY);
+    fail_allocation(0);
     finish();
 }
 

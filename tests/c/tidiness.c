@@ -97,6 +97,18 @@ TEST(kept_memory_of_a_pool_in_its_own_capture_leaves_no_heap)
     cuh_release(&context);
 }
 
+TEST(update_of_an_exec_with_owners_restores_the_threads_capture_mode)
+{
+    int holds = 0;
+    cuh_GraphHandle graph = new_graph();
+    attach(graph, fake_graph_add_node(graph.raw), &holds);
+    cuh_GraphExecHandle exec = new_exec(graph);
+    OK(cuh_graph_exec_update(exec, graph, &(CUgraphExecUpdateResultInfo){0}));
+    assert_int_equal(fake_capture_mode(), CU_STREAM_CAPTURE_MODE_GLOBAL);
+    cuh_release(&exec);
+    cuh_release(&graph);
+}
+
 TEST(refused_call_clears_its_plain_outputs)
 {
     int least = 7, greatest = 7;

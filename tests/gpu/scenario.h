@@ -26,6 +26,9 @@ void scenario_add_for_gpu(const char *name, void (*run)(void));
 #define FAKE_SCENARIO(name) REGISTERED(void, name, scenario_add_for_fake)
 void scenario_add_for_fake(const char *name, void (*run)(void));
 
+/* A function of fake.h, for such a scenario. */
+#define FAKE(name) ((__typeof__(&(name)))(uintptr_t)device_symbol(#name))
+
 /* The main function of a second process, which a scenario starts with this option and its name. */
 #define HELPER(name) REGISTERED(int, name, scenario_add_helper)
 #define HELPER_OPTION "--as"

@@ -1,4 +1,5 @@
 /* Where a family must make up for what its library does. These hold on the fake and on a GPU. */
+#include "recording_host.h"
 #include "scenario.h"
 
 #include "fake.h"
@@ -9,8 +10,7 @@
 #define CUFFT_C2C 0x29
 #define CURAND_DEFAULT 100
 #define INDEX_32I 2
-
-#define FAKE(name) ((__typeof__(&(name)))(uintptr_t)device_symbol(#name))
+#define NCCL_INTERNAL_ERROR 3
 
 static cuh_CufftPlanHandle new_plan(cuh_StreamHandle stream)
 {
@@ -197,16 +197,18 @@ FAKE_SCENARIO(release_of_a_communicator_waits_although_its_destroy_does_not)
 }
 
 static atomic_bool graph_has_gone;
+static CUresult result_of_the_abort;
 
 static CUresult abort_only_after_the_graph(const FakeCall *call)
 {
     while (strcmp(call->name, "ncclCommAbort") == 0 && !graph_has_gone) {
         usleep(1000);
     }
-    return CUDA_SUCCESS;
+    return strcmp(call->name, "ncclCommAbort") == 0 ? result_of_the_abort : CUDA_SUCCESS;
 }
 
-FAKE_SCENARIO(abort_returns_while_a_graph_holds_it_up_and_finishes_later)
+/* Gives whether the communicator is alive once the abort has returned. */
+static bool abort_behind_a_graph(void)
 {
     cuh_NcclCommHandle comm = new_communicator(primary);
     uintptr_t raw = (uintptr_t)comm.raw;
@@ -218,5 +220,18 @@ FAKE_SCENARIO(abort_returns_while_a_graph_holds_it_up_and_finishes_later)
     while (count_listed("NcclCommHandle", NULL) > 0) {
         usleep(1000);
     }
-    assert_false(FAKE(fake_is_alive)(raw));
+    return FAKE(fake_is_alive)(raw);
+}
+
+FAKE_SCENARIO(abort_returns_while_a_graph_holds_it_up_and_finishes_later)
+{
+    assert_false(abort_behind_a_graph());
+}
+
+FAKE_SCENARIO(abort_that_fails_after_its_caller_has_gone_on_is_reported)
+{
+    result_of_the_abort = (CUresult)NCCL_INTERNAL_ERROR;
+    assert_true(abort_behind_a_graph());
+    assert_non_null(strstr(recording.reports[0].text, "an early end"));
+    recording = (Recording){0};
 }
