@@ -62,6 +62,30 @@ static uintptr_t leave_a_ready_release(void)
 #define ASSERT_FACTORY_COLLECTS(type, function, ...)                                               \
     ASSERT_COLLECTS(cuh_##type made; OK(cuh_##function(&made, __VA_ARGS__)); cuh_release(&made))
 
+static int queries_until_done;
+
+static CUresult run_for_some_queries(const FakeCall *call)
+{
+    bool is_running = strcmp(call->name, "cuEventQuery") == 0 && queries_until_done-- > 0;
+    return is_running ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+
+/* Released memory lies behind running work, and the factory's first attempt lacks memory. */
+#define ASSERT_TRIES_AGAIN(call, type, function, ...)                                              \
+    do {                                                                                           \
+        cuh_##type made;                                                                           \
+        cuh_DevicePtrHandle kept = new_host_memory(context);                                       \
+        queries_until_done = 5;                                                                    \
+        fake_intercept(run_for_some_queries, NULL);                                                \
+        OK(cuh_keep(stream, kept));                                                                \
+        cuh_release(&kept);                                                                        \
+        size_t before = fake_call_count(call);                                                     \
+        fake_fail_function(call, CUDA_ERROR_OUT_OF_MEMORY);                                        \
+        OK(cuh_##function(&made, __VA_ARGS__));                                                    \
+        assert_true(fake_call_count(call) == before + 2 && queries_until_done < 0);                \
+        cuh_release(&made);                                                                        \
+    } while (0)
+
 TEST(program_that_only_allocates_collects)
 {
     static char pages[4096];
@@ -134,6 +158,77 @@ TEST(program_that_only_loads_code_or_makes_contexts_collects)
     OK(cuh_create_context_handle(&owned, 0, 0));
     assert_false(fake_is_alive(raw));
     cuh_release(&owned);
+    finish();
+}
+
+TEST(factory_on_a_full_device_waits_for_the_work_that_keeps_released_memory)
+{
+    cuh_DevicePtrHandle first, second;
+    begin();
+    fake_set_memory(2 * GRANULE + GRANULE / 2);
+    OK(cuh_deviceptr_alloc(&first, context, GRANULE, NULL));
+    queries_until_done = 20;
+    fake_intercept(run_for_some_queries, NULL);
+    OK(cuh_keep(stream, first));
+    cuh_release(&first);
+    OK(cuh_deviceptr_alloc(&second, context, GRANULE, NULL));
+    assert_true(queries_until_done < 0);
+    cuh_release(&second);
+    finish();
+}
+
+TEST(factory_of_memory_that_lacks_some_waits_and_tries_again)
+{
+    static const CUDA_ARRAY3D_DESCRIPTOR shape;
+    size_t pitch = 0;
+    begin();
+    cuh_MemoryPoolHandle pool = new_pool();
+    ASSERT_TRIES_AGAIN("cuMemAllocManaged", DevicePtrHandle, deviceptr_alloc_managed, context, 1,
+                       CU_MEM_ATTACH_GLOBAL, NULL);
+    ASSERT_TRIES_AGAIN("cuMemAllocPitch", DevicePtrHandle, deviceptr_alloc_pitched, context, 1, 1,
+                       4, &pitch, NULL);
+    ASSERT_TRIES_AGAIN("cuMemAllocAsync", DevicePtrHandle, deviceptr_alloc_async, 1, stream);
+    ASSERT_TRIES_AGAIN("cuMemAllocFromPoolAsync", DevicePtrHandle, deviceptr_alloc_from_pool, 1,
+                       pool, stream);
+    ASSERT_TRIES_AGAIN("cuMemHostAlloc", DevicePtrHandle, deviceptr_alloc_host_with_flags, context,
+                       1, 0, NULL);
+    ASSERT_TRIES_AGAIN("cuArray3DCreate", OpaqueArrayHandle, create_array_handle, context, &shape,
+                       NULL);
+    ASSERT_TRIES_AGAIN("cuMipmappedArrayCreate", MipmappedArrayHandle,
+                       create_mipmapped_array_handle, context, &shape, 1, NULL);
+    ASSERT_TRIES_AGAIN("cuMemCreate", PhysicalMemoryHandle, create_physical_memory, GRANULE,
+                       &(CUmemAllocationProp){0});
+    ASSERT_TRIES_AGAIN("cuMemAddressReserve", AddressRangeHandle, reserve_address_range, GRANULE, 0,
+                       0);
+    ASSERT_TRIES_AGAIN("cuMemMap", DevicePtrHandle, map_memory, range, 0, GRANULE, physical,
+                       &no_access, 1, stream);
+    ASSERT_TRIES_AGAIN("cuMemMap", DevicePtrHandle, map_multicast, range, 0, GRANULE, multicast,
+                       &no_access, 1, stream);
+    ASSERT_TRIES_AGAIN("cuMulticastBindMem", MulticastBindingHandle, bind_multicast_memory,
+                       multicast, 0, physical, 0, GRANULE, 0, stream);
+    ASSERT_TRIES_AGAIN("cuIpcOpenMemHandle", DevicePtrHandle, deviceptr_open_ipc, context,
+                       &(CUipcMemHandle){0}, 0, NULL);
+    cuh_release(&pool);
+    finish();
+}
+
+TEST(any_other_factory_that_lacks_memory_does_the_same)
+{
+    static const char image[256];
+    begin();
+    ASSERT_TRIES_AGAIN("cuStreamCreateWithPriority", StreamHandle, create_stream_handle, context, 0,
+                       0, NULL);
+    ASSERT_TRIES_AGAIN("cuEventCreate", EventHandle, create_event, context, 0, NULL);
+    ASSERT_TRIES_AGAIN("cuEventCreate", EventHandle, create_event_handle, context, 0, true, false,
+                       false, 0, NULL);
+    ASSERT_TRIES_AGAIN("cuEventCreate", EventHandle, create_event_handle_for_stream, stream.raw, 0,
+                       NULL);
+    ASSERT_TRIES_AGAIN("cuMemPoolCreate", MemoryPoolHandle, create_mempool_handle,
+                       &(CUmemPoolProps){0});
+    ASSERT_TRIES_AGAIN("cuLibraryLoadData", LibraryHandle, load_library_from_data, image);
+    ASSERT_TRIES_AGAIN("cuModuleLoadData", ModuleHandle, create_module_handle_from_data, context,
+                       image, NULL);
+    ASSERT_TRIES_AGAIN("cuCtxCreate", ContextHandle, create_context_handle, 0, 0);
     finish();
 }
 
@@ -256,5 +351,26 @@ TEST(query_whose_context_cannot_be_restored_gives_no_answer)
     assert_int_equal(cuh_context_get_stream_priority_range(context, &least, &greatest, &restored),
                      CUDA_ERROR_UNKNOWN);
     assert_true(device == 0 && least == 0 && greatest == 0);
+    finish();
+}
+
+TEST(factory_that_lacks_memory_waits_for_what_only_a_kept_handle_keeps)
+{
+    cuh_OpaqueArrayHandle array;
+    cuh_TexObjectHandle texture;
+    cuh_DevicePtrHandle memory;
+    begin();
+    OK(cuh_create_array_handle(&array, context, &(CUDA_ARRAY3D_DESCRIPTOR){0}, NULL));
+    OK(cuh_create_tex_object_handle_array(&texture, context, &(CUDA_RESOURCE_DESC){0},
+                                          &(CUDA_TEXTURE_DESC){0}, array, NULL));
+    queries_until_done = 20;
+    fake_intercept(run_for_some_queries, NULL);
+    OK(cuh_keep(stream, texture));
+    cuh_release(&array);
+    cuh_release(&texture);
+    fake_fail_function("cuMemAlloc", CUDA_ERROR_OUT_OF_MEMORY);
+    OK(cuh_deviceptr_alloc(&memory, context, 1, NULL));
+    assert_true(queries_until_done < 0 && fake_call_count("cuArrayDestroy") == 1);
+    cuh_release(&memory);
     finish();
 }

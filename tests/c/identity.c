@@ -154,3 +154,27 @@ TEST(dead_child_graph_goes_with_its_last_handle)
     cuh_release(&source);
     cuh_release(&parent);
 }
+
+#define ASSERT_GIVES_ITS_RAW_VALUE(type)                                                           \
+    do {                                                                                           \
+        cuh_##type borrowed = {(__typeof__(borrowed.raw))64, CUH_BORROWED};                        \
+        assert_true((uintptr_t)cuh_as_cu(borrowed) == 64 && cuh_as_intptr(borrowed) == 64);        \
+        cuh_release((cuh_##type *)NULL);                                                           \
+    } while (0)
+
+/* No other test has a reason to ask these. */
+TEST(rarer_handles_give_their_raw_values_and_ignore_a_null_release_too)
+{
+    ASSERT_GIVES_ITS_RAW_VALUE(AddressRangeHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(ExternalMemoryHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(ExternalSemaphoreHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(FunctionHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(HostRegistrationHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(LogCallbackHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(ModuleHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(MulticastHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(MulticastBindingHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(NotificationHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(PeerAccessHandle);
+    ASSERT_GIVES_ITS_RAW_VALUE(PhysicalMemoryHandle);
+}

@@ -126,3 +126,18 @@ PROCESS_TEST(factory_waits_for_a_choice_between_two_copies_and_that_is_final, ""
     cuh_release(&program);
     assert_int_equal(live_programs(second), 0);
 }
+
+#define ASSERT_LEAKS_WITH_A_REPORT(type, function, destroy)                                        \
+    do {                                                                                           \
+        cuh_##type handle;                                                                         \
+        OK(cuh_##function(&handle, (void *)0xabc0));                                               \
+        cuh_release(&handle);                                                                      \
+        take_report(CUDA_SUCCESS, destroy "(0xabc0) was skipped");                                 \
+    } while (0)
+
+PROCESS_TEST(other_missing_compiler_libraries_are_reported_too, "")
+{
+    start();
+    ASSERT_LEAKS_WITH_A_REPORT(NvvmProgramHandle, create_nvvm_program_handle, "nvvmDestroyProgram");
+    ASSERT_LEAKS_WITH_A_REPORT(NvJitLinkHandle, create_nvjitlink_handle, "nvJitLinkDestroy");
+}

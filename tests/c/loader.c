@@ -84,7 +84,9 @@ PROCESS_TEST(driver_12_0_refuses_only_what_it_lacks, "")
     assert_int_equal(fake_call_count(NULL), fake_call_count("cuInit"));
     cuh_ContextHandle context = new_context(0);
     cuh_StreamHandle stream = new_stream(context);
+    OK(cuh_keep(stream, context));
     cuh_release(&stream);
+    cuh_retry_deferred_cleanup();
     cuh_release(&context);
     assert_int_equal(fake_live_objects(), 0);
 }

@@ -161,30 +161,6 @@ TEST(notification_gets_its_data_and_a_keep_in_it_calls_no_driver)
     finish();
 }
 
-static int queries_until_done;
-
-static CUresult run_for_some_queries(const FakeCall *call)
-{
-    bool is_running = strcmp(call->name, "cuEventQuery") == 0 && queries_until_done-- > 0;
-    return is_running ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
-}
-
-TEST(factory_that_lacks_memory_waits_for_the_work_that_keeps_released_memory)
-{
-    cuh_DevicePtrHandle first, second;
-    begin();
-    fake_set_memory((size_t)3 << 20);
-    OK(cuh_deviceptr_alloc(&first, context, (size_t)2 << 20, NULL));
-    queries_until_done = 20;
-    fake_intercept(run_for_some_queries, NULL);
-    OK(cuh_keep(stream, first));
-    cuh_release(&first);
-    OK(cuh_deviceptr_alloc(&second, context, (size_t)2 << 20, NULL));
-    assert_true(queries_until_done < 0);
-    cuh_release(&second);
-    finish();
-}
-
 TEST(query_that_fails_is_reported_and_lets_go_of_nothing)
 {
     begin();
@@ -287,4 +263,83 @@ TEST(guard_that_fails_only_for_want_of_cuInit_is_not_reported)
     cuh_release(&memory);
     assert_true(!fake_is_alive(raw) && recording.report_count == 0);
     finish();
+}
+
+TEST(instantiation_that_cannot_take_an_object_off_leaves_it_with_the_graph)
+{
+    int holds = 0;
+    cuh_GraphExecHandle exec;
+    cuh_GraphHandle graph = new_graph();
+    attach(graph, fake_graph_add_node(graph.raw), &holds);
+    fake_fail_function("cuGraphReleaseUserObject", CUDA_ERROR_UNKNOWN);
+    assert_int_equal(instantiate(&exec, graph, &(CUDA_GRAPH_INSTANTIATE_PARAMS){0}),
+                     CUDA_ERROR_UNKNOWN);
+    cuh_retry_deferred_cleanup();
+    assert_int_equal(holds, 1);
+    cuh_release(&graph);
+    cuh_retry_deferred_cleanup();
+    assert_int_equal(holds, 0);
+}
+
+TEST(earlier_owners_that_an_update_cannot_retire_stay_until_the_exec_ends)
+{
+    int holds = 0;
+    cuh_GraphHandle first = new_graph(), second = new_graph();
+    attach(first, fake_graph_add_node(first.raw), &holds);
+    fake_graph_add_node(second.raw);
+    cuh_GraphExecHandle exec = new_exec(first);
+    cuh_release(&first);
+    fake_fail_function("cuGraphUpload", CUDA_ERROR_UNKNOWN);
+    OK(cuh_graph_exec_update(exec, second, &(CUgraphExecUpdateResultInfo){0}));
+    cuh_retry_deferred_cleanup();
+    assert_int_equal(holds, 1);
+    cuh_release(&exec);
+    cuh_release(&second);
+    cuh_retry_deferred_cleanup();
+    assert_int_equal(holds, 0);
+}
+
+static void count_run(void *runs)
+{
+    ++*(int *)runs;
+}
+
+TEST(host_function_runs_and_lets_go_although_no_event_can_follow_it)
+{
+    int runs = 0;
+    begin();
+    cuh_EventHandle event = new_event(context);
+    fake_start_work(stream.raw, (uintptr_t)event.raw);
+    fake_fail_function("cuEventRecord", CUDA_ERROR_UNKNOWN);
+    OK(cuh_run_on_host(stream, count_run, &runs, event));
+    cuh_release(&event);
+    finish();
+    assert_int_equal(runs, 1);
+}
+
+TEST(keep_does_without_the_last_nodes_where_they_come_with_edge_data)
+{
+    begin();
+    cuh_EventHandle event = new_event(context);
+    OK(cuStreamBeginCapture(stream.raw, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    fake_fail_function("cuStreamGetCaptureInfo", (CUresult)402);
+    OK(cuh_keep(stream, event));
+    assert_int_equal(fake_call_count("cuGraphRetainUserObject"), 1);
+    cuh_release(&event);
+    end_the_capture();
+    finish();
+}
+
+TEST(memory_that_outlives_a_reset_is_freed_although_the_current_context_is_the_old_one)
+{
+    cuh_DevicePtrHandle memory;
+    begin();
+    fake_set_current_context(context.raw);
+    OK(cuh_deviceptr_alloc_async(&memory, 64, stream));
+    uintptr_t raw = memory.raw;
+    OK(cuDevicePrimaryCtxReset(0));
+    cuh_release(&memory);
+    assert_true(!fake_is_alive(raw) && fake_current_context() == context.raw);
+    cuh_release(&stream);
+    cuh_release(&context);
 }

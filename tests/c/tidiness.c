@@ -209,6 +209,56 @@ TEST(owned_context_waits_for_work_that_keeps_nothing_of_its_own)
     assert_int_equal(holds, 0);
 }
 
+static cuh_ContextHandle busy_context;
+
+static CUresult never_finish_in_the_busy_context(const FakeCall *call)
+{
+    bool is_running = strcmp(call->name, "cuEventQuery") == 0 &&
+                      fake_context_of(call->arguments[0]) == busy_context.raw;
+    return is_running ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+
+TEST(owned_context_does_not_wait_for_the_work_of_another)
+{
+    cuh_ContextHandle context;
+    busy_context = new_context(0);
+    OK(cuh_create_context_handle(&context, 0, 0));
+    cuh_StreamHandle busy = new_stream(busy_context), idle = new_stream(context);
+    fake_intercept(never_finish_in_the_busy_context, NULL);
+    OK(cuh_keep(busy, busy));
+    OK(cuh_keep(idle, idle));
+    cuh_release(&idle);
+    assert_ends_at_its_release(context);
+    assert_int_equal(cuh_use_count(busy), 2);
+    fake_intercept(NULL, NULL);
+    cuh_release(&busy);
+    cuh_retry_deferred_cleanup();
+    cuh_release(&busy_context);
+}
+
+static void prepare_for_reset(void *calls_made)
+{
+    size_t before = fake_call_count(NULL);
+    cuh_prepare_for_reset();
+    *(size_t *)calls_made = fake_call_count(NULL) - before;
+}
+
+TEST(preparing_for_a_reset_in_a_host_function_calls_no_driver)
+{
+    size_t calls_made = 1;
+    cuh_ContextHandle context = new_context(0);
+    cuh_StreamHandle stream = new_stream(context);
+    cuh_EventHandle spare;
+    OK(cuh_acquire_event_handle(&spare, context, NULL));
+    cuh_release(&spare);
+    OK(cuh_run_on_host(stream, prepare_for_reset, &calls_made));
+    OK(cuStreamSynchronize(stream.raw));
+    assert_int_equal(calls_made, 0);
+    cuh_release(&stream);
+    cuh_retry_deferred_cleanup();
+    cuh_release(&context);
+}
+
 static int warnings;
 
 static void count_warning(void)

@@ -83,5 +83,14 @@ PROCESS_TEST(stack_that_two_threads_describe_at_once_is_kept_once, "")
     for (size_t i = 0; i < COUNT_OF(threads); i++) {
         OK(pthread_join(threads[i], NULL));
     }
+    allocations_intercept(NULL);
     assert_int_equal(allocations_live(), allocations + 1);
+}
+
+PROCESS_TEST(list_that_lacks_a_handle_for_want_of_heap_is_refused, "")
+{
+    cuh_track_handles(false);
+    fail_allocation(2);
+    make_and_release();
+    assert_int_equal(cuh_visit_live_handles(count_visit, NULL), CUDA_ERROR_OUT_OF_MEMORY);
 }

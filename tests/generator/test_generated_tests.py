@@ -120,11 +120,22 @@ def test_factories_that_queue_work_or_free_in_a_stated_context_pass(project):
           create = "cuMemAllocAsync(out, size, h_stream)",
           release_context = "h_ctx",
         }
+        factory "draw_in_context" {
+          doc = "Does the same from a pool, which must outlast that free.",
+          returns = "DevicePtrHandle",
+          params = {
+            "ContextHandle h_ctx", "size_t size", "MemoryPoolHandle h_pool", "StreamHandle h_stream",
+          },
+          context = "h_ctx",
+          create = "cuMemAllocFromPoolAsync(out, size, h_pool, h_stream)",
+          release_context = "h_ctx",
+        }
         """,
     )
     project("update", "--cuda-home", toolkit("13.2"))
     project.ninja("build/tests/test_functions")
-    names = ["create_hoarding_pool", "allocate_zeros", "allocate_in_context"]
+    assert "cuh_pool_free_call" in (project.out / "src/zeroed.c").read_text()
+    names = ["create_hoarding_pool", "allocate_zeros", "allocate_in_context", "draw_in_context"]
     done = run(project.out / "build/tests/test_functions", *(f"{name}*" for name in names))
     assert all(f"OK ] {name}" in done.stdout for name in names)
 

@@ -4,6 +4,7 @@
 
 #include "fake.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -234,4 +235,25 @@ FAKE_SCENARIO(abort_that_fails_after_its_caller_has_gone_on_is_reported)
     assert_true(abort_behind_a_graph());
     assert_non_null(strstr(recording.reports[0].text, "an early end"));
     recording = (Recording){0};
+}
+
+static void assert_abort_gives_the_librarys_status(void)
+{
+    int status = 0;
+    cuh_NcclCommHandle comm = new_communicator(primary);
+    FAKE(fake_fail_function)("ncclCommAbort", (CUresult)NCCL_INTERNAL_ERROR);
+    assert_int_not_equal(cuh_abort_nccl_comm(comm, &status), CUDA_SUCCESS);
+    assert_int_equal(status, NCCL_INTERNAL_ERROR);
+    cuh_release(&comm);
+    assert_int_equal(count_listed("NcclCommHandle", NULL), 0);
+}
+
+FAKE_SCENARIO(abort_that_returns_soon_gives_its_status_even_where_no_thread_can_start)
+{
+    pthread_attr_t too_large;
+    assert_abort_gives_the_librarys_status();
+    assert_int_equal(pthread_attr_init(&too_large), 0);
+    assert_int_equal(pthread_attr_setstacksize(&too_large, (size_t)1 << 60), 0);
+    assert_int_equal(pthread_setattr_default_np(&too_large), 0);
+    assert_abort_gives_the_librarys_status();
 }

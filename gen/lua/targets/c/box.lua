@@ -291,6 +291,13 @@ local function relay_view(fn)
   }
 end
 
+---@param layout BoxLayout
+---@param slot Slot
+---@return string
+local function member_of_slot(layout, slot)
+  return (slot.is_field and layout.field_prefix or "") .. slot.name
+end
+
 --- What tells the runtime when the release is safe.
 ---@param fn Function
 ---@param layout BoxLayout
@@ -310,11 +317,8 @@ local function safety_view(fn, layout)
       or false,
     bytes = safety.waiting_bytes ~= nil,
     follows_free_stream = safety.follows_free_stream,
-    pool = safety.pool and (safety.pool.is_field and layout.field_prefix or "") .. safety.pool.name
-      or false,
-    work_stream = safety.work_stream
-        and (safety.work_stream.is_field and layout.field_prefix or "") .. safety.work_stream.name
-      or false,
+    pool = safety.pool and member_of_slot(layout, safety.pool) or false,
+    work_stream = safety.work_stream and member_of_slot(layout, safety.work_stream) or false,
     relay = relay_view(fn),
     is_shared = safety.shared ~= nil,
     counts_frees = safety.counts_frees,
@@ -354,7 +358,7 @@ local function life_view(model, fn, layout)
     return ("%s(%s%s)"):format(life_of, c.source(context, c.in_call(fn)), raw)
   end
   local function member(slot)
-    return "box->" .. (slot.is_field and layout.field_prefix or "") .. slot.name
+    return "box->" .. member_of_slot(layout, slot)
   end
   local slot = not context
     and list.find(fn.slots, function(kept)
