@@ -343,3 +343,15 @@ TEST(memory_that_outlives_a_reset_is_freed_although_the_current_context_is_the_o
     cuh_release(&stream);
     cuh_release(&context);
 }
+
+TEST(mapping_with_no_stream_has_no_work_to_wait_for_in_a_context_that_has_ended)
+{
+    begin();
+    fake_set_current_context(context.raw);
+    cuh_DevicePtrHandle mapping = new_mapping(stream);
+    OK(cuh_set_deallocation_stream(mapping, EMPTY(StreamHandle)));
+    fake_fail_function("cuStreamIsCapturing", CUDA_ERROR_CONTEXT_IS_DESTROYED);
+    cuh_release(&mapping);
+    assert_int_equal(fake_call_count("cuMemUnmap"), 1);
+    finish();
+}

@@ -109,6 +109,20 @@ cuh_DevicePtrHandle new_host_memory(cuh_ContextHandle context)
     return memory;
 }
 
+cuh_DevicePtrHandle new_mapping(cuh_StreamHandle on)
+{
+    cuh_AddressRangeHandle range;
+    cuh_PhysicalMemoryHandle physical;
+    cuh_DevicePtrHandle mapping;
+    size_t size = (size_t)2 << 20;
+    OK(cuh_reserve_address_range(&range, size, 0, 0));
+    OK(cuh_create_physical_memory(&physical, size, &(CUmemAllocationProp){0}));
+    OK(cuh_map_memory(&mapping, range, 0, size, physical, &(CUmemAccessDesc){0}, 1, on));
+    cuh_release(&physical);
+    cuh_release(&range);
+    return mapping;
+}
+
 cuh_StreamHandle new_stream(cuh_ContextHandle context)
 {
     cuh_StreamHandle stream;

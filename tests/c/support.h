@@ -46,6 +46,7 @@ cuh_ContextHandle new_context(int device);
 CUcontext enter_foreign_context(void);
 
 cuh_DevicePtrHandle new_host_memory(cuh_ContextHandle context);
+cuh_DevicePtrHandle new_mapping(cuh_StreamHandle on);
 cuh_StreamHandle new_stream(cuh_ContextHandle context);
 cuh_EventHandle new_event(cuh_ContextHandle context);
 cuh_MemoryPoolHandle new_pool(void);

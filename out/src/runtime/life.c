@@ -21,20 +21,27 @@ CUcontext cuh_context_now(void)
     return has_one ? context : NULL;
 }
 
-CUresult cuh_stream_find_context(CUstream stream, CUcontext *context, struct CUgreenCtx_st **green)
+static CUresult ask_for_context(CUstream stream, CUcontext *context, struct CUgreenCtx_st **green)
 {
     struct CUgreenCtx_st *unwanted = NULL;
-    /* Asking about the legacy stream spoils a blocking capture. Both tokens have one context. */
-    if ((stream == NULL || stream == CU_STREAM_LEGACY) && cuh_driver.StreamIsCapturing != NULL &&
-        cuh_capture_is_why(cuh_capture_refuse(stream))) {
-        stream = CU_STREAM_PER_THREAD;
-    }
     if (cuh_fixed_driver.StreamGetCtxAndGreenCtx != NULL) {
         return cuh_fixed_driver.StreamGetCtxAndGreenCtx(stream, context,
                                                         green != NULL ? green : &unwanted);
     }
     return cuh_fixed_driver.StreamGetCtx != NULL ? cuh_fixed_driver.StreamGetCtx(stream, context)
                                                  : CUDA_ERROR_NOT_SUPPORTED;
+}
+
+/* Asking about the legacy stream spoils a blocking capture. The per-thread one has its context. */
+CUresult cuh_stream_find_context(CUstream stream, CUcontext *context, struct CUgreenCtx_st **green)
+{
+    bool is_legacy = stream == NULL || stream == CU_STREAM_LEGACY;
+    CUresult status = is_legacy && cuh_driver.StreamIsCapturing != NULL ? cuh_capture_refuse(stream)
+                                                                        : CUDA_SUCCESS;
+    status = status == CUDA_SUCCESS ? ask_for_context(stream, context, green) : status;
+    return cuh_capture_is_why(status) && is_legacy
+               ? ask_for_context(CU_STREAM_PER_THREAD, context, green)
+               : status;
 }
 
 CUresult cuh_life_of_stream(cuh_Life *life, CUstream stream, struct CUgreenCtx_st **green)

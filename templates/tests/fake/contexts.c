@@ -49,6 +49,7 @@ void fake_reset_contexts(void)
     depth = 0;
 }
 
+/* A context that has been reset still knows its device. */
 void fake_need_context(void)
 {
     if (fake_current_context() == NULL) {
@@ -57,8 +58,7 @@ void fake_need_context(void)
         fake_misuse(CUDA_ERROR_CONTEXT_IS_DESTROYED, (FakeObject *)fake_current_context(),
                     "the current context has been destroyed");
     } else if (((FakeObject *)fake_current_context())->is_reset &&
-               strcmp(fake_site()->function, "cuCtxGetDevice") !=
-                   0) { /* it still knows its device */
+               strcmp(fake_site()->function, "cuCtxGetDevice") != 0) {
         fake_refuse(CUDA_ERROR_CONTEXT_IS_DESTROYED);
     }
 }
