@@ -187,6 +187,8 @@ def main():
     subprocess.run(["tests/libraries/build", "--in-files"], check=True)
     explained = tomllib.loads((Path(__file__).parent / "explained.toml").read_text())
     chosen = [mutant for mutant in mutants() if re.search("".join(sys.argv[1:]), mutant.key)]
+    if not chosen:
+        sys.exit("no mutant matches that pattern")
     path = Path("runtime/box.c")
     text, layers = files()[path]
     if outcome(Mutant("none", path, layers, 1, "", text)) != "survived":

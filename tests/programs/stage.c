@@ -116,6 +116,21 @@ static void run_threads(const Act *act)
     }
 }
 
+static void CUDA_CB do_nothing(void *unused)
+{
+    (void)unused;
+}
+
+/*
+ * With raw calls too, driver 580 deadlocks at the exit of a thread whose per-thread stream has had
+ * pool memory and is still busy, unless the context has had a host function.
+ */
+static void avoid_the_drivers_deadlock(void)
+{
+    MUST(RAW(cuLaunchHostFunc)(NULL, do_nothing, NULL));
+    MUST(RAW(cuCtxSynchronize)());
+}
+
 static void run_act(const Act *act)
 {
     cuh_ContextHandle context;
@@ -125,6 +140,7 @@ static void run_act(const Act *act)
     stage.clock = (atomic_uint *)&results[MOST_RESULTS];
     *stage.clock = 0;
     result_count = 0;
+    avoid_the_drivers_deadlock();
     run_threads(act);
     MUST(RAW(cuCtxSynchronize)());
     for (size_t i = 0; i < result_count; i++) {
