@@ -140,12 +140,12 @@ static void *make_an_event_for_the_legacy_stream(void *unused)
 SCENARIO(context_of_the_legacy_stream_is_found_beside_a_blocking_capture)
 {
     cuh_StreamHandle stream = new_stream(CU_STREAM_DEFAULT);
-    const CUstream capturing[] = {stream.raw, CU_STREAM_PER_THREAD};
-    for (size_t i = 0; i < COUNT_OF(capturing); i++) {
-        begin_capture(capturing[i]);
+    for (int is_token = 0; is_token < 2; is_token++) {
+        CUstream capturing = is_token ? CU_STREAM_PER_THREAD : stream.raw;
+        begin_capture(capturing);
         make_an_event_for_the_legacy_stream(NULL);
         on_another_thread(make_an_event_for_the_legacy_stream, NULL);
-        MUST(RAW(cuGraphDestroy)(end_capture(capturing[i])));
+        MUST(RAW(cuGraphDestroy)(end_capture(capturing)));
     }
     cuh_release(&stream);
 }

@@ -135,9 +135,9 @@ CUresult cuh_exec_attachment_prepare(cuh_GraphExecHandle h_exec, cuh_OpaqueHandl
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     box->exec = cuh_GraphExecHandle_retain_fast(h_exec);
-    if ((owner0.box != NULL || owner1.box != NULL) &&
-        (box->owners = cuh_owners_new((cuh_OpaqueHandle[]){owner0, owner1}, 2, h_exec.box)) ==
-            NULL) {
+    bool has_any = owner0.box != NULL || owner1.box != NULL;
+    cuh_OpaqueHandle both[] = {owner0, owner1};
+    if (has_any && (box->owners = cuh_owners_new(both, 2, h_exec.box)) == NULL) {
         return cuh_box_discard(&box->base, CUDA_ERROR_OUT_OF_MEMORY);
     }
     out_prepared->box = &box->base;

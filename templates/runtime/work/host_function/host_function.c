@@ -100,6 +100,6 @@ CUresult cuh_host_function_launch(cuh_StreamHandle h_stream, CUhostFn function, 
     if (status == CUDA_SUCCESS) {
         mark_launch(h_stream, backstop);
     }
-    cuh_box_release(backstop);
+    cuh_box_release_counted(backstop);
     return status;
 }
