@@ -39,13 +39,6 @@ static cuh_StreamHandle new_stream_with_its_context(void)
     return stream;
 }
 
-static unsigned allocations_until_failure;
-
-static bool fail_at_zero(void)
-{
-    return allocations_until_failure-- == 1;
-}
-
 /* Gives false once the fault comes too late to be met. */
 static bool keep_with_fault(unsigned driver_call, unsigned allocation, bool captures)
 {
@@ -58,10 +51,9 @@ static bool keep_with_fault(unsigned driver_call, unsigned allocation, bool capt
     }
     work_is_running = true;
     fake_fail_call(driver_call, CUDA_ERROR_UNKNOWN);
-    allocations_until_failure = allocation;
-    allocations_intercept(allocation > 0 ? fail_at_zero : NULL);
+    fail_allocation(allocation);
     CUresult status = cuh_keep_until_done(stream, &owner, 1);
-    allocations_intercept(NULL);
+    fail_allocation(0);
     fake_fail_call(0, CUDA_SUCCESS);
     cuh_release(&owner);
     work_is_running = status == CUDA_SUCCESS;
@@ -210,12 +202,6 @@ TEST(factory_that_lacks_memory_collects_and_tries_once_more)
     cuh_release(&context);
 }
 
-static void retry(void *unused)
-{
-    (void)unused;
-    cuh_retry_deferred_cleanup();
-}
-
 TEST(graphics_resource_is_never_collected_on_another_thread)
 {
     cuh_ContextHandle context = new_context(0);
@@ -226,7 +212,7 @@ TEST(graphics_resource_is_never_collected_on_another_thread)
     OK(cuh_create_graphics_resource_handle(&resource, (CUgraphicsResource)raw));
     keep(stream, cuh_as_opaque(resource));
     cuh_release(&resource);
-    on_another_thread(retry, NULL);
+    retry_on_another_thread();
     assert_true(fake_is_alive(raw));
     cuh_retry_deferred_cleanup();
     assert_false(fake_is_alive(raw));
@@ -304,7 +290,7 @@ TEST(collector_never_enters_a_green_context_that_its_maker_may_be_using)
     cuh_release(&memory);
     green_context = context.raw;
     fake_intercept(watch_for_green_context, NULL);
-    on_another_thread(retry, NULL);
+    retry_on_another_thread();
     assert_true(!has_entered_green_context && fake_is_alive(raw));
     assert_int_equal(fake_call_count("cuMemFreeAsync"), 1);
     cuh_retry_deferred_cleanup();

@@ -15,11 +15,7 @@ static cuh_DevicePtrHandle of_the_devices_pool(cuh_StreamHandle on)
 
 static cuh_DevicePtrHandle of_an_owned_pool(cuh_StreamHandle on)
 {
-    cuh_DevicePtrHandle memory;
-    cuh_MemoryPoolHandle pool = new_pool();
-    OK(cuh_deviceptr_alloc_from_pool(&memory, 64, pool, on));
-    cuh_release(&pool);
-    return memory;
+    return last_user_of_a_pool(on, &(uintptr_t){0});
 }
 
 typedef struct Setting {

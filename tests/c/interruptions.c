@@ -30,9 +30,7 @@ static void begin_a_capture(void)
 
 static void end_the_capture(void)
 {
-    CUgraph graph = NULL;
-    OK(cuStreamEndCapture(stream.raw, &graph));
-    OK(cuGraphDestroy(graph));
+    discard_capture(stream);
 }
 
 static void begin(void)
@@ -49,20 +47,11 @@ static void finish(void)
     cuh_release(&context);
 }
 
-static void collect(void *unused)
-{
-    (void)unused;
-    cuh_retry_deferred_cleanup();
-}
-
 /* Gives the pool, which only the mark behind its memory's free is left to wait for. */
 static uintptr_t free_and_meet_a_capture(void)
 {
-    cuh_MemoryPoolHandle pool = new_pool();
-    cuh_DevicePtrHandle memory;
-    uintptr_t raw = (uintptr_t)pool.raw;
-    OK(cuh_deviceptr_alloc_from_pool(&memory, 64, pool, stream));
-    cuh_release(&pool);
+    uintptr_t raw = 0;
+    cuh_DevicePtrHandle memory = last_user_of_a_pool(stream, &raw);
     interrupt_after("cuMemFreeAsync", begin_a_capture);
     cuh_release(&memory);
     cuh_retry_deferred_cleanup();
@@ -99,7 +88,7 @@ TEST(another_thread_puts_the_late_event_of_a_per_thread_stream_on_its_contexts_l
     stream = cuh_get_per_thread_stream();
     uintptr_t pool = free_and_meet_a_capture();
     fake_intercept(note_record, NULL);
-    on_another_thread(collect, NULL);
+    retry_on_another_thread();
     assert_true(stream_of_the_record == CU_STREAM_LEGACY && context_of_the_record == context.raw);
     assert_false(fake_is_alive(pool));
     finish();

@@ -21,29 +21,12 @@ static void finish(void)
     cuh_release(&context);
 }
 
-static void end_the_capture(void)
-{
-    CUgraph graph = NULL;
-    OK(cuStreamEndCapture(stream.raw, &graph));
-    OK(cuGraphDestroy(graph));
-}
-
-static cuh_DevicePtrHandle last_user_of_a_pool(uintptr_t *raw_pool)
-{
-    cuh_MemoryPoolHandle pool = new_pool();
-    cuh_DevicePtrHandle memory;
-    OK(cuh_deviceptr_alloc_from_pool(&memory, 64, pool, stream));
-    *raw_pool = (uintptr_t)pool.raw;
-    cuh_release(&pool);
-    return memory;
-}
-
 TEST(pool_leaks_with_a_report_where_no_event_can_follow_its_free)
 {
     uintptr_t pool = 0;
     begin();
     size_t mark = fake_mark();
-    cuh_DevicePtrHandle memory = last_user_of_a_pool(&pool);
+    cuh_DevicePtrHandle memory = last_user_of_a_pool(stream, &pool);
     fake_fail_function("cuEventCreate", CUDA_ERROR_OUT_OF_MEMORY);
     cuh_release(&memory);
     take_report(CUDA_ERROR_OUT_OF_MEMORY, "its pool will leak");
@@ -123,7 +106,7 @@ TEST(keep_of_a_captures_own_memory_keeps_nothing_without_heap_and_frees_its_note
     assert_true(keep_after_failing_each_allocation(memory) > 1);
     OK(cuh_keep(stream, memory));
     cuh_release(&memory);
-    end_the_capture();
+    discard_capture(stream);
     finish();
 }
 
@@ -326,7 +309,7 @@ TEST(keep_does_without_the_last_nodes_where_they_come_with_edge_data)
     OK(cuh_keep(stream, event));
     assert_int_equal(fake_call_count("cuGraphRetainUserObject"), 1);
     cuh_release(&event);
-    end_the_capture();
+    discard_capture(stream);
     finish();
 }
 

@@ -156,6 +156,23 @@ cuh_GraphHandle new_graph(void)
     return graph;
 }
 
+cuh_DevicePtrHandle last_user_of_a_pool(cuh_StreamHandle stream, uintptr_t *raw_pool)
+{
+    cuh_MemoryPoolHandle pool = new_pool();
+    cuh_DevicePtrHandle memory;
+    OK(cuh_deviceptr_alloc_from_pool(&memory, 64, pool, stream));
+    *raw_pool = (uintptr_t)pool.raw;
+    cuh_release(&pool);
+    return memory;
+}
+
+void discard_capture(cuh_StreamHandle stream)
+{
+    CUgraph graph = NULL;
+    OK(cuStreamEndCapture(stream.raw, &graph));
+    OK(cuGraphDestroy(graph));
+}
+
 CUresult instantiate(cuh_GraphExecHandle *out, cuh_GraphHandle graph,
                      CUDA_GRAPH_INSTANTIATE_PARAMS *params)
 {
@@ -201,6 +218,17 @@ void on_another_thread(void (*function)(void *), void *argument)
     Errand errand = {function, argument};
     OK(pthread_create(&thread, NULL, run_errand, &errand));
     OK(pthread_join(thread, NULL));
+}
+
+static void retry(void *unused)
+{
+    (void)unused;
+    cuh_retry_deferred_cleanup();
+}
+
+void retry_on_another_thread(void)
+{
+    on_another_thread(retry, NULL);
 }
 
 bool always(void)

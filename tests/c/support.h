@@ -52,6 +52,12 @@ cuh_EventHandle new_event(cuh_ContextHandle context);
 cuh_MemoryPoolHandle new_pool(void);
 cuh_GraphHandle new_graph(void);
 
+/* Memory that alone keeps its pool alive. */
+cuh_DevicePtrHandle last_user_of_a_pool(cuh_StreamHandle stream, uintptr_t *raw_pool);
+
+/* Ends a capture, which must be valid, and destroys its graph. */
+void discard_capture(cuh_StreamHandle stream);
+
 /* The driver instantiates only while some context is current. */
 CUresult instantiate(cuh_GraphExecHandle *out, cuh_GraphHandle graph,
                      CUDA_GRAPH_INSTANTIATE_PARAMS *params);
@@ -67,5 +73,6 @@ bool always(void);
 void fail_allocation(unsigned n);
 
 void on_another_thread(void (*function)(void *), void *argument);
+void retry_on_another_thread(void);
 
 #endif

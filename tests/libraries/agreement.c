@@ -208,7 +208,7 @@ static CUresult abort_only_after_the_graph(const FakeCall *call)
     return strcmp(call->name, "ncclCommAbort") == 0 ? result_of_the_abort : CUDA_SUCCESS;
 }
 
-/* Gives whether the communicator is alive once the abort has returned. */
+/* Gives whether the communicator is alive once the abort has finished. */
 static bool abort_behind_a_graph(void)
 {
     cuh_NcclCommHandle comm = new_communicator(primary);

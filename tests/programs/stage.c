@@ -116,7 +116,7 @@ static void run_threads(const Act *act)
     }
 }
 
-static void CUDA_CB do_nothing(void *unused)
+void CUDA_CB stage_do_nothing(void *unused)
 {
     (void)unused;
 }
@@ -127,7 +127,7 @@ static void CUDA_CB do_nothing(void *unused)
  */
 static void avoid_the_drivers_deadlock(void)
 {
-    MUST(RAW(cuLaunchHostFunc)(NULL, do_nothing, NULL));
+    MUST(RAW(cuLaunchHostFunc)(NULL, stage_do_nothing, NULL));
     MUST(RAW(cuCtxSynchronize)());
 }
 

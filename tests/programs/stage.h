@@ -39,6 +39,7 @@ extern struct Stage {
 CUdeviceptr stage_expect(unsigned value);
 
 cuh_OpaqueHandle stage_new_witness(void);
+void CUDA_CB stage_do_nothing(void *unused);
 
 /* Takes a reference of its own. */
 void stage_release_after_the_act(cuh_GraphExecHandle exec);

@@ -224,17 +224,12 @@ static void step_keep_witness(Actor *actor, Step step)
     keep_on(step.variant % 2 == 0 ? actor->stream : actor->side, stage_new_witness());
 }
 
-static void CUDA_CB do_nothing(void *unused)
-{
-    (void)unused;
-}
-
 static void step_host_function(Actor *actor, Step step)
 {
     cuh_OpaqueHandle witness = stage_new_witness();
     cuh_OpaqueHandle memory = cuh_as_opaque(actor->slots[step.slot].memory);
     WITHIN(limits_of_a_keep(),
-           cuh_launch_host_function(actor->side, do_nothing, NULL, witness, memory));
+           cuh_launch_host_function(actor->side, stage_do_nothing, NULL, witness, memory));
     cuh_release(&witness);
     cuh_release(&memory);
 }
